@@ -69,6 +69,12 @@ impl<'a> Filling<'a> {
         self.read_numbers(input, array, low..=high, budget)
     }
 
+    /// Its range, if each line has one number of it and nothing else is demanded of that.
+    pub(super) fn plain_range(&self) -> Option<RangeInclusive<i64>> {
+        let (Field { domain, varies, demands, .. }, (low, high)) = (self.field, self.allowed.ends());
+        (domain.is_numbers() && !varies && !demands.distinct && self.axes.is_empty()).then_some(low..=high)
+    }
+
     pub(super) fn is_open(&self, axis: usize) -> bool {
         self.field.extents.get(axis).is_some_and(|extent| extent.high.is_none())
     }

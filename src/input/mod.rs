@@ -6,13 +6,14 @@ mod generate;
 mod read;
 mod schema;
 mod shrink;
+mod table;
 mod values;
 mod write;
 
 pub(crate) use generate::{Scale, draw_case, number_of_cases};
 pub(crate) use read::read;
 pub(crate) use schema::{
-    Allowed, Assumption, Cases, Demands, Domain, Error, Extent, Field, Formula, Item, Lines, Schema,
+    Allowed, Assumption, Cases, Demands, Domain, Error, Extent, Field, Formula, Item, Lines, Schema, Screen,
     Settings, character, formula,
 };
 pub(crate) use shrink::shrink;

@@ -2,6 +2,7 @@
 
 use super::fields::{Filling, quoted};
 use super::schema::{Assumption, Cases, Error, Field, Item, Lines, Schema, Settings, too_large};
+use super::table::Table;
 use super::values::{Array, Values};
 use crate::search::budget::Budget;
 use crate::text::{Diagnostic, Reader, plural};
@@ -99,7 +100,9 @@ fn read_lines(
     let mut fillings = fillings.collect::<Result<Vec<_>, _>>()?;
     // Whether rows stand one to a line, once the second has shown it.
     let mut own_lines = None;
-    for row in 0.. {
+    let (mut table, mut row) = (Table::new(lines, axis, &fillings), 0);
+    loop {
+        row += table.read(row, input, values, budget)?;
         let before = input.place();
         if if is_open { row > 0 && input.is_at_end()? } else { row == axis.len } {
             break;
@@ -131,6 +134,7 @@ fn read_lines(
             .assumptions
             .iter()
             .try_for_each(|assumption| assume(schema, assumption, input, &lines.fields, values, budget))?;
+        row += 1;
     }
     fillings.iter().try_for_each(|filling| filling.finish(input, values))
 }

@@ -1,7 +1,7 @@
 //! What an input must look like.
 
 use std::fmt;
-use std::ops::RangeInclusive;
+use std::ops::{Range, RangeInclusive};
 use std::sync::Arc;
 
 use super::values::{Axis, MOST_CELLS, Values};
@@ -23,6 +23,9 @@ pub(crate) struct Settings(pub(crate) Vec<(String, i64)>);
 pub(crate) type Formula = Arc<dyn Fn(&Values, &Budget) -> Result<i64, Error> + Send + Sync>;
 /// Works out some constants from the values so far.
 pub(crate) type Definition = Box<dyn Fn(&mut Values, &Settings, &Budget) -> Result<(), Error> + Send + Sync>;
+
+/// A quick test of some lines, counted from 0. If it passes, all assumptions hold on each of them.
+pub(crate) type Screen = Box<dyn Fn(&Values, Range<usize>) -> bool + Send + Sync>;
 
 pub(crate) struct Schema {
     pub(crate) cases: Cases,
@@ -55,6 +58,7 @@ pub(crate) struct Lines {
     pub(crate) extent: Extent,
     pub(crate) fields: Vec<Field>,
     pub(crate) assumptions: Vec<Assumption>,
+    pub(crate) screen: Option<Screen>,
 }
 
 pub(crate) struct Field {
@@ -202,14 +206,20 @@ impl Allowed {
     }
 
     /// The place of the last value; there must be one.
-    pub(super) fn last_index(&self) -> u64 {
+    pub(crate) fn last_index(&self) -> u64 {
         match self {
             Allowed::Range(range) => range.end().abs_diff(*range.start()),
             Allowed::Listed(listed) => listed.len() as u64 - 1,
         }
     }
 
-    pub(super) fn at(&self, index: u64) -> i64 {
+    /// The bits that tell its values apart.
+    pub(crate) fn bits(&self) -> u32 {
+        let (low, high) = self.ends();
+        if low > high { 0 } else { u64::BITS - self.last_index().leading_zeros() }
+    }
+
+    pub(crate) fn at(&self, index: u64) -> i64 {
         match self {
             Allowed::Range(range) => range.start().wrapping_add_unsigned(index),
             Allowed::Listed(listed) => listed[index as usize],

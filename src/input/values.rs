@@ -129,7 +129,11 @@ impl Cells {
 
     /// The least cell and the greatest.
     pub(crate) fn bounds(&self) -> Option<(i64, i64)> {
-        with_vector!(self, cells => Some((cells.iter().copied().min()?.into(), cells.iter().copied().max()?.into())))
+        with_vector!(self, cells => {
+            let first = *cells.first()?;
+            let (least, most) = cells.iter().fold((first, first), |(least, most), &it| (least.min(it), most.max(it)));
+            Some((least.into(), most.into()))
+        })
     }
 
     /// Where the first `most` cells that hold `value` are.
@@ -143,6 +147,18 @@ impl Cells {
         })
     }
 
+    /// The cells at `offsets`, if there is one at each.
+    pub(crate) fn gather(&self, offsets: impl Iterator<Item = Option<usize>>) -> Option<Cells> {
+        fn gathered<T: Copy>(cells: &[T], offsets: impl Iterator<Item = Option<usize>>) -> Option<Vec<T>> {
+            offsets.map(|at| cells.get(at?).copied()).collect()
+        }
+        match self {
+            Cells::Bytes(cells) => gathered(cells, offsets).map(Cells::Bytes),
+            Cells::Halves(cells) => gathered(cells, offsets).map(Cells::Halves),
+            Cells::Words(cells) => gathered(cells, offsets).map(Cells::Words),
+        }
+    }
+
     /// Makes room for `more` cells of the present width.
     pub(crate) fn grow(&mut self, more: usize, budget: &Budget) -> Result<(), Stopped> {
         with_vector!(self, cells => budget.grow(cells, more))
@@ -151,6 +167,16 @@ impl Cells {
     #[inline]
     pub(crate) fn push(&mut self, value: i64) {
         while with_vector!(self, cells => narrowed(cells, value).map(|value| cells.push(value))).is_none() {
+            self.widen();
+        }
+    }
+
+    #[inline]
+    pub(super) fn push_all(&mut self, values: impl Iterator<Item = i64> + Clone) {
+        let before = self.len();
+        while !with_vector!(self, cells => values.clone().all(|it| narrowed(cells, it).map(|it| cells.push(it)).is_some()))
+        {
+            self.truncate(before);
             self.widen();
         }
     }

@@ -3,8 +3,11 @@
 //! Calls are written out, constants are folded, and only the checks that ranges could not rule out
 //! are left. It says nothing of how a position is packed.
 
+use std::ops::Range;
+
 use super::operators::Binary;
 use super::program::Id;
+use crate::input::Cells;
 use crate::search::space::Stages;
 
 /// A value that is set once.
@@ -39,6 +42,8 @@ pub(super) enum Table {
 #[derive(Clone, Copy, Debug)]
 pub(super) enum Store {
     Table(Table),
+    /// One of the routine's own tables.
+    Tabulated(usize),
     Local(Id),
     /// An array of the position. If `loose`, its cells may be outside their range for now.
     State {
@@ -65,6 +70,9 @@ pub(super) enum Op {
     /// The offset is within the array.
     Load(Temp, Store, Atom),
     Store(Store, Atom, Atom),
+    /// Some cells of an array of the position as one number. Each gives its place among the values of
+    /// its type, in as few bits as those need, and the first gives the lowest.
+    Codes(Temp, Id, Range<usize>),
     /// The span of a lookup's indexes that match a key: its start, and its end.
     Match(Temp, Temp, usize, Atom),
     FaultUnless(Atom),
@@ -101,12 +109,15 @@ pub(super) struct Offer {
     pub(super) finishes: bool,
     /// The single values that may have changed, each with its value and how much it has risen.
     pub(super) changes: Vec<(Id, Atom, Bounds)>,
+    /// If this is 0 the move is dropped after all, and the other values mean nothing.
+    pub(super) only_if: Option<Atom>,
 }
 
 #[derive(Debug, Default)]
 pub(super) struct Routine {
     pub(super) ops: Vec<Op>,
     pub(super) temps: usize,
+    pub(super) tables: Vec<Cells>,
 }
 
 #[derive(Debug)]

@@ -48,12 +48,12 @@ impl Layout {
         for &id in &moved {
             let (allowed, cells) = (&instance.allowed[id], instance.cells_of(id));
             let (low, high) = allowed.ends();
-            let (last_code, codes) = match allowed {
-                Allowed::Range(_) => (high.max(low).abs_diff(low), Vec::new()),
+            let codes = match allowed {
+                Allowed::Range(_) => Vec::new(),
                 Allowed::Listed(listed) => {
                     let mut codes = vec![-1; high.abs_diff(low) as usize + 1];
                     listed.iter().zip(0..).for_each(|(value, code)| codes[(value - low) as usize] = code);
-                    (listed.len().saturating_sub(1) as u64, codes)
+                    codes
                 }
             };
             all_codes += codes.len();
@@ -67,7 +67,7 @@ impl Layout {
                     label,
                 ));
             }
-            let mut spot = Spot { bits: u64::BITS - last_code.leading_zeros(), codes, ..Spot::default() };
+            let mut spot = Spot { bits: allowed.bits(), codes, ..Spot::default() };
             match u32::try_from(cells * spot.bits as usize) {
                 Ok(0) => {}
                 Ok(total @ ..=64) => {

@@ -36,6 +36,7 @@ mod offers;
 mod operators;
 mod program;
 mod scene;
+mod screen;
 mod setup;
 mod source;
 mod space;

@@ -6,6 +6,7 @@ use std::sync::Arc;
 use super::Compiled;
 use super::interpreter::{Flow, Machine, Ran, Trouble};
 use super::program::{self, Definition, Expression, Id, Loop, Setup, Type};
+use super::screen::Block;
 use super::source::{Problem, Span};
 use crate::input::{self, Allowed, Array, Axis, Cells, Formula, Item, MOST_CELLS, Schema, Settings, Values};
 use crate::search::budget::Budget;
@@ -23,6 +24,7 @@ pub(super) fn schema(rules: &Arc<Compiled>) -> Schema {
                 extent: extent(rules, lines),
                 fields: fields(line),
                 assumptions,
+                screen: Some(screen(*index, line, assumes)),
             })
         }
         Setup::Assume(assume) => Item::Assume(assumption(rules, assume)),
@@ -48,6 +50,15 @@ fn formula(rules: &Arc<Compiled>, expression: &Expression) -> Formula {
         let value = machine.value(&expression);
         LOCALS.set(machine.locals);
         value.map_err(|trouble| rules.refusal(trouble))
+    })
+}
+
+fn screen(index: Id, line: &[program::Field], assumes: &[program::Assume]) -> input::Screen {
+    let fields: Vec<_> = line.iter().map(|field| field.variable).collect();
+    let tests: Vec<_> = assumes.iter().map(|assume| assume.test.clone()).collect();
+    Box::new(move |values, rows| {
+        let block = Block { values, index, fields: &fields, rows };
+        tests.iter().all(|test| block.surely_passes(test))
     })
 }
 
@@ -126,7 +137,8 @@ fn define(
             let (variable, allowed) = (&variables[*id], allowed(machine, domain)?);
             let value = settings.get(&variable.name).map_or_else(|| machine.value(default), Ok)?;
             if !allowed.contains(value) {
-                let message = format!("the option {}={value} is out of range", variable.name);
+                let message =
+                    format!("the option {}={} is out of range", variable.name, variable.of.quoted(value));
                 let label =
                     format!("a value in {} was expected", allowed.written(|end| variable.of.quoted(end)));
                 return Err(Problem::new(variable.span, message, label).into());

@@ -1,6 +1,7 @@
 //! A case of a rules file as a [`Space`].
 
 use std::marker::PhantomData;
+use std::ops::Range;
 use std::sync::OnceLock;
 
 use super::Manner;
@@ -19,6 +20,8 @@ use crate::search::store::{Keys, Words};
 
 /// A position of more bits has no dense index: its bitmap would not fit in memory.
 const MOST_INDEX_BITS: u32 = 40;
+/// The words of offers that gather before they are read. They stay in the fastest cache.
+const LISTED_WORDS: usize = if cfg!(test) { 40 } else { 1024 };
 
 /// Something to do with a space, whatever its keys are.
 pub(super) trait Task {
@@ -58,7 +61,8 @@ pub(super) fn with_space<T: Task>(
     };
     let mut start = vec![0; layout.words()];
     layout.pack(instance, state, &mut start);
-    let code = flat.filter(|_| manner.native).and_then(|flat| native::compile(&flat, instance, &layout));
+    let code =
+        flat.as_ref().filter(|_| manner.native).and_then(|flat| native::compile(flat, instance, &layout));
     let game = Packed {
         program,
         instance,
@@ -195,20 +199,30 @@ impl<'a, K: Packing> Space for Keyed<'a, K> {
         runner: &mut Runner<'a>,
         mut offer: impl FnMut(u32, Option<Lent<'_, Self>>, i64),
     ) -> Result<(), Fault> {
-        let offers = match runner {
-            Runner::Native(code, context) => K::with_words(key, |words| code.moves(words, context)),
-            Runner::Interpreted(interpreter) => K::with_words(key, |words| interpreter.moves(words)),
-        };
-        let Ok(offers) = offers else { return Err(self.0.fault(runner)) };
-        let words = K::WORDS.unwrap_or(self.0.start.len());
-        for (number, offered) in (0..).zip(offers.chunks_exact(words + EXTRA_WORDS)) {
-            offer(
-                number,
-                (offered[words + 1] == 0).then(|| K::lend(&offered[..words])),
-                offered[words].cast_signed(),
-            );
+        let end = self.list_moves(key, 0, runner)?;
+        for (number, (next, points)) in (0..).zip(self.offers(runner, end)) {
+            offer(number, next, points);
         }
         Ok(())
+    }
+
+    /// One loop reads the offers of many positions, so that how many each has need not be predicted.
+    #[inline(always)]
+    fn expand_all(
+        &self,
+        keys: &K,
+        mut range: Range<usize>,
+        runner: &mut Runner<'a>,
+        mut offer: impl FnMut(Option<Lent<'_, Self>>, i64),
+    ) -> Result<(), Fault> {
+        let mut outcome = Ok(());
+        while !range.is_empty() {
+            let end = self.list_some(keys, &mut range, runner, &mut outcome);
+            for (next, points) in self.offers(runner, end) {
+                offer(next, points);
+            }
+        }
+        outcome
     }
 
     #[inline(always)]
@@ -242,6 +256,55 @@ impl<'a, K: Packing> Space for Keyed<'a, K> {
     }
 }
 
+impl<'a, K: Packing> Keyed<'a, K> {
+    /// Writes the offers from `key` after `kept` words of earlier ones. Returns the words of all.
+    #[inline(always)]
+    fn list_moves(&self, key: &K::Key, kept: usize, runner: &mut Runner<'a>) -> Result<usize, Fault> {
+        let end = K::with_words(key, |words| match runner {
+            Runner::Native(code, context) => code.moves(words, kept, context),
+            Runner::Interpreted(interpreter) => interpreter.moves(words, kept),
+        });
+        end.map_err(|Fault| self.0.fault(runner))
+    }
+
+    /// Writes the offers from some keys at the front of `range`, and returns their words.
+    #[inline(never)]
+    fn list_some(
+        &self,
+        keys: &K,
+        range: &mut Range<usize>,
+        runner: &mut Runner<'a>,
+        outcome: &mut Result<(), Fault>,
+    ) -> usize {
+        let (mut end, mut done) = (0, 0);
+        for key in keys.run(range.clone()) {
+            match self.list_moves(key, end, runner) {
+                Ok(more) => end = more,
+                Err(fault) => *outcome = Err(fault),
+            }
+            done += 1;
+            if end >= LISTED_WORDS {
+                break;
+            }
+        }
+        range.start += done;
+        end
+    }
+
+    /// The first `end` words of offers: each one's position unless it finishes the game, and its points.
+    #[inline(always)]
+    fn offers<'r>(&self, runner: &'r Runner, end: usize) -> impl Iterator<Item = (Option<K::Lent<'r>>, i64)> {
+        let offers = match runner {
+            Runner::Native(_, context) => context.offers(),
+            Runner::Interpreted(interpreter) => &interpreter.offers.words,
+        };
+        let words = K::WORDS.unwrap_or(self.0.start.len());
+        offers[..end].chunks_exact(words + EXTRA_WORDS).map(move |offered| {
+            ((offered[words + 1] == 0).then(|| K::lend(&offered[..words])), offered[words].cast_signed())
+        })
+    }
+}
+
 impl Packed<'_> {
     #[cold]
     fn fault(&self, runner: &Runner) -> Fault {
@@ -270,9 +333,9 @@ impl<'a> Interpreter<'a> {
     }
 
     #[inline(never)]
-    fn moves(&mut self, words: &[u64]) -> Result<&[u64], Fault> {
+    fn moves(&mut self, words: &[u64], kept: usize) -> Result<usize, Fault> {
         let Packed { instance, layout, budget, .. } = *self.game;
-        let (mut offers, mut end) = (std::mem::take(&mut self.offers), 0);
+        let (mut offers, mut end) = (std::mem::take(&mut self.offers), kept);
         let listed = self.ask(words, |machine| {
             machine.each_move(&mut |machine, _, finishes| {
                 if end == offers.words.len() {
@@ -288,6 +351,6 @@ impl<'a> Interpreter<'a> {
             })
         });
         self.offers = offers;
-        listed.map(|_| &self.offers.words[..end])
+        listed.map(|_| end)
     }
 }

@@ -87,6 +87,11 @@ impl<'a, S: Space> Expander<'a, S> {
         Ok(())
     }
 
+    /// The positions that the first thread's part of the last expansion leads to.
+    pub(super) fn targets(&self) -> &S::Keys {
+        &self.batches[0].0.keys
+    }
+
     /// The outcomes of the last expansion, in order.
     #[inline]
     pub(super) fn outcomes(&self) -> impl Iterator<Item = Outcome<impl Iterator<Item = Offer<'_, S>>>> {

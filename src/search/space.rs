@@ -1,5 +1,7 @@
 //! What the algorithms search. A `Game` is one adapter, and compiled rules are another.
 
+use std::ops::Range;
+
 use super::budget::Stopped;
 use super::store::Keys;
 use crate::game::{Aim, Points};
@@ -56,6 +58,28 @@ pub(crate) trait Space: Sync {
         scratch: &mut Self::Scratch,
         offer: impl FnMut(u32, Option<Lent<'_, Self>>, Self::Points),
     ) -> Result<(), Fault>;
+
+    /// [`Space::expand`] for each of `keys[range]`, in order. A fault does not stop it.
+    #[inline(always)]
+    fn expand_all(
+        &self,
+        keys: &Self::Keys,
+        range: Range<usize>,
+        scratch: &mut Self::Scratch,
+        mut offer: impl FnMut(Option<Lent<'_, Self>>, Self::Points),
+    ) -> Result<(), Fault> {
+        let mut outcome = Ok(());
+        for key in keys.run(range) {
+            let expanded = self.expand(
+                key,
+                scratch,
+                #[inline(always)]
+                |_, next, points| offer(next, points),
+            );
+            outcome = outcome.and(expanded);
+        }
+        outcome
+    }
 
     fn is_over(&self, key: &Key<Self>, scratch: &mut Self::Scratch) -> Result<bool, Fault>;
 

@@ -10,6 +10,8 @@ use super::reader::{Place, Reader, character, ends_word};
 
 /// No number of 64 bits needs more bytes, even with some leading zeros.
 pub(super) const LONGEST_WORD: usize = 100;
+/// The bytes that the fast paths need at hand for each number.
+const SPAN: usize = 24;
 
 impl Reader<'_> {
     /// Reads one number. `what` names it in messages: "the number of squares".
@@ -182,35 +184,81 @@ impl Reader<'_> {
         range: &RangeInclusive<i64>,
         mut keep: impl FnMut(i64),
     ) -> Result<usize, Diagnostic> {
-        const SPAN: usize = 24;
-        let bytes = self.peek(SPAN)?;
-        let (mut at, mut read, mut breaks, mut line_start) = (0, 0, 0, 0);
-        while read < count {
-            let Some(span) = bytes[at..].first_chunk::<SPAN>() else { break };
-            let (gap, is_break) = match span {
-                [b' ' | b'\r', b'\n', ..] => (2, true),
-                [first @ (b' ' | b'\n' | b'\t'), ..] => (1, *first == b'\n'),
-                _ => break,
-            };
-            let negative = span[gap] == b'-';
-            let first = gap + usize::from(negative);
-            let (mut end, mut size) = (first, 0);
-            // 18 digits cannot overflow.
-            while end < first + 18 && span[end].is_ascii_digit() {
-                size = size * 10 + i64::from(span[end] - b'0');
-                end += 1;
-            }
-            let number = if negative { -size } else { size };
-            if end == first || !ends_word(span[end]) || !range.contains(&number) {
-                break;
-            }
+        let (bytes, mut passed, mut read) = (self.peek(SPAN)?, Passage::default(), 0);
+        while read < count
+            && let Some(number) = passed.clean_number(bytes, range)
+        {
             keep(number);
-            breaks += usize::from(is_break);
-            line_start = if is_break { at + gap } else { line_start };
-            (at, read) = (at + end, read + 1);
+            read += 1;
         }
-        self.pass(at, breaks, line_start);
+        self.pass_over(passed);
         Ok(read)
+    }
+
+    /// Looks ahead at up to `most` rows of plain numbers, with one for each of `ranges` in a row, and
+    /// appends them to `numbers`. They count as read only once the result is passed over.
+    pub(crate) fn look_at_rows(
+        &mut self,
+        most: usize,
+        ranges: &[RangeInclusive<i64>],
+        numbers: &mut Vec<i64>,
+    ) -> Result<Passage, Diagnostic> {
+        let (bytes, mut whole_rows) = (self.peek(SPAN)?, Passage::default());
+        for _ in 0..most {
+            let (mut passed, before) = (whole_rows, numbers.len());
+            for range in ranges {
+                let Some(number) = passed.clean_number(bytes, range) else {
+                    numbers.truncate(before);
+                    return Ok(whole_rows);
+                };
+                numbers.push(number);
+            }
+            whole_rows = passed;
+        }
+        Ok(whole_rows)
+    }
+
+    #[inline]
+    pub(crate) fn pass_over(&mut self, Passage { bytes, breaks, line_start }: Passage) {
+        self.pass(bytes, breaks, line_start);
+    }
+}
+
+/// Some of the text that lies just ahead.
+#[derive(Clone, Copy, Default)]
+pub(crate) struct Passage {
+    bytes: usize,
+    breaks: usize,
+    /// Where its last line break ends.
+    line_start: usize,
+}
+
+impl Passage {
+    /// Takes in a space or a line end and then a plain number in `range`, if `ahead` goes on so.
+    #[inline(always)]
+    fn clean_number(&mut self, ahead: &[u8], range: &RangeInclusive<i64>) -> Option<i64> {
+        let span = ahead[self.bytes..].first_chunk::<SPAN>()?;
+        let (gap, is_break) = match span {
+            [b' ' | b'\r', b'\n', ..] => (2, true),
+            [first @ (b' ' | b'\n' | b'\t'), ..] => (1, *first == b'\n'),
+            _ => return None,
+        };
+        let negative = span[gap] == b'-';
+        let first = gap + usize::from(negative);
+        let (mut end, mut size) = (first, 0);
+        // 18 digits cannot overflow.
+        while end < first + 18 && span[end].is_ascii_digit() {
+            size = size * 10 + i64::from(span[end] - b'0');
+            end += 1;
+        }
+        let number = if negative { -size } else { size };
+        if end == first || !ends_word(span[end]) || !range.contains(&number) {
+            return None;
+        }
+        self.breaks += usize::from(is_break);
+        self.line_start = if is_break { self.bytes + gap } else { self.line_start };
+        self.bytes += end;
+        Some(number)
     }
 }
 

@@ -2,15 +2,6 @@ use std::io::Read;
 
 use super::*;
 
-/// Gives one byte a read, so that the fast paths never have enough at hand to run.
-struct Trickle<'a>(&'a [u8]);
-
-impl Read for Trickle<'_> {
-    fn read(&mut self, buffer: &mut [u8]) -> std::io::Result<usize> {
-        self.0.read(&mut buffer[..1])
-    }
-}
-
 fn list(source: impl Read) -> Result<Vec<i64>, Diagnostic> {
     let mut reader = Reader::new("in", source)?;
     let count = reader.number(0..=10_000, "the count")? as usize;

@@ -15,10 +15,10 @@ impl Flattener<'_> {
         match &expression.kind {
             _ if self.facts.is_none() || self.must_stop() => Value::constant(0),
             Kind::Constant(value) => Value::constant(*value),
-            Kind::Read(place) => {
+            Kind::Read(place) => self.read_matched(place).unwrap_or_else(|| {
                 let offset = self.offset(place);
                 self.load(place.variable, offset)
-            }
+            }),
             Kind::Unary(operator, operand) => {
                 let operand = self.value(operand);
                 self.unary(*operator, operand)
@@ -40,10 +40,13 @@ impl Flattener<'_> {
             }
             Kind::If(parts) => self.choice(parts),
             Kind::Call(index, arguments) => self.call(*index, arguments),
-            Kind::Fold(Fold::All | Fold::Any, ..) => {
-                self.by_branch(expression, |_| Value::constant(1), |_| Value::constant(0))
-            }
-            Kind::Fold(fold, loops, body) => self.fold(*fold, loops, body),
+            Kind::Fold(fold, loops, body) => match (self.tabulate(*fold, loops, body), fold) {
+                (Some(value), _) => value,
+                (None, Fold::All | Fold::Any) => {
+                    self.by_branch(expression, |_| Value::constant(1), |_| Value::constant(0))
+                }
+                (None, _) => self.fold(*fold, loops, body),
+            },
             Kind::First(axis) => Value::constant(self.axis(*axis).first),
             Kind::Length(axis) => Value::constant(self.axis(*axis).len as i64),
             Kind::SharedLength(one, other) => {
@@ -88,7 +91,9 @@ impl Flattener<'_> {
             Op::Binary { operator, careful, .. } => {
                 !careful || matches!(operator, Binary::Divide | Binary::Remainder)
             }
-            other => matches!(other, Op::Get(..) | Op::Set(..) | Op::Select(..) | Op::Load(..)),
+            other => {
+                matches!(other, Op::Get(..) | Op::Set(..) | Op::Select(..) | Op::Load(..) | Op::Codes(..))
+            }
         };
         if self.facts.is_some() && self.ops[draft.ops..].iter().all(is_harmless) {
             return Some(written);
@@ -155,7 +160,7 @@ impl Flattener<'_> {
         let is_untouched = self.facts.as_ref().is_some_and(|facts| !facts.has_assigned);
         let constants = arguments.iter().map(|value| value.known()).collect::<Option<Vec<_>>>();
         let shared = constants
-            .filter(|_| is_untouched && function.body.size > CHEAP)
+            .filter(|_| is_untouched && self.trial.is_none() && function.body.size > CHEAP)
             .and_then(|constants| self.share((index, constants), write));
         shared.unwrap_or_else(|| write(self))
     }

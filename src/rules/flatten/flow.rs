@@ -77,6 +77,9 @@ impl Flattener<'_> {
                 });
             }
             Kind::Fold(fold @ (Fold::All | Fold::Any), loops, body) => {
+                if let Some(holds) = self.tabulate(*fold, loops, body) {
+                    return self.require_value(holds, wanted, otherwise);
+                }
                 let needs = *fold == Fold::All;
                 self.require_all(wanted == needs, otherwise, |this, failed| {
                     this.each(loops, &mut |this| this.require(body, needs, failed))
@@ -106,14 +109,14 @@ impl Flattener<'_> {
             }
             _ => {
                 let value = self.value(test);
-                self.compare(
-                    if wanted { Binary::Unequal } else { Binary::Equal },
-                    value,
-                    Value::constant(0),
-                    otherwise,
-                );
+                self.require_value(value, wanted, otherwise);
             }
         }
+    }
+
+    fn require_value(&mut self, value: Value, wanted: bool, otherwise: Label) {
+        let operator = if wanted { Binary::Unequal } else { Binary::Equal };
+        self.compare(operator, value, Value::constant(0), otherwise);
     }
 
     /// `tests` jump to the label that they are given unless all of them pass. Goes on if whether all

@@ -7,10 +7,12 @@ mod arithmetic;
 mod expressions;
 mod facts;
 mod flow;
+mod lookups;
 mod loops;
 mod moves;
 mod places;
 mod statements;
+mod tabulate;
 
 use std::collections::{BTreeMap, HashMap};
 
@@ -18,7 +20,8 @@ use facts::{Fact, Facts, Value};
 
 use super::flat::{Atom, Bounds, Flat, Label, Op, Routine, Table, Temp};
 use super::instance::Instance;
-use super::program::{Expression, Program, Role};
+use super::program::{Expression, Id, Program, Role};
+use crate::input::Cells;
 use crate::search::budget::{Budget, Stopped};
 
 /// With this much work done, loops are no longer unrolled or studied. Both repeat work, which
@@ -48,6 +51,13 @@ struct Flattener<'a> {
     /// Calls with constant arguments that were moved to the prelude, or could not be.
     shared: HashMap<(usize, Vec<i64>), Option<Value>>,
     table_bounds: HashMap<Table, Bounds>,
+    tables: Vec<Cells>,
+    /// The numbers in `tables`: of those of folds, and of arrays in the order of a lookup.
+    folded: HashMap<Vec<i64>, usize>,
+    reordered: HashMap<(usize, Id), Option<usize>>,
+    /// The temps that hold an index that a lookup gave.
+    matched: HashMap<Temp, lookups::Matched>,
+    trial: Option<tabulate::Trial>,
     effort: usize,
     budget: &'a Budget<'a>,
     /// The effort at which the limits are next looked at.
@@ -93,6 +103,11 @@ impl<'a> Flattener<'a> {
             exits: statements::Exits::default(),
             shared: HashMap::new(),
             table_bounds: HashMap::new(),
+            tables: Vec::new(),
+            folded: HashMap::new(),
+            reordered: HashMap::new(),
+            matched: HashMap::new(),
+            trial: None,
             effort: 0,
             budget,
             next_check: CHECK_EVERY,
@@ -113,7 +128,7 @@ impl<'a> Flattener<'a> {
     fn routine(mut self, write: impl FnOnce(&mut Self)) -> Result<Routine, Stopped> {
         write(&mut self);
         self.prelude.append(&mut self.ops);
-        self.stopped.map_or(Ok(Routine { ops: self.prelude, temps: self.temps }), Err)
+        self.stopped.map_or(Ok(Routine { ops: self.prelude, temps: self.temps, tables: self.tables }), Err)
     }
 
     fn temp(&mut self) -> Temp {

@@ -3,9 +3,12 @@
 use super::Flattener;
 use super::facts::Value;
 use crate::input::Allowed;
-use crate::rules::flat::{Atom, Bounds, Offer, Op, Table};
+use crate::rules::flat::{Atom, Bounds, Label, Offer, Op};
 use crate::rules::operators::Binary;
 use crate::rules::program::{Id, Move, Parameter, Role};
+
+/// The operations that may be spent on a move that is then not offered.
+const MOST_WASTED: usize = 12;
 
 impl Flattener<'_> {
     pub(super) fn offer(&mut self, offered: &Move) {
@@ -29,11 +32,12 @@ impl Flattener<'_> {
             return self.make(offered);
         };
         let lookup = lookup.as_ref().and_then(|(index, key)| {
-            Some((*index, key, self.instance.matches[*index].as_ref()?.indexes.len()))
+            let count = self.instance.matches[*index].as_ref()?.indexes.len();
+            Some((*index, self.value(key), count))
         });
         let (low, high) = match lookup {
             Some((index, key, count)) => {
-                let (key, start, end) = (self.value(key), self.temp(), self.temp());
+                let (start, end) = (self.temp(), self.temp());
                 self.emit(Op::Match(start, end, index, key.atom));
                 let [start, end] =
                     [start, end].map(|temp| Value::new(temp, Bounds { low: 0, high: count as i64 }));
@@ -43,7 +47,7 @@ impl Flattener<'_> {
         };
         self.count(low, high, &Op::Try, &mut |this, index| {
             let (before, next) = (this.facts.clone(), this.label());
-            let index = lookup.map_or(index, |(lookup, ..)| this.look_up(Table::Matches(lookup), index));
+            let index = lookup.map_or(index, |(lookup, key, _)| this.matching_index(lookup, index, key));
             this.bind(values, index);
             if let Some(filter) = &values.filter {
                 this.emit(Op::Afresh);
@@ -62,6 +66,7 @@ impl Flattener<'_> {
         self.set(self.points_register(), Value::constant(self.program.base_points()));
         self.with_exit(|exits| &mut exits.on_return, |this| this.block(&offered.body));
         self.hand_over(false);
+        self.fold_last_test(untouched);
         self.jump(touched);
         self.arrive(finish);
         self.hand_over(true);
@@ -120,6 +125,33 @@ impl Flattener<'_> {
             bounds: points.bounds,
             finishes,
             changes,
+            only_if: None,
         })));
+    }
+
+    /// Replaces the last branch to `dropped` by a condition on the offer that was just written. The
+    /// last test of a move is often the one that cannot be predicted: is there a wall?
+    fn fold_last_test(&mut self, dropped: Label) {
+        // What follows the test now runs on values that the test refuses, so it may touch no memory.
+        let is_inert = |op: &Op| match op {
+            Op::Binary { operator, careful, .. } => {
+                !careful && !matches!(operator, Binary::Divide | Binary::Remainder)
+            }
+            other => matches!(other, Op::Get(..) | Op::Set(..) | Op::Select(..)),
+        };
+        if self.facts.is_none() || self.moved(true).next().is_some() {
+            return;
+        }
+        let [ops @ .., Op::Offer(offer)] = &mut self.ops[..] else { return };
+        let has_codes =
+            offer.changes.iter().any(|it| matches!(self.instance.allowed[it.0], Allowed::Listed(_)));
+        let rest = ops.len() - ops.iter().rev().take(MOST_WASTED).take_while(|op| is_inert(op)).count();
+        if let [.., Op::Branch(test, then, otherwise), Op::Label(next)] = ops[..rest]
+            && (then, otherwise) == (next, dropped)
+            && !has_codes
+        {
+            offer.only_if = Some(test);
+            self.ops.drain(rest - 2..rest);
+        }
     }
 }

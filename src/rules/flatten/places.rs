@@ -48,6 +48,9 @@ impl Flattener<'_> {
             _ if variable.indexes.is_empty() => self.get(id),
             Role::Local => self.computed(Bounds::ANY, |to| Op::Load(to, Store::Local(id), offset.atom)),
             Role::State => {
+                if let Some(value) = self.on_trial(id, offset) {
+                    return value;
+                }
                 let fact = self.fact(id);
                 let value = self.computed(fact.bounds, |to| {
                     Op::Load(to, Store::State { id, loose: !fact.is_allowed }, offset.atom)
@@ -65,11 +68,14 @@ impl Flattener<'_> {
                 usize::try_from(offset).ok().filter(|&at| at < cells.len()).map_or(0, |at| cells.get(at)),
             );
         }
-        let bounds = *self
-            .table_bounds
-            .entry(table)
-            .or_insert_with(|| cells.bounds().map_or(Bounds::of(0), |(low, high)| Bounds { low, high }));
+        let bounds = self.bounds_of(table);
         self.computed(bounds, |to| Op::Load(to, Store::Table(table), offset.atom))
+    }
+
+    pub(super) fn bounds_of(&mut self, table: Table) -> Bounds {
+        *self.table_bounds.entry(table).or_insert_with(|| {
+            self.instance.table(table).bounds().map_or(Bounds::of(0), |(low, high)| Bounds { low, high })
+        })
     }
 
     /// `rise` is what this adds to the value there.

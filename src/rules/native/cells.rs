@@ -4,6 +4,7 @@
 //! dropped. Such a cell's bits say 0, and the context's memory says how far off that is.
 
 use std::mem::offset_of;
+use std::ops::Range;
 
 use cranelift_codegen::ir::condcodes::IntCC;
 use cranelift_codegen::ir::types::I64;
@@ -36,14 +37,8 @@ impl Lowerer<'_, '_> {
 
     pub(super) fn load(&mut self, store: Store, offset: Atom) -> Value {
         match store {
-            Store::Table(table) => {
-                let offset = self.atom(offset);
-                match self.instance.table(table) {
-                    Cells::Bytes(cells) => self.element(cells, offset),
-                    Cells::Halves(cells) => self.element(cells, offset),
-                    Cells::Words(cells) => self.element(cells, offset),
-                }
-            }
+            Store::Table(table) => self.entry(self.instance.table(table), offset),
+            Store::Tabulated(number) => self.entry(&self.tables[number], offset),
             Store::State { id, loose: false } => self.read_cell(id, offset),
             Store::State { id, loose: true } => {
                 let (packed, excess) = (self.read_cell(id, offset), self.load(Store::Local(id), offset));
@@ -59,7 +54,7 @@ impl Lowerer<'_, '_> {
     pub(super) fn store(&mut self, store: Store, offset: Atom, value: Atom) {
         let value = self.atom(value);
         match store {
-            Store::Table(_) => {}
+            Store::Table(_) | Store::Tabulated(_) => {}
             Store::Local(id) => {
                 let address = self.in_memory(id, offset);
                 self.builder.ins().store(TRUSTED, value, address, 0);
@@ -99,6 +94,15 @@ impl Lowerer<'_, '_> {
             (self.builder.use_var(self.strays), self.builder.ins().isub(is_stray, was_stray));
         let strays = self.builder.ins().iadd(strays, change);
         self.builder.def_var(self.strays, strays);
+    }
+
+    fn entry(&mut self, table: &Cells, offset: Atom) -> Value {
+        let offset = self.atom(offset);
+        match table {
+            Cells::Bytes(cells) => self.element(cells, offset),
+            Cells::Halves(cells) => self.element(cells, offset),
+            Cells::Words(cells) => self.element(cells, offset),
+        }
     }
 
     /// `cells[offset]`, where `T` is `u8`, `i32` or `i64`.
@@ -171,6 +175,21 @@ impl Lowerer<'_, '_> {
         let lowered = self.builder.ins().ushr(word, shift);
         let code = self.builder.ins().band_imm_u(lowered, self.layout.spots[id].mask().cast_signed());
         self.decode(id, code)
+    }
+
+    /// See [`Op::Codes`](crate::rules::flat::Op::Codes). The cells may lie in several words.
+    pub(super) fn read_codes(&mut self, id: Id, cells: Range<usize>) -> Value {
+        let (spot, mut codes, mut first) = (&self.layout.spots[id], self.constant(0), cells.start);
+        while first < cells.end {
+            let in_word = (first..cells.end).take_while(|&cell| spot.locate(cell).0 == spot.locate(first).0);
+            let (count, (word, shift, _)) = (in_word.count(), self.locate(id, Atom::Constant(first as i64)));
+            let lowered = self.builder.ins().ushr(word, shift);
+            let part = self.builder.ins().band_imm_u(lowered, (1 << (count as u32 * spot.bits)) - 1);
+            let raised =
+                self.builder.ins().ishl_imm_u(part, (first - cells.start) as i64 * i64::from(spot.bits));
+            (codes, first) = (self.builder.ins().bor(codes, raised), first + count);
+        }
+        codes
     }
 
     pub(super) fn write_cell(&mut self, id: Id, offset: Atom, code: Value) {

@@ -1,7 +1,7 @@
 //! Calls native code, and serves its calls back. All `unsafe` of the rules language is here.
 //!
-//! Native code reads the constants of the instance and the layout that it was made from, which
-//! [`Code`] borrows. It writes only to a [`Context`]'s offers and cells. Each index into any of these
+//! Native code reads the constants of the flat program, the instance and the layout that it was made
+//! from, which [`Code`] borrows. It writes only to a [`Context`]'s offers and cells. Each index into any of these
 //! was either checked or proved in range when the program was flattened.
 
 #![allow(unsafe_code)]
@@ -36,8 +36,8 @@ pub(in crate::rules) struct Code<'a> {
 /// One thread's memory. Native code uses the fields up to `cells`.
 #[repr(C)]
 pub(in crate::rules) struct Context<'a> {
-    /// The addresses of the first offer, and of the end of the room for them.
-    pub(super) first: u64,
+    /// The addresses of the next offer, and of the end of the room for them.
+    pub(super) next: u64,
     pub(super) end: u64,
     /// The value of a test, or the address after the last offer.
     pub(super) result: u64,
@@ -49,6 +49,8 @@ pub(in crate::rules) struct Context<'a> {
     /// from what its bits say, which is 0 unless the cell is outside its range.
     memory: Vec<i64>,
     offers: Offers,
+    /// The address of the first offer.
+    first: u64,
     instance: &'a Instance,
     budget: &'a Budget<'a>,
     /// The limit that made the code fault, if one did.
@@ -74,15 +76,20 @@ impl<'a> Code<'a> {
         Some(self)
     }
 
-    /// The offers from a position.
+    /// Writes the offers from a position after `kept` words of earlier ones. Returns the words of all.
     #[inline(always)]
-    pub(in crate::rules) fn moves<'c>(
+    pub(in crate::rules) fn moves(
         &self,
         position: &[u64],
-        context: &'c mut Context,
-    ) -> Result<&'c [u64], Fault> {
+        kept: usize,
+        context: &mut Context,
+    ) -> Result<usize, Fault> {
+        // Native code counts on room for one offer, and for whole ones only.
+        debug_assert!(kept.is_multiple_of(context.offers.stride));
+        assert!(kept + context.offers.stride <= context.offers.words.len());
+        context.next = context.first + 8 * kept as u64;
         let end = self.call(0, position, context)?;
-        Ok(&context.offers.words[..(end - context.first) as usize / 8])
+        Ok((end - context.first) as usize / 8)
     }
 
     #[inline(always)]
@@ -125,6 +132,7 @@ impl<'a> Context<'a> {
         let (mut memory, offers) = (vec![0; instance.memory_cells], Offers::new(words));
         let cells = memory.as_mut_ptr().expose_provenance() as u64;
         let mut context = Context {
+            next: 0,
             first: 0,
             end: 0,
             result: 0,
@@ -139,6 +147,11 @@ impl<'a> Context<'a> {
         };
         context.point_at_offers();
         context
+    }
+
+    #[inline(always)]
+    pub(in crate::rules) fn offers(&self) -> &[u64] {
+        &self.offers.words
     }
 
     fn point_at_offers(&mut self) {

@@ -10,6 +10,7 @@ use cranelift_codegen::isa::TargetIsa;
 use cranelift_frontend::{FunctionBuilder, FunctionBuilderContext, Variable};
 
 use super::host::{self, Context, Service};
+use crate::input::Cells;
 use crate::rules::flat::{Atom, Label, Offer, Op, Register, Routine};
 use crate::rules::instance::Instance;
 use crate::rules::layout::Layout;
@@ -24,6 +25,7 @@ pub(super) struct Lowerer<'a, 'f> {
     pub(super) isa: &'a dyn TargetIsa,
     pub(super) instance: &'a Instance,
     pub(super) layout: &'a Layout,
+    pub(super) tables: &'a [Cells],
     pub(super) context: Value,
     /// The position's one word, or the address of its words.
     pub(super) position: Value,
@@ -75,6 +77,7 @@ pub(super) fn routine(
         isa,
         instance,
         layout,
+        tables: &routine.tables,
         context,
         position,
         working,
@@ -108,9 +111,9 @@ impl Lowerer<'_, '_> {
             variables.into_iter().for_each(|variable| self.builder.def_var(variable, rounds));
         }
         if let Some(out) = self.out {
-            let first = self.field(offset_of!(Context, first));
-            self.builder.def_var(out, first);
-            self.reset(first);
+            let next = self.field(offset_of!(Context, next));
+            self.builder.def_var(out, next);
+            self.reset(next);
         }
     }
 
@@ -135,6 +138,7 @@ impl Lowerer<'_, '_> {
             }
             Op::Load(to, store, offset) => self.temps[to] = Some(self.load(store, offset)),
             Op::Store(store, offset, value) => self.store(store, offset, value),
+            Op::Codes(to, id, ref cells) => self.temps[to] = Some(self.read_codes(id, cells.clone())),
             Op::Match(start, end, lookup, key) => {
                 let arguments = [self.constant(lookup as i64), self.atom(key)];
                 let span = self.call(host::matches, arguments);
@@ -329,8 +333,12 @@ impl Lowerer<'_, '_> {
             self.builder.ins().store(TRUSTED, word, out, 8 * at as i32);
         }
         // There is always room for one more, since a move works in the next offer.
-        let (next, end) =
-            (self.increase(variable, 8 * (words + EXTRA_WORDS) as i64), self.field(offset_of!(Context, end)));
+        let mut next = self.builder.ins().iadd_imm_u(out, 8 * (words + EXTRA_WORDS) as i64);
+        if let Some(test) = offer.only_if.map(|test| self.atom(test)) {
+            next = self.builder.ins().select(test, next, out);
+        }
+        self.builder.def_var(variable, next);
+        let end = self.field(offset_of!(Context, end));
         let is_full = self.builder.ins().icmp(IntCC::Equal, next, end);
         self.rarely(is_full, |this| {
             let next = this.call(host::grow, [next, next]);

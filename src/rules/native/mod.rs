@@ -25,7 +25,7 @@ const MOST_REGISTERS_BY_BLOCKS: usize = 4_000_000;
 
 /// `None` where no code can be made or run: on other processors, if the system forbids it, or if the
 /// rules are too large.
-pub(super) fn compile<'a>(flat: &Flat, instance: &'a Instance, layout: &'a Layout) -> Option<Code<'a>> {
+pub(super) fn compile<'a>(flat: &'a Flat, instance: &'a Instance, layout: &'a Layout) -> Option<Code<'a>> {
     if [&flat.moves].into_iter().chain(&flat.goal).chain(&flat.estimate).any(is_too_large) {
         return None;
     }

@@ -9,6 +9,7 @@ mod extremes;
 mod generator;
 mod mutations;
 mod regressions;
+mod shortcuts;
 mod survey;
 
 use std::ops::Range;

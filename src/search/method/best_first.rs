@@ -3,6 +3,9 @@
 //! Every position that could still tie with the best play is expanded, and one that is reached again
 //! with a better score is expanded again. So each position on a best play ends up with its true
 //! score and all its best arrivals, even if the estimate is not consistent.
+//!
+//! Where few positions share a priority, each would wait for memory on its own. So the next few are
+//! expanded together, and their moves are followed only while no new position comes before them.
 
 use super::radix_heap::RadixHeap;
 use super::{Found, Keep, Searched};
@@ -12,9 +15,13 @@ use crate::search::budget::{Budget, Stopped};
 use crate::search::expand::{Expander, Offer, Outcome};
 use crate::search::graph::{Builder, Graph};
 use crate::search::space::{Halt, Space};
-use crate::search::store::{Keys, Numbering};
+use crate::search::store::{Keys, Numbering, prefetch};
 
 const NONE: u32 = u32::MAX;
+/// The positions of different priorities that are expanded together.
+const MOST_AHEAD: usize = 64;
+/// A smaller search stays in the cache, and gains nothing by that.
+const AHEAD_FROM: usize = if cfg!(test) { 4 } else { 4096 };
 
 /// A move that reaches a position with its best known score, and the one found before it.
 #[derive(Clone, Copy)]
@@ -82,39 +89,57 @@ pub(super) fn search<S: Space>(space: &S, keep: Keep, budget: &Budget) -> Search
 impl<S: Space> Frontier<'_, S> {
     fn run(&mut self) -> Result<(), Halt> {
         let mut expander = Expander::new(self.space, self.budget);
-        let (mut due, mut batch) = (Vec::new(), Vec::new());
-        while let Some(priority) = self.queue.pop_least(&mut due, self.budget)? {
-            if self.best.is_some_and(|best| self.aim.prefers(best, priority)) {
-                break;
+        let (mut first, mut ahead) = (Vec::new(), MOST_AHEAD);
+        loop {
+            let is_large = self.reached.len() >= AHEAD_FROM;
+            self.queue.pop_first(if is_large { ahead } else { 0 }, &mut first, self.budget)?;
+            match first[..] {
+                [(priority, _), ..] if !self.is_beaten(priority) => {}
+                _ => return Ok(()),
             }
-            // Scores are read before any of these is expanded, so that threads change nothing.
-            batch.clear();
-            self.budget.grow(&mut batch, due.len())?;
-            for &at in &due {
-                let reached = &mut self.reached[at as usize];
-                if !std::mem::replace(&mut reached.is_expanded, true) {
-                    batch.push((at, reached.score));
+            for &(_, at) in first.iter().take(MOST_AHEAD) {
+                prefetch(self.reached.as_ptr().wrapping_add(at as usize).cast());
+                prefetch(self.numbering.keys.address(at as usize));
+            }
+            first.retain(|&(_, at)| !self.reached[at as usize].is_expanded);
+            let rest = &first[self.visit(&first, &mut expander)?..];
+            ahead = if rest.is_empty() { MOST_AHEAD.min(ahead + 1) } else { ahead / 2 };
+            rest.iter().try_for_each(|&(priority, at)| self.queue.push(priority, at, self.budget))?;
+        }
+    }
+
+    fn is_beaten(&self, priority: S::Points) -> bool {
+        self.best.is_some_and(|best| self.aim.prefers(best, priority))
+    }
+
+    /// Follows the moves of positions, for as long as they are next in turn. Returns how many were.
+    fn visit(&mut self, positions: &[(S::Points, u32)], expander: &mut Expander<S>) -> Result<usize, Halt> {
+        let mut done = 0;
+        while let [(least, _), ..] = positions[done..] {
+            self.budget.note(self.reached.len(), least.widened().filter(|_| self.aim == Aim::Least));
+            let round = &positions[done..][..expander.round(positions.len() - done)];
+            let keys = &self.numbering.keys;
+            expander.expand(round.len(), |at| keys.get(round[at].1 as usize))?;
+            if (2..=MOST_AHEAD).contains(&round.len()) {
+                self.numbering.prefetch(self.space, expander.targets(), &self.reached);
+            }
+            for (&(priority, from), outcome) in round.iter().zip(expander.outcomes()) {
+                if self.queue.has_sooner(priority) || self.is_beaten(priority) {
+                    return Ok(done);
                 }
-            }
-            let mut waiting = &batch[..];
-            while !waiting.is_empty() {
-                self.budget.note(self.reached.len(), priority.widened().filter(|_| self.aim == Aim::Least));
-                let round;
-                (round, waiting) = waiting.split_at(expander.round(waiting.len()));
-                let keys = &self.numbering.keys;
-                expander.expand(round.len(), |at| keys.get(round[at].0 as usize))?;
-                for (&(from, score), outcome) in round.iter().zip(expander.outcomes()) {
-                    match outcome {
-                        Outcome::Over => self.end(score, from, None),
-                        Outcome::Fault => return Err(Halt::Fault(self.route_to(from))),
-                        Outcome::Moves(mut offers) => {
-                            offers.try_for_each(|offer| self.follow(from, score, offer))?
-                        }
+                done += 1;
+                let Reached { score, ref mut is_expanded, .. } = self.reached[from as usize];
+                match outcome {
+                    _ if std::mem::replace(is_expanded, true) => {}
+                    Outcome::Over => self.end(score, from, None),
+                    Outcome::Fault => return Err(Halt::Fault(self.route_to(from))),
+                    Outcome::Moves(mut offers) => {
+                        offers.try_for_each(|offer| self.follow(from, score, offer))?
                     }
                 }
             }
         }
-        Ok(())
+        Ok(done)
     }
 
     #[inline]
@@ -124,7 +149,7 @@ impl<S: Space> Frontier<'_, S> {
             self.has_overflowed = true;
             return Ok(());
         };
-        if self.best.is_some_and(|best| self.aim.prefers(best, score)) {
+        if self.is_beaten(score) {
             return Ok(());
         }
         let Some((key, hash)) = offer.next else {

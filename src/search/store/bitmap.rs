@@ -32,13 +32,11 @@ impl Bits<'_> {
     pub(crate) fn insert<const SHARED: bool>(self, index: usize) -> Option<bool> {
         let (word, bit) = (self.0.get(index / 64)?, 1 << (index % 64));
         let known = word.load(Relaxed);
-        if known & bit != 0 {
-            return Some(false);
-        }
         if SHARED {
-            return Some(word.fetch_or(bit, Relaxed) & bit == 0);
+            return Some(known & bit == 0 && word.fetch_or(bit, Relaxed) & bit == 0);
         }
+        // Writing in any case is cheaper than a branch that cannot be predicted.
         word.store(known | bit, Relaxed);
-        Some(true)
+        Some(known & bit == 0)
     }
 }

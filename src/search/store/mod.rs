@@ -15,6 +15,7 @@ pub(super) use bitmap::Bitmap;
 pub(super) use inline::{InlineSet, Shard};
 pub(crate) use keys::Keys;
 pub(super) use numbering::{Numbering, Table};
+pub(super) use prefetch::prefetch;
 pub(super) use recent::Recent;
 pub(super) use scores::Scores;
 pub(crate) use words::Words;

@@ -2,7 +2,7 @@
 
 use hashbrown::HashTable;
 
-use super::{Keys, hash};
+use super::{Keys, hash, prefetch};
 use crate::search::budget::{Budget, Limit, Stopped};
 use crate::search::memory;
 use crate::search::space::{Halt, Key, Space};
@@ -122,6 +122,20 @@ impl<S: Space> Numbering<S> {
             *number = append(&mut self.keys, key, budget)?;
         }
         Ok((*number, is_new))
+    }
+
+    /// Fetches the numbers of `keys`, and then what `by_number` has for them.
+    #[inline]
+    pub(crate) fn prefetch<T>(&self, space: &S, keys: &S::Keys, by_number: &[T]) {
+        if self.dense.is_empty() {
+            return;
+        }
+        let slots = || keys.run(0..keys.len()).filter_map(|key| self.dense[..].get(space.index(key)));
+        slots().for_each(|slot| prefetch(std::ptr::from_ref(slot).cast()));
+        // A new position has no number, and any will do for it.
+        let last = by_number.len().saturating_sub(1);
+        slots()
+            .for_each(|&number| prefetch(by_number.as_ptr().wrapping_add(last.min(number as usize)).cast()));
     }
 
     #[cold]

@@ -2,7 +2,7 @@
 
 #[inline(always)]
 #[allow(unsafe_code)]
-pub(super) fn prefetch(address: *const u8) {
+pub(crate) fn prefetch(address: *const u8) {
     #[cfg(target_arch = "x86_64")]
     // SAFETY: every x86-64 has the instruction, and it reads nothing, whatever the address.
     unsafe {

@@ -193,10 +193,40 @@ impl Writer {
 
     fn fold(&mut self, fold: &str, of: Type, depth: u32) -> String {
         self.scoped(|this| {
+            if let Some(scan) = this.chance(50).then(|| this.scan(of)).flatten() {
+                return format!("{fold}({scan})");
+            }
             let may_be_empty = !matches!(fold, "min" | "max") || this.dares();
             let (name, values) = this.counter(may_be_empty);
             format!("{fold}({name} in {values}: {})", this.value(of, depth))
         })
+    }
+
+    /// The inside of a fold along an array of the position, whose rounds read little but their own cell.
+    pub(super) fn scan(&mut self, of: Type) -> Option<String> {
+        let array = self.variable(|it| it.access == Access::State && !it.axes.is_empty())?;
+        let (first, last) = array.axes[array.axes.len() - 1];
+        let low = if last.abs_diff(first) > 9 { self.random.i64(first..last - 4) } else { first };
+        let high = last.min(low.saturating_add(self.pick(&[3, 8, 20])));
+        let row: String =
+            array.axes[..array.axes.len() - 1].iter().map(|axis| format!("[{}]", number(axis.1))).collect();
+        let counter = Variable {
+            range: (low, high),
+            ..Variable::single(&self.name("i"), Type::Integer, Access::Fixed)
+        };
+        let cell =
+            Variable { name: format!("{}{row}[{}]", array.name, counter.name), axes: Vec::new(), ..array };
+        let (same, head) = (
+            format!("{} == {}", cell.name, self.literal(cell.of)),
+            format!("{} in {}", counter.name, range((low, high))),
+        );
+        let is_pure = self.chance(85);
+        let kept = self.scope.iter().filter(|it| !is_pure || it.name.starts_with('k')).cloned();
+        let inner = kept.chain([counter, cell]).collect();
+        let outer = std::mem::replace(&mut self.scope, inner);
+        let body = format!("if {same} {{ {} }} else {{ {} }}", self.value(of, 1), self.value(of, 2));
+        self.scope = outer;
+        Some(format!("{head}: {body}"))
     }
 
     /// Declares the variable of a loop, and returns its name and its values.

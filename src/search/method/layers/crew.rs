@@ -226,24 +226,23 @@ impl<S: Space> Tools<S> {
         mut keep: impl FnMut(Lent<'_, S>),
     ) {
         let mut notes = Notes::default();
-        for key in keys.run(piece) {
-            let expanded = space.expand(
-                key,
-                &mut self.scratch,
-                #[inline(always)]
-                |_, next, points| {
-                    if points != cost {
-                        std::hint::cold_path();
-                        notes.unequal = true;
-                    }
-                    match next {
-                        Some(next) => keep(next),
-                        None => notes.ends = true,
-                    }
-                },
-            );
-            notes.fault |= expanded.is_err();
-        }
+        let expanded = space.expand_all(
+            keys,
+            piece,
+            &mut self.scratch,
+            #[inline(always)]
+            |next, points| {
+                if points != cost {
+                    std::hint::cold_path();
+                    notes.unequal = true;
+                }
+                match next {
+                    Some(next) => keep(next),
+                    None => notes.ends = true,
+                }
+            },
+        );
+        notes.fault = expanded.is_err();
         self.notes.add(notes);
     }
 }

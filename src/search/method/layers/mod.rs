@@ -15,8 +15,9 @@ use crate::game::Aim;
 use crate::game::sealed::Integer;
 use crate::search::budget::{Budget, Stopped};
 use crate::search::graph::{Builder, Graph};
-use crate::search::space::{Halt, Key, Space, Stages};
+use crate::search::space::{Halt, Lent, Space, Stages};
 use crate::search::store::Keys;
+use crate::search::workers::pieces;
 
 struct Layers<'a, S: Space> {
     space: &'a S,
@@ -132,18 +133,26 @@ impl<S: Space> Layers<'_, S> {
         let mut node = builder.node(budget)?;
         let mut target = keys.run(last.clone()).find(|key| space.is_over(key, &mut scratch).unwrap_or(false));
         for (layer, _) in self.backwards(last.end).skip(1) {
-            for (at, key) in layer.clone().zip(keys.run(layer)) {
-                budget.pace(at)?;
-                let mut found = None;
-                // Only the layer before the last has moves that finish.
-                let expanded = space.expand(key, &mut scratch, |number, next, _| {
-                    if found.is_none()
-                        && next.is_none_or(|next| Some(Borrow::<Key<S>>::borrow(&next)) == target)
-                    {
-                        found = Some(number);
-                    }
-                });
+            // Only the layer before the last has moves that finish.
+            let leads_on = |next: Option<Lent<'_, S>>| next.is_none_or(|next| Some(next.borrow()) == target);
+            let mut near = layer.end..layer.end;
+            for piece in pieces(layer, 32) {
+                budget.pace(piece.start | 31)?;
+                let mut is_here = false;
+                let expanded =
+                    space.expand_all(keys, piece.clone(), &mut scratch, |next, _| is_here |= leads_on(next));
                 // These moves were made before, so a fault can only be the rules running out of time.
+                expanded.or_else(|_| budget.check())?;
+                if is_here {
+                    near = piece;
+                    break;
+                }
+            }
+            for key in keys.run(near) {
+                let mut found = None;
+                let expanded = space.expand(key, &mut scratch, |number, next, _| {
+                    found = found.or(leads_on(next).then_some(number));
+                });
                 expanded.or_else(|_| budget.check())?;
                 if let Some(number) = found {
                     let from = builder.node(budget)?;

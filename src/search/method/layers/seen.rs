@@ -124,6 +124,7 @@ fn by_bitmap<S: Space, const SHARED: bool>(
                 piece,
                 #[inline(always)]
                 |next| match bits.insert::<SHARED>(space.index(next.borrow())) {
+                    Some(is_new) if !SHARED && S::Keys::PER_LINE > 0 => fresh.push_if(next, is_new),
                     Some(true) => fresh.push(next),
                     Some(false) => {}
                     None => bad_index = true,

@@ -1,0 +1,71 @@
+//! The fast path for `input for`: many lines of plain numbers at once.
+//!
+//! Whatever it does not take, right or wrong, is left to be read line by line.
+
+use std::ops::{Range, RangeInclusive};
+
+use super::fields::Filling;
+use super::schema::{Error, Lines};
+use super::values::{Axis, Values};
+use crate::search::budget::Budget;
+use crate::text::Reader;
+
+const BLOCK: usize = if cfg!(test) { 3 } else { 512 };
+
+pub(super) struct Table<'a> {
+    lines: &'a Lines,
+    axis: Axis,
+    /// Empty once the lines are to be read one by one.
+    ranges: Vec<RangeInclusive<i64>>,
+    numbers: Vec<i64>,
+}
+
+impl<'a> Table<'a> {
+    pub(super) fn new(lines: &'a Lines, axis: Axis, fillings: &[Filling]) -> Self {
+        let ranges = fillings.iter().map(Filling::plain_range).collect::<Option<_>>().unwrap_or_default();
+        Table { lines, axis, ranges, numbers: Vec::new() }
+    }
+
+    /// Reads some lines, of which `done` have been read, and returns how many.
+    pub(super) fn read(
+        &mut self,
+        done: usize,
+        input: &mut Reader,
+        values: &mut Values,
+        budget: &Budget,
+    ) -> Result<usize, Error> {
+        if self.ranges.is_empty() || done >= self.axis.len {
+            return Ok(0);
+        }
+        self.numbers.clear();
+        let passage = input.look_at_rows(BLOCK.min(self.axis.len - done), &self.ranges, &mut self.numbers)?;
+        let rows = done..done + self.numbers.len() / self.ranges.len();
+        if rows.is_empty() {
+            return Ok(0);
+        }
+        budget.check()?;
+        for (column, field) in self.lines.fields.iter().enumerate() {
+            let array = &mut values.0[field.slot];
+            array.cells.grow(rows.len(), budget)?;
+            array.cells.push_all(self.numbers[column..].iter().step_by(self.ranges.len()).copied());
+            array.axes[0].len = rows.end;
+        }
+        if !self.meets_assumptions(rows.clone(), values, budget) {
+            self.lines.fields.iter().for_each(|field| values.0[field.slot].cells.truncate(done));
+            self.ranges.clear();
+            return Ok(0);
+        }
+        input.pass_over(passage);
+        Ok(rows.len())
+    }
+
+    fn meets_assumptions(&self, mut rows: Range<usize>, values: &mut Values, budget: &Budget) -> bool {
+        let Lines { index, assumptions, screen, .. } = self.lines;
+        let is_sure = screen.as_ref().is_some_and(|screen| screen(values, rows.clone()));
+        is_sure
+            || rows.all(|row| {
+                values.set(*index, self.axis.first + row as i64);
+                assumptions.iter().all(|it| (it.test)(values, budget).is_ok_and(|holds| holds != 0))
+            })
+    }
+}
