@@ -61,7 +61,7 @@ fn catalogued(name: &str) -> Option<&'static str> {
     RULES.iter().find(|(known, _)| *known == name).map(|&(_, text)| text)
 }
 
-fn names() -> impl Iterator<Item = &'static str> {
+pub(crate) fn names() -> impl Iterator<Item = &'static str> {
     BUILT_IN.iter().map(|game| game.name).chain(RULES.iter().map(|&(name, _)| name))
 }
 

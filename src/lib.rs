@@ -37,6 +37,10 @@ mod view;
 #[cfg(feature = "cli")]
 mod cli;
 
+#[cfg(all(feature = "cli", any(test, fuzzing)))]
+#[doc(hidden)]
+pub mod fuzzing;
+
 pub use game::{Game, Points};
 pub use library::{Cycle, Error, Search, Solution, maximize, minimize};
 pub use search::budget::{Limit, Progress, Stopped};

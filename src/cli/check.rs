@@ -7,6 +7,7 @@ use clap::{Args, ValueEnum};
 
 use super::input::{GameArgs, open_file};
 use super::limits::LimitArgs;
+use super::output::{named, save};
 use super::tell;
 use crate::judge::{Jury, Verdict};
 use crate::puzzle::Failure;
@@ -66,17 +67,15 @@ impl Check {
                 Ok(Verdict::Accepted) => ("ok", "the answer is right".into(), [0, 42]),
                 Ok(Verdict::Wrong(why)) => ("wrong answer", why, [1, 43]),
                 Ok(Verdict::Unreadable(why)) => ("wrong output format", why, [2, 43]),
-                Err(failure) => (
-                    "FAIL",
-                    failure.message().to_string().trim_start_matches("error: ").into(),
-                    [JURY_FAILURE; 2],
-                ),
+                Err(failure) => ("FAIL", failure.message().cause(), [JURY_FAILURE; 2]),
             };
         let line = printable(&format!("{prefix} {message}"));
         tell(&line);
         let reported = if self.protocol == Protocol::Kattis { line + "\n" } else { printable(&message) };
-        if let Some((path, Err(cause))) = report.map(|path| (path.clone(), std::fs::write(path, reported))) {
-            tell(printable(&format!("FAIL cannot write {}: {cause}", path.display())));
+        let sources =
+            [self.game.sources(), [file(0), output, answer].into_iter().flatten().collect()].concat();
+        if let Some(Err(failure)) = report.map(|path| save(&[(Some(&path), reported)], &sources)) {
+            tell(format_args!("FAIL {}", failure.message().cause()));
             return JURY_FAILURE;
         }
         statuses[self.protocol as usize]
@@ -98,6 +97,9 @@ impl Check {
                 .into());
             }
         }
+        if named(Some(input)).or(named(output)).is_none() {
+            return Err(Diagnostic::new("the input and the output cannot both be standard input").into());
+        }
         let (puzzle, settings) = self.game.load()?;
         let mut input = if input == Path::new("-") {
             Reader::new("<stdin>", std::io::stdin())?
@@ -112,9 +114,9 @@ impl Check {
         {
             return Err(Diagnostic::new(format!("the jury's answer is wrong: {why}")).into());
         }
-        Ok(match contents(output.filter(|path| *path != Path::new("-"))) {
+        Ok(match contents(named(output)) {
             Ok(output) => jury.judge(&output, budget)?.0,
-            Err(missing) => Verdict::Unreadable(missing.to_string().trim_start_matches("error: ").into()),
+            Err(missing) => Verdict::Unreadable(missing.cause()),
         })
     }
 }

@@ -9,7 +9,8 @@ use serde_json::json;
 use super::input::InputArgs;
 use super::limits::LimitArgs;
 use super::output::OutputArgs;
-use super::{Status, json, no_play};
+use super::values::positive;
+use super::{Status, json, no_play_in};
 use crate::puzzle::{Failure, Want};
 use crate::search::tally::Counting;
 
@@ -32,21 +33,16 @@ pub(super) struct Count {
     limits: LimitArgs,
 }
 
-/// A whole number of any size, from 1 up.
-pub(super) fn positive(text: &str) -> Result<UBig, &'static str> {
-    let number = text.trim().parse::<UBig>().ok().filter(|number| !number.is_zero());
-    number.ok_or("a whole number from 1 up was expected, in digits")
-}
-
 impl Count {
     pub(super) fn run(&self) -> Result<Status, Failure> {
         let budget = self.limits.budget();
         let (puzzle, settings) = self.input.game.load()?;
         let want =
             Want { play: false, count: Some(self.modulus.clone().map_or(Counting::Exact, Counting::Modulo)) };
-        self.output.write(self.input.input.as_deref(), |out: &mut dyn Write| {
+        self.output.write(&self.input.sources(), |out: &mut dyn Write| {
             let mut status = Status::Done;
-            for case in puzzle.read(&mut self.input.open(&*puzzle)?, &settings, &budget)? {
+            let cases = puzzle.read(&mut self.input.open(&*puzzle)?, &settings, &budget)?;
+            for (index, case) in cases.iter().enumerate() {
                 let solved = case.solve(&case.start(), &want, &budget)?;
                 let (best, count) = solved.map(|solved| (solved.best, solved.count)).unzip();
                 let count = count.flatten().map_or("0".into(), |count| count.to_string());
@@ -56,7 +52,7 @@ impl Count {
                 }
                 writeln!(out, "{count}")?;
                 if best.is_none() && case.format().otherwise.is_none() {
-                    status = no_play();
+                    status = no_play_in(index, cases.len());
                 }
             }
             Ok(status)

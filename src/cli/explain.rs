@@ -1,13 +1,12 @@
 //! `bestplay explain`
 
-use std::io::Write;
 use std::path::{Path, PathBuf};
 
 use clap::Args;
 
 use super::input::CaseArgs;
 use super::limits::LimitArgs;
-use super::output::{save, to_stdout};
+use super::output::{named, print, save};
 use super::{Status, no_play, tell};
 use crate::puzzle::{Case, Failure, Review, Story};
 use crate::search::budget::Budget;
@@ -69,13 +68,9 @@ impl Explain {
             }
             most_moves /= 3;
         };
-        for (path, text) in &files {
-            save(*path, self.case.file(), text)?;
-        }
-        if files.iter().all(|(path, _)| path.is_some_and(|path| path != Path::new("-"))) {
-            to_stdout(|out: &mut dyn Write| {
-                Ok(writeln!(out, "{}", story.headline()).map(|()| Status::Done)?)
-            })?;
+        save(&files, &self.case.sources())?;
+        if files.iter().all(|(path, _)| named(*path).is_some()) {
+            print(&(story.headline() + "\n"))?;
         }
         Ok(if story.best.is_some() || case.format().otherwise.is_some() { Status::Done } else { no_play() })
     }

@@ -33,7 +33,7 @@ pub(super) struct Explore {
 impl Explore {
     pub(super) fn run(&self) -> Result<Status, Failure> {
         let budget = self.limits.budget();
-        self.output.write(self.case.file(), |out: &mut dyn Write| {
+        self.output.write(&self.case.sources(), |out: &mut dyn Write| {
             let case = self.case.read(&budget)?;
             let (explored, note) = case.explore(&budget)?;
             let mut hardest = None;
@@ -52,7 +52,7 @@ impl Explore {
 
             if self.output.json {
                 let hardest = hardest.map(|(moves, position, play)| {
-                    json!({ "moves_to_finish": moves, "position": position, "play": json::play(Some(&play)) })
+                    json!({ "moves_to_finish": moves, "position": position, "reached_by": json::play(Some(&play)) })
                 });
                 let object = json!({
                     "positions": explored.positions(),

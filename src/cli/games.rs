@@ -24,7 +24,7 @@ pub(super) struct Games {
 
 impl Games {
     pub(super) fn run(&self) -> Result<Status, Failure> {
-        self.output.write(None, |out: &mut dyn Write| {
+        self.output.write(&[], |out: &mut dyn Write| {
             match &self.name {
                 Some(name) => self.describe(name, out)?,
                 None => self.list(out)?,

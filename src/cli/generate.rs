@@ -8,7 +8,8 @@ use clap::Args;
 use super::Status;
 use super::input::GameArgs;
 use super::limits::LimitArgs;
-use super::output::save;
+use super::output::{named, save};
+use super::values::from_one;
 use crate::input::Scale;
 use crate::judge::{Inputs, Jury};
 use crate::puzzle::Failure;
@@ -27,7 +28,7 @@ pub(super) struct Generate {
     #[arg(long, value_name = "S", default_value_t = 0)]
     seed: u64,
 
-    /// Cap every size and magnitude at N [default: the judge's limits]
+    /// Keep every size and magnitude within N [default: the judge's limits]
     #[arg(long, value_name = "N")]
     size: Option<u64>,
 
@@ -36,7 +37,7 @@ pub(super) struct Generate {
     max: bool,
 
     /// Write N inputs and their answers, as .in and .ans files, to the folder that -o names
-    #[arg(long, value_name = "N", requires = "output")]
+    #[arg(long, value_name = "N", value_parser = from_one::<NonZeroU64>, requires = "output")]
     count: Option<NonZeroU64>,
 
     /// Write to this file, or with --count to this folder
@@ -58,8 +59,11 @@ impl Generate {
                 .map(|input| input.text)
         };
         let Some((count, folder)) = self.count.zip(self.output.as_ref()) else {
-            return save(self.output.as_deref(), None, &draw(0)?);
+            return save(&[(self.output.as_deref(), draw(0)?)], &self.game.sources());
         };
+        if named(Some(folder)).is_none() {
+            return Err(Diagnostic::new("--count writes files, so -o must name a folder").into());
+        }
         std::fs::create_dir_all(folder).map_err(|cause| {
             Diagnostic::new(format!("cannot make the folder {}: {cause}", folder.display()))
         })?;
@@ -67,9 +71,8 @@ impl Generate {
         for index in 0..count.get() {
             let input = draw(index)?;
             let answer = Jury::new(inputs.read(&input, &budget)?, &budget)?.answer(&budget)?;
-            for (ending, text) in [("in", input), ("ans", answer)] {
-                save(Some(&folder.join(format!("{:0width$}.{ending}", index + 1))), None, &text)?;
-            }
+            let path = |ending| folder.join(format!("{:0width$}.{ending}", index + 1));
+            save(&[(Some(&path("in")), input), (Some(&path("ans")), answer)], &self.game.sources())?;
         }
         Ok(Status::Done)
     }

@@ -7,9 +7,11 @@ use std::path::{Path, PathBuf};
 
 use clap::Args;
 
+use super::output::named;
 use super::tell;
+use super::values::from_one;
 use crate::catalogue;
-use crate::puzzle::{Case, Failure, Puzzle, Settings, check_options};
+use crate::puzzle::{Case, Failure, Puzzle, Settings, settings};
 use crate::rules::Manner;
 use crate::search::budget::Budget;
 use crate::text::{Diagnostic, Reader, plural, unreadable};
@@ -21,7 +23,7 @@ pub(super) struct GameArgs {
 
     /// Set one of the game's options
     #[arg(long, value_name = "NAME=VALUE", value_parser = setting)]
-    set: Vec<(String, i64)>,
+    set: Vec<(String, String)>,
 
     /// Search without the rules' estimate
     #[arg(long)]
@@ -38,7 +40,7 @@ pub(super) struct InputArgs {
     pub(super) game: GameArgs,
 
     /// The input file; without one, or with -, standard input
-    pub(super) input: Option<PathBuf>,
+    input: Option<PathBuf>,
 }
 
 // The arguments of the commands that look at one case. A doc comment here would become their help.
@@ -48,13 +50,13 @@ pub(super) struct CaseArgs {
     input: InputArgs,
 
     /// Which case, where the input has several
-    #[arg(long, value_name = "N", default_value = "1")]
+    #[arg(long, value_name = "N", value_parser = from_one::<NonZeroUsize>, default_value = "1")]
     case: NonZeroUsize,
 }
 
 impl CaseArgs {
-    pub(super) fn file(&self) -> Option<&Path> {
-        self.input.input.as_deref()
+    pub(super) fn sources(&self) -> Vec<&Path> {
+        self.input.sources()
     }
 
     pub(super) fn read(&self, budget: &Budget) -> Result<Box<dyn Case>, Failure> {
@@ -73,20 +75,9 @@ impl CaseArgs {
     }
 }
 
-fn setting(text: &str) -> Result<(String, i64), String> {
+fn setting(text: &str) -> Result<(String, String), &'static str> {
     let (name, value) = text.split_once('=').ok_or("NAME=VALUE was expected, such as start=4")?;
-    // The rules hold a bool as 1 or 0, and a character as its code.
-    let number = match (value.trim().parse(), value.trim(), &value.chars().collect::<Vec<_>>()[..]) {
-        (Ok(number), ..) => number,
-        (_, word @ ("true" | "false"), _) => (word == "true").into(),
-        (_, _, &['\'', character, '\'']) => u32::from(character).into(),
-        _ => {
-            return Err(format!(
-                "`{value}` is not a whole number of 64 bits, true, false, or a character such as 'a'"
-            ));
-        }
-    };
-    Ok((name.trim().to_owned(), number))
+    Ok((name.trim().to_owned(), value.to_owned()))
 }
 
 impl GameArgs {
@@ -107,19 +98,28 @@ impl GameArgs {
         words.map(quoted).collect::<Vec<_>>().join(" ")
     }
 
+    /// The files that are read, which no output may replace.
+    pub(super) fn sources(&self) -> Vec<&Path> {
+        let is_file = catalogue::names().all(|name| name != self.game);
+        is_file.then(|| Path::new(&self.game)).into_iter().collect()
+    }
+
     pub(super) fn load(&self) -> Result<(Box<dyn Puzzle>, Settings), Diagnostic> {
         let puzzle =
             catalogue::puzzle(&self.game, Manner { estimate: !self.no_estimate, native: !self.interpret })?;
-        let settings = Settings(self.set.clone());
-        check_options(&*puzzle, &settings, &self.game)?;
+        let settings = settings(&*puzzle, &self.set, &self.game)?;
         Ok((puzzle, settings))
     }
 }
 
 impl InputArgs {
+    pub(super) fn sources(&self) -> Vec<&Path> {
+        [self.game.sources(), vec![self.input.as_deref().unwrap_or(Path::new("-"))]].concat()
+    }
+
     pub(super) fn open(&self, puzzle: &dyn Puzzle) -> Result<Reader<'static>, Diagnostic> {
         let Some(hint) = puzzle.input_hint() else { return Reader::new("<no input>", std::io::empty()) };
-        if let Some(path) = self.input.as_deref().filter(|path| *path != Path::new("-")) {
+        if let Some(path) = named(self.input.as_deref()) {
             let is_number =
                 path.to_str().is_some_and(|name| name.split(' ').all(|word| word.parse::<f64>().is_ok()));
             return open_file(path).map_err(|error| match is_number {

@@ -1,7 +1,9 @@
 //! The command line: arguments in, one file a command.
 
 mod check;
+mod completions;
 mod count;
+mod draft;
 mod explain;
 mod explore;
 mod games;
@@ -9,18 +11,20 @@ mod generate;
 mod input;
 mod json;
 mod limits;
+mod man;
 mod output;
 mod plays;
 mod progress;
 mod replay;
 mod solve;
 mod stress;
+mod values;
 mod watchdog;
 
 use std::io::{ErrorKind, Write};
 use std::process::ExitCode;
 
-use clap::{Parser, Subcommand};
+use clap::{CommandFactory, Parser, Subcommand};
 
 use crate::puzzle::Failure;
 use crate::search::budget::{Limit, Stopped};
@@ -66,6 +70,10 @@ enum Command {
     Stress(stress::Stress),
     /// List the games, or print one game's rules and formats
     Games(games::Games),
+    /// Print a script that completes commands and flags in a shell
+    Completions(completions::Completions),
+    /// Print the man page
+    Man(man::Man),
 }
 
 /// How a command ended.
@@ -94,9 +102,18 @@ pub fn main() -> ExitCode {
         Command::Explain(command) => command.run(),
         Command::Explore(command) => command.run(),
         Command::Games(command) => command.run(),
+        Command::Completions(command) => command.run(),
+        Command::Man(command) => command.run(),
     };
     progress::clear();
     ExitCode::from(outcome.unwrap_or_else(report) as u8)
+}
+
+/// Every command with all its arguments, which parsing sets up only for the one that is run.
+fn program() -> clap::Command {
+    let mut program = Arguments::command();
+    program.build();
+    program
 }
 
 /// Prints help, or what is wrong with the arguments.
@@ -141,6 +158,12 @@ fn tell(message: impl std::fmt::Display) {
 
 /// Says that there is no play to show.
 fn no_play() -> Status {
-    tell("no play ends the game");
+    no_play_in(0, 1)
+}
+
+/// The same, for the case with `index` others before it.
+fn no_play_in(index: usize, cases: usize) -> Status {
+    let case = if cases > 1 { format!("case {}: ", index + 1) } else { String::new() };
+    tell(format_args!("{case}no play ends the game"));
     Status::No
 }

@@ -1,12 +1,13 @@
 //! Where answers go. A file is replaced only by a whole answer.
 
-use std::fs::{self, File};
 use std::io::{self, BufWriter, Write};
-use std::path::{Path, PathBuf};
+use std::path::{Path, PathBuf, absolute};
 
 use clap::Args;
+use same_file::Handle;
 
-use super::{Status, progress, watchdog};
+use super::draft::Draft;
+use super::{Status, progress};
 use crate::puzzle::Failure;
 use crate::text::Diagnostic;
 
@@ -26,67 +27,65 @@ pub(super) trait Writing: FnOnce(&mut dyn Write) -> Result<Status, Failure> {}
 impl<F: FnOnce(&mut dyn Write) -> Result<Status, Failure>> Writing for F {}
 
 impl OutputArgs {
-    /// Runs `work` on the chosen output. `input` is a file that must not be overwritten.
-    pub(super) fn write(&self, input: Option<&Path>, work: impl Writing) -> Result<Status, Failure> {
-        to_path(self.output.as_deref(), input, work)
-    }
-}
-
-/// Runs `work` on a file that is not `input`; without one, or with `-`, on standard output.
-fn to_path(path: Option<&Path>, input: Option<&Path>, work: impl Writing) -> Result<Status, Failure> {
-    match path.filter(|path| *path != Path::new("-")) {
-        None => to_stdout(work),
-        Some(path) if input.is_some_and(|input| is_same_file(input, path)) => {
-            Err(Diagnostic::new(format!("{} is both the input and the output", path.display())).into())
+    /// Runs `work` on the chosen output, which must not be one of `sources`.
+    pub(super) fn write(&self, sources: &[&Path], work: impl Writing) -> Result<Status, Failure> {
+        let Some(path) = named(self.output.as_deref()) else { return to_stdout(work) };
+        let draft = draft(path, sources)?;
+        match buffered(draft.file(), work) {
+            Ok(Status::Done) => draft.keep().map(|()| Status::Done).map_err(|cause| unwritable(path, cause)),
+            Err(Failure::Output(cause)) => Err(unwritable(path, cause)),
+            other => other,
         }
-        Some(path) => to_file(path, work),
     }
 }
 
-/// [`to_path`], for text that is already whole.
-pub(super) fn save(path: Option<&Path>, input: Option<&Path>, text: &str) -> Result<Status, Failure> {
-    to_path(path, input, |out: &mut dyn Write| Ok(out.write_all(text.as_bytes()).map(|()| Status::Done)?))
+/// Writes each text to its file, or without one to standard output. No file is replaced until all are written.
+pub(super) fn save(texts: &[(Option<&Path>, String)], sources: &[&Path]) -> Result<Status, Failure> {
+    let mut drafts: Vec<(&Path, Draft)> = Vec::new();
+    for (path, text) in texts {
+        let Some(path) = named(*path) else {
+            print(text)?;
+            continue;
+        };
+        if drafts.iter().any(|(other, _)| absolute(other).ok() == absolute(path).ok()) {
+            return Err(Diagnostic::new(format!("{} is named for two outputs", path.display())).into());
+        }
+        let draft = draft(path, sources)?;
+        draft.file().write_all(text.as_bytes()).map_err(|cause| unwritable(path, cause))?;
+        drafts.push((path, draft));
+    }
+    drafts.into_iter().try_for_each(|(path, draft)| draft.keep().map_err(|cause| unwritable(path, cause)))?;
+    Ok(Status::Done)
+}
+
+pub(super) fn print(text: &str) -> Result<Status, Failure> {
+    to_stdout(|out: &mut dyn Write| Ok(out.write_all(text.as_bytes()).map(|()| Status::Done)?))
 }
 
 pub(super) fn to_stdout(work: impl Writing) -> Result<Status, Failure> {
     buffered(progress::Beneath(io::stdout().lock()), work)
 }
 
-/// Runs `work` on a file beside `path`, which takes its place if all goes well.
-fn to_file(path: &Path, work: impl Writing) -> Result<Status, Failure> {
-    replace(path, work).map_err(|failure| match failure {
-        Failure::Output(cause) if cause.kind() != io::ErrorKind::BrokenPipe => {
-            Diagnostic::new(format!("cannot write {}: {cause}", path.display())).into()
-        }
-        other => other,
-    })
+/// The path, unless it stands for standard input or output.
+pub(super) fn named(path: Option<&Path>) -> Option<&Path> {
+    path.filter(|path| *path != Path::new("-"))
 }
 
-fn replace(path: &Path, work: impl Writing) -> Result<Status, Failure> {
-    let existing = fs::metadata(path).ok();
-    // Devices and pipes cannot be replaced, and /dev/stdout may stand for a file that is open.
-    if existing.as_ref().is_some_and(|file| !file.is_file()) || path == Path::new("/dev/stdout") {
-        return buffered(File::options().append(true).open(path)?, work);
+fn draft(path: &Path, sources: &[&Path]) -> Result<Draft, Failure> {
+    // Opening a pipe could wait for ever.
+    let file = |path: &Path| path.is_file().then(|| Handle::from_path(path).ok()).flatten();
+    let source = |source: &&Path| named(Some(source)).map_or_else(|| Handle::stdin().ok(), file);
+    if file(path).is_some_and(|target| sources.iter().filter_map(source).any(|source| source == target)) {
+        return Err(Diagnostic::new(format!("{} is both the input and the output", path.display())).into());
     }
-    if existing.as_ref().is_some_and(|file| file.permissions().readonly()) {
-        return Err(io::Error::from(io::ErrorKind::PermissionDenied).into());
+    Draft::new(path).map_err(|cause| unwritable(path, cause))
+}
+
+fn unwritable(path: &Path, cause: io::Error) -> Failure {
+    match cause.kind() {
+        io::ErrorKind::BrokenPipe => Failure::Output(cause),
+        _ => Diagnostic::new(format!("cannot write {}: {cause}", path.display())).into(),
     }
-    // A symbolic link stays, and its target is replaced.
-    let path = fs::canonicalize(path).unwrap_or_else(|_| path.to_owned());
-    let folder = path.parent().unwrap_or(Path::new("."));
-    watchdog::catch_signals();
-    let create = |path: &Path| File::create_new(path);
-    let mut draft = tempfile::Builder::new().prefix(".bestplay-").make_in(folder, create)?;
-    let draft_path = draft.path().to_owned();
-    let _cleanup = watchdog::on_abort(move || drop(fs::remove_file(&draft_path)));
-    let status = buffered(draft.as_file_mut(), work)?;
-    if status == Status::Done {
-        if let Some(file) = existing {
-            draft.as_file().set_permissions(file.permissions())?;
-        }
-        draft.persist(path).map_err(|failed| failed.error)?;
-    }
-    Ok(status)
 }
 
 fn buffered(out: impl Write, work: impl Writing) -> Result<Status, Failure> {
@@ -94,9 +93,4 @@ fn buffered(out: impl Write, work: impl Writing) -> Result<Status, Failure> {
     let status = work(&mut out);
     let flushed = out.flush();
     status.and_then(|status| Ok(flushed.map(|()| status)?))
-}
-
-fn is_same_file(one: &Path, other: &Path) -> bool {
-    one.is_file()
-        && fs::canonicalize(one).is_ok_and(|one| fs::canonicalize(other).is_ok_and(|other| one == other))
 }

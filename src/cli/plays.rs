@@ -6,10 +6,10 @@ use clap::Args;
 use dashu_int::UBig;
 use serde_json::json;
 
-use super::count::positive;
 use super::input::CaseArgs;
 use super::limits::LimitArgs;
 use super::output::OutputArgs;
+use super::values::positive;
 use super::{Status, json, no_play, tell};
 use crate::puzzle::Failure;
 use crate::search::budget::Budget;
@@ -53,14 +53,19 @@ pub(super) struct Plays {
 impl Plays {
     pub(super) fn run(&self) -> Result<Status, Failure> {
         let budget = self.limits.budget();
-        self.output.write(self.case.file(), |out: &mut dyn Write| {
+        self.output.write(&self.case.sources(), |out: &mut dyn Write| {
             let case = self.case.read(&budget)?;
             let Some((best, graph)) = case.graph(&budget)? else {
                 if self.output.json {
                     json::write(out, &json!({ "best": null, "play": null }))?;
+                    return Ok(Status::Done);
                 }
-                let is_answer = self.output.json || case.format().otherwise.is_some();
-                return Ok(if is_answer { Status::Done } else { no_play() });
+                let refusal = no_play();
+                return Ok(if case.format().otherwise.is_some() && self.nth.is_none() {
+                    Status::Done
+                } else {
+                    refusal
+                });
             };
             let best = best.to_string();
             self.each_route(&graph, &budget, |route| {

@@ -41,8 +41,11 @@ pub(super) fn clear() {
 }
 
 fn draw(line: &str) {
+    // A line that reached the edge would wrap, and stay.
+    let columns = terminal_size::terminal_size_of(io::stderr()).map_or(80, |(width, _)| usize::from(width.0));
+    let width = columns.saturating_sub(1).min(72);
     // Spaces erase on every terminal, with no escape sequence.
-    let _ = io::stderr().write_all(format!("\r{line:64}\r").as_bytes());
+    let _ = io::stderr().write_all(format!("\r{line:width$.width$}\r").as_bytes());
 }
 
 /// Standard output, which takes the progress line away before it writes.

@@ -35,7 +35,7 @@ pub(super) struct Replay {
 impl Replay {
     pub(super) fn run(&self) -> Result<Status, Failure> {
         let budget = self.limits.budget();
-        self.output.write(self.case.file(), |out: &mut dyn Write| {
+        self.output.write(&self.case.sources(), |out: &mut dyn Write| {
             let case = self.case.read(&budget)?;
             let review = Review::new(&*case, &self.moves, &budget)?;
             if self.output.json {
@@ -90,7 +90,7 @@ fn object(review: &Review) -> Value {
         "best": json::decimal(review.best.as_ref()),
         "moves": moves.collect::<Value>(),
         "mistake": review.mistake.as_ref().map(|mistake| mistake.index + 1),
-        "best_left": json::decimal(way_on.map(|(total, _)| total)),
+        "best_reachable": json::decimal(way_on.map(|(total, _)| total)),
         "way_on": json::play(way_on.map(|(_, play)| play)),
         "illegal": review.illegal,
     })

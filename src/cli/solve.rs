@@ -8,7 +8,7 @@ use serde_json::json;
 use super::input::InputArgs;
 use super::limits::LimitArgs;
 use super::output::OutputArgs;
-use super::{Status, json, no_play};
+use super::{Status, json, no_play_in};
 use crate::puzzle::{Case, Failure};
 use crate::search::budget::Budget;
 use crate::search::tally::Counting;
@@ -37,7 +37,7 @@ impl Solve {
     pub(super) fn run(&self) -> Result<Status, Failure> {
         let budget = self.limits.budget();
         let (puzzle, settings) = self.input.game.load()?;
-        self.output.write(self.input.input.as_deref(), |out: &mut dyn Write| {
+        self.output.write(&self.input.sources(), |out: &mut dyn Write| {
             let mut input = self.input.open(&*puzzle)?;
             if !self.play
                 && let Some(best) = puzzle.stream_best(&mut input, &settings, &budget)?
@@ -49,9 +49,13 @@ impl Solve {
                 return Ok(Status::Done);
             }
             let cases = puzzle.read(&mut input, &settings, &budget)?;
-            cases
-                .iter()
-                .try_fold(Status::Done, |status, case| Ok(status.max(self.answer(&**case, out, &budget)?)))
+            let mut status = Status::Done;
+            for (index, case) in cases.iter().enumerate() {
+                if self.answer(&**case, out, &budget)? == Status::No {
+                    status = no_play_in(index, cases.len());
+                }
+            }
+            Ok(status)
         })
     }
 
@@ -77,7 +81,7 @@ impl Solve {
             return Ok(Status::Done);
         }
         if found.is_none() && format.otherwise.is_none() {
-            return Ok(no_play());
+            return Ok(Status::No);
         }
         format.write(out, found.as_ref(), budget)?;
         if let Some(found) = found.filter(|_| self.play) {

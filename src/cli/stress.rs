@@ -10,8 +10,9 @@ use clap::Args;
 use serde_json::{Value, json};
 
 use super::input::GameArgs;
-use super::limits::{LimitArgs, seconds, size};
+use super::limits::LimitArgs;
 use super::output::to_stdout;
+use super::values::{seconds, size};
 use super::{Status, json, progress, tell, watchdog};
 use crate::judge::run::{Files, Program, end_all};
 use crate::judge::{self, Fault, Finding, Inputs, Report};
@@ -36,7 +37,7 @@ pub(super) struct Stress {
     #[arg(long, value_name = "SECONDS", value_parser = seconds, default_value = "10")]
     duration: Duration,
 
-    /// Cap every size and magnitude at N [default: the judge's limits]
+    /// Keep every size and magnitude within N [default: the judge's limits]
     #[arg(long, value_name = "N")]
     size: Option<u64>,
 
@@ -113,13 +114,18 @@ impl Stress {
                 .ok()
         });
         let status = if report.finding.is_some() { Status::No } else { Status::Done };
-        to_stdout(|out: &mut dyn Write| {
+        let written = to_stdout(|out: &mut dyn Write| {
             match self.json {
                 true => json::write(out, &object(&report, saved.as_deref())),
                 false => self.describe(out, &report, saved.as_deref()),
             }?;
             Ok(status)
-        })
+        });
+        match written {
+            // A script that reads only the first line must still learn of a failure.
+            Err(Failure::Output(cause)) if cause.kind() == io::ErrorKind::BrokenPipe => Ok(status),
+            other => other,
+        }
     }
 
     fn describe(&self, out: &mut dyn Write, report: &Report, saved: Option<&str>) -> io::Result<()> {

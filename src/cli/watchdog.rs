@@ -36,18 +36,33 @@ pub(super) fn enforce(limits: Limits) {
 pub(super) fn catch_signals() {
     static CAUGHT: Once = Once::new();
     CAUGHT.call_once(|| {
-        // Under `nohup` a hang-up is ignored, and must stay so.
+        // Past a limit on the size of files, a write then fails as it does on a full disk.
         #[cfg(unix)]
-        let hang_up = progress::is_wanted().then_some(signal_hook::consts::SIGHUP);
-        #[cfg(not(unix))]
-        let hang_up = None;
+        let _ = signal_hook::flag::register(signal_hook::consts::SIGXFSZ, Arc::default());
         if start() {
-            for signal in [SIGINT, SIGTERM].into_iter().chain(hang_up) {
+            for signal in [SIGINT, SIGTERM].into_iter().chain(hang_up()) {
                 // A signal that cannot be caught still ends the program.
                 let _ = signal_hook::flag::register_usize(signal, Arc::clone(&SIGNAL), signal as usize);
             }
         }
     });
+}
+
+/// The signal for a hang-up, unless it may be ignored, as under `nohup`: it must then stay so.
+#[cfg(unix)]
+fn hang_up() -> Option<i32> {
+    let status = std::fs::read_to_string("/proc/self/status").unwrap_or_default();
+    let ignored =
+        status.lines().find_map(|line| u128::from_str_radix(line.strip_prefix("SigIgn:")?.trim(), 16).ok());
+    // The lowest bit is the hang-up's. Where the system does not say, `nohup` shows by leaving no terminal.
+    ignored
+        .map_or_else(progress::is_wanted, |signals| signals & 1 == 0)
+        .then_some(signal_hook::consts::SIGHUP)
+}
+
+#[cfg(not(unix))]
+fn hang_up() -> Option<i32> {
+    None
 }
 
 /// Runs `action` if the program is ended while the result is held.

@@ -33,7 +33,7 @@ pub enum Error {
     /// [`Game::index`] was seen to be missing, shared by two positions, or not below its limit.
     #[error("the index of a position is missing, is another's too, or is not below the limit")]
     FalseIndex,
-    /// A count was wanted modulo 0, or modulo infinity.
+    /// A count was wanted modulo a number below 1, or modulo infinity.
     #[error("a modulus must be a whole number from 1 up")]
     BadModulus,
 }

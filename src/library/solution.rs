@@ -2,6 +2,8 @@
 
 use std::fmt;
 
+use dashu_int::UBig;
+
 use super::{Error, Search, follow};
 use crate::game::Game;
 use crate::search::count::Count;
@@ -48,8 +50,8 @@ impl<'g, G: Game> Solution<'g, G> {
 
     /// The number of best plays modulo a number, which is faster where the count is long. An infinite
     /// count stays infinite.
-    pub fn count_modulo(&self, modulus: impl Into<Count>) -> Result<Count, Error> {
-        let modulus = modulus.into().number().filter(|modulus| !modulus.is_zero()).cloned();
+    pub fn count_modulo(&self, modulus: impl TryInto<Count>) -> Result<Count, Error> {
+        let modulus = number(modulus).filter(|modulus| !modulus.is_zero());
         Ok(self.graph.count(&Counting::Modulo(modulus.ok_or(Error::BadModulus)?), &self.search.budget())?)
     }
 
@@ -59,8 +61,8 @@ impl<'g, G: Game> Solution<'g, G> {
     }
 
     /// The best play with `index` others before it, without listing those; `None` if there are too few.
-    pub fn nth_play(&self, index: impl Into<Count>) -> Result<Option<Vec<G::Move>>, Error> {
-        let Some(index) = index.into().number().cloned() else { return Ok(None) };
+    pub fn nth_play(&self, index: impl TryInto<Count>) -> Result<Option<Vec<G::Move>>, Error> {
+        let Some(index) = number(index) else { return Ok(None) };
         let ranking =
             Ranking::new(&self.graph, Some(&index), &self.search.budget())?.ok_or(Error::InfinitelyMany)?;
         Ok(ranking.nth(index).map(|route| self.moves(route)))
@@ -76,6 +78,11 @@ impl<'g, G: Game> Solution<'g, G> {
     fn moves(&self, route: Route) -> Vec<G::Move> {
         follow(self.search.game, route.moves).map(|(made, _)| made).collect()
     }
+}
+
+/// `None` if it is negative or infinite.
+fn number(count: impl TryInto<Count>) -> Option<UBig> {
+    count.try_into().ok()?.number().cloned()
 }
 
 impl<G: Game> fmt::Debug for Solution<'_, G> {

@@ -4,6 +4,7 @@
 
 mod answer;
 mod failure;
+mod options;
 mod play;
 mod reading;
 mod review;
@@ -13,6 +14,7 @@ use dashu_int::{IBig, UBig};
 
 pub(crate) use answer::{Facts, Format, Piece};
 pub(crate) use failure::Failure;
+pub(crate) use options::{Holds, settings};
 pub(crate) use play::Play;
 pub(crate) use reading::Readings;
 pub(crate) use review::Review;
@@ -28,7 +30,7 @@ use crate::search::explore::Exploration;
 use crate::search::graph::Graph;
 use crate::search::route::Route;
 use crate::search::tally::Counting;
-use crate::text::{Diagnostic, Reader, suggestion};
+use crate::text::{Diagnostic, Reader};
 
 /// A game before its input is read.
 pub(crate) trait Puzzle: Send + Sync {
@@ -38,7 +40,7 @@ pub(crate) trait Puzzle: Send + Sync {
     fn input_hint(&self) -> Option<String>;
 
     /// The names that `--set` takes.
-    fn options(&self) -> Vec<&str> {
+    fn options(&self) -> Vec<(&str, Holds)> {
         Vec::new()
     }
 
@@ -69,20 +71,6 @@ pub(crate) trait Puzzle: Send + Sync {
     fn stream_best(&self, _: &mut Reader, _: &Settings, _: &Budget) -> Result<Option<IBig>, Failure> {
         Ok(None)
     }
-}
-
-/// Fails if `settings` name something that is no option. `game` stands for the puzzle in the message.
-pub(crate) fn check_options(puzzle: &dyn Puzzle, settings: &Settings, game: &str) -> Result<(), Diagnostic> {
-    let options = puzzle.options();
-    let Some((name, _)) = settings.0.iter().find(|(name, _)| !options.contains(&name.as_str())) else {
-        return Ok(());
-    };
-    let error = Diagnostic::new(format!("{game} has no option `{name}`"));
-    Err(match suggestion(name, options.iter().copied()) {
-        Some(close) => error.help(format!("did you mean `{close}`?")),
-        None if options.is_empty() => error.note("it has no options"),
-        None => error.note(format!("its options are: {}", options.join(", "))),
-    })
 }
 
 /// One game to be played: a puzzle with its input.

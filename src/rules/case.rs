@@ -7,13 +7,13 @@ use dashu_int::IBig;
 
 use super::instance::Instance;
 use super::interpreter::{Machine, Ran};
-use super::program::{Definition, Setup};
+use super::program::{Definition, Setup, Type};
 use super::source::Problem;
 use super::space::{Task, with_space};
 use super::{Compiled, Manner, answer, setup};
 use crate::input::{self, Schema, Values};
 use crate::puzzle::{
-    Case, Failure, Format, Leg, Play, Position, Puzzle, Scoring, Settings, Solved, Step, Want,
+    Case, Failure, Format, Holds, Leg, Play, Position, Puzzle, Scoring, Settings, Solved, Step, Want,
 };
 use crate::scene::Scene;
 use crate::search::budget::Budget;
@@ -100,14 +100,16 @@ impl Puzzle for RulesPuzzle {
         Ok(Box::new(self.numbered_case(values.clone(), 1, budget)?))
     }
 
-    fn options(&self) -> Vec<&str> {
+    fn options(&self) -> Vec<(&str, Holds)> {
         let program = &self.rules.program;
         let option = |setup: &Setup| {
-            if let Setup::Define(Definition::Option(id, ..)) = setup {
-                Some(&*program.variables[*id].name)
-            } else {
-                None
-            }
+            let Setup::Define(Definition::Option(id, ..)) = setup else { return None };
+            let holds = match program.variables[*id].of {
+                Type::Integer => Holds::Number,
+                Type::Bool => Holds::Bool,
+                Type::Character => Holds::Character,
+            };
+            Some((&*program.variables[*id].name, holds))
         };
         program.setup.iter().filter_map(option).collect()
     }

@@ -9,7 +9,7 @@ use std::time::Duration;
 
 use super::case::{RulesCase, RulesPuzzle};
 use super::{Compiled, Manner};
-use crate::puzzle::{self, Case as _, Failure, Puzzle, Settings, Want};
+use crate::puzzle::{self, Case as _, Failure, Settings, Want};
 use crate::search::budget::{Budget, Limits, Stopped};
 use crate::search::count::Count;
 use crate::search::tally::Counting;
@@ -54,11 +54,10 @@ impl Rules {
         Ok(Rules { puzzle: Arc::new(puzzle), settings: Settings::default(), limits: Limits::default() })
     }
 
-    /// Sets an option. A `bool` is 1 or 0, and a character is its code.
-    pub fn set(mut self, name: &str, value: i64) -> Result<Rules, Error> {
-        self.settings.0.push((name.to_owned(), value));
-        puzzle::check_options(&*self.puzzle as &dyn Puzzle, &self.settings, "the game")
-            .map_err(Error::new)?;
+    /// Sets an option, as `--set` does: to an integer, a `bool` or a `char`, or to the text of one.
+    pub fn set(mut self, name: &str, value: impl fmt::Display) -> Result<Rules, Error> {
+        let given = puzzle::settings(&*self.puzzle, &[(name.to_owned(), value.to_string())], "the game");
+        self.settings.0.extend(given.map_err(Error::new)?.0);
         Ok(self)
     }
 

@@ -2,6 +2,7 @@
 
 use std::cmp::Ordering;
 use std::fmt;
+use std::num::TryFromIntError;
 use std::str::FromStr;
 
 use dashu_int::UBig;
@@ -67,6 +68,15 @@ macro_rules! from_unsigned {
 }
 
 from_unsigned!(u8, u16, u32, u64, u128, usize);
+
+/// A literal with no suffix is an `i32`.
+impl TryFrom<i32> for Count {
+    type Error = TryFromIntError;
+
+    fn try_from(number: i32) -> Result<Count, TryFromIntError> {
+        u32::try_from(number).map(Count::from)
+    }
+}
 
 impl PartialEq<u64> for Count {
     fn eq(&self, other: &u64) -> bool {

@@ -86,6 +86,11 @@ impl Diagnostic {
         self.render(Renderer::styled())
     }
 
+    /// The plain text without its `error:`, to follow other words.
+    pub(crate) fn cause(&self) -> String {
+        self.to_string().split_once(": ").map(|(_, cause)| cause.to_owned()).unwrap_or_default()
+    }
+
     fn render(&self, renderer: Renderer) -> String {
         let Parts { message, excerpt, label, notes } = &*self.0;
         let mut group = Group::with_title(Level::ERROR.primary_title(message));

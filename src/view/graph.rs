@@ -5,12 +5,9 @@ use crate::puzzle::Story;
 
 const ROW: f64 = 66.0;
 
-pub(super) struct Dot {
-    pub(super) text: String,
-}
-
 pub(super) struct Layout<'a> {
-    dots: &'a [Dot],
+    /// The text of each node.
+    dots: &'a [String],
     /// For each edge of the story, its nodes if it is drawn.
     links: &'a [Option<(usize, usize)>],
     pub(super) spots: Vec<Spot>,
@@ -18,11 +15,11 @@ pub(super) struct Layout<'a> {
 }
 
 impl<'a> Layout<'a> {
-    pub(super) fn new(dots: &'a [Dot], links: &'a [Option<(usize, usize)>]) -> Self {
+    pub(super) fn new(dots: &'a [String], links: &'a [Option<(usize, usize)>]) -> Self {
         let depths = depths(dots.len(), links);
         let mut rows = vec![Vec::new(); depths.iter().max().map_or(0, |deepest| deepest + 1)];
         depths.iter().enumerate().for_each(|(node, &depth)| rows[depth].push(node));
-        let pitch = dots.iter().map(|dot| 14.0 * width_of(&dot.text) + 26.0).fold(56.0, f64::max);
+        let pitch = dots.iter().map(|dot| 14.0 * width_of(dot) + 26.0).fold(56.0, f64::max);
         let long = links.iter().flatten().any(|&(from, to)| depths[to] != depths[from] + 1);
         let wide =
             pitch * rows.iter().map(Vec::len).max().unwrap_or(1) as f64 + if long { 160.0 } else { 40.0 };
@@ -79,10 +76,10 @@ impl<'a> Layout<'a> {
                 backdrop.pill(spot, &label(edge), "tick");
             }
         }
-        self.dots.iter().zip(&self.spots).for_each(|(dot, &spot)| backdrop.pill(spot, &dot.text, "end"));
+        self.dots.iter().zip(&self.spots).for_each(|(dot, &spot)| backdrop.pill(spot, dot, "end"));
         let ring = |node: usize| {
             let (mut marker, (x, y), wide) =
-                (Shapes::default(), self.spots[node], 14.0 * width_of(&self.dots[node].text) + 21.0);
+                (Shapes::default(), self.spots[node], 14.0 * width_of(&self.dots[node]) + 21.0);
             marker.rect((x - wide / 2.0, y - 14.0), (wide, 28.0), 14.0, "ring");
             marker
         };

@@ -1,7 +1,7 @@
 //! Hide and seek: arcs over the number line, or layers where the points are far apart.
 
 use super::Panel;
-use super::graph::{self, Dot};
+use super::graph;
 use super::shapes::{Layer, Picture, Shapes, width_of};
 use super::terminal::wrapped;
 use crate::puzzle::Story;
@@ -157,9 +157,8 @@ fn layers(line: &Line, story: &Story, panel: &Panel) -> Picture {
             .zip(&line.moves)
             .for_each(|(link, [_, to])| link.iter().for_each(|link| texts[link.1].clone_from(&to.text)));
     }
-    let dots: Vec<_> = texts.into_iter().map(|text| Dot { text }).collect();
     Picture {
         legend: "Each row is one move on. Thin lines are the other best routes.",
-        ..graph::Layout::new(&dots, &links).picture(story)
+        ..graph::Layout::new(&texts, &links).picture(story)
     }
 }

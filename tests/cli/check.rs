@@ -155,3 +155,8 @@ fn testlibs_report_file_gets_the_message() {
     folder.run("check checker in - '' report", "4").fails(1, &[]);
     assert!(folder.read("report").starts_with("the play is unfinished"));
 }
+
+#[test]
+fn standard_input_cannot_be_read_twice() {
+    Folder::new().run("check hide-and-seek - -", "5 17").fails(3, &["cannot both be standard input"]);
+}

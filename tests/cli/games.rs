@@ -1,4 +1,4 @@
-//! `bestplay games`, the help, and choosing a game and its options.
+//! `bestplay games`, and choosing a game and its options.
 
 use serde_json::Value;
 
@@ -31,23 +31,6 @@ fn each_game_gives_its_formats_and_an_example_that_runs() {
 }
 
 #[test]
-fn every_help_shows_an_example() {
-    for command in
-        ["", "solve", "count", "plays", "replay", "explain", "explore", "check", "gen", "stress", "games"]
-    {
-        let help = run(&format!("{command} --help"), "").answer();
-        let (_, examples) = help.split_once("\nExample").unwrap();
-        assert!(examples.contains(&format!("bestplay {command}")), "{help}");
-    }
-}
-
-#[test]
-fn a_missing_command_or_game_shows_the_usage() {
-    run("", "").fails(2, &["Usage:"]);
-    run("solve", "").fails(2, &["Usage:", "<GAME>"]);
-}
-
-#[test]
 fn a_mistyped_game_gets_a_suggestion() {
     run("solve raidn", "").fails(2, &["did you mean `raiden`?"]);
     run("count hide_and_seek", "").fails(2, &["did you mean `hide-and-seek`?"]);
@@ -70,4 +53,21 @@ fn an_unknown_or_malformed_option_is_refused() {
 #[test]
 fn the_later_of_two_settings_holds() {
     assert_eq!(run("solve raiden --set start=1 --set start=4", PUBLISHED_SKY).answer(), "0\n");
+}
+
+#[test]
+fn a_setting_is_read_by_the_type_of_its_option() {
+    let folder = Folder::new();
+    folder.write(
+        "options.game",
+        r#"option n: 0..99 = 0  option hard: bool = false  option mark: "7x" = 'x'
+           goal true  minimize moves  answer "{n} {int(hard)} {mark}""#,
+    );
+    let solve = |flags| folder.run(&format!("solve options.game {flags}"), "");
+    assert_eq!(solve("--set n=7 --set hard=true --set mark=7").answer(), "7 1 7\n");
+    assert_eq!(solve(r#"--set "mark='7'""#).answer(), "0 0 7\n");
+    solve("--set n=true").fails(2, &["not a whole number"]);
+    solve("--set hard=1").fails(2, &["`true` or `false`"]);
+    solve("--set mark=55").fails(2, &["one character"]);
+    solve("--set mark=y").fails(2, &["mark='y' is out of range"]);
 }

@@ -144,3 +144,10 @@ fn count_needs_a_folder() {
     folder.write("file", "");
     folder.run("gen checker --count 2 -o file", "").fails(2, &["cannot make the folder"]);
 }
+
+#[test]
+fn a_set_of_tests_cannot_go_to_standard_output() {
+    let folder = Folder::new();
+    folder.run("gen checker --count 2 -o -", "").fails(2, &["must name a folder"]);
+    assert_eq!(folder.files(), [""; 0]);
+}

@@ -8,6 +8,7 @@ mod docs;
 mod explain;
 mod games;
 mod generate;
+mod help;
 mod limits;
 #[cfg(unix)]
 mod mistakes;

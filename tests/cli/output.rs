@@ -1,5 +1,6 @@
 //! Where answers go, and what happens when they cannot.
 
+use std::fs::File;
 use std::io::Read;
 
 use crate::run::{Folder, Outcome, run};
@@ -48,6 +49,83 @@ fn the_input_is_never_overwritten() {
 }
 
 #[test]
+fn no_command_overwrites_the_rules_that_it_reads() {
+    let (folder, rules) = (Folder::new(), run("games cf-520b", "").answer());
+    folder.write("my.game", &rules);
+    folder.write("in", "4 6");
+    folder.write("out", "2");
+    for (command, status) in [
+        ("solve my.game in -o my.game", 2),
+        ("plays my.game in -o ./my.game", 2),
+        ("explain my.game in --svg my.game", 2),
+        ("gen my.game -o my.game", 2),
+        ("check my.game in out out my.game", 3),
+    ] {
+        folder.run(command, "").fails(status, &["both the input and the output"]);
+        assert_eq!(folder.read("my.game"), rules);
+    }
+}
+
+#[test]
+fn the_file_behind_standard_input_or_a_hard_link_is_not_overwritten() {
+    let folder = Folder::new();
+    folder.write("board", PUBLISHED_BOARD);
+    let mut command = folder.command(&["solve", "checker", "-o", "board"], "");
+    let output = command.stdin(File::open(folder.path("board")).unwrap()).output().unwrap();
+    Outcome::from(output).fails(2, &["both the input and the output"]);
+    std::fs::hard_link(folder.path("board"), folder.path("twin")).unwrap();
+    folder.run("solve checker board -o twin", "").fails(2, &["both the input and the output"]);
+    assert_eq!(folder.read("board"), PUBLISHED_BOARD);
+}
+
+#[test]
+fn two_files_are_written_together_or_not_at_all() {
+    let folder = Folder::new();
+    folder.write("old", "kept\n");
+    for (flags, cause) in [
+        ("--svg old --html nowhere/page", "cannot write"),
+        ("--svg nowhere/drawing --html old", "cannot write"),
+        ("--svg old --html ./old", "two outputs"),
+    ] {
+        folder.run(&format!("explain checker {flags}"), PUBLISHED_BOARD).fails(2, &[cause]);
+        assert_eq!((folder.read("old"), folder.files()), ("kept\n".into(), vec!["old".into()]));
+    }
+}
+
+#[cfg(unix)]
+#[test]
+fn a_signal_while_writing_leaves_the_file_as_it_was_and_no_draft() {
+    use rustix::process::{Pid, Signal, kill_process};
+
+    for signal in [Signal::INT, Signal::TERM] {
+        let folder = Folder::new();
+        folder.write("old", "kept\n");
+        let mut command = folder.command(&["solve", "checker", "-o", "old"], "");
+        let mut child = command.stdin(std::process::Stdio::piped()).spawn().unwrap();
+        let _open = child.stdin.take();
+        while folder.files().len() < 2 {
+            assert_eq!(child.try_wait().unwrap(), None);
+            std::thread::yield_now();
+        }
+        kill_process(Pid::from_child(&child), signal).unwrap();
+        assert!(!child.wait().unwrap().success());
+        assert_eq!((folder.read("old"), folder.files()), ("kept\n".into(), vec!["old".into()]));
+    }
+}
+
+#[cfg(unix)]
+#[test]
+fn a_file_that_cannot_grow_is_reported_and_left_as_it_was() {
+    let folder = Folder::new();
+    folder.write("old", "kept\n");
+    let script = r#"ulimit -f 1; echo 100000 0 | "$0" solve hide-and-seek --play -o old"#;
+    let mut shell = std::process::Command::new("sh");
+    shell.args(["-c", script, env!("CARGO_BIN_EXE_bestplay")]).current_dir(folder.path(""));
+    Outcome::from(shell.output().unwrap()).fails(2, &["cannot write old"]);
+    assert_eq!((folder.read("old"), folder.files()), ("kept\n".into(), vec!["old".into()]));
+}
+
+#[test]
 fn a_dash_is_standard_output() {
     assert_eq!(run("solve checker -o -", PUBLISHED_BOARD).answer(), "4\n2\n");
 }
@@ -73,7 +151,7 @@ fn a_play_of_10_to_the_18_moves_starts_at_once_and_ends_quietly_with_its_pipe() 
 #[test]
 fn a_full_disk_is_reported() {
     let folder = Folder::new();
-    let full = std::fs::File::options().write(true).open("/dev/full").unwrap();
+    let full = File::options().write(true).open("/dev/full").unwrap();
     let output = folder.command(&["solve", "checker"], PUBLISHED_BOARD).stdout(full).output().unwrap();
     Outcome::from(output).fails(2, &["cannot write the answer"]);
 }

@@ -2,13 +2,10 @@
 
 use serde_json::json;
 
-use crate::run::run;
+use crate::run::{Folder, Outcome, run};
+use crate::samples::power_of_ten;
 
 const BOARD: &str = "7  0 -3 2 6 0 -2 1";
-
-fn power_of_ten(exponent: usize) -> String {
-    format!("1{}", "0".repeat(exponent))
-}
 
 #[test]
 fn plays_come_in_the_order_of_their_first_differing_move() {
@@ -127,4 +124,22 @@ fn a_timeout_holds_while_input_is_awaited() {
     let mut child = command.stdin(std::process::Stdio::piped()).spawn().unwrap();
     let _open = child.stdin.take();
     assert_eq!((child.wait().unwrap().code(), folder.files()), (Some(3), vec![]));
+}
+
+#[test]
+fn the_case_that_has_no_play_is_named() {
+    let folder = Folder::new();
+    folder.write("up.game", "cases *  input n: 0..9  state x: 0..9 = n  move up { require x < 9; x += 1 }  goal x == 5  minimize moves");
+    for (command, answers) in [("solve", "1\n2\n"), ("count", "1\n0\n1\n")] {
+        let Outcome { status, stdout, stderr } = folder.run(&format!("{command} up.game"), "4 6 3");
+        assert_eq!((status, &*stdout, &*stderr), (Some(1), answers, "case 2: no play ends the game\n"));
+    }
+}
+
+#[test]
+fn a_game_with_an_answer_for_no_play_still_has_no_first_play() {
+    let folder = Folder::new();
+    folder.write("stuck.game", r#"goal false  minimize moves  answer "{best}" otherwise "-1""#);
+    folder.run("plays stuck.game", "").fails(0, &["no play ends the game"]);
+    folder.run("plays stuck.game --nth 1", "").fails(1, &["no play ends the game"]);
 }

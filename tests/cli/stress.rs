@@ -220,3 +220,11 @@ fn inputs_too_big_for_our_search_are_skipped_and_counted() {
     folder.write("sum.game", rules.replace("far: 0..1", "far: 1..1"));
     stress(&folder, "sum.game -- sh program").fails(3, &["never run", "1 input skipped"]);
 }
+
+#[test]
+fn a_failure_exits_1_though_nobody_reads_the_report() {
+    let (folder, (reader, writer)) = (with_script("echo -1\n"), std::io::pipe().unwrap());
+    drop(reader);
+    let output = command(&folder, "sum.game -- sh program").stdout(writer).output().unwrap();
+    Outcome::from(output).fails(1, &[]);
+}

@@ -21,7 +21,7 @@ use super::{BuiltIn, plainly};
 use crate::game::{Aim, Game};
 use crate::input::Schema;
 use crate::puzzle::{
-    Case, Failure, Format, Leg, Piece, Play, Position, Puzzle, Scoring, Settings, Solved, Step, Want,
+    Case, Failure, Format, Holds, Leg, Piece, Play, Position, Puzzle, Scoring, Settings, Solved, Step, Want,
 };
 use crate::scene::Scene;
 use crate::search::budget::{Budget, Stopped};
@@ -61,8 +61,8 @@ impl Puzzle for Raiden {
         Some("the width and the cover, such as `3 2`, then rows of 0, 1 and 2, one a line".into())
     }
 
-    fn options(&self) -> Vec<&str> {
-        vec!["start"]
+    fn options(&self) -> Vec<(&str, Holds)> {
+        vec![("start", Holds::Number)]
     }
 
     fn read(
@@ -157,7 +157,7 @@ impl Case for Flight {
     fn describe(&self, position: &Position) -> String {
         let Plane { row, weapon, lane } = plane(position);
         match weapon {
-            _ if row == 0 => "before the first row".into(),
+            _ if row == 0 => "the start".into(),
             Weapon::Ready => format!("row {row}, lane {}, weapon ready", lane + 1),
             Weapon::Until(last) => format!("row {row}, lane {}, covered to row {}", lane + 1, last + 1),
             Weapon::Spent => format!("row {row}, lane {}, no weapon", lane + 1),

@@ -4,7 +4,7 @@
 use serde_json::{Value, json};
 
 use super::drawing::STYLE;
-use super::graph::{Dot, Layout};
+use super::graph::Layout;
 use super::shapes::{Shapes, escaped, shortened};
 use super::{Exhibit, Panel};
 use crate::puzzle::{Story, ways_in_words};
@@ -141,9 +141,7 @@ fn graph(story: &Story) -> String {
     let dots: Vec<_> = story
         .nodes
         .iter()
-        .map(|node| Dot {
-            text: node.ways.as_ref().map_or("\u{b7}".into(), |ways| short(ways_in_words(ways))),
-        })
+        .map(|node| node.ways.as_ref().map_or("\u{b7}".into(), |ways| short(ways_in_words(ways))))
         .collect();
     let links: Vec<_> = story.edges.iter().map(|edge| edge.nodes).collect();
     let (layout, mut body) = (Layout::new(&dots, &links), Shapes::default());
@@ -180,7 +178,7 @@ fn graph(story: &Story) -> String {
         body.add(format_args!(
             r#"<g class="node" data-node="{index}" role="button" aria-label="{name}"><title>{name}</title>"#
         ));
-        body.pill(layout.spots[index], &dots[index].text, "end");
+        body.pill(layout.spots[index], &dots[index], "end");
         body.0 += "</g>";
     }
     let cut = if story.is_cut { super::CUT } else { "" };

@@ -1,0 +1,54 @@
+//! `bestplay man`
+
+use std::io::{self, Write};
+
+use clap::Args;
+use clap_mangen::Man as Page;
+
+use super::Status;
+use super::output::to_stdout;
+use crate::puzzle::Failure;
+
+#[derive(Args)]
+#[command(after_help = "Examples:
+  bestplay man | man -l -
+  bestplay man > ~/.local/share/man/man1/bestplay.1")]
+pub(super) struct Man {}
+
+type Section = fn(&Page, &mut dyn Write) -> io::Result<()>;
+
+impl Man {
+    pub(super) fn run(&self) -> Result<Status, Failure> {
+        to_stdout(|out: &mut dyn Write| Ok(write(out).map(|()| Status::Done)?))
+    }
+}
+
+/// One page for all commands, so that installing it is saving one file.
+fn write(out: &mut dyn Write) -> io::Result<()> {
+    let program = super::program();
+    let whole = Page::new(program.clone());
+    whole.render_title(out)?;
+    whole.render_name_section(out)?;
+    whole.render_synopsis_section(out)?;
+    writeln!(out, ".SH DESCRIPTION\n.nf\n{}.fi", body(&whole, Page::render_extra_section)?)?;
+    writeln!(out, ".SH COMMANDS")?;
+    for command in program.get_subcommands().filter(|command| command.get_name() != "help") {
+        let page = Page::new(command.clone());
+        writeln!(out, ".SS {}", command.get_name())?;
+        for section in
+            [Page::render_description_section, Page::render_synopsis_section, Page::render_options_section]
+        {
+            writeln!(out, "{}.PP", body(&page, section)?)?;
+        }
+        writeln!(out, ".nf\n{}.fi", body(&page, Page::render_extra_section)?)?;
+    }
+    Ok(())
+}
+
+/// A section without its headings, and without the definitions that the title has made already.
+fn body(page: &Page, section: Section) -> io::Result<String> {
+    let mut text = Vec::new();
+    section(page, &mut text)?;
+    let is_body = |line: &&str| ![".SH", ".ie", ".el"].iter().any(|request| line.starts_with(request));
+    Ok(String::from_utf8_lossy(&text).lines().filter(is_body).map(|line| format!("{line}\n")).collect())
+}

@@ -1,0 +1,69 @@
+//! The verdict on an output against a list of all right answers.
+
+use std::collections::HashMap;
+use std::sync::{Mutex, PoisonError};
+
+use super::{budget, game, settled};
+use crate::input::{Scale, Settings};
+use crate::judge::{Inputs, Jury, Verdict};
+use crate::puzzle::{Failure, Outcome};
+use crate::search::budget::Budget;
+
+const INPUTS_A_GAME: u8 = 8;
+const MOST_PLAYS: usize = 300;
+
+struct Problem {
+    jury: Jury,
+    ours: String,
+    /// The answer with each best play, if the input has one case and those are few.
+    right: Option<Vec<String>>,
+}
+
+/// Four bytes choose a game, an input, and how much of our answer to keep at its start and its end.
+/// The rest goes between the two.
+pub fn checker(bytes: &[u8]) {
+    static PROBLEMS: Mutex<Option<HashMap<[u8; 2], Option<Problem>>>> = Mutex::new(None);
+    let Some((&[choice, seed, start, end], middle)) = bytes.split_first_chunk() else { return };
+    let mut problems = PROBLEMS.lock().unwrap_or_else(PoisonError::into_inner);
+    let problem = problems.get_or_insert_default().entry([choice % 32, seed % INPUTS_A_GAME]);
+    let Some(Problem { jury, ours, right }) = problem.or_insert_with_key(|&key| set(key).ok()) else {
+        return;
+    };
+    let [start, end] = [start, end].map(|kept| usize::from(kept).min(ours.len()));
+    let output = [&ours.as_bytes()[..start], middle, &ours.as_bytes()[ours.len() - end..]].concat();
+
+    let Some(judged) = settled(jury.judge(&output, &budget())) else { return };
+    let is_accepted = judged.expect("no output is the jury's failure").0 == Verdict::Accepted;
+    // Other bytes may be an encoding, or a mark that the checker passes over.
+    let is_plain = output.iter().all(|byte| byte.is_ascii_graphic() || byte.is_ascii_whitespace());
+    let Some(right) = right.as_ref().filter(|_| is_plain) else { return };
+    let output = String::from_utf8_lossy(&output);
+    if right.iter().any(|answer| answer.split_whitespace().eq(output.split_whitespace())) {
+        assert!(is_accepted, "{output:?} is rejected");
+    } else if is_accepted {
+        // Moves that our answer joins may stand apart.
+        let solid = |text: &str| text.split_whitespace().collect::<String>();
+        assert!(right.iter().any(|answer| solid(answer) == solid(&output)), "{output:?} passes for {ours:?}");
+    }
+}
+
+fn set([choice, seed]: [u8; 2]) -> Result<Problem, Failure> {
+    let (settings, budget) = (Settings::default(), Budget::default().for_positions(100_000));
+    let inputs = Inputs::new(game(choice), &settings);
+    let input = inputs.draw(seed.into(), 0, Scale { size: Some(6), is_max: false }, true, &budget)?;
+    let jury = Jury::new(inputs.read(&input.text, &budget)?, &budget)?;
+    let (ours, mut right) = (jury.answer(&budget)?, None);
+    if let Some(case) = jury.single()
+        && let Some(outcome) = case.outcome(&case.format().want(), &budget)?
+        && let Some((_, graph)) = case.graph(&budget)?
+        && graph.plays().nth(MOST_PLAYS).is_none()
+    {
+        let answer = |route| {
+            let (play, mut text) = (case.label(&case.start(), route, &budget)?, Vec::new());
+            case.format().write(&mut text, Some(&Outcome { play, ..outcome.clone() }), &budget)?;
+            Ok(String::from_utf8_lossy(&text).into_owned())
+        };
+        right = Some(graph.plays().map(answer).collect::<Result<_, Failure>>()?);
+    }
+    Ok(Problem { jury, ours, right })
+}

@@ -1,0 +1,45 @@
+//! What the fuzzers in `fuzz/` run. Each function takes any bytes, and panics if it finds a defect.
+
+mod checker;
+mod reader;
+mod rules;
+#[cfg(test)]
+mod tests;
+
+use std::sync::LazyLock;
+use std::time::Duration;
+
+pub use checker::checker;
+pub use reader::reader;
+pub use rules::rules;
+
+use crate::catalogue;
+use crate::puzzle::{Failure, Puzzle};
+use crate::rules::Manner;
+use crate::search::budget::{Budget, Limits};
+
+/// The game that a byte chooses, among all that come with the program.
+fn game(choice: u8) -> &'static dyn Puzzle {
+    static GAMES: LazyLock<Vec<Box<dyn Puzzle>>> = LazyLock::new(|| {
+        catalogue::names().map(|name| catalogue::puzzle(name, Manner::default()).unwrap()).collect()
+    });
+    &*GAMES[usize::from(choice) % GAMES.len()]
+}
+
+fn budget() -> Budget<'static> {
+    let limits = Limits { threads: Some(1), memory: None, time: Some(Duration::from_millis(100)) };
+    Budget::new(limits, None).for_positions(2000)
+}
+
+/// The outcome, or the text of its message. `None` if a limit was reached, which proves nothing.
+fn settled<T>(outcome: Result<T, Failure>) -> Option<Result<T, String>> {
+    match outcome {
+        Ok(value) => Some(Ok(value)),
+        Err(Failure::Stopped(..)) => None,
+        Err(failure) => {
+            let message = failure.message().to_string();
+            assert!(!message.starts_with("error: a defect"), "{message}");
+            Some(Err(message))
+        }
+    }
+}
