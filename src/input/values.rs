@@ -150,7 +150,11 @@ impl Cells {
     /// The cells at `offsets`, if there is one at each.
     pub(crate) fn gather(&self, offsets: impl Iterator<Item = Option<usize>>) -> Option<Cells> {
         fn gathered<T: Copy>(cells: &[T], offsets: impl Iterator<Item = Option<usize>>) -> Option<Vec<T>> {
-            offsets.map(|at| cells.get(at?).copied()).collect()
+            let mut gathered = Vec::with_capacity(offsets.size_hint().0);
+            for at in offsets {
+                gathered.push(*cells.get(at?)?);
+            }
+            Some(gathered)
         }
         match self {
             Cells::Bytes(cells) => gathered(cells, offsets).map(Cells::Bytes),

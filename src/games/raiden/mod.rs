@@ -1,6 +1,7 @@
 //! Raiden: the most coins on a flight through a sky of bombs.
 
 mod best_flights;
+mod lanes;
 mod outlook;
 mod read;
 mod rules;

@@ -9,8 +9,9 @@ use std::ops::Range;
 use fearless_simd::prelude::*;
 use fearless_simd::{Level, Simd, dispatch};
 
+use super::lanes::{LANES, Lanes, Layer, flat};
 use super::rules::{BOMB, Sky, Weapon};
-use super::vector::{Coins, LANES, Layer, Row, fly, fly_covered, load, splat};
+use super::vector::{Coins, Row, fly, fly_covered, load, splat};
 use crate::search::budget::{Budget, Stopped};
 
 /// With less cover than this, finding the rows where nobody fires costs more than it saves.
@@ -55,7 +56,7 @@ impl<'a, T: Coins> Outlook<'a, T> {
         let (kept, between) = (Vec::new(), Vec::new());
         let mut outlook = Outlook { level, sky, can_fire, first_row, span, kept, between, focus: (0, 0) };
 
-        let nothing = budget.filled([T::from(0); LANES], sky.header.width.div_ceil(LANES))?;
+        let nothing = budget.filled(Lanes([T::from(0); LANES]), sky.header.width.div_ceil(LANES))?;
         let mut layers = Layers {
             lanes: 0..sky.header.width,
             ready: nothing.clone(),
@@ -116,7 +117,7 @@ impl<'a, T: Coins> Outlook<'a, T> {
             }
             Weapon::Spent | Weapon::Crashed => &layers.spent,
         };
-        &layer.as_flattened()[lanes.start - layers.lanes.start..lanes.end - layers.lanes.start]
+        &flat(layer)[lanes.start - layers.lanes.start..lanes.end - layers.lanes.start]
     }
 
     /// Turns the layers of row `rows.end` into those of `rows.start`, showing each row's to `each`.

@@ -5,9 +5,9 @@ use std::thread;
 
 use fearless_simd::Level;
 
+use super::lanes::LANES;
 use super::rules::{BOMB, Header, Sky};
 use super::stream::Flights;
-use super::vector::LANES;
 use crate::puzzle::{Failure, Settings};
 use crate::search::budget::Budget;
 use crate::text::{Diagnostic, Reader, Rows, plural};
@@ -49,13 +49,13 @@ pub(super) fn best(
     // The width is believed only once a row has borne it out.
     let mut more = read(&mut cells)?;
     let mut flights = Flights::new(level, header, budget)?;
-    flights.add(&cells, budget)?;
+    flights.add(&mut cells, budget)?;
     if more && budget.threads() > 1 {
         more = fly_while_reading(&mut flights, &mut read, budget)?;
     }
     while more {
         more = read(&mut cells)?;
-        flights.add(&cells, budget)?;
+        flights.add(&mut cells, budget)?;
     }
     flights.finish(budget)
 }
@@ -70,8 +70,8 @@ fn fly_while_reading(
     thread::scope(|scope| {
         let ((send_full, full), (send_used, used)) = (mpsc::sync_channel::<Vec<u8>>(QUEUED), mpsc::channel());
         let fly = move || {
-            full.into_iter().try_for_each(|cells| {
-                flights.add(&cells, budget)?;
+            full.into_iter().try_for_each(|mut cells| {
+                flights.add(&mut cells, budget)?;
                 // If the reader has finished, it needs no more buffers.
                 let _ = send_used.send(cells);
                 Ok(())

@@ -2,15 +2,16 @@
 //!
 //! There is one layer of lanes for the weapon ready, one for it spent, and one for each row on which
 //! it may have fired and still covers: O(cover) work a cell. Weapons that last to the end of the sky
-//! share a layer, so the rows are read `cover` ahead.
+//! share a layer, so under a long cover the rows are read that far ahead.
 
 use std::collections::VecDeque;
 
 use fearless_simd::prelude::*;
 use fearless_simd::{Level, Simd, dispatch};
 
+use super::lanes::{LANES, Lanes, Layer, flat, flat_mut};
 use super::rules::{BOMB, Header};
-use super::vector::{Coins, LANES, Layer, Row, WALL, fly_covered, fly_watching, load, splat};
+use super::vector::{Coins, Row, WALL, fly, fly_covered, fly_watching, load, splat};
 use crate::puzzle::Failure;
 use crate::search::budget::{Budget, Stopped};
 use crate::text::Diagnostic;
@@ -20,6 +21,8 @@ use crate::text::Diagnostic;
 const STRETCH: usize = 8192;
 /// The cells of work between two looks at the budget, roughly.
 const BATCH: usize = 1 << 22;
+/// A shorter cover has too few layers for their sharing to pay for copying the rows.
+const SHARED_FROM: usize = if cfg!(test) { 3 } else { 8 };
 
 /// All flights so far, in integers as narrow as the gap between the first and the last allows.
 pub(super) struct Flights {
@@ -56,8 +59,11 @@ impl Flights {
     pub(super) fn new(level: Level, header: Header, budget: &Budget) -> Result<Flights, Stopped> {
         let vectors = header.width.div_ceil(LANES);
         let (ready, spent) = match header.cover {
-            0 => (Vec::new(), budget.filled([0; LANES], vectors)?),
-            _ => (budget.filled([0; LANES], vectors)?, budget.filled([i16::MIN; LANES], vectors)?),
+            0 => (Vec::new(), budget.filled(Lanes([0; LANES]), vectors)?),
+            _ => (
+                budget.filled(Lanes([0; LANES]), vectors)?,
+                budget.filled(Lanes([i16::MIN; LANES]), vectors)?,
+            ),
         };
         let layers =
             Layers { ready, spent, covered: VecDeque::new(), spare: Vec::new(), row: 0, base: 0, record: 0 };
@@ -65,7 +71,10 @@ impl Flights {
     }
 
     /// Takes the next whole rows.
-    pub(super) fn add(&mut self, cells: &[u8], budget: &Budget) -> Result<(), Failure> {
+    pub(super) fn add(&mut self, cells: &mut Vec<u8>, budget: &Budget) -> Result<(), Failure> {
+        if self.header.cover < SHARED_FROM {
+            return self.fly(cells, cells.len() / self.header.width, None, budget);
+        }
         budget.grow(&mut self.waiting, cells.len() + LANES)?;
         self.waiting.extend_from_slice(cells);
         let rows = self.waiting.len() / self.header.width;
@@ -87,19 +96,24 @@ impl Flights {
         })
     }
 
-    /// `end` is the number of rows in the sky. If it is unknown, `cover` rows must follow these.
     fn fly_waiting(&mut self, rows: usize, end: Option<usize>, budget: &Budget) -> Result<(), Failure> {
         let mut cells = std::mem::take(&mut self.waiting);
-        cells.extend([0; LANES]);
-        self.fly(&cells, rows, end, budget)?;
-        cells.truncate(cells.len() - LANES);
+        self.fly(&mut cells, rows, end, budget)?;
         cells.drain(..rows * self.header.width);
-        (self.waiting, self.flown) = (cells, self.flown + rows);
+        self.waiting = cells;
         Ok(())
     }
 
-    fn fly(&mut self, cells: &[u8], rows: usize, end: Option<usize>, budget: &Budget) -> Result<(), Failure> {
+    /// `end` is the number of rows in the sky. While it is unknown, no weapons share a layer.
+    fn fly(
+        &mut self,
+        cells: &mut Vec<u8>,
+        rows: usize,
+        end: Option<usize>,
+        budget: &Budget,
+    ) -> Result<(), Failure> {
         let Header { width, start, .. } = self.header;
+        cells.extend([0; LANES]);
         let mut done = 0;
         while done < rows {
             budget.check()?;
@@ -130,6 +144,8 @@ impl Flights {
                 self.rebase()?;
             }
         }
+        cells.truncate(cells.len() - LANES);
+        self.flown += rows;
         Ok(())
     }
 
@@ -157,6 +173,13 @@ fn walled_but(lane: usize, cells: &[u8]) -> Vec<u8> {
     walled
 }
 
+/// Adds planes to those in `lanes`, and gives them back.
+#[inline(always)]
+fn join<S: Simd, T: Coins>(simd: S, lanes: &mut Lanes<T>, coins: T::Vector<S>) -> T::Vector<S> {
+    lanes.0 = coins.max(load(simd, lanes)).to_array();
+    coins
+}
+
 impl<T: Coins> Layers<T> {
     #[inline(always)]
     fn fly<S: Simd>(&mut self, simd: S, header: Header, cells: &[u8], rows: usize, end: Option<usize>) {
@@ -164,12 +187,6 @@ impl<T: Coins> Layers<T> {
         let mut record = empty;
         for index in 0..rows {
             let row = Row::new(&cells[index * header.width..], header.width);
-            if let Some((_, expired)) = self.covered.pop_front_if(|(last, _)| *last < self.row) {
-                for (spent, expired) in self.spent.iter_mut().zip(&expired) {
-                    *spent = load(simd, spent).max(load(simd, expired)).to_array();
-                }
-                self.spare.push(expired);
-            }
             record = record.max(fly_watching(
                 simd,
                 &mut self.spent,
@@ -177,6 +194,17 @@ impl<T: Coins> Layers<T> {
                 #[inline(always)]
                 |_, coins, cells| (cells.simd_ge(bomb).select(empty, coins), coins),
             ));
+            if let Some((_, mut expiring)) = self.covered.pop_front_if(|(last, _)| *last == self.row) {
+                let spent = &mut self.spent[..];
+                fly(
+                    simd,
+                    &mut expiring,
+                    row,
+                    #[inline(always)]
+                    move |index, coins, _| join(simd, &mut spent[index], coins),
+                );
+                self.spare.push(expiring);
+            }
             for (_, layer) in &mut self.covered {
                 fly_covered(simd, layer, row);
             }
@@ -186,7 +214,7 @@ impl<T: Coins> Layers<T> {
             }
             self.row += 1;
         }
-        if self.ready.as_flattened().iter().all(|&coins| coins.into() < 0) {
+        if flat(&self.ready).iter().all(|&coins| coins.into() < 0) {
             self.ready = Vec::new();
         }
         if record.reduce_max().into() >= 0 {
@@ -198,10 +226,15 @@ impl<T: Coins> Layers<T> {
     #[inline(always)]
     fn fire<S: Simd>(&mut self, simd: S, row: Row, last: usize) {
         let (empty, bomb) = (splat::<S, T>(simd, T::LEAST), splat::<S, T>(simd, BOMB));
-        let shared = self.covered.pop_back_if(|(known, _)| *known == last);
+        // A weapon that covers only this row is spent at once.
+        let is_spent = last == self.row;
+        let shared = match is_spent {
+            true => Some(std::mem::take(&mut self.spent)),
+            false => self.covered.pop_back_if(|(known, _)| *known == last).map(|(_, layer)| layer),
+        };
         let is_shared = shared.is_some();
-        let reused = shared.map(|(_, layer)| layer).or_else(|| self.spare.pop());
-        let mut fired = reused.unwrap_or_else(|| vec![[T::LEAST; LANES]; self.ready.len()]);
+        let reused = shared.or_else(|| self.spare.pop());
+        let mut fired = reused.unwrap_or_else(|| vec![Lanes([T::LEAST; LANES]); self.ready.len()]);
         let hits = &mut fired[..];
         let most_fired = fly_watching(
             simd,
@@ -210,11 +243,17 @@ impl<T: Coins> Layers<T> {
             #[inline(always)]
             move |index, coins, cells| {
                 let hit = cells.simd_eq(bomb).select(coins, empty);
-                hits[index] = if is_shared { hit.max(load(simd, &hits[index])) } else { hit }.to_array();
+                if is_shared {
+                    join(simd, &mut hits[index], hit);
+                } else {
+                    hits[index].0 = hit.to_array();
+                }
                 (cells.simd_ge(bomb).select(empty, coins), hit)
             },
         );
-        if is_shared || most_fired.simd_ge(splat::<S, T>(simd, 0)).any_true() {
+        if is_spent {
+            self.spent = fired;
+        } else if is_shared || most_fired.simd_ge(splat::<S, T>(simd, 0)).any_true() {
             self.covered.push_back((last, fired));
         } else {
             self.spare.push(fired);
@@ -223,7 +262,7 @@ impl<T: Coins> Layers<T> {
 
     fn lanes(&mut self) -> impl Iterator<Item = &mut T> {
         let covered = self.covered.iter_mut().map(|(_, layer)| layer);
-        [&mut self.ready, &mut self.spent].into_iter().chain(covered).flatten().flatten()
+        [&mut self.ready, &mut self.spent].into_iter().chain(covered).flat_map(|layer| flat_mut(layer))
     }
 
     fn flying(&mut self) -> impl Iterator<Item = i64> {
@@ -249,7 +288,7 @@ impl<T: Coins> Layers<T> {
 
 impl Layers<i16> {
     fn widened(&self) -> Layers<i32> {
-        let widen = |layer: &Layer<i16>| layer.iter().map(|lanes| lanes.map(i32::from)).collect();
+        let widen = |layer: &Layer<i16>| layer.iter().map(|lanes| Lanes(lanes.0.map(i32::from))).collect();
         let covered = self.covered.iter().map(|(last, layer)| (*last, widen(layer))).collect();
         let Layers { row, base, record, .. } = *self;
         Layers {

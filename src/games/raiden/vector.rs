@@ -3,10 +3,9 @@
 use fearless_simd::prelude::*;
 use fearless_simd::{Simd, SimdIntElement, i16x16, i32x16};
 
+use super::lanes::{LANES, Lanes, flat_mut};
 use super::rules::{BOMB, COIN};
 
-/// The lanes in a vector. Each processor splits it into registers of its own width.
-pub(super) const LANES: usize = 16;
 /// The cell of a lane that no plane may enter: beyond the edge, or not the chosen start.
 pub(super) const WALL: u8 = COIN | BOMB;
 
@@ -28,9 +27,6 @@ impl Coins for i32 {
     const MOST: i32 = i32::MAX;
     type Vector<S: Simd> = i32x16<S>;
 }
-
-/// The coins of the planes in one state of the weapon, lane by lane.
-pub(super) type Layer<T> = Vec<[T; LANES]>;
 
 /// A row of the sky, or a window on one, as vectors.
 #[derive(Clone, Copy)]
@@ -63,8 +59,8 @@ pub(super) fn splat<S: Simd, T: Coins>(simd: S, value: impl Into<T>) -> T::Vecto
 }
 
 #[inline(always)]
-pub(super) fn load<S: Simd, T: Coins>(simd: S, lanes: &[T; LANES]) -> T::Vector<S> {
-    SimdBase::load_array_ref(simd, lanes)
+pub(super) fn load<S: Simd, T: Coins>(simd: S, lanes: &Lanes<T>) -> T::Vector<S> {
+    SimdBase::load_array_ref(simd, &lanes.0)
 }
 
 /// Gives each lane the most coins of itself and its two neighbours, plus the coin of its cell.
@@ -74,7 +70,7 @@ pub(super) fn load<S: Simd, T: Coins>(simd: S, lanes: &[T; LANES]) -> T::Vector<
 #[inline(always)]
 pub(super) fn fly<S: Simd, T: Coins>(
     simd: S,
-    layer: &mut [[T; LANES]],
+    layer: &mut [Lanes<T>],
     row: Row,
     mut settle: impl FnMut(usize, T::Vector<S>, T::Vector<S>) -> T::Vector<S>,
 ) {
@@ -89,7 +85,7 @@ pub(super) fn fly<S: Simd, T: Coins>(
 
 /// [`fly`], for planes that no bomb can harm.
 #[inline(always)]
-pub(super) fn fly_covered<S: Simd, T: Coins>(simd: S, layer: &mut [[T; LANES]], row: Row) {
+pub(super) fn fly_covered<S: Simd, T: Coins>(simd: S, layer: &mut [Lanes<T>], row: Row) {
     fly(
         simd,
         layer,
@@ -103,12 +99,12 @@ pub(super) fn fly_covered<S: Simd, T: Coins>(simd: S, layer: &mut [[T; LANES]], 
 #[inline(always)]
 pub(super) fn fly_watching<S: Simd, T: Coins>(
     simd: S,
-    layer: &mut [[T; LANES]],
+    layer: &mut [Lanes<T>],
     row: Row,
     mut settle: impl FnMut(usize, T::Vector<S>, T::Vector<S>) -> (T::Vector<S>, T::Vector<S>),
 ) -> T::Vector<S> {
     let last = row.cells.len() - 1;
-    let lanes = layer[..=last].as_flattened_mut();
+    let lanes = flat_mut(&mut layer[..=last]);
     let at =
         |lanes: &[T], lane: usize| -> T::Vector<S> { SimdBase::from_slice(simd, &lanes[lane..lane + LANES]) };
     let edge = splat::<S, T>(simd, T::LEAST);
@@ -148,5 +144,5 @@ fn widen<S: Simd, T: Coins>(simd: S, cells: &[u8; LANES]) -> T::Vector<S> {
     for lane in 0..LANES {
         lanes[lane] = cells[lane].into();
     }
-    load(simd, &lanes)
+    SimdBase::load_array_ref(simd, &lanes)
 }

@@ -21,8 +21,9 @@ use crate::search::space::Fault;
 /// The loop rounds between two looks at the limits.
 const POLL_ROUNDS: u64 = 1 << 16;
 
-/// Takes the position's one word, or the address of its words. Returns 0 for a fault.
-type Entry = unsafe extern "C" fn(*mut Context, u64) -> u64;
+/// Takes the position's one word, or the address of its words, and where the first offer is to go.
+/// Returns 0 for a fault; else the moves return the address after their last offer.
+type Entry = unsafe extern "C" fn(*mut Context, u64, u64) -> u64;
 
 pub(in crate::rules) struct Code<'a> {
     /// In a lock only so that threads may share the code.
@@ -36,10 +37,9 @@ pub(in crate::rules) struct Code<'a> {
 /// One thread's memory. Native code uses the fields up to `cells`.
 #[repr(C)]
 pub(in crate::rules) struct Context<'a> {
-    /// The addresses of the next offer, and of the end of the room for them.
-    pub(super) next: u64,
+    /// The address of the end of the room for offers.
     pub(super) end: u64,
-    /// The value of a test, or the address after the last offer.
+    /// The value of a test.
     pub(super) result: u64,
     pub(super) rounds: u64,
     pub(super) next_poll: u64,
@@ -87,31 +87,36 @@ impl<'a> Code<'a> {
         // Native code counts on room for one offer, and for whole ones only.
         debug_assert!(kept.is_multiple_of(context.offers.stride));
         assert!(kept + context.offers.stride <= context.offers.words.len());
-        context.next = context.first + 8 * kept as u64;
-        let end = self.call(0, position, context)?;
+        let end = self.call(0, position, context.first + 8 * kept as u64, context)?;
         Ok((end - context.first) as usize / 8)
     }
 
     #[inline(always)]
     pub(in crate::rules) fn is_over(&self, position: &[u64], context: &mut Context) -> Result<bool, Fault> {
-        Ok(self.call(1, position, context)? != 0)
+        Ok(self.test(1, position, context)? != 0)
     }
 
     #[inline(always)]
     pub(in crate::rules) fn estimate(&self, position: &[u64], context: &mut Context) -> Result<i64, Fault> {
-        Ok(self.call(2, position, context)?.cast_signed())
+        Ok(self.test(2, position, context)?.cast_signed())
     }
 
     #[inline(always)]
-    fn call(&self, entry: usize, position: &[u64], context: &mut Context) -> Result<u64, Fault> {
-        let Some(entry) = self.entries[entry] else { return Ok(0) };
+    fn test(&self, entry: usize, position: &[u64], context: &mut Context) -> Result<u64, Fault> {
+        context.result = 0;
+        self.call(entry, position, 1, context).map(|_| context.result)
+    }
+
+    #[inline(always)]
+    fn call(&self, entry: usize, position: &[u64], next: u64, context: &mut Context) -> Result<u64, Fault> {
+        let Some(entry) = self.entries[entry] else { return Ok(next) };
         assert_eq!(position.len(), self.words);
         let position =
             if let [word] = position { *word } else { position.as_ptr().expose_provenance() as u64 };
         // SAFETY: the code is alive as long as `self`. The position has the layout's length, and was
         // packed by it or offered by this code. The context was made for the same instance and layout.
-        if unsafe { entry(context, position) } != 0 {
-            return Ok(context.result);
+        if let end @ 1.. = unsafe { entry(context, position, next) } {
+            return Ok(end);
         }
         context.tighten();
         Err(Fault)
@@ -132,7 +137,6 @@ impl<'a> Context<'a> {
         let (mut memory, offers) = (vec![0; instance.memory_cells], Offers::new(words));
         let cells = memory.as_mut_ptr().expose_provenance() as u64;
         let mut context = Context {
-            next: 0,
             first: 0,
             end: 0,
             result: 0,

@@ -61,14 +61,14 @@ pub(super) fn routine(
         returns: vec![AbiParam::new(I64)],
         call_conv: isa.default_call_conv(),
     };
-    function.signature = signature(2);
+    function.signature = signature(3);
     let mut builder = FunctionBuilder::new(function, scratch);
     let [entry, fault] = [(); 2].map(|()| builder.create_block());
     builder.append_block_params_for_function_params(entry);
     builder.switch_to_block(entry);
     builder.seal_block(entry);
     builder.set_cold_block(fault);
-    let (context, position) = (builder.block_params(entry)[0], builder.block_params(entry)[1]);
+    let [context, position, next] = [0, 1, 2].map(|at| builder.block_params(entry)[at]);
     let [working, strays, out, rounds, before, tried] = [(); 6].map(|()| builder.declare_var(I64));
     let has_loops = routine.ops.iter().any(|op| matches!(op, Op::Round | Op::Try));
     let mut lowerer = Lowerer {
@@ -90,7 +90,7 @@ pub(super) fn routine(
         registers: HashMap::new(),
         blocks: HashMap::new(),
     };
-    lowerer.begin();
+    lowerer.begin(next);
     routine.ops.iter().for_each(|op| lowerer.op(op));
 
     lowerer.builder.switch_to_block(fault);
@@ -101,7 +101,7 @@ pub(super) fn routine(
 }
 
 impl Lowerer<'_, '_> {
-    fn begin(&mut self) {
+    fn begin(&mut self, next: Value) {
         let zero = self.constant(0);
         self.builder.def_var(self.strays, zero);
         self.tried.into_iter().for_each(|tried| self.builder.def_var(tried, zero));
@@ -111,7 +111,6 @@ impl Lowerer<'_, '_> {
             variables.into_iter().for_each(|variable| self.builder.def_var(variable, rounds));
         }
         if let Some(out) = self.out {
-            let next = self.field(offset_of!(Context, next));
             self.builder.def_var(out, next);
             self.reset(next);
         }
@@ -363,13 +362,15 @@ impl Lowerer<'_, '_> {
     }
 
     fn give(&mut self, value: Atom) {
-        let value = self.out.map(|out| self.builder.use_var(out)).unwrap_or_else(|| self.atom(value));
-        self.set_field(offset_of!(Context, result), value);
+        let done = self.out.map(|out| self.builder.use_var(out)).unwrap_or_else(|| {
+            let value = self.atom(value);
+            self.set_field(offset_of!(Context, result), value);
+            self.constant(1)
+        });
         if let Some([rounds, _]) = self.rounds {
             let rounds = self.builder.use_var(rounds);
             self.set_field(offset_of!(Context, rounds), rounds);
         }
-        let done = self.constant(1);
         self.builder.ins().return_(&[done]);
     }
 }

@@ -204,7 +204,7 @@ impl<S: Space> History<S> {
         let mut trace = Trace::new(space, ends, space.traits().stages != Stages::Rising, budget);
         let mut end = scores.len();
         for &start in self.starts.iter().rev() {
-            trace.level(keys, start..end, |at| scores[at], true)?;
+            trace.level(keys, std::slice::from_ref(&(start..end)), |at| scores[at], true)?;
             end = start;
         }
         trace.finish()

@@ -100,15 +100,15 @@ impl<'a, S: Space> Trace<'a, S> {
         }
     }
 
-    /// Takes the level before those taken so far. `may_end` says whether any of it can be an end.
+    /// Takes some parts of the level before those taken so far, in order. `may_end` says whether any of it can be an end.
     pub(super) fn level(
         &mut self,
         keys: &S::Keys,
-        range: Range<usize>,
+        parts: &[Range<usize>],
         score: impl Fn(usize) -> S::Points + Sync,
         may_end: bool,
     ) -> Result<(), Stopped> {
-        self.scan(keys, range, &score, may_end, true)
+        self.scan(keys, parts, &score, may_end, true)
     }
 
     /// Takes the last level of a search that did not expand it.
@@ -118,12 +118,17 @@ impl<'a, S: Space> Trace<'a, S> {
         range: Range<usize>,
         score: S::Points,
     ) -> Result<(), Stopped> {
-        self.scan(keys, range, &|_| score, true, self.ends == Ends::Faults)
+        self.scan(keys, &[range], &|_| score, true, self.ends == Ends::Faults)
     }
 
     /// The first position of the latest level that is on a best play.
     pub(super) fn first_marked(&self) -> Option<usize> {
         self.first_marked
+    }
+
+    /// The positions on best plays that the next level to be taken can lead to.
+    pub(super) fn marked(&self) -> &S::Keys {
+        &self.marks.keys
     }
 
     /// The first level taken last holds only the start.
@@ -139,20 +144,22 @@ impl<'a, S: Space> Trace<'a, S> {
     fn scan(
         &mut self,
         keys: &S::Keys,
-        range: Range<usize>,
+        parts: &[Range<usize>],
         score: &(impl Fn(usize) -> S::Points + Sync),
         may_end: bool,
         expands: bool,
     ) -> Result<(), Stopped> {
         let Trace { space, budget, ends, ref marks, .. } = *self;
-        let used = self.workers.wanted_for(range.len());
+        let positions = parts.iter().map(Range::len).sum();
+        let used = self.workers.wanted_for(positions);
         while self.scans.len() < used {
             self.scans.push(Apart(Scan { scratch: space.scratch(), hits: Vec::new(), stopped: Ok(()) }));
         }
-        let sieve = if expands && !may_end { marks.sieve(range.len()) } else { None };
+        let sieve = if expands && !may_end { marks.sieve(positions) } else { None };
         self.workers.each(&mut self.scans[..used], |index, Apart(scan)| {
             scan.hits.clear();
-            scan.stopped = pieces(part(&range, index, used), 1024).try_for_each(|piece| {
+            let own = among(parts, part(&(0..positions), index, used));
+            scan.stopped = own.flat_map(|part| pieces(part, 1024)).try_for_each(|piece| {
                 let mut faulted = false;
                 let mut rest = piece.clone();
                 loop {
@@ -208,6 +215,16 @@ impl<'a, S: Space> Trace<'a, S> {
         }
         self.marks.refresh_filter(known, budget)
     }
+}
+
+/// What lies in the places `wanted`, if `parts` are laid end to end.
+fn among(parts: &[Range<usize>], wanted: Range<usize>) -> impl Iterator<Item = Range<usize>> {
+    parts.iter().scan(0, move |before: &mut usize, part| {
+        let at = |place: usize| part.start + place.saturating_sub(*before).min(part.len());
+        let shared = at(wanted.start)..at(wanted.end);
+        *before += part.len();
+        Some(shared)
+    })
 }
 
 impl<S: Space> Scan<S> {

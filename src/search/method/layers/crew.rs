@@ -3,8 +3,10 @@
 use std::borrow::Borrow;
 use std::ops::Range;
 
+use super::trail::Footprint;
 use crate::game::sealed::Integer;
 use crate::search::budget::{Budget, Stopped};
+use crate::search::method::Keep;
 use crate::search::space::{Fault, Lent, Space};
 use crate::search::store::{Keys, Recent};
 use crate::search::wide::widely;
@@ -25,6 +27,7 @@ pub(super) struct Notes {
 pub(super) struct Crew<'a, S: Space> {
     pub(super) space: &'a S,
     pub(super) budget: &'a Budget<'a>,
+    pub(super) keep: Keep,
     /// What the first move costs, and so every move should.
     pub(super) cost: S::Points,
     pub(super) workers: Workers,
@@ -45,6 +48,7 @@ pub(super) struct Hand<S: Space> {
     /// Positions that were offered, by the shard that they belong to.
     pub(super) sorted: Vec<S::Keys>,
     pub(super) hashes: Vec<u64>,
+    pub(super) footprints: Vec<Footprint>,
     pub(super) recent: Option<Recent<S::Keys>>,
     stopped: Result<(), Stopped>,
 }
@@ -55,7 +59,7 @@ pub(super) struct Tools<S: Space> {
 }
 
 impl<'a, S: Space> Crew<'a, S> {
-    pub(super) fn new(space: &'a S, budget: &'a Budget<'a>) -> Self {
+    pub(super) fn new(space: &'a S, keep: Keep, budget: &'a Budget<'a>) -> Self {
         let (start, mut scratch, mut cost) = (space.start(), space.scratch(), None);
         // A fault here is met again, and reported, when the first layer is expanded.
         if let Ok(false) = space.is_over(start.get(0), &mut scratch) {
@@ -65,6 +69,7 @@ impl<'a, S: Space> Crew<'a, S> {
         let mut crew = Crew {
             space,
             budget,
+            keep,
             cost,
             workers,
             hands: Vec::new(),
@@ -86,6 +91,7 @@ impl<'a, S: Space> Crew<'a, S> {
             fresh: none,
             sorted,
             hashes,
+            footprints: Vec::new(),
             recent: None,
             stopped: Ok(()),
         }));

@@ -2,12 +2,14 @@
 
 mod crew;
 mod seen;
+mod trail;
 
 use std::borrow::Borrow;
 use std::ops::Range;
 
 use crew::{Crew, Notes};
 use seen::Seen;
+use trail::{MOST_SOUGHT, Trail};
 
 use super::trace::{Ends, Trace};
 use super::{Attempt, Found, Keep};
@@ -15,9 +17,8 @@ use crate::game::Aim;
 use crate::game::sealed::Integer;
 use crate::search::budget::{Budget, Stopped};
 use crate::search::graph::{Builder, Graph};
-use crate::search::space::{Halt, Lent, Space, Stages};
+use crate::search::space::{Halt, Space, Stages};
 use crate::search::store::Keys;
-use crate::search::workers::pieces;
 
 struct Layers<'a, S: Space> {
     space: &'a S,
@@ -25,8 +26,7 @@ struct Layers<'a, S: Space> {
     keys: S::Keys,
     /// Where each layer begins, and the score of its positions.
     starts: Vec<(usize, S::Points)>,
-    /// Now and then, how many positions had been expanded and how many were known.
-    milestones: Vec<(usize, usize)>,
+    trail: Trail,
 }
 
 /// The guess is wrong if two moves differ in cost, or one is free.
@@ -37,9 +37,9 @@ pub(super) fn search<S: Space>(space: &S, keep: Keep, budget: &Budget) -> Result
         budget,
         keys: space.start(),
         starts: vec![(0, S::Points::NOTHING)],
-        milestones: Vec::new(),
+        trail: Trail::default(),
     };
-    let mut crew = Crew::new(space, budget);
+    let mut crew = Crew::new(space, keep, budget);
     let cost = crew.cost;
     if cost == S::Points::NOTHING {
         return Ok(Attempt::WrongGuess);
@@ -63,10 +63,10 @@ pub(super) fn search<S: Space>(space: &S, keep: Keep, budget: &Budget) -> Result
             if keep == Keep::Score && seen.may_forget(is_alone) {
                 layers.keys.drop_first(layer.start);
                 layers.starts = vec![(0, score)];
-                layers.milestones.clear();
+                layers.trail.forget_from(0);
                 (forgotten, layer) = (forgotten + layer.start, 0..layer.len());
             }
-            notes = seen.expand(&mut layers.keys, layer.clone(), &mut layers.milestones, &mut crew)?;
+            notes = seen.expand(&mut layers.keys, layer.clone(), &mut layers.trail, &mut crew)?;
         }
         match notes {
             Notes { bad_index: true, .. } => return Err(Halt::BadIndex),
@@ -80,7 +80,7 @@ pub(super) fn search<S: Space>(space: &S, keep: Keep, budget: &Budget) -> Result
         }
         if has_finished {
             // A move that ends the game leaves no position to show where it was made.
-            layers.milestones.retain(|&(expanded, _)| expanded < layer.start);
+            layers.trail.forget_from(layer.start);
         }
         score = score.plus(cost).ok_or(Halt::Overflow)?;
         layer = layer.end..layers.keys.len();
@@ -104,22 +104,20 @@ impl<S: Space> Layers<'_, S> {
             .map(move |&(start, score)| (start..std::mem::replace(&mut end, start), score))
     }
 
-    /// A number of positions, from the first, none of which has a move to the position `at` or later.
-    fn expanded_before(&self, at: usize) -> usize {
-        let passed = self.milestones.partition_point(|&(_, known)| known <= at);
-        self.milestones[..passed].last().map_or(0, |&(expanded, _)| expanded)
-    }
-
     fn graph(&self, ends: Ends<S::Points>, end: usize) -> Result<Graph, Stopped> {
         let mut trace = Trace::new(self.space, ends, true, self.budget);
         for (back, (layer, score)) in self.backwards(end).enumerate() {
-            match back {
-                0 => trace.last_level(&self.keys, layer, score)?,
-                _ => {
-                    let start =
-                        trace.first_marked().map_or(0, |at| self.expanded_before(at)).max(layer.start);
-                    trace.level(&self.keys, start..layer.end, |_| score, false)?
-                }
+            if back == 0 {
+                trace.last_level(&self.keys, layer, score)?;
+                continue;
+            }
+            let (range, marked) =
+                (self.trail.leading_past(layer, trace.first_marked().unwrap_or(0)), trace.marked());
+            if self.trail.has_footprints() && marked.len() <= MOST_SOUGHT {
+                let indexes: Vec<_> = marked.run(0..marked.len()).map(|key| self.space.index(key)).collect();
+                trace.level(&self.keys, &self.trail.leading_to(range, &indexes), |_| score, false)?;
+            } else {
+                trace.level(&self.keys, &[range], |_| score, false)?;
             }
         }
         trace.finish()
@@ -131,33 +129,22 @@ impl<S: Space> Layers<'_, S> {
         let Layers { space, budget, ref keys, .. } = *self;
         let (mut builder, mut scratch) = (Builder::default(), space.scratch());
         let mut node = builder.node(budget)?;
-        let mut target = keys.run(last.clone()).find(|key| space.is_over(key, &mut scratch).unwrap_or(false));
+        let mut target = last.clone().find(|&at| space.is_over(keys.get(at), &mut scratch).unwrap_or(false));
         for (layer, _) in self.backwards(last.end).skip(1) {
-            // Only the layer before the last has moves that finish.
-            let leads_on = |next: Option<Lent<'_, S>>| next.is_none_or(|next| Some(next.borrow()) == target);
-            let mut near = layer.end..layer.end;
-            for piece in pieces(layer, 32) {
-                budget.pace(piece.start | 31)?;
-                let mut is_here = false;
-                let expanded =
-                    space.expand_all(keys, piece.clone(), &mut scratch, |next, _| is_here |= leads_on(next));
-                // These moves were made before, so a fault can only be the rules running out of time.
-                expanded.or_else(|_| budget.check())?;
-                if is_here {
-                    near = piece;
-                    break;
-                }
-            }
-            for key in keys.run(near) {
+            let sought = target.map(|at| keys.get(at));
+            for at in self.trail.leading_past(layer, target.unwrap_or(0)) {
+                budget.pace(at)?;
                 let mut found = None;
-                let expanded = space.expand(key, &mut scratch, |number, next, _| {
-                    found = found.or(leads_on(next).then_some(number));
+                let expanded = space.expand(keys.get(at), &mut scratch, |number, next, _| {
+                    // Only the layer before the last has moves that finish.
+                    found = found.or(next.is_none_or(|next| Some(next.borrow()) == sought).then_some(number));
                 });
+                // These moves were made before, so a fault can only be the rules running out of time.
                 expanded.or_else(|_| budget.check())?;
                 if let Some(number) = found {
                     let from = builder.node(budget)?;
                     builder.link(from, number, node, budget)?;
-                    (node, target) = (from, Some(key));
+                    (node, target) = (from, Some(at));
                     break;
                 }
             }

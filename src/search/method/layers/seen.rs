@@ -4,7 +4,9 @@ use std::borrow::Borrow;
 use std::ops::Range;
 
 use super::crew::{Crew, Hand, Notes, PIECE};
-use crate::search::budget::Stopped;
+use super::trail::{Footprint, Trail};
+use crate::search::budget::{Budget, Stopped};
+use crate::search::method::Keep;
 use crate::search::space::{Halt, Key, Space};
 use crate::search::store::{Bitmap, InlineSet, Keys, Recent, Shard, Table, hash};
 use crate::search::wide::widely;
@@ -13,6 +15,10 @@ use crate::search::workers::{Apart, SHARE, pieces};
 /// A bitmap takes over once it is no larger than this many bytes for each position seen, so a small
 /// search never pays for a large one.
 const BITMAP_BYTES: usize = 256;
+/// The positions between two milestones, where those alone are to lead back to the start.
+const STEP: usize = if cfg!(test) { 1 } else { 64 };
+/// The positions that share a footprint.
+const FOOTPRINT: usize = if cfg!(test) { 2 } else { 256 };
 
 pub(super) enum Seen<K> {
     /// For positions with a dense index.
@@ -66,12 +72,12 @@ impl<K: Keys> Seen<K> {
         matches!(self, Seen::Bitmap(_)) || is_alone && K::PER_LINE > 0
     }
 
-    /// Appends the next layer to `keys`, and now and then a milestone: positions expanded, and known.
+    /// Appends the next layer to `keys`.
     pub(super) fn expand<S: Space<Keys = K>>(
         &mut self,
         keys: &mut K,
         layer: Range<usize>,
-        milestones: &mut Vec<(usize, usize)>,
+        trail: &mut Trail,
         crew: &mut Crew<S>,
     ) -> Result<Notes, Stopped> {
         let threads = crew.workers.wanted_for(layer.len());
@@ -82,11 +88,14 @@ impl<K: Keys> Seen<K> {
                 hand.recent = Some(Recent::new(keys, crew.budget)?);
             }
         }
-        for round in pieces(layer, if threads == 1 { PIECE } else { 2 * SHARE * threads }) {
+        let (size, gap) = match threads {
+            1 if crew.keep == Keep::FirstPlay && crew.is_in_order => (STEP, STEP),
+            1 => (PIECE, SHARE),
+            _ => (2 * SHARE * threads, SHARE),
+        };
+        for round in pieces(layer, size) {
             crew.progress(round.len(), keys.len())?;
-            if round.start >= milestones.last().map_or(0, |last| last.0) + SHARE {
-                crew.budget.push(milestones, (round.start, keys.len()))?;
-            }
+            trail.pass(round.start, keys.len(), gap, crew.budget)?;
             match self {
                 Seen::Bitmap(bitmap) if threads == 1 => by_bitmap::<S, false>(bitmap, keys, round, 1, crew)?,
                 Seen::Bitmap(bitmap) => by_bitmap::<S, true>(bitmap, keys, round, threads, crew)?,
@@ -99,6 +108,7 @@ impl<K: Keys> Seen<K> {
                 Seen::Inline(_) => {}
                 Seen::Table(table) => by_table(table, keys, round, threads, crew)?,
             }
+            crew.hands.iter_mut().try_for_each(|hand| trail.add(&mut hand.0.footprints, crew.budget))?;
         }
         crew.notes()
     }
@@ -111,25 +121,35 @@ fn by_bitmap<S: Space, const SHARED: bool>(
     threads: usize,
     crew: &mut Crew<S>,
 ) -> Result<(), Stopped> {
-    let (space, cost, known) = (crew.space, crew.cost, &*keys);
+    let (space, cost, known, leads_back) = (crew.space, crew.cost, &*keys, crew.keep != Keep::Score);
     crew.share(round, threads, |hand, piece| {
         widely!({
             // As a local, the list's length can stay in a register.
             let (bits, mut fresh, mut bad_index) =
                 (bitmap.bits(), std::mem::replace(&mut hand.fresh, known.empty()), false);
-            hand.tools.expand(
-                space,
-                cost,
-                known,
-                piece,
-                #[inline(always)]
-                |next| match bits.insert::<SHARED>(space.index(next.borrow())) {
-                    Some(is_new) if !SHARED && S::Keys::PER_LINE > 0 => fresh.push_if(next, is_new),
-                    Some(true) => fresh.push(next),
-                    Some(false) => {}
-                    None => bad_index = true,
-                },
-            );
+            for positions in pieces(piece, FOOTPRINT) {
+                let (sample, mut varying) = (space.index(known.get(positions.start)), 0);
+                hand.tools.expand(
+                    space,
+                    cost,
+                    known,
+                    positions.clone(),
+                    #[inline(always)]
+                    |next| {
+                        let index = space.index(next.borrow());
+                        varying |= index ^ sample;
+                        match bits.insert::<SHARED>(index) {
+                            Some(is_new) if !SHARED && S::Keys::PER_LINE > 0 => fresh.push_if(next, is_new),
+                            Some(true) => fresh.push(next),
+                            Some(false) => {}
+                            None => bad_index = true,
+                        }
+                    },
+                );
+                if leads_back && positions.len() >= FOOTPRINT / 2 {
+                    hand.footprints.push(Footprint { positions, sample, varying });
+                }
+            }
             hand.fresh = fresh;
             hand.tools.notes.bad_index |= bad_index;
         })
@@ -217,11 +237,7 @@ fn by_table<S: Space>(
 }
 
 #[inline]
-fn gather<K: Keys>(
-    keys: &mut K,
-    fresh: &mut K,
-    budget: &crate::search::budget::Budget,
-) -> Result<(), Stopped> {
+fn gather<K: Keys>(keys: &mut K, fresh: &mut K, budget: &Budget) -> Result<(), Stopped> {
     keys.grow(fresh.len(), budget)?;
     keys.append(fresh);
     Ok(())
