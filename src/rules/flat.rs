@@ -3,6 +3,7 @@
 //! Calls are written out, constants are folded, and only the checks that ranges could not rule out
 //! are left. It says nothing of how a position is packed.
 
+use std::collections::HashSet;
 use std::ops::Range;
 
 use super::operators::Binary;
@@ -118,6 +119,24 @@ pub(super) struct Routine {
     pub(super) ops: Vec<Op>,
     pub(super) temps: usize,
     pub(super) tables: Vec<Cells>,
+}
+
+impl Routine {
+    /// The most offers that one run can make, if it has no loop.
+    pub(super) fn most_offers(&self) -> Option<usize> {
+        let (mut passed, mut offers) = (HashSet::new(), 0);
+        for op in &self.ops {
+            match op {
+                Op::Label(label) => drop(passed.insert(label)),
+                Op::Jump(to) | Op::Branch(_, to, _) | Op::Branch(_, _, to) if passed.contains(to) => {
+                    return None;
+                }
+                Op::Offer(_) => offers += 1,
+                _ => {}
+            }
+        }
+        Some(offers)
+    }
 }
 
 #[derive(Debug)]

@@ -121,6 +121,11 @@ impl Layout {
         }
     }
 
+    /// The bytes that a position takes in a list: half a word where that is enough.
+    pub(super) fn bytes(&self) -> usize {
+        if matches!(self.bits(), Some(..=32)) { 4 } else { 8 * self.words() }
+    }
+
     /// Leaves the cells that no move assigns as they are.
     pub(super) fn unpack(&self, instance: &Instance, words: &[u64], state: &mut [i64]) {
         for &id in &self.moved {

@@ -12,16 +12,15 @@ use super::interpreter::{Machine, Ran, Trouble};
 use super::layout::Layout;
 use super::native::{self, Code, Context};
 use super::offers::{EXTRA_WORDS, Offers};
+use super::packing::Packing;
 use super::program::Program;
 use super::source::Problem;
 use crate::search::budget::{Budget, Stopped};
 use crate::search::space::{Fault, Key, Lent, Space, Stages, Traits};
-use crate::search::store::{Keys, Words};
+use crate::search::store::Words;
 
 /// A position of more bits has no dense index: its bitmap would not fit in memory.
 const MOST_INDEX_BITS: u32 = 40;
-/// The words of offers that gather before they are read. They stay in the fastest cache.
-const LISTED_WORDS: usize = if cfg!(test) { 40 } else { 1024 };
 
 /// Something to do with a space, whatever its keys are.
 pub(super) trait Task {
@@ -74,10 +73,10 @@ pub(super) fn with_space<T: Task>(
         budget,
         stopped: OnceLock::new(),
     };
-    let done = match layout.bits() {
-        Some(..=32) => task.run(&Keyed::<Vec<u32>>(&game, PhantomData)),
-        Some(_) => task.run(&Keyed::<Vec<u64>>(&game, PhantomData)),
-        None => task.run(&Keyed::<Words>(&game, PhantomData)),
+    let done = match layout.bytes() {
+        4 => task.run(&Keyed::<Vec<u32>>(&game, PhantomData)),
+        8 => task.run(&Keyed::<Vec<u64>>(&game, PhantomData)),
+        _ => task.run(&Keyed::<Words>(&game, PhantomData)),
     };
     Ok((done, game.stopped.get().copied()))
 }
@@ -107,57 +106,6 @@ struct Interpreter<'a> {
     offers: Offers,
 }
 
-/// A store whose keys are a position's words.
-trait Packing: Keys {
-    /// The words of a key, if that is fixed.
-    const WORDS: Option<usize>;
-    fn new(words: usize) -> Self;
-    fn lend(words: &[u64]) -> Self::Lent<'_>;
-    fn with_words<T>(key: &Self::Key, read: impl FnOnce(&[u64]) -> T) -> T;
-}
-
-macro_rules! one_word {
-    ($($integer:ty),*) => {$(
-        impl Packing for Vec<$integer> {
-            const WORDS: Option<usize> = Some(1);
-
-            fn new(_: usize) -> Self {
-                Vec::new()
-            }
-
-            #[inline(always)]
-            fn lend(words: &[u64]) -> $integer {
-                words[0] as $integer
-            }
-
-            #[inline(always)]
-            fn with_words<T>(key: &$integer, read: impl FnOnce(&[u64]) -> T) -> T {
-                read(&[(*key).into()])
-            }
-        }
-    )*};
-}
-
-one_word!(u32, u64);
-
-impl Packing for Words {
-    const WORDS: Option<usize> = None;
-
-    fn new(words: usize) -> Words {
-        Words::new(words)
-    }
-
-    #[inline(always)]
-    fn lend(words: &[u64]) -> &[u64] {
-        words
-    }
-
-    #[inline(always)]
-    fn with_words<T>(key: &[u64], read: impl FnOnce(&[u64]) -> T) -> T {
-        read(key)
-    }
-}
-
 struct Keyed<'a, K>(&'a Packed<'a>, PhantomData<K>);
 
 impl<'a, K: Packing> Space for Keyed<'a, K> {
@@ -172,10 +120,10 @@ impl<'a, K: Packing> Space for Keyed<'a, K> {
     fn scratch(&self) -> Runner<'a> {
         let Packed { program, instance, layout, budget, .. } = *self.0;
         match &self.0.code {
-            Some(code) => Runner::Native(code, Context::new(instance, layout.words(), budget)),
+            Some(code) => Runner::Native(code, code.context(budget)),
             None => {
                 let (machine, offers) =
-                    (Machine::new(program, instance, budget), Offers::new(layout.words()));
+                    (Machine::new(program, instance, budget), Offers::new(layout.words(), 0, 7));
                 Runner::Interpreted(Box::new(Interpreter {
                     game: self.0,
                     machine,
@@ -199,7 +147,7 @@ impl<'a, K: Packing> Space for Keyed<'a, K> {
         runner: &mut Runner<'a>,
         mut offer: impl FnMut(u32, Option<Lent<'_, Self>>, i64),
     ) -> Result<(), Fault> {
-        let end = self.list_moves(key, 0, runner)?;
+        let end = self.list_moves(key, runner)?;
         for (number, (next, points)) in (0..).zip(self.offers(runner, end)) {
             offer(number, next, points);
         }
@@ -215,9 +163,12 @@ impl<'a, K: Packing> Space for Keyed<'a, K> {
         runner: &mut Runner<'a>,
         mut offer: impl FnMut(Option<Lent<'_, Self>>, i64),
     ) -> Result<(), Fault> {
-        let mut outcome = Ok(());
+        let (mut outcome, mut is_careful) = (Ok(()), false);
         while !range.is_empty() {
-            let end = self.list_some(keys, &mut range, runner, &mut outcome);
+            let end = self.list_some(keys, &mut range, &mut is_careful, runner).unwrap_or_else(|fault| {
+                outcome = Err(fault);
+                0
+            });
             for (next, points) in self.offers(runner, end) {
                 offer(next, points);
             }
@@ -227,19 +178,38 @@ impl<'a, K: Packing> Space for Keyed<'a, K> {
 
     #[inline(always)]
     fn is_over(&self, key: &Key<Self>, runner: &mut Runner<'a>) -> Result<bool, Fault> {
-        let over = K::with_words(key, |words| match runner {
-            Runner::Native(code, context) => code.is_over(words, context),
-            Runner::Interpreted(interpreter) => interpreter.ask(words, Machine::is_over),
-        });
+        let over = match runner {
+            Runner::Native(code, context) => code.find_over(K::units(key), context).map(|at| at.is_some()),
+            Runner::Interpreted(interpreter) => {
+                K::with_words(key, |words| interpreter.ask(words, Machine::is_over))
+            }
+        };
         over.map_err(|Fault| self.0.fault(runner))
+    }
+
+    fn is_any_over(&self, keys: &K, range: Range<usize>, runner: &mut Runner<'a>) -> Result<bool, Fault> {
+        let Runner::Native(code, context) = runner else {
+            return keys.run(range).try_fold(false, |any, key| Ok(any | self.is_over(key, runner)?));
+        };
+        let (mut rest, mut any) = (keys.units_in(range), false);
+        while !rest.is_empty() {
+            match code.find_over(rest, context) {
+                Ok(Some(done)) => (rest, any) = (&rest[done..], true),
+                Ok(None) => break,
+                Err(Fault) => return Err(self.0.fault(runner)),
+            }
+        }
+        Ok(any)
     }
 
     #[inline(always)]
     fn estimate(&self, key: &Key<Self>, runner: &mut Runner<'a>) -> Result<i64, Fault> {
-        let estimate = K::with_words(key, |words| match runner {
-            Runner::Native(code, context) => code.estimate(words, context),
-            Runner::Interpreted(interpreter) => interpreter.ask(words, Machine::estimate),
-        });
+        let estimate = match runner {
+            Runner::Native(code, context) => code.estimate(K::units(key), context),
+            Runner::Interpreted(interpreter) => {
+                K::with_words(key, |words| interpreter.ask(words, Machine::estimate))
+            }
+        };
         estimate.map_err(|Fault| self.0.fault(runner))
     }
 
@@ -257,38 +227,36 @@ impl<'a, K: Packing> Space for Keyed<'a, K> {
 }
 
 impl<'a, K: Packing> Keyed<'a, K> {
-    /// Writes the offers from `key` after `kept` words of earlier ones. Returns the words of all.
-    #[inline(always)]
-    fn list_moves(&self, key: &K::Key, kept: usize, runner: &mut Runner<'a>) -> Result<usize, Fault> {
-        let end = K::with_words(key, |words| match runner {
-            Runner::Native(code, context) => code.moves(words, kept, context),
-            Runner::Interpreted(interpreter) => interpreter.moves(words, kept),
-        });
-        end.map_err(|Fault| self.0.fault(runner))
-    }
-
-    /// Writes the offers from some keys at the front of `range`, and returns their words.
+    /// Takes some keys from the front of `range`, writes their offers, and returns the words of those.
+    ///
+    /// A fault spoils the offers of all that were taken with it, so after one they are taken singly.
     #[inline(never)]
     fn list_some(
         &self,
         keys: &K,
         range: &mut Range<usize>,
+        is_careful: &mut bool,
         runner: &mut Runner<'a>,
-        outcome: &mut Result<(), Fault>,
-    ) -> usize {
-        let (mut end, mut done) = (0, 0);
-        for key in keys.run(range.clone()) {
-            match self.list_moves(key, end, runner) {
-                Ok(more) => end = more,
-                Err(fault) => *outcome = Err(fault),
+    ) -> Result<usize, Fault> {
+        if !*is_careful && let Runner::Native(code, context) = runner {
+            if let Ok((done, end)) = code.moves(keys.units_in(range.clone()), context) {
+                range.start += done / K::WORDS.unwrap_or(self.0.start.len());
+                return Ok(end);
             }
-            done += 1;
-            if end >= LISTED_WORDS {
-                break;
-            }
+            *is_careful = true;
         }
-        range.start += done;
-        end
+        range.start += 1;
+        self.list_moves(keys.get(range.start - 1), runner)
+    }
+
+    /// Writes the offers from `key`, and returns their words.
+    #[inline(always)]
+    fn list_moves(&self, key: &K::Key, runner: &mut Runner<'a>) -> Result<usize, Fault> {
+        let end = match runner {
+            Runner::Native(code, context) => code.moves(K::units(key), context).map(|(_, end)| end),
+            Runner::Interpreted(interpreter) => K::with_words(key, |words| interpreter.moves(words)),
+        };
+        end.map_err(|Fault| self.0.fault(runner))
     }
 
     /// The first `end` words of offers: each one's position unless it finishes the game, and its points.
@@ -333,9 +301,9 @@ impl<'a> Interpreter<'a> {
     }
 
     #[inline(never)]
-    fn moves(&mut self, words: &[u64], kept: usize) -> Result<usize, Fault> {
+    fn moves(&mut self, words: &[u64]) -> Result<usize, Fault> {
         let Packed { instance, layout, budget, .. } = *self.game;
-        let (mut offers, mut end) = (std::mem::take(&mut self.offers), kept);
+        let (mut offers, mut end) = (std::mem::take(&mut self.offers), 0);
         let listed = self.ask(words, |machine| {
             machine.each_move(&mut |machine, _, finishes| {
                 if end == offers.words.len() {

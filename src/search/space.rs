@@ -83,6 +83,17 @@ pub(crate) trait Space: Sync {
 
     fn is_over(&self, key: &Key<Self>, scratch: &mut Self::Scratch) -> Result<bool, Fault>;
 
+    /// Whether any of `keys[range]` is over. A fault at any of them counts for more.
+    #[inline(always)]
+    fn is_any_over(
+        &self,
+        keys: &Self::Keys,
+        range: Range<usize>,
+        scratch: &mut Self::Scratch,
+    ) -> Result<bool, Fault> {
+        keys.run(range).try_fold(false, |any, key| Ok(any | self.is_over(key, scratch)?))
+    }
+
     fn estimate(&self, key: &Key<Self>, scratch: &mut Self::Scratch) -> Result<Self::Points, Fault>;
 
     fn index(&self, key: &Key<Self>) -> usize;

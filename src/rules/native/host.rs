@@ -6,23 +6,24 @@
 
 #![allow(unsafe_code)]
 
-use std::marker::PhantomData;
 use std::sync::Mutex;
 
 use cranelift_jit::JITModule;
 use cranelift_module::FuncId;
 
 use crate::rules::instance::Instance;
+use crate::rules::layout::Layout;
 use crate::rules::limits::ROUNDS;
-use crate::rules::offers::Offers;
+use crate::rules::offers::{LISTED_WORDS, Offers};
 use crate::search::budget::{Budget, Stopped};
 use crate::search::space::Fault;
 
 /// The loop rounds between two looks at the limits.
 const POLL_ROUNDS: u64 = 1 << 16;
 
-/// Takes the position's one word, or the address of its words, and where the first offer is to go.
-/// Returns 0 for a fault; else the moves return the address after their last offer.
+/// Takes the addresses of the first position of a list and of the last, and works through them until
+/// there are enough offers, or a test is not 0. Returns the address after the last that it did, or 0
+/// for a fault.
 type Entry = unsafe extern "C" fn(*mut Context, u64, u64) -> u64;
 
 pub(in crate::rules) struct Code<'a> {
@@ -30,16 +31,22 @@ pub(in crate::rules) struct Code<'a> {
     module: Mutex<Option<JITModule>>,
     /// The moves, the goal and the estimate.
     entries: [Option<Entry>; 3],
-    words: usize,
-    constants: PhantomData<&'a Instance>,
+    layout: &'a Layout,
+    /// [`Layout::bytes`].
+    bytes: usize,
+    /// The offers from one position that the code makes without looking for room.
+    unchecked: usize,
+    instance: &'a Instance,
 }
 
 /// One thread's memory. Native code uses the fields up to `cells`.
 #[repr(C)]
 pub(in crate::rules) struct Context<'a> {
-    /// The address of the end of the room for offers.
+    /// The addresses of the first offer, of the end of enough offers, and of the end of the room for them.
+    pub(super) first: u64,
+    pub(super) enough: u64,
     pub(super) end: u64,
-    /// The value of a test.
+    /// The last value of a test, or the address after the last offer.
     pub(super) result: u64,
     pub(super) rounds: u64,
     pub(super) next_poll: u64,
@@ -49,8 +56,6 @@ pub(in crate::rules) struct Context<'a> {
     /// from what its bits say, which is 0 unless the cell is outside its range.
     memory: Vec<i64>,
     offers: Offers,
-    /// The address of the first offer.
-    first: u64,
     instance: &'a Instance,
     budget: &'a Budget<'a>,
     /// The limit that made the code fault, if one did.
@@ -58,68 +63,81 @@ pub(in crate::rules) struct Context<'a> {
 }
 
 impl<'a> Code<'a> {
-    pub(super) fn new(module: JITModule) -> Self {
-        Code { module: Mutex::new(Some(module)), entries: [None; 3], words: 0, constants: PhantomData }
+    pub(super) fn new(
+        module: JITModule,
+        instance: &'a Instance,
+        layout: &'a Layout,
+        unchecked: usize,
+    ) -> Self {
+        let (module, bytes) = (Mutex::new(Some(module)), layout.bytes());
+        Code { module, entries: [None; 3], layout, bytes, unchecked, instance }
     }
 
     pub(super) fn module(&mut self) -> Option<&mut JITModule> {
         self.module.get_mut().ok()?.as_mut()
     }
 
-    pub(super) fn finish(mut self, ids: [Option<FuncId>; 3], words: usize) -> Option<Self> {
+    pub(super) fn finish(mut self, ids: [Option<FuncId>; 3]) -> Option<Self> {
         let module = self.module()?;
         module.finalize_definitions().ok()?;
         // SAFETY: each function was made with the signature and the calling convention of `Entry`.
         let entry =
             |id| unsafe { std::mem::transmute::<*const u8, Entry>(module.get_finalized_function(id)) };
-        (self.entries, self.words) = (ids.map(|id| id.map(entry)), words);
+        self.entries = ids.map(|id| id.map(entry));
         Some(self)
     }
 
-    /// Writes the offers from a position after `kept` words of earlier ones. Returns the words of all.
+    pub(in crate::rules) fn context(&self, budget: &'a Budget<'a>) -> Context<'a> {
+        Context::new(self.instance, Offers::new(self.layout.words(), LISTED_WORDS, self.unchecked), budget)
+    }
+
+    /// Writes the offers from the first of `positions`, and from more until there are enough. Returns the
+    /// length of those positions, and the words of the offers.
     #[inline(always)]
-    pub(in crate::rules) fn moves(
+    pub(in crate::rules) fn moves<T>(
         &self,
-        position: &[u64],
-        kept: usize,
+        positions: &[T],
         context: &mut Context,
-    ) -> Result<usize, Fault> {
-        // Native code counts on room for one offer, and for whole ones only.
-        debug_assert!(kept.is_multiple_of(context.offers.stride));
-        assert!(kept + context.offers.stride <= context.offers.words.len());
-        let end = self.call(0, position, context.first + 8 * kept as u64, context)?;
-        Ok((end - context.first) as usize / 8)
+    ) -> Result<(usize, usize), Fault> {
+        let done = self.call(0, positions, context)?;
+        Ok((done, (context.result - context.first) as usize / 8))
+    }
+
+    /// Looks for one of `positions` that is over. Returns the length up to its end.
+    #[inline(always)]
+    pub(in crate::rules) fn find_over<T>(
+        &self,
+        positions: &[T],
+        context: &mut Context,
+    ) -> Result<Option<usize>, Fault> {
+        let done = self.call(1, positions, context)?;
+        Ok((context.result != 0).then_some(done))
     }
 
     #[inline(always)]
-    pub(in crate::rules) fn is_over(&self, position: &[u64], context: &mut Context) -> Result<bool, Fault> {
-        Ok(self.test(1, position, context)? != 0)
+    pub(in crate::rules) fn estimate<T>(&self, position: &[T], context: &mut Context) -> Result<i64, Fault> {
+        self.call(2, position, context).map(|_| context.result.cast_signed())
     }
 
     #[inline(always)]
-    pub(in crate::rules) fn estimate(&self, position: &[u64], context: &mut Context) -> Result<i64, Fault> {
-        Ok(self.test(2, position, context)?.cast_signed())
-    }
-
-    #[inline(always)]
-    fn test(&self, entry: usize, position: &[u64], context: &mut Context) -> Result<u64, Fault> {
-        context.result = 0;
-        self.call(entry, position, 1, context).map(|_| context.result)
-    }
-
-    #[inline(always)]
-    fn call(&self, entry: usize, position: &[u64], next: u64, context: &mut Context) -> Result<u64, Fault> {
-        let Some(entry) = self.entries[entry] else { return Ok(next) };
-        assert_eq!(position.len(), self.words);
-        let position =
-            if let [word] = position { *word } else { position.as_ptr().expose_provenance() as u64 };
-        // SAFETY: the code is alive as long as `self`. The position has the layout's length, and was
-        // packed by it or offered by this code. The context was made for the same instance and layout.
-        if let end @ 1.. = unsafe { entry(context, position, next) } {
-            return Ok(end);
+    fn call<T>(&self, entry: usize, positions: &[T], context: &mut Context) -> Result<usize, Fault> {
+        let Some(entry) = self.entries[entry] else {
+            context.result = 0;
+            return Ok(positions.len());
+        };
+        assert!(size_of::<T>() == self.bytes.min(8) && size_of_val(positions) >= self.bytes);
+        let first = positions.as_ptr().expose_provenance() as u64;
+        // SAFETY: the code is alive as long as `self`, and reads no position that begins after the last. Each
+        // was packed by the layout or offered by this code. The context was made by `Code::context`.
+        match unsafe { entry(context, first, first + (size_of_val(positions) - self.bytes) as u64) } {
+            0 => {
+                context.tighten();
+                // The rounds of this call were not saved, so the next look at the limits would come late.
+                context.next_poll = 0;
+                Err(Fault)
+            }
+            after => Ok((after - first) as usize / size_of::<T>()),
         }
-        context.tighten();
-        Err(Fault)
     }
 }
 
@@ -133,11 +151,12 @@ impl Drop for Code<'_> {
 }
 
 impl<'a> Context<'a> {
-    pub(in crate::rules) fn new(instance: &'a Instance, words: usize, budget: &'a Budget<'a>) -> Self {
-        let (mut memory, offers) = (vec![0; instance.memory_cells], Offers::new(words));
+    fn new(instance: &'a Instance, offers: Offers, budget: &'a Budget<'a>) -> Self {
+        let mut memory = vec![0; instance.memory_cells];
         let cells = memory.as_mut_ptr().expose_provenance() as u64;
         let mut context = Context {
             first: 0,
+            enough: 0,
             end: 0,
             result: 0,
             rounds: 0,
@@ -160,6 +179,7 @@ impl<'a> Context<'a> {
 
     fn point_at_offers(&mut self) {
         self.first = self.offers.words.as_mut_ptr().expose_provenance() as u64;
+        self.enough = self.first + 8 * LISTED_WORDS as u64;
         self.end = self.first + 8 * self.offers.words.len() as u64;
     }
 

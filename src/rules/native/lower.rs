@@ -20,13 +20,25 @@ use crate::rules::operators::Binary;
 
 pub(super) const TRUSTED: MemFlagsData = MemFlagsData::trusted();
 
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Purpose {
+    Test,
+    Moves { has_room: bool },
+}
+
 pub(super) struct Lowerer<'a, 'f> {
     pub(super) builder: FunctionBuilder<'f>,
     pub(super) isa: &'a dyn TargetIsa,
     pub(super) instance: &'a Instance,
     pub(super) layout: &'a Layout,
     pub(super) tables: &'a [Cells],
+    purpose: Purpose,
     pub(super) context: Value,
+    /// The addresses of the position in its list, and of the last there.
+    address: Variable,
+    last: Value,
+    /// Where the work on each position begins.
+    top: Block,
     /// The position's one word, or the address of its words.
     pub(super) position: Value,
     /// The same for the position that a move is changing. Several words are changed in the next offer.
@@ -46,10 +58,10 @@ pub(super) struct Lowerer<'a, 'f> {
     blocks: HashMap<Label, Block>,
 }
 
-/// `offers` says that the routine is the moves.
+/// The function loops over a list of positions, which spares each a call.
 pub(super) fn routine(
     routine: &Routine,
-    offers: bool,
+    purpose: Purpose,
     instance: &Instance,
     layout: &Layout,
     function: &mut Function,
@@ -63,13 +75,13 @@ pub(super) fn routine(
     };
     function.signature = signature(3);
     let mut builder = FunctionBuilder::new(function, scratch);
-    let [entry, fault] = [(); 2].map(|()| builder.create_block());
+    let [entry, top, fault] = [(); 3].map(|()| builder.create_block());
     builder.append_block_params_for_function_params(entry);
     builder.switch_to_block(entry);
     builder.seal_block(entry);
     builder.set_cold_block(fault);
-    let [context, position, next] = [0, 1, 2].map(|at| builder.block_params(entry)[at]);
-    let [working, strays, out, rounds, before, tried] = [(); 6].map(|()| builder.declare_var(I64));
+    let [context, first, last] = [0, 1, 2].map(|at| builder.block_params(entry)[at]);
+    let [address, working, strays, out, rounds, before, tried] = [(); 7].map(|()| builder.declare_var(I64));
     let has_loops = routine.ops.iter().any(|op| matches!(op, Op::Round | Op::Try));
     let mut lowerer = Lowerer {
         service: builder.import_signature(signature(3)),
@@ -78,11 +90,15 @@ pub(super) fn routine(
         instance,
         layout,
         tables: &routine.tables,
+        purpose,
         context,
-        position,
+        address,
+        last,
+        top,
+        position: first,
         working,
         strays,
-        out: offers.then_some(out),
+        out: (purpose != Purpose::Test).then_some(out),
         rounds: has_loops.then_some([rounds, before]),
         tried: routine.ops.iter().any(|op| matches!(op, Op::Try)).then_some(tried),
         fault,
@@ -90,7 +106,7 @@ pub(super) fn routine(
         registers: HashMap::new(),
         blocks: HashMap::new(),
     };
-    lowerer.begin(next);
+    lowerer.begin(first);
     routine.ops.iter().for_each(|op| lowerer.op(op));
 
     lowerer.builder.switch_to_block(fault);
@@ -101,19 +117,30 @@ pub(super) fn routine(
 }
 
 impl Lowerer<'_, '_> {
-    fn begin(&mut self, next: Value) {
-        let zero = self.constant(0);
+    fn begin(&mut self, first: Value) {
+        self.builder.def_var(self.address, first);
+        if let Some(out) = self.out {
+            let first = self.field(offset_of!(Context, first));
+            self.builder.def_var(out, first);
+        }
+        if let Some([rounds, _]) = self.rounds {
+            let so_far = self.field(offset_of!(Context, rounds));
+            self.builder.def_var(rounds, so_far);
+        }
+        self.builder.ins().jump(self.top, []);
+        self.builder.switch_to_block(self.top);
+
+        let (zero, address) = (self.constant(0), self.builder.use_var(self.address));
+        self.position = match self.layout.bytes() {
+            4 => self.builder.ins().uload32(TRUSTED, address, 0),
+            8 => self.builder.ins().load(I64, TRUSTED, address, 0),
+            _ => address,
+        };
         self.builder.def_var(self.strays, zero);
         self.tried.into_iter().for_each(|tried| self.builder.def_var(tried, zero));
         self.builder.def_var(self.working, self.position);
-        if let Some(variables) = self.rounds {
-            let rounds = self.field(offset_of!(Context, rounds));
-            variables.into_iter().for_each(|variable| self.builder.def_var(variable, rounds));
-        }
-        if let Some(out) = self.out {
-            self.builder.def_var(out, next);
-            self.reset(next);
-        }
+        self.afresh();
+        self.after_move(false);
     }
 
     fn op(&mut self, op: &Op) {
@@ -337,6 +364,9 @@ impl Lowerer<'_, '_> {
             next = self.builder.ins().select(test, next, out);
         }
         self.builder.def_var(variable, next);
+        if self.purpose == (Purpose::Moves { has_room: true }) {
+            return;
+        }
         let end = self.field(offset_of!(Context, end));
         let is_full = self.builder.ins().icmp(IntCC::Equal, next, end);
         self.rarely(is_full, |this| {
@@ -361,16 +391,28 @@ impl Lowerer<'_, '_> {
         }
     }
 
+    /// Goes on to the next position, or returns.
     fn give(&mut self, value: Atom) {
-        let done = self.out.map(|out| self.builder.use_var(out)).unwrap_or_else(|| {
-            let value = self.atom(value);
-            self.set_field(offset_of!(Context, result), value);
-            self.constant(1)
-        });
+        let (result, stops) = match self.out {
+            Some(out) => {
+                let (out, enough) = (self.builder.use_var(out), self.field(offset_of!(Context, enough)));
+                (out, self.builder.ins().icmp(IntCC::UnsignedGreaterThanOrEqual, out, enough))
+            }
+            None => (self.atom(value), self.atom(value)),
+        };
+        let [more, done] = [(); 2].map(|()| self.builder.create_block());
+        let next = self.increase(self.address, self.layout.bytes() as i64);
+        self.builder.ins().brif(stops, done, [], more, []);
+        self.builder.switch_to_block(more);
+        let is_listed = self.builder.ins().icmp(IntCC::UnsignedLessThanOrEqual, next, self.last);
+        self.builder.ins().brif(is_listed, self.top, [], done, []);
+
+        self.builder.switch_to_block(done);
+        self.set_field(offset_of!(Context, result), result);
         if let Some([rounds, _]) = self.rounds {
             let rounds = self.builder.use_var(rounds);
             self.set_field(offset_of!(Context, rounds), rounds);
         }
-        self.builder.ins().return_(&[done]);
+        self.builder.ins().return_(&[next]);
     }
 }

@@ -13,6 +13,7 @@ use cranelift_frontend::FunctionBuilderContext;
 use cranelift_jit::{JITBuilder, JITModule};
 use cranelift_module::{Module, default_libcall_names};
 pub(super) use host::{Code, Context};
+use lower::Purpose;
 
 use super::flat::{Flat, Op, Routine};
 use super::instance::Instance;
@@ -22,6 +23,8 @@ use super::layout::Layout;
 /// with the operations, and with the registers times the blocks that each may live through.
 const MOST_OPS: usize = 50_000;
 const MOST_REGISTERS_BY_BLOCKS: usize = 4_000_000;
+/// If the offers from a position surely fit in about this many words, room for them is made ahead.
+const MOST_UNCHECKED_WORDS: usize = 512;
 
 /// `None` where no code can be made or run: on other processors, if the system forbids it, or if the
 /// rules are too large.
@@ -31,23 +34,24 @@ pub(super) fn compile<'a>(flat: &'a Flat, instance: &'a Instance, layout: &'a La
     }
     let mut builder = JITBuilder::with_isa(processor()?, default_libcall_names());
     builder.symbol("memcpy", host::copy as *const u8);
-    let mut code = Code::new(JITModule::new(builder));
+    let unchecked = flat.moves.most_offers().filter(|offers| offers * layout.words() <= MOST_UNCHECKED_WORDS);
+    let mut code = Code::new(JITModule::new(builder), instance, layout, unchecked.unwrap_or(0));
     let module = code.module()?;
     let (mut context, mut scratch) = (module.make_context(), FunctionBuilderContext::new());
-    let mut define = |routine: &Routine, offers: bool| {
-        lower::routine(routine, offers, instance, layout, &mut context.func, &mut scratch, module.isa());
+    let mut define = |routine: &Routine, purpose: Purpose| {
+        lower::routine(routine, purpose, instance, layout, &mut context.func, &mut scratch, module.isa());
         let id = module.declare_anonymous_function(&context.func.signature).ok()?;
         let defined = module.define_function(id, &mut context);
         debug_assert!(defined.is_ok(), "{defined:?}");
         module.clear_context(&mut context);
         defined.ok().map(|()| id)
     };
-    let moves = define(&flat.moves, true)?;
+    let moves = define(&flat.moves, Purpose::Moves { has_room: unchecked.is_some() })?;
     let mut test = |routine: &Option<Routine>| {
-        routine.as_ref().map_or(Some(None), |routine| define(routine, false).map(Some))
+        routine.as_ref().map_or(Some(None), |routine| define(routine, Purpose::Test).map(Some))
     };
     let ids = [Some(moves), test(&flat.goal)?, test(&flat.estimate)?];
-    code.finish(ids, layout.words())
+    code.finish(ids)
 }
 
 fn is_too_large(routine: &Routine) -> bool {

@@ -16,6 +16,12 @@ impl Words {
     pub(crate) fn new(stride: usize) -> Words {
         Words { stride, len: 0, words: Vec::new() }
     }
+
+    /// The words of some keys, end to end.
+    #[inline(always)]
+    pub(crate) fn flat(&self, range: Range<usize>) -> &[u64] {
+        &self.words[range.start * self.stride..range.end * self.stride]
+    }
 }
 
 impl Keys for Words {

@@ -147,14 +147,10 @@ impl<'a, S: Space> Crew<'a, S> {
         let space = self.space;
         // This is far less work a position than expanding it.
         self.share(layer.clone(), self.workers.wanted_for(layer.len() / 4), |hand, piece| {
-            let mut notes = Notes::default();
-            for key in keys.run(piece) {
-                match space.is_over(key, &mut hand.tools.scratch) {
-                    Ok(over) => notes.ends |= over,
-                    Err(Fault) => notes.fault = true,
-                }
+            match space.is_any_over(keys, piece, &mut hand.tools.scratch) {
+                Ok(over) => hand.tools.notes.ends |= over,
+                Err(Fault) => hand.tools.notes.fault = true,
             }
-            hand.tools.notes.add(notes);
         })?;
         self.notes()
     }
