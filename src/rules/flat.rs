@@ -164,6 +164,12 @@ impl Flat {
         self.offers().map(|offer| offer.bounds).reduce(Bounds::join)
     }
 
+    /// The points of every move, if all have the same and none finishes.
+    pub(super) fn plain_cost(&self) -> Option<i64> {
+        let Bounds { low, high } = self.points()?;
+        (low == high && self.offers().all(|offer| !offer.finishes)).then_some(low)
+    }
+
     pub(super) fn clock(&self) -> Option<Clock> {
         let onward = || self.offers().filter(|offer| !offer.finishes);
         let rise = |offer: &Offer, id| {

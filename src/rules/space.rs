@@ -68,6 +68,7 @@ pub(super) fn with_space<T: Task>(
         layout: &layout,
         code,
         traits,
+        plain_cost: flat.as_ref().and_then(Flat::plain_cost),
         clock,
         start,
         budget,
@@ -88,6 +89,8 @@ struct Packed<'a> {
     layout: &'a Layout,
     code: Option<Code<'a>>,
     traits: Traits,
+    /// See [`Flat::plain_cost`].
+    plain_cost: Option<i64>,
     clock: Option<Clock>,
     start: Vec<u64>,
     budget: &'a Budget<'a>,
@@ -169,8 +172,11 @@ impl<'a, K: Packing> Space for Keyed<'a, K> {
                 outcome = Err(fault);
                 0
             });
-            for (next, points) in self.offers(runner, end) {
-                offer(next, points);
+            match self.0.plain_cost {
+                Some(cost) => {
+                    self.listed(runner, end).for_each(|(words, _)| offer(Some(K::lend(words)), cost))
+                }
+                None => self.offers(runner, end).for_each(|(next, points)| offer(next, points)),
             }
         }
         outcome
@@ -262,14 +268,18 @@ impl<'a, K: Packing> Keyed<'a, K> {
     /// The first `end` words of offers: each one's position unless it finishes the game, and its points.
     #[inline(always)]
     fn offers<'r>(&self, runner: &'r Runner, end: usize) -> impl Iterator<Item = (Option<K::Lent<'r>>, i64)> {
+        self.listed(runner, end)
+            .map(|(words, extra)| ((extra[1] == 0).then(|| K::lend(words)), extra[0].cast_signed()))
+    }
+
+    #[inline(always)]
+    fn listed<'r>(&self, runner: &'r Runner, end: usize) -> impl Iterator<Item = (&'r [u64], &'r [u64])> {
         let offers = match runner {
             Runner::Native(_, context) => context.offers(),
             Runner::Interpreted(interpreter) => &interpreter.offers.words,
         };
         let words = K::WORDS.unwrap_or(self.0.start.len());
-        offers[..end].chunks_exact(words + EXTRA_WORDS).map(move |offered| {
-            ((offered[words + 1] == 0).then(|| K::lend(&offered[..words])), offered[words].cast_signed())
-        })
+        offers[..end].chunks_exact(words + EXTRA_WORDS).map(move |offered| offered.split_at(words))
     }
 }
 

@@ -42,7 +42,12 @@ impl Reader<'_> {
 
     /// The fast path: up to `most` bytes that `table` has, which must all be printable ASCII.
     pub(crate) fn take_bytes(&mut self, table: &[bool; 256], most: usize) -> Result<&[u8], Diagnostic> {
-        let count = self.peek(1)?.iter().take(most).take_while(|&&byte| table[usize::from(byte)]).count();
+        let (bytes, is_taken) = (self.peek(1)?, |byte: &u8| table[usize::from(*byte)]);
+        let bytes = &bytes[..most.min(bytes.len())];
+        let blocks = bytes.as_chunks::<16>().0.iter();
+        let whole =
+            16 * blocks.take_while(|block| block.iter().fold(true, |all, byte| all & is_taken(byte))).count();
+        let count = whole + bytes[whole..].iter().take_while(|byte| is_taken(byte)).count();
         self.pass(count, 0, 0);
         Ok(self.behind(count))
     }

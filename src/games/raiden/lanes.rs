@@ -25,3 +25,21 @@ pub(super) fn flat_mut<T>(layer: &mut [Lanes<T>]) -> &mut [T] {
     // SAFETY: as in `flat`, and the layer stays borrowed.
     unsafe { std::slice::from_raw_parts_mut(layer.as_mut_ptr().cast(), len) }
 }
+
+/// Calls `visit(index, lanes, other)` for each vector but the last, with the lanes of it and of the next.
+///
+/// With checked indexes the loop is not unrolled, and takes half as many instructions again.
+#[inline(always)]
+pub(super) fn each_with_next<T, U>(
+    layer: &mut [Lanes<T>],
+    others: &[U],
+    mut visit: impl FnMut(usize, &mut [T], &U),
+) {
+    assert!(layer.len() == others.len() && !layer.is_empty());
+    for index in 0..others.len() - 1 {
+        // SAFETY: `index + 1` is below the length of both.
+        let (pair, other) =
+            unsafe { (layer.get_unchecked_mut(index..index + 2), others.get_unchecked(index)) };
+        visit(index, flat_mut(pair), other);
+    }
+}

@@ -195,7 +195,7 @@ impl<T: Coins> Layers<T> {
                 |_, coins, cells| (cells.simd_ge(bomb).select(empty, coins), coins),
             ));
             if let Some((_, mut expiring)) = self.covered.pop_front_if(|(last, _)| *last == self.row) {
-                let spent = &mut self.spent[..];
+                let spent = row.cut(&mut self.spent);
                 fly(
                     simd,
                     &mut expiring,
@@ -235,7 +235,7 @@ impl<T: Coins> Layers<T> {
         let is_shared = shared.is_some();
         let reused = shared.or_else(|| self.spare.pop());
         let mut fired = reused.unwrap_or_else(|| vec![Lanes([T::LEAST; LANES]); self.ready.len()]);
-        let hits = &mut fired[..];
+        let hits = row.cut(&mut fired);
         let most_fired = fly_watching(
             simd,
             &mut self.ready,

@@ -3,7 +3,7 @@
 use fearless_simd::prelude::*;
 use fearless_simd::{Simd, SimdIntElement, i16x16, i32x16};
 
-use super::lanes::{LANES, Lanes, flat_mut};
+use super::lanes::{LANES, Lanes, each_with_next};
 use super::rules::{BOMB, COIN};
 
 /// The cell of a lane that no plane may enter: beyond the edge, or not the chosen start.
@@ -50,6 +50,12 @@ impl<'a> Row<'a> {
             walls
         };
         Row { cells: &cells.as_chunks().0[..lanes.div_ceil(LANES)], walls: &WALLS[lanes % LANES] }
+    }
+
+    /// The part of `layer` that this row covers. Indexes into it need no check in a loop along the row.
+    #[inline(always)]
+    pub(super) fn cut<T>(self, layer: &mut [Lanes<T>]) -> &mut [Lanes<T>] {
+        &mut layer[..self.cells.len()]
     }
 }
 
@@ -104,27 +110,29 @@ pub(super) fn fly_watching<S: Simd, T: Coins>(
     mut settle: impl FnMut(usize, T::Vector<S>, T::Vector<S>) -> (T::Vector<S>, T::Vector<S>),
 ) -> T::Vector<S> {
     let last = row.cells.len() - 1;
-    let lanes = flat_mut(&mut layer[..=last]);
+    let layer = row.cut(layer);
     let at =
         |lanes: &[T], lane: usize| -> T::Vector<S> { SimdBase::from_slice(simd, &lanes[lane..lane + LANES]) };
     let edge = splat::<S, T>(simd, T::LEAST);
     // Loads one lane off are cheaper than shuffles. Each is made before the store that would spoil it.
-    let mut left = edge.slide::<{ LANES - 1 }>(at(lanes, 0));
-    let (mut greatest, mut rest) = (edge, lanes);
-    for (index, cells) in row.cells[..last].iter().enumerate() {
-        let cells = widen::<S, T>(simd, cells);
-        let (kept, watched) =
-            settle(index, arrive::<S, T>(simd, [left, at(rest, 0), at(rest, 1)], cells), cells);
-        (left, greatest) = (at(rest, LANES - 1), greatest.max(watched));
-        let (here, right) = rest.split_at_mut(LANES);
-        kept.store_slice(here);
-        rest = right;
-    }
+    let (mut left, mut greatest) = (edge.slide::<{ LANES - 1 }>(load(simd, &layer[0])), edge);
+    each_with_next(
+        layer,
+        row.cells,
+        #[inline(always)]
+        |index, lanes, cells| {
+            let cells = widen::<S, T>(simd, cells);
+            let (kept, watched) =
+                settle(index, arrive::<S, T>(simd, [left, at(lanes, 0), at(lanes, 1)], cells), cells);
+            (left, greatest) = (at(lanes, LANES - 1), greatest.max(watched));
+            kept.store_slice(&mut lanes[..LANES]);
+        },
+    );
     let cells = widen::<S, T>(simd, &row.cells[last]) | widen::<S, T>(simd, row.walls);
-    let here = at(rest, 0);
+    let here = load(simd, &layer[last]);
     let (kept, watched) =
         settle(last, arrive::<S, T>(simd, [left, here, here.slide::<1>(edge)], cells), cells);
-    kept.store_slice(rest);
+    layer[last].0 = kept.to_array();
     greatest.max(watched)
 }
 

@@ -27,6 +27,11 @@ impl Bitmap {
 pub(crate) struct Bits<'a>(&'a [AtomicU64]);
 
 impl Bits<'_> {
+    #[inline(always)]
+    pub(crate) fn contains(self, index: usize) -> bool {
+        self.0.get(index / 64).is_some_and(|word| word.load(Relaxed) & 1 << (index % 64) != 0)
+    }
+
     /// Whether `index` is new; `None` if it is out of range. `SHARED` says that other threads insert too.
     #[inline(always)]
     pub(crate) fn insert<const SHARED: bool>(self, index: usize) -> Option<bool> {

@@ -30,6 +30,8 @@ pub(crate) trait Keys: Send + Sync + Sized {
     fn grow(&mut self, more: usize, budget: &Budget) -> Result<(), Stopped>;
     fn truncate(&mut self, len: usize);
     fn drop_first(&mut self, count: usize);
+    /// Drops the keys that fail a test, which may be too hard to predict for a branch.
+    fn keep(&mut self, test: impl FnMut(&Self::Key) -> bool);
 
     #[inline(always)]
     fn clear(&mut self) {
@@ -133,5 +135,20 @@ impl<T: Clone + Eq + Hash + Send + Sync> Keys for Vec<T> {
 
     fn drop_first(&mut self, count: usize) {
         self.drain(..count);
+    }
+
+    #[inline(always)]
+    fn keep(&mut self, mut test: impl FnMut(&T) -> bool) {
+        if Self::PER_LINE == 0 {
+            return self.retain(test);
+        }
+        let (keys, mut kept) = (&mut self[..], 0);
+        for at in 0..keys.len() {
+            let key = keys[at].clone();
+            let passes = test(&key);
+            keys[kept] = key;
+            kept += usize::from(passes);
+        }
+        self.truncate(kept);
     }
 }

@@ -11,7 +11,7 @@ mod words;
 
 use std::hash::{BuildHasher, Hash, Hasher};
 
-pub(super) use bitmap::Bitmap;
+pub(super) use bitmap::{Bitmap, Bits};
 pub(super) use inline::{InlineSet, Shard};
 pub(crate) use keys::Keys;
 pub(super) use numbering::{Numbering, Table};

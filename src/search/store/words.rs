@@ -93,4 +93,15 @@ impl Keys for Words {
         self.words.drain(..count * self.stride);
         self.len -= count;
     }
+
+    fn keep(&mut self, mut test: impl FnMut(&[u64]) -> bool) {
+        let mut kept = 0;
+        for at in 0..self.len {
+            if test(self.get(at)) {
+                self.words.copy_within(at * self.stride..(at + 1) * self.stride, kept * self.stride);
+                kept += 1;
+            }
+        }
+        self.truncate(kept);
+    }
 }

@@ -45,6 +45,8 @@ pub(super) struct Hand<S: Space> {
     /// Positions that were offered, and those of them that are new.
     pub(super) offered: S::Keys,
     pub(super) fresh: S::Keys,
+    /// Lately, few of those offered were new.
+    pub(super) finds_few: bool,
     /// Positions that were offered, by the shard that they belong to.
     pub(super) sorted: Vec<S::Keys>,
     pub(super) hashes: Vec<u64>,
@@ -89,6 +91,7 @@ impl<'a, S: Space> Crew<'a, S> {
             tools,
             offered,
             fresh: none,
+            finds_few: false,
             sorted,
             hashes,
             footprints: Vec::new(),

@@ -59,7 +59,7 @@ pub(super) fn search<S: Space>(space: &S, keep: Keep, budget: &Budget) -> Result
             crew.report(forgotten, bound.and_then(Integer::widened).filter(|_| traits.aim == Aim::Least));
             // Positions of one layer cannot come again if a stage rises by one with every move.
             let is_alone = traits.stages == Stages::RisingByOne;
-            seen.prepare(&layers.keys, forgotten, is_alone, &crew)?;
+            seen.prepare(&layers.keys, forgotten, is_alone, &mut crew)?;
             if keep == Keep::Score && seen.may_forget(is_alone) {
                 layers.keys.drop_first(layer.start);
                 layers.starts = vec![(0, score)];

@@ -8,7 +8,7 @@ use super::trail::{Footprint, Trail};
 use crate::search::budget::{Budget, Stopped};
 use crate::search::method::Keep;
 use crate::search::space::{Halt, Key, Space};
-use crate::search::store::{Bitmap, InlineSet, Keys, Recent, Shard, Table, hash};
+use crate::search::store::{Bitmap, Bits, InlineSet, Keys, Recent, Shard, Table, hash};
 use crate::search::wide::widely;
 use crate::search::workers::{Apart, SHARE, pieces};
 
@@ -46,7 +46,7 @@ impl<K: Keys> Seen<K> {
         keys: &K,
         forgotten: usize,
         is_alone: bool,
-        crew: &Crew<S>,
+        crew: &mut Crew<S>,
     ) -> Result<(), Halt> {
         if let Seen::Bitmap(_) = self {
             return Ok(());
@@ -61,6 +61,7 @@ impl<K: Keys> Seen<K> {
                 bitmap.bits().insert::<false>(crew.space.index(key)).ok_or(Halt::BadIndex)?;
             }
             *self = Seen::Bitmap(bitmap);
+            crew.hands.iter_mut().for_each(|hand| hand.0.recent = None);
         } else if is_alone && K::PER_LINE > 0 {
             *self = Seen::new(&crew.space.start(), crew)?;
         }
@@ -123,38 +124,45 @@ fn by_bitmap<S: Space, const SHARED: bool>(
 ) -> Result<(), Stopped> {
     let (space, cost, known, leads_back) = (crew.space, crew.cost, &*keys, crew.keep != Keep::Score);
     crew.share(round, threads, |hand, piece| {
-        widely!({
-            // As a local, the list's length can stay in a register.
-            let (bits, mut fresh, mut bad_index) =
-                (bitmap.bits(), std::mem::replace(&mut hand.fresh, known.empty()), false);
-            for positions in pieces(piece, FOOTPRINT) {
-                let (sample, mut varying) = (space.index(known.get(positions.start)), 0);
-                hand.tools.expand(
-                    space,
-                    cost,
-                    known,
-                    positions.clone(),
-                    #[inline(always)]
-                    |next| {
-                        let index = space.index(next.borrow());
-                        varying |= index ^ sample;
-                        match bits.insert::<SHARED>(index) {
-                            Some(is_new) if !SHARED && S::Keys::PER_LINE > 0 => fresh.push_if(next, is_new),
-                            Some(true) => fresh.push(next),
-                            Some(false) => {}
-                            None => bad_index = true,
-                        }
-                    },
-                );
+        for positions in pieces(piece, FOOTPRINT) {
+            hand.collect(space, cost, known, positions.clone());
+            widely!({
                 if leads_back && positions.len() >= FOOTPRINT / 2 {
+                    let sample = space.index(known.get(positions.start));
+                    let indexes = hand.offered.run(0..hand.offered.len()).map(|key| space.index(key));
+                    let varying = indexes.fold(0, |bits, index| bits | index ^ sample);
                     hand.footprints.push(Footprint { positions, sample, varying });
                 }
-            }
-            hand.fresh = fresh;
-            hand.tools.notes.bad_index |= bad_index;
-        })
+                sift::<S, SHARED>(space, bitmap.bits(), hand)
+            });
+        }
     })?;
     crew.hands[..threads].iter_mut().try_for_each(|hand| gather(keys, &mut hand.0.fresh, crew.budget))
+}
+
+/// Moves what was offered and is new to `fresh`.
+#[inline(always)]
+fn sift<S: Space, const SHARED: bool>(space: &S, bits: Bits, hand: &mut Hand<S>) {
+    let (count, mut bad_index) = (hand.offered.len(), false);
+    if hand.finds_few {
+        // Only reading their bits keeps each from waiting for the one before it.
+        hand.offered.keep(
+            #[inline(always)]
+            |key| !bits.contains(space.index(key)),
+        );
+    }
+    hand.offered.keep(
+        #[inline(always)]
+        |key| {
+            bits.insert::<SHARED>(space.index(key)).unwrap_or_else(|| {
+                bad_index = true;
+                false
+            })
+        },
+    );
+    hand.finds_few = hand.offered.len() < count / 4;
+    hand.fresh.append(&mut hand.offered);
+    hand.tools.notes.bad_index |= bad_index;
 }
 
 fn by_inline_set<S: Space>(
