@@ -172,11 +172,14 @@ impl<'a, K: Packing> Space for Keyed<'a, K> {
                 outcome = Err(fault);
                 0
             });
-            match self.0.plain_cost {
-                Some(cost) => {
-                    self.listed(runner, end).for_each(|(words, _)| offer(Some(K::lend(words)), cost))
+            if let Some(cost) = self.0.plain_cost {
+                for (words, _) in self.listed(runner, end) {
+                    offer(Some(K::lend(words)), cost);
                 }
-                None => self.offers(runner, end).for_each(|(next, points)| offer(next, points)),
+            } else {
+                for (next, points) in self.offers(runner, end) {
+                    offer(next, points);
+                }
             }
         }
         outcome

@@ -2,7 +2,7 @@
 
 use std::borrow::Borrow;
 use std::collections::HashMap;
-use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
+use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher, Hash};
 
 use super::budget;
 use crate::game::Game;
@@ -11,7 +11,7 @@ use crate::rules::Manner;
 use crate::rules::case::RulesCase;
 use crate::rules::interpreter::Machine;
 use crate::rules::space::{Task, with_space};
-use crate::search::space::{Key, Space, Stages};
+use crate::search::space::{Key, Lent, Space, Stages};
 use crate::search::store::Keys;
 
 const MOST_POSITIONS: usize = 200;
@@ -101,7 +101,6 @@ impl Task for Surveying {
     type Done = (Vec<Entry>, Vec<u64>);
 
     fn run<S: Space<Points = i64>>(self, space: &S) -> Self::Done {
-        let hash = |key: &Key<S>| BuildHasherDefault::<DefaultHasher>::new().hash_one(key);
         let (traits, mut scratch, mut keys) = (space.traits(), space.scratch(), space.start());
         let mut numbers = HashMap::from([(hash(keys.get(0)), 0)]);
         let (mut entries, mut cost) = (Vec::new(), None);
@@ -111,7 +110,7 @@ impl Task for Surveying {
             let (key, mut moves) = (held.get(0), Vec::new());
             assert!(traits.indexes == 0 || space.index(key) < traits.indexes);
             let is_over = space.is_over(key, &mut scratch).ok();
-            let offer = |number, next: Option<<S::Keys as Keys>::Lent<'_>>, points| {
+            let offer = |number, next: Option<Lent<'_, S>>, points| {
                 assert_eq!(number as usize, moves.len());
                 assert!(traits.may_improve || !traits.aim.prefers(points, 0), "a move improves the score");
                 assert!(!traits.equal_costs || (points != 0 && points == *cost.get_or_insert(points)));
@@ -133,6 +132,27 @@ impl Task for Surveying {
             let estimate = space.estimate(key, &mut scratch).ok();
             entries.push(Entry { is_over, estimate, moves: is_sound.then_some(moves) });
         }
+        assert_same_at_once(space, &keys, entries.len());
         (entries, keys.run(0..keys.len()).map(hash).collect())
     }
+}
+
+/// Asking about the first `count` of `keys` together must give the same as asking about each.
+fn assert_same_at_once<S: Space<Points = i64>>(space: &S, keys: &S::Keys, count: usize) {
+    let seen = |next: Option<Lent<'_, S>>, points| (next.map(|next| hash::<Key<S>>(next.borrow())), points);
+    let (mut scratch, mut singly, mut together) = (space.scratch(), Vec::new(), Vec::new());
+    let (mut is_sound, mut any_over) = (true, Some(false));
+    for key in keys.run(0..count) {
+        is_sound &=
+            space.expand(key, &mut scratch, |_, next, points| singly.push(seen(next, points))).is_ok();
+        any_over = any_over.zip(space.is_over(key, &mut scratch).ok()).map(|(any, over)| any | over);
+    }
+    let expanded =
+        space.expand_all(keys, 0..count, &mut scratch, |next, points| together.push(seen(next, points)));
+    assert_eq!((expanded.is_ok(), together), (is_sound, singly));
+    assert_eq!(space.is_any_over(keys, 0..count, &mut scratch).ok(), any_over);
+}
+
+fn hash<K: Hash + ?Sized>(key: &K) -> u64 {
+    BuildHasherDefault::<DefaultHasher>::new().hash_one(key)
 }
