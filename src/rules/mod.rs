@@ -34,6 +34,7 @@ mod limits;
 mod native;
 mod offers;
 mod operators;
+mod packed;
 mod packing;
 mod program;
 mod scene;

@@ -16,7 +16,6 @@ use crate::rules::instance::Instance;
 use crate::rules::layout::Layout;
 use crate::rules::limits::MOVES;
 use crate::rules::offers::EXTRA_WORDS;
-use crate::rules::operators::Binary;
 
 pub(super) const TRUSTED: MemFlagsData = MemFlagsData::trusted();
 
@@ -252,7 +251,7 @@ impl Lowerer<'_, '_> {
     }
 
     /// Faults if whether `test` is set equals `when`.
-    fn fault_if(&mut self, test: Value, when: bool) {
+    pub(super) fn fault_if(&mut self, test: Value, when: bool) {
         let next = self.builder.create_block();
         let (then, otherwise) = if when { (self.fault, next) } else { (next, self.fault) };
         self.builder.ins().brif(test, then, [], otherwise, []);
@@ -272,52 +271,6 @@ impl Lowerer<'_, '_> {
         self.builder.ins().jump(next, []);
         self.builder.seal_block(next);
         self.builder.switch_to_block(next);
-    }
-
-    fn binary(&mut self, operator: Binary, left: Value, right: Value, careful: bool) -> Value {
-        let ins = self.builder.ins();
-        let condition = match (operator, careful) {
-            (Binary::Or, _) => return ins.bor(left, right),
-            (Binary::And, _) => return ins.band(left, right),
-            (Binary::Min, _) => return ins.smin(left, right),
-            (Binary::Max, _) => return ins.smax(left, right),
-            (Binary::Add, false) => return ins.iadd(left, right),
-            (Binary::Subtract, false) => return ins.isub(left, right),
-            (Binary::Multiply, false) => return ins.imul(left, right),
-            (Binary::Divide, false) => return ins.udiv(left, right),
-            (Binary::Remainder, false) => return ins.urem(left, right),
-            (Binary::Divide | Binary::Remainder, true) => return self.divide_down(operator, left, right),
-            (Binary::Add | Binary::Subtract | Binary::Multiply, true) => {
-                let (value, overflows) = match operator {
-                    Binary::Add => ins.sadd_overflow(left, right),
-                    Binary::Subtract => ins.ssub_overflow(left, right),
-                    _ => ins.smul_overflow(left, right),
-                };
-                self.fault_if(overflows, true);
-                return value;
-            }
-            (Binary::Equal, _) => IntCC::Equal,
-            (Binary::Unequal, _) => IntCC::NotEqual,
-            (Binary::Less, _) => IntCC::SignedLessThan,
-            (Binary::AtMost, _) => IntCC::SignedLessThanOrEqual,
-            (Binary::Greater, _) => IntCC::SignedGreaterThan,
-            (Binary::AtLeast, _) => IntCC::SignedGreaterThanOrEqual,
-        };
-        let holds = ins.icmp(condition, left, right);
-        self.builder.ins().uextend(I64, holds)
-    }
-
-    /// The processor rounds towards zero, which is one too high where something is left of the other sign.
-    fn divide_down(&mut self, operator: Binary, left: Value, right: Value) -> Value {
-        let rest = self.builder.ins().srem(left, right);
-        let signs = self.builder.ins().bxor(rest, right);
-        let differ = self.builder.ins().sshr_imm_u(signs, 63);
-        let correction = self.builder.ins().select(rest, differ, rest);
-        let (rounded, change) = match operator {
-            Binary::Divide => (self.builder.ins().sdiv(left, right), correction),
-            _ => (rest, self.builder.ins().band(correction, right)),
-        };
-        self.builder.ins().iadd(rounded, change)
     }
 
     fn count_tries(&mut self, count: u64) {

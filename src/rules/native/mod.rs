@@ -1,5 +1,6 @@
 //! From the flat program to machine code, with Cranelift.
 
+mod arithmetic;
 mod cells;
 mod host;
 mod lower;

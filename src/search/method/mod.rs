@@ -13,6 +13,7 @@
 mod acyclic;
 mod best_first;
 mod layers;
+mod marks;
 mod radix_heap;
 mod staged;
 mod trace;

@@ -5,23 +5,15 @@
 //! The search itself then needs no parents, no reverse moves and no large numbers.
 
 use std::borrow::Borrow;
-use std::hash::Hash;
 use std::ops::Range;
 
+use super::marks::Marks;
 use crate::game::sealed::Integer;
 use crate::search::budget::{Budget, Stopped};
 use crate::search::graph::{Builder, Graph};
 use crate::search::space::{Fault, Key, Space};
-use crate::search::store::{Keys, Table, hash, quick_hash};
-use crate::search::wide::widely;
+use crate::search::store::Keys;
 use crate::search::workers::{Apart, Workers, part, pieces};
-
-/// The sieve has a byte for each value of this many bits, and stays in the fastest cache.
-const SIEVE_BITS: u32 = 15;
-/// A level is sifted if it has this many positions for each mark, and the sieve this many bytes.
-const SPARSE: usize = if cfg!(test) { 1 } else { 32 };
-/// The positions that pay for making a sieve.
-const SIEVE_FROM: usize = if cfg!(test) { 3 } else { 1024 };
 
 /// Where the plays that are looked for end.
 #[derive(Clone, Copy, PartialEq)]
@@ -56,15 +48,6 @@ pub(super) struct Trace<'a, S: Space> {
     rounds: usize,
 }
 
-struct Marks<S: Space> {
-    keys: S::Keys,
-    table: Table,
-    /// Each key's score and node.
-    facts: Vec<(S::Points, u32)>,
-    /// A bit for the hash of each key. The length is a power of two.
-    filter: Vec<u64>,
-}
-
 struct Scan<S: Space> {
     scratch: S::Scratch,
     hits: Vec<(usize, Hit)>,
@@ -78,12 +61,7 @@ impl<'a, S: Space> Trace<'a, S> {
         is_stepwise: bool,
         budget: &'a Budget<'a>,
     ) -> Self {
-        let marks = Marks {
-            keys: space.start().empty(),
-            table: Table::default(),
-            facts: Vec::new(),
-            filter: vec![0],
-        };
+        let marks = Marks::new(space.start().empty());
         let (builder, workers) = (Builder::default(), Workers::new(budget));
         Trace {
             space,
@@ -134,7 +112,7 @@ impl<'a, S: Space> Trace<'a, S> {
     /// The first level taken last holds only the start.
     pub(super) fn finish(mut self) -> Result<Graph, Stopped> {
         // A search that forgot its first levels has no way to show.
-        if self.marks.facts.is_empty() {
+        if self.marks.keys.len() == 0 {
             self.builder = Builder::default();
             self.last_node = self.builder.node(self.budget)?;
         }
@@ -195,7 +173,7 @@ impl<'a, S: Space> Trace<'a, S> {
         if self.is_stepwise {
             self.marks.clear();
         }
-        let known = self.marks.facts.len();
+        let known = self.marks.keys.len();
         self.first_marked = self.scans[..used].iter().find_map(|scan| scan.0.hits.first()).map(|hit| hit.0);
         for hits in self.scans[..used].iter().flat_map(|scan| scan.0.hits.chunk_by(|a, b| a.0 == b.0)) {
             let (at, node) = (hits[0].0, self.builder.node(budget)?);
@@ -209,8 +187,7 @@ impl<'a, S: Space> Trace<'a, S> {
                     }
                 }
             }
-            self.marks.table.add(&mut self.marks.keys, keys.get(at), hash(keys.get(at)), budget)?;
-            budget.push(&mut self.marks.facts, (score(at), node))?;
+            self.marks.add(keys.get(at), score(at), node, budget)?;
             self.last_node = node;
         }
         self.marks.refresh_filter(known, budget)
@@ -245,17 +222,17 @@ impl<S: Space> Scan<S> {
         if !expands {
             return Ok(());
         }
-        let (filter, hits) = (&marks.filter[..], &mut self.hits);
+        let hits = &mut self.hits;
         space.expand(
             key,
             &mut self.scratch,
             #[inline(always)]
             |number, next, points| match next {
                 Some(next) => {
-                    let hash = hash::<Key<S>>(next.borrow());
-                    let (word, bit) = filter_bit(filter, hash);
-                    if filter[word] & bit != 0 {
-                        marks.look_up(next.borrow(), hash, score.plus(points), (at, number), hits);
+                    if let Some((known, node)) = marks.find(next.borrow())
+                        && Some(known) == score.plus(points)
+                    {
+                        hits.push((at, Hit::Leads(number, node)));
                     }
                 }
                 None if score.plus(points).map(Ends::Scoring) == Some(ends) => {
@@ -264,103 +241,5 @@ impl<S: Space> Scan<S> {
                 None => {}
             },
         )
-    }
-}
-
-/// A coarser filter for a few marks, so cheap that a position's moves are all tested without a branch.
-struct Sieve(Box<[bool; 1 << SIEVE_BITS]>);
-
-impl Sieve {
-    #[inline(always)]
-    fn slot<K: Hash + ?Sized>(key: &K) -> usize {
-        (quick_hash(key) >> (64 - SIEVE_BITS)) as usize
-    }
-
-    /// How many positions at the front of `range` surely have no move that finishes or reaches a mark.
-    fn misses<S: Space>(
-        &self,
-        space: &S,
-        keys: &S::Keys,
-        range: Range<usize>,
-        scratch: &mut S::Scratch,
-    ) -> usize {
-        let slots = &*self.0;
-        widely!({
-            let mut misses = 0;
-            for key in keys.run(range) {
-                let mut may_hit = false;
-                let expanded = space.expand(
-                    key,
-                    scratch,
-                    #[inline(always)]
-                    |_, next, _| {
-                        may_hit |= next.is_none_or(|next| slots[Sieve::slot::<Key<S>>(next.borrow())]);
-                    },
-                );
-                if may_hit || expanded.is_err() {
-                    break;
-                }
-                misses += 1;
-            }
-            misses
-        })
-    }
-}
-
-#[inline(always)]
-fn filter_bit(filter: &[u64], hash: u64) -> (usize, u64) {
-    ((hash >> 32) as usize & (filter.len() - 1), 1 << (hash % 64))
-}
-
-impl<S: Space> Marks<S> {
-    #[inline(never)]
-    fn look_up(
-        &self,
-        key: &Key<S>,
-        hash: u64,
-        score: Option<S::Points>,
-        (at, number): (usize, u32),
-        hits: &mut Vec<(usize, Hit)>,
-    ) {
-        if let Some((known, node)) =
-            self.table.find(&self.keys, key, hash).map(|mark| self.facts[mark as usize])
-            && Some(known) == score
-        {
-            hits.push((at, Hit::Leads(number, node)));
-        }
-    }
-
-    /// A sieve for a level of `positions`, if few would pass it: those are expanded twice.
-    fn sieve(&self, positions: usize) -> Option<Sieve> {
-        let marks = self.keys.len();
-        (positions >= SIEVE_FROM && marks * SPARSE <= positions.min(1 << SIEVE_BITS)).then(|| {
-            let mut slots = Box::new([false; _]);
-            self.keys.run(0..marks).for_each(|key| slots[Sieve::slot(key)] = true);
-            Sieve(slots)
-        })
-    }
-
-    fn clear(&mut self) {
-        self.keys.clear();
-        self.table.clear();
-        self.facts.clear();
-    }
-
-    /// Adds the keys from `known` on, or all of them if the filter must change its size.
-    fn refresh_filter(&mut self, mut known: usize, budget: &Budget) -> Result<(), Stopped> {
-        let marks = self.facts.len();
-        // Few marks get more bits each, as long as the filter stays in the fastest cache.
-        let words = (marks / 2).max(2048.min(16 * marks)).next_power_of_two();
-        if known == 0 || words != self.filter.len() {
-            self.filter.clear();
-            budget.grow(&mut self.filter, words)?;
-            self.filter.resize(words, 0);
-            known = 0;
-        }
-        for key in self.keys.run(known..marks) {
-            let (word, bit) = filter_bit(&self.filter, hash(key));
-            self.filter[word] |= bit;
-        }
-        Ok(())
     }
 }
