@@ -16,7 +16,7 @@ pub(super) struct LimitArgs {
     #[arg(long, value_name = "N", value_parser = from_one::<NonZeroUsize>)]
     threads: Option<NonZeroUsize>,
 
-    /// Stop, with exit 3, rather than take more memory than this: 512M, 2G [default: what is free]
+    /// Stop, with exit 3, rather than take more memory than this: 512M, 2G [default: 7/8 of what is free]
     #[arg(long, value_name = "SIZE", value_parser = size)]
     memory: Option<u64>,
 

@@ -15,6 +15,11 @@ use crate::puzzle::Failure;
   bestplay man > ~/.local/share/man/man1/bestplay.1")]
 pub(super) struct Man {}
 
+const DESCRIPTION: &str =
+    "A play is a sequence of moves from the start of a game to its end, and the best plays
+have the least or the greatest score. A game is one that comes with the program, or a file of rules.
+From those rules bestplay also generates inputs, checks other programs and draws the play.";
+
 type Section = fn(&Page, &mut dyn Write) -> io::Result<()>;
 
 impl Man {
@@ -30,14 +35,18 @@ fn write(out: &mut dyn Write) -> io::Result<()> {
     whole.render_title(out)?;
     whole.render_name_section(out)?;
     whole.render_synopsis_section(out)?;
-    writeln!(out, ".SH DESCRIPTION\n.nf\n{}.fi", body(&whole, Page::render_extra_section)?)?;
+    writeln!(
+        out,
+        ".SH DESCRIPTION\n{DESCRIPTION}\n.PP\n.nf\n{}.fi",
+        body(&whole, Page::render_extra_section)?
+    )?;
     writeln!(out, ".SH COMMANDS")?;
     for command in program.get_subcommands().filter(|command| command.get_name() != "help") {
         let page = Page::new(command.clone());
-        writeln!(out, ".SS {}", command.get_name())?;
-        for section in
-            [Page::render_description_section, Page::render_synopsis_section, Page::render_options_section]
-        {
+        // The page's own synopsis would lack the `--` of `stress`.
+        let usage = command.clone().render_usage().to_string().replace('-', "\\-");
+        writeln!(out, ".SS {}\n{usage}\n.PP", command.get_name())?;
+        for section in [Page::render_description_section, Page::render_options_section] {
             writeln!(out, "{}.PP", body(&page, section)?)?;
         }
         writeln!(out, ".nf\n{}.fi", body(&page, Page::render_extra_section)?)?;

@@ -37,7 +37,7 @@ pub(crate) fn read(
             _ => error.note(format!("in case {}", cases.len() + 1)),
         };
         let values = case(schema, input, settings, budget).map_err(|error| match error {
-            Error::Refused(error) => Error::Refused(in_case(error)),
+            Error::Refused(error) => Error::Refused(in_case(input.placed(error))),
             stopped => stopped,
         })?;
         budget.push(&mut cases, values)?;

@@ -116,13 +116,15 @@ pub(crate) enum Allowed {
 }
 
 impl Schema {
-    /// Whether it limits all its sizes itself, so that a cap on them can only make inputs smaller.
-    pub(crate) fn is_bounded(&self) -> bool {
+    /// Up to this, a cap on sizes can only make inputs smaller. `None` if some size has no limit to go by.
+    pub(crate) fn harmless_cap(&self) -> Option<u64> {
         let has_open_lines =
             self.items.iter().any(|item| matches!(item, Item::Lines(lines) if lines.extent.high.is_none()));
-        let is_open =
-            |field: &Field| field.usual.is_some() || field.extents.iter().any(|extent| extent.high.is_none());
-        matches!(self.cases, Cases::One | Cases::Counted(_)) && !has_open_lines && !self.fields().any(is_open)
+        let is_open = |field: &Field| field.extents.iter().any(|extent| extent.high.is_none());
+        (matches!(self.cases, Cases::One | Cases::Counted(_))
+            && !has_open_lines
+            && !self.fields().any(is_open))
+        .then(|| self.fields().filter_map(|field| field.usual).min().unwrap_or(u64::MAX))
     }
 
     pub(crate) fn fields(&self) -> impl Iterator<Item = &Field> {

@@ -163,8 +163,9 @@ impl Stress<'_> {
             Some(later) => Some(16 << random.up_to((later / 16).min(13))),
         };
         // Sizes that the game does not limit stop at what it usually has.
-        let size = size
-            .filter(|&size| self.size.is_some() || size <= 20 || self.inputs.puzzle.schema().is_bounded());
+        let size = size.filter(|&size| {
+            self.size.is_some() || size <= self.inputs.puzzle.schema().harmless_cap().unwrap_or(20)
+        });
         size.into_iter().chain(self.size).min()
     }
 

@@ -34,7 +34,11 @@ impl Holds {
     fn read(self, text: &str) -> Result<i64, &'static str> {
         match (self, &text.chars().collect::<Vec<_>>()[..]) {
             (Holds::Number, _) => text.trim().parse().map_err(|_| "a whole number of 64 bits"),
-            (Holds::Bool, _) => text.trim().parse::<bool>().map(i64::from).map_err(|_| "`true` or `false`"),
+            (Holds::Bool, _) => match text.trim() {
+                "true" | "1" => Ok(1),
+                "false" | "0" => Ok(0),
+                _ => Err("`true` or `false`"),
+            },
             (Holds::Character, &[only] | &['\'', only, '\'']) => Ok(u32::from(only).into()),
             (Holds::Character, _) => Err("one character"),
         }

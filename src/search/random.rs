@@ -3,7 +3,7 @@
 use dashu_int::UBig;
 use dashu_int::ops::BitTest;
 
-/// SplitMix64. It is written out here because a seed must give the same plays and inputs in every
+/// SplitMix64. It is written out here because a seed must give the same samples in every
 /// release, which no update of a dependency may change.
 #[derive(Clone, Debug)]
 pub(crate) struct Random(u64);

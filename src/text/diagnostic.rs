@@ -71,6 +71,10 @@ impl Diagnostic {
         self
     }
 
+    pub(super) fn has_place(&self) -> bool {
+        self.0.excerpt.is_some()
+    }
+
     pub(crate) fn note(mut self, note: impl AsRef<str>) -> Diagnostic {
         self.0.notes.push(("note", printable(note.as_ref())));
         self

@@ -94,6 +94,16 @@ impl<'a> Reader<'a> {
         Diagnostic::new(message).at(Excerpt::new(&self.name, place.line, place.column, bytes, marked), label)
     }
 
+    /// `error`, at the cursor unless it has a place of its own.
+    pub(crate) fn placed(&self, error: Diagnostic) -> Diagnostic {
+        if error.has_place() {
+            return error;
+        }
+        let Place { line, column, .. } = self.place();
+        let excerpt = Excerpt::new(&self.name, line, column, &self.buffer[..self.end], self.at..self.at);
+        error.at(excerpt, "the input was read up to here")
+    }
+
     /// The unread bytes at hand: at least `wanted` (a small number), unless the input ends sooner.
     #[inline]
     pub(super) fn peek(&mut self, wanted: usize) -> Result<&[u8], Diagnostic> {

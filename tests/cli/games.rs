@@ -3,7 +3,7 @@
 use serde_json::Value;
 
 use crate::run::{Folder, run};
-use crate::samples::PUBLISHED_SKY;
+use crate::samples::{PUBLISHED_BOARD, PUBLISHED_SKY};
 use crate::shell::Shell;
 
 const BUILT_IN: [&str; 3] = ["checker", "hide-and-seek", "raiden"];
@@ -67,7 +67,39 @@ fn a_setting_is_read_by_the_type_of_its_option() {
     assert_eq!(solve("--set n=7 --set hard=true --set mark=7").answer(), "7 1 7\n");
     assert_eq!(solve(r#"--set "mark='7'""#).answer(), "0 0 7\n");
     solve("--set n=true").fails(2, &["not a whole number"]);
-    solve("--set hard=1").fails(2, &["`true` or `false`"]);
+    assert_eq!(solve("--set hard=1").answer(), "0 1 x\n");
+    solve("--set hard=2").fails(2, &["`true` or `false`"]);
     solve("--set mark=55").fails(2, &["one character"]);
     solve("--set mark=y").fails(2, &["mark='y' is out of range"]);
+}
+
+#[test]
+fn every_command_says_the_same_of_a_built_in_game_and_of_its_rules_file() {
+    for (game, input, moves) in [
+        ("checker", PUBLISHED_BOARD, "1 2 1"),
+        ("hide-and-seek", "5 17", "-1 *2"),
+        ("raiden", PUBLISHED_SKY, "1 2"),
+    ] {
+        let folder = Folder::new();
+        folder.write("my.game", run(&format!("games {game}"), "").answer());
+        folder.write("in", input);
+        folder.write("out", run(&format!("solve {game}"), input).answer());
+        let both = |command: &str, rest: &str| {
+            [game, "my.game"]
+                .map(|game| folder.run(&format!("{command} {game} in {rest} --threads 2 --timeout 600"), ""))
+        };
+        let replay = format!("--json --moves '{moves}'");
+        for (command, rest) in [
+            ("count", "--json"),
+            ("count", "--mod 2"),
+            ("plays", "--limit 2 --case 1"),
+            ("plays", "--nth 2 --json"),
+            ("plays", "--sample 5 --seed 3"),
+            ("replay", &replay),
+            ("check", "out"),
+        ] {
+            let [built_in, written] = both(command, rest).map(|it| (it.status, it.stdout, it.stderr));
+            assert_eq!((built_in.0, &built_in), (Some(0), &written), "{command} {game} {rest}");
+        }
+    }
 }

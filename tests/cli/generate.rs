@@ -151,3 +151,19 @@ fn a_set_of_tests_cannot_go_to_standard_output() {
     folder.run("gen checker --count 2 -o -", "").fails(2, &["must name a folder"]);
     assert_eq!(folder.files(), [""; 0]);
 }
+
+#[test]
+fn a_size_can_take_hide_and_seek_past_its_judges_limit() {
+    let furthest = |flags: &str| {
+        let inputs =
+            (0..20).map(|seed| run(&format!("gen hide-and-seek --seed {seed} {flags}"), "").answer());
+        inputs
+            .collect::<String>()
+            .split_whitespace()
+            .map(|point| point.parse::<u64>().unwrap())
+            .max()
+            .unwrap()
+    };
+    assert!(furthest("") <= 100_000);
+    assert!((100_001..=1_000_000_000_000).contains(&furthest("--size 1000000000000")));
+}

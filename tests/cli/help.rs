@@ -45,7 +45,7 @@ fn a_missing_command_or_game_shows_the_usage() {
 #[test]
 fn the_man_page_has_each_command_with_its_flags() {
     let page = run("man", "").answer().replace("\\-", "-");
-    assert!(page.contains(".TH bestplay 1"), "{page}");
+    assert!(page.contains(".TH bestplay 1") && page.contains("<GAME> -- <COMMAND>..."), "{page}");
     for command in COMMANDS {
         let section = page.split(".SS ").find(|section| section.starts_with(command)).unwrap();
         flags(command).iter().for_each(|flag| assert!(section.contains(&format!("--{flag}")), "{section}"));
@@ -73,14 +73,27 @@ fn each_shell_is_told_of_the_commands_and_their_flags() {
             assert!(script.contains(word), "{shell} lacks {word}");
         }
     }
+    for shell in ["bash", "fish", "zsh"] {
+        assert!(
+            run(&format!("completions {shell}"), "").answer().contains("raiden airplane-cost"),
+            "{shell}"
+        );
+    }
     run("completions dos", "").fails(2, &["bash"]);
 }
 
 #[cfg(target_os = "linux")]
 #[test]
-fn bash_completes_the_name_of_a_game() {
+fn bash_completes_a_game_by_its_name_or_its_file() {
+    let folder = crate::run::Folder::new();
+    folder.write("rain.game", "");
     let script = run("completions bash", "").answer()
-        + r#"COMP_WORDS=(bestplay solve rai) COMP_CWORD=2; _bestplay bestplay rai solve; echo "${COMPREPLY[@]}""#;
-    let output = std::process::Command::new("bash").args(["-c", &script]).output().unwrap();
-    assert_eq!(crate::run::Outcome::from(output).answer(), "raiden\n");
+        + r#"COMP_WORDS=(bestplay solve rai) COMP_CWORD=2
+             _bestplay_with_games bestplay rai solve; printf '%s\n' "${COMPREPLY[@]}" | sort"#;
+    let output = std::process::Command::new("bash")
+        .args(["-c", &script])
+        .current_dir(folder.path(""))
+        .output()
+        .unwrap();
+    assert_eq!(crate::run::Outcome::from(output).answer(), "raiden\nrain.game\n");
 }

@@ -165,3 +165,10 @@ fn there_may_be_ten_thousand_variables() {
     assert_eq!(solve(&constants(10_000)).answer(), "0\n");
     solve(&constants(10_001)).fails(2, &["too many variables", "10000"]);
 }
+
+#[test]
+fn sizes_that_make_an_array_too_large_are_refused_where_they_stand() {
+    let folder = Folder::new();
+    folder.write("big.game", "input n: 1..1000000, g[1..n][1..n]: 0..1  goal true  minimize moves");
+    folder.run("solve big.game", "\n100000 1").refused_at("2:7", "`g` is too large", "up to here");
+}

@@ -1,4 +1,4 @@
-//! The inputs to generate: those of the judge.
+//! The inputs to generate: those of the judge, unless a larger size is asked for.
 
 use std::sync::LazyLock;
 
@@ -6,7 +6,9 @@ use super::JUDGES_END;
 use crate::input::{Cases, Field, Item, Schema, formula};
 
 pub(super) static SCHEMA: LazyLock<Schema> = LazyLock::new(|| {
-    let point =
-        |name, slot| Field::numbers(name, slot, vec![], formula(|_| 0), formula(|_| JUDGES_END.into()));
+    let point = |name, slot| Field {
+        usual: Some(JUDGES_END.into()),
+        ..Field::numbers(name, slot, vec![], formula(|_| 0), formula(|_| i64::MAX))
+    };
     Schema { cases: Cases::One, items: vec![Item::Line(vec![point("n", 0), point("k", 1)])], slots: 2 }
 });

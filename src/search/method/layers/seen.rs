@@ -12,9 +12,6 @@ use crate::search::store::{Bitmap, Bits, InlineSet, Keys, Recent, Shard, Table, 
 use crate::search::wide::widely;
 use crate::search::workers::{Apart, SHARE, pieces};
 
-/// A bitmap takes over once it is no larger than this many bytes for each position seen, so a small
-/// search never pays for a large one.
-const BITMAP_BYTES: usize = 256;
 /// The positions between two milestones, where those alone are to lead back to the start.
 const STEP: usize = if cfg!(test) { 1 } else { 64 };
 /// The positions that share a footprint.
@@ -54,7 +51,7 @@ impl<K: Keys> Seen<K> {
         let indexes = crew.space.traits().indexes;
         // If the bitmap does not fit, a table still may.
         if indexes > 0
-            && indexes / 8 / BITMAP_BYTES <= forgotten + keys.len()
+            && positions_to_pay_for(indexes / 8) <= forgotten + keys.len()
             && let Ok(bitmap) = Bitmap::new(indexes, crew.budget)
         {
             for key in keys.run(0..keys.len()) {
@@ -113,6 +110,13 @@ impl<K: Keys> Seen<K> {
         }
         crew.notes()
     }
+}
+
+/// The positions to be seen before a bitmap of `bytes` takes over. A small search never pays for a
+/// large one, and a large one is not much larger than the table that it replaces.
+fn positions_to_pay_for(bytes: usize) -> usize {
+    const SMALL: usize = 64 << 20;
+    bytes.min(SMALL) / 256 + bytes.saturating_sub(SMALL) / 24
 }
 
 fn by_bitmap<S: Space, const SHARED: bool>(
@@ -249,4 +253,10 @@ fn gather<K: Keys>(keys: &mut K, fresh: &mut K, budget: &Budget) -> Result<(), S
     keys.grow(fresh.len(), budget)?;
     keys.append(fresh);
     Ok(())
+}
+
+#[test]
+fn a_few_million_positions_do_not_get_a_bitmap_of_a_gigabyte() {
+    assert!(positions_to_pay_for(1 << 30) > 30_000_000);
+    assert!(positions_to_pay_for(1 << 21) < 10_000);
 }
