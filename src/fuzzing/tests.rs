@@ -1,4 +1,4 @@
-//! The fuzzers' checks on a few seeded inputs, and on all that they have found.
+//! The fuzzers' checks on a few seeded inputs, and on those saved in `tests/fuzzed`.
 
 use std::path::Path;
 
@@ -48,7 +48,7 @@ fn only_the_answers_of_best_plays_are_accepted() {
 }
 
 #[test]
-fn what_the_fuzzers_found_stays_fixed() {
+fn the_saved_inputs_pass() {
     let finds = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/fuzzed");
     for file in std::fs::read_dir(finds).unwrap().map(|entry| entry.unwrap().path()) {
         let check = match file.file_name().and_then(|name| name.to_str()?.split('-').next()) {
