@@ -1,26 +1,24 @@
 //! The fast paths of reading against the general ones.
 
-use std::io::Read;
-
 use super::{budget, game, settled};
 use crate::input::{self, Settings};
 use crate::puzzle::{Failure, Puzzle, Want};
-use crate::text::{Reader, Trickle};
+use crate::text::Reader;
 
 /// The first byte chooses a game, and the rest is its input.
 pub fn reader(bytes: &[u8]) {
     let Some((&choice, text)) = bytes.split_first() else { return };
     let puzzle = game(choice);
     for read in [by_schema, by_tuned_reader, streaming] {
-        let sources: [&mut dyn Read; 2] = [&mut &*text, &mut Trickle(text)];
+        let readers = [Reader::new("in", text), Reader::plain("in", text)];
         // The excerpt under a message shows what was at hand, so only the cause and the place count.
         let headline = |message: String| message.lines().take(2).map(str::trim).collect::<String>();
-        let outcomes = sources.map(|source| {
-            let outcome = Reader::new("in", source).map_err(Failure::from).and_then(|it| read(puzzle, it));
+        let outcomes = readers.map(|reader| {
+            let outcome = reader.map_err(Failure::from).and_then(|it| read(puzzle, it));
             settled(outcome).map(|outcome| outcome.map_err(headline))
         });
-        if let [Some(whole), Some(trickled)] = outcomes {
-            assert_eq!(whole, trickled);
+        if let [Some(fast), Some(plain)] = outcomes {
+            assert_eq!(fast, plain);
         }
     }
 }

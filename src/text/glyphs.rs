@@ -42,7 +42,7 @@ impl Reader<'_> {
 
     /// The fast path: up to `most` bytes that `table` has, which must all be printable ASCII.
     pub(crate) fn take_bytes(&mut self, table: &[bool; 256], most: usize) -> Result<&[u8], Diagnostic> {
-        let (bytes, is_taken) = (self.peek(1)?, |byte: &u8| table[usize::from(*byte)]);
+        let (bytes, is_taken) = (self.bulk(1)?, |byte: &u8| table[usize::from(*byte)]);
         let bytes = &bytes[..most.min(bytes.len())];
         let blocks = bytes.as_chunks::<16>().0.iter();
         let whole =

@@ -184,7 +184,7 @@ impl Reader<'_> {
         range: &RangeInclusive<i64>,
         mut keep: impl FnMut(i64),
     ) -> Result<usize, Diagnostic> {
-        let (bytes, mut passed, mut read) = (self.peek(SPAN)?, Passage::default(), 0);
+        let (bytes, mut passed, mut read) = (self.bulk(SPAN)?, Passage::default(), 0);
         while read < count
             && let Some(number) = passed.clean_number(bytes, range)
         {
@@ -203,7 +203,7 @@ impl Reader<'_> {
         ranges: &[RangeInclusive<i64>],
         numbers: &mut Vec<i64>,
     ) -> Result<Passage, Diagnostic> {
-        let (bytes, mut whole_rows) = (self.peek(SPAN)?, Passage::default());
+        let (bytes, mut whole_rows) = (self.bulk(SPAN)?, Passage::default());
         for _ in 0..most {
             let (mut passed, before) = (whole_rows, numbers.len());
             for range in ranges {

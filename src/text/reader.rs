@@ -58,6 +58,8 @@ pub(crate) struct Reader<'a> {
     pub(super) grouped: Option<Place>,
     /// The whole input has been passed over, and it held no word.
     pub(super) is_blank: bool,
+    /// Only tests turn the fast paths off.
+    pub(super) has_fast_paths: bool,
 }
 
 impl<'a> Reader<'a> {
@@ -76,6 +78,7 @@ impl<'a> Reader<'a> {
             word: Vec::new(),
             grouped: None,
             is_blank: false,
+            has_fast_paths: true,
         })
     }
 
@@ -111,6 +114,12 @@ impl<'a> Reader<'a> {
             self.refill(wanted)?;
         }
         Ok(&self.buffer[self.at..self.end])
+    }
+
+    /// [`Reader::peek`], for a fast path. It must do no harm that this gives nothing.
+    #[inline]
+    pub(super) fn bulk(&mut self, wanted: usize) -> Result<&[u8], Diagnostic> {
+        if self.has_fast_paths { self.peek(wanted) } else { Ok(&[]) }
     }
 
     /// Up to `count` of the bytes before the cursor.

@@ -145,7 +145,7 @@ impl Rows {
         most: usize,
         cells: &mut Vec<C>,
     ) -> Result<usize, Diagnostic> {
-        let bytes = reader.peek(3)?;
+        let bytes = reader.bulk(3)?;
         let &[separator @ (b' ' | b',' | b';' | b'\t'), b'0'..=b'9', after, ..] = bytes else { return Ok(0) };
         if !ends_word(after) {
             return Ok(0);
@@ -172,7 +172,7 @@ impl Rows {
             self.across = (0..PATTERN).map(|cell| pair(separator(cell))).collect();
         }
         let before = cells.len();
-        let rows = digit_pairs(reader.peek(3)?, &self.across, &self.range, cells) / self.width;
+        let rows = digit_pairs(reader.bulk(3)?, &self.across, &self.range, cells) / self.width;
         cells.truncate(before + rows * self.width);
         if rows > 0 {
             reader.pass(2 * rows * self.width, rows, 2 * (rows - 1) * self.width + 1);

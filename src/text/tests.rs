@@ -3,7 +3,10 @@ use std::io::Read;
 use super::*;
 
 fn list(source: impl Read) -> Result<Vec<i64>, Diagnostic> {
-    let mut reader = Reader::new("in", source)?;
+    list_from(Reader::new("in", source)?)
+}
+
+fn list_from(mut reader: Reader) -> Result<Vec<i64>, Diagnostic> {
     let count = reader.number(0..=10_000, "the count")? as usize;
     let mut numbers = Vec::new();
     reader.numbers(count, -999..=i64::MAX, |i| format!("number {}", i + 1), |number| numbers.push(number))?;
@@ -11,7 +14,10 @@ fn list(source: impl Read) -> Result<Vec<i64>, Diagnostic> {
 }
 
 fn grid(source: impl Read) -> Result<Vec<u8>, Diagnostic> {
-    let mut reader = Reader::new("in", source)?;
+    grid_from(Reader::new("in", source)?)
+}
+
+fn grid_from(mut reader: Reader) -> Result<Vec<u8>, Diagnostic> {
     let mut rows = Rows::new(reader.number(1..=10_000, "the width")? as usize, 0..=2);
     let mut cells = Vec::new();
     while rows.read(&mut reader, &mut cells)? {}
@@ -139,10 +145,11 @@ fn the_fast_paths_agree_with_the_general_one_on_damaged_text() {
             let at = random.usize(1..bytes.len());
             bytes[at] = *random.choice(b" \n\r,-+0139:x.\xa0\xc2").unwrap();
         }
+        let plain = Reader::plain("in", &bytes);
         if is_grid {
-            assert_eq!(grid(&bytes[..]).map_err(headline), grid(Trickle(&bytes)).map_err(headline));
+            assert_eq!(grid(&bytes[..]).map_err(headline), plain.and_then(grid_from).map_err(headline));
         } else {
-            assert_eq!(list(&bytes[..]).map_err(headline), list(Trickle(&bytes)).map_err(headline));
+            assert_eq!(list(&bytes[..]).map_err(headline), plain.and_then(list_from).map_err(headline));
         }
     }
 }
