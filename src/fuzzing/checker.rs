@@ -1,12 +1,12 @@
 //! The verdict on an output against a list of all right answers.
 
-use std::collections::HashMap;
+use std::collections::BTreeMap;
 use std::sync::{Mutex, PoisonError};
 
 use super::{budget, game, settled};
 use crate::input::{Scale, Settings};
 use crate::judge::{Inputs, Jury, Verdict};
-use crate::puzzle::{Failure, Outcome};
+use crate::puzzle::{Failure, Outcome, Puzzle};
 use crate::search::budget::Budget;
 
 const INPUTS_A_GAME: u8 = 8;
@@ -19,14 +19,16 @@ struct Problem {
     right: Option<Vec<String>>,
 }
 
-/// Four bytes choose a game, an input, and how much of our answer to keep at its start and its end.
-/// The rest goes between the two.
+/// The first line names a game. Three bytes choose an input, and how much of our answer to keep at its
+/// start and its end. The rest goes between the two.
 pub fn checker(bytes: &[u8]) {
-    static PROBLEMS: Mutex<Option<HashMap<[u8; 2], Option<Problem>>>> = Mutex::new(None);
-    let Some((&[choice, seed, start, end], middle)) = bytes.split_first_chunk() else { return };
+    static PROBLEMS: Mutex<BTreeMap<(&str, u8), Option<Problem>>> = Mutex::new(BTreeMap::new());
+    let Some((name, puzzle, rest)) = game(bytes) else { return };
+    let Some((&[seed, start, end], middle)) = rest.split_first_chunk() else { return };
     let mut problems = PROBLEMS.lock().unwrap_or_else(PoisonError::into_inner);
-    let problem = problems.get_or_insert_default().entry([choice % 32, seed % INPUTS_A_GAME]);
-    let Some(Problem { jury, ours, right }) = problem.or_insert_with_key(|&key| set(key).ok()) else {
+    let problem = problems.entry((name, seed % INPUTS_A_GAME));
+    let Some(Problem { jury, ours, right }) = problem.or_insert_with_key(|&(_, seed)| set(puzzle, seed).ok())
+    else {
         return;
     };
     let [start, end] = [start, end].map(|kept| usize::from(kept).min(ours.len()));
@@ -47,9 +49,9 @@ pub fn checker(bytes: &[u8]) {
     }
 }
 
-fn set([choice, seed]: [u8; 2]) -> Result<Problem, Failure> {
+fn set(puzzle: &dyn Puzzle, seed: u8) -> Result<Problem, Failure> {
     let (settings, budget) = (Settings::default(), Budget::default().for_positions(100_000));
-    let inputs = Inputs::new(game(choice), &settings);
+    let inputs = Inputs::new(puzzle, &settings);
     let input = inputs.draw(seed.into(), 0, Scale { size: Some(6), is_max: false }, true, &budget)?;
     let jury = Jury::new(inputs.read(&input.text, &budget)?, &budget)?;
     let (ours, mut right) = (jury.answer(&budget)?, None);

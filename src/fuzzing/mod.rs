@@ -18,12 +18,14 @@ use crate::puzzle::{Failure, Puzzle};
 use crate::rules::Manner;
 use crate::search::budget::{Budget, Limits};
 
-/// The game that a byte chooses, among all that come with the program.
-fn game(choice: u8) -> &'static dyn Puzzle {
-    static GAMES: LazyLock<Vec<Box<dyn Puzzle>>> = LazyLock::new(|| {
-        catalogue::names().map(|name| catalogue::puzzle(name, Manner::default()).unwrap()).collect()
+/// The game that the first line names, and what follows. By name, a saved input outlives a longer catalogue.
+fn game(bytes: &[u8]) -> Option<(&'static str, &'static dyn Puzzle, &[u8])> {
+    static GAMES: LazyLock<Vec<(&str, Box<dyn Puzzle>)>> = LazyLock::new(|| {
+        catalogue::names().map(|name| (name, catalogue::puzzle(name, Manner::default()).unwrap())).collect()
     });
-    &*GAMES[usize::from(choice) % GAMES.len()]
+    GAMES.iter().find_map(|(name, puzzle)| {
+        Some((*name, &**puzzle, bytes.strip_prefix(name.as_bytes())?.strip_prefix(b"\n")?))
+    })
 }
 
 fn budget() -> Budget<'static> {

@@ -5,10 +5,9 @@ use crate::input::{self, Settings};
 use crate::puzzle::{Failure, Puzzle, Want};
 use crate::text::Reader;
 
-/// The first byte chooses a game, and the rest is its input.
+/// The first line names a game, and the rest is its input.
 pub fn reader(bytes: &[u8]) {
-    let Some((&choice, text)) = bytes.split_first() else { return };
-    let puzzle = game(choice);
+    let Some((_, puzzle, text)) = game(bytes) else { return };
     for read in [by_schema, by_tuned_reader, streaming] {
         let readers = [Reader::new("in", text), Reader::plain("in", text)];
         // The excerpt under a message shows what was at hand, so only the cause and the place count.

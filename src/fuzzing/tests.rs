@@ -11,15 +11,19 @@ fn noise(random: &mut Rng, most: usize) -> Vec<u8> {
     (0..random.usize(..=most)).map(|_| *random.choice(b"    \n\n0001112236-,.#AB\r\xa0").unwrap()).collect()
 }
 
+fn any_game(random: &mut Rng) -> Vec<u8> {
+    format!("{}\n", random.choice(catalogue::names().collect::<Vec<_>>()).unwrap()).into_bytes()
+}
+
 #[test]
 fn reading_noise_at_once_gives_the_same_as_byte_by_byte() {
     let mut random = Rng::with_seed(1);
-    (0..2000).for_each(|_| reader(&[vec![random.u8(..)], noise(&mut random, 60)].concat()));
+    (0..2000).for_each(|_| reader(&[any_game(&mut random), noise(&mut random, 60)].concat()));
 }
 
 #[test]
 fn reading_many_lines_at_once_gives_the_same_as_one_by_one() {
-    let (mut random, flights) = (Rng::with_seed(1), catalogue::names().position(|name| name == "flights"));
+    let mut random = Rng::with_seed(1);
     for _ in 0..1000 {
         let (lines, cities) = (random.usize(1..25), *random.choice(&[3, 60, 60]).unwrap());
         let mut text = format!("{cities} {lines}").into_bytes();
@@ -29,7 +33,7 @@ fn reading_many_lines_at_once_gives_the_same_as_one_by_one() {
         }
         let at = random.usize(..=text.len());
         text.splice(at..at, noise(&mut random, 1));
-        reader(&[vec![flights.unwrap() as u8], text].concat());
+        reader(&[b"flights\n".to_vec(), text].concat());
     }
 }
 
@@ -42,8 +46,8 @@ fn native_code_agrees_with_the_interpreter_on_the_catalogue() {
 fn only_the_answers_of_best_plays_are_accepted() {
     let mut random = Rng::with_seed(1);
     for _ in 0..3000 {
-        let head = vec![random.u8(..), 0, random.u8(..20), random.u8(..20)];
-        checker(&[head, noise(&mut random, 2)].concat());
+        let head = vec![0, random.u8(..20), random.u8(..20)];
+        checker(&[any_game(&mut random), head, noise(&mut random, 2)].concat());
     }
 }
 
