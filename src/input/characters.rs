@@ -2,7 +2,7 @@
 
 use super::fields::{BATCH, Filling};
 use super::schema::{Error, too_large};
-use super::values::{Array, Axis, Cells};
+use super::values::{Array, Axis};
 use crate::search::budget::Budget;
 use crate::text::{Diagnostic, Glyph, Place, Reader, plural};
 
@@ -86,8 +86,7 @@ impl Filling<'_> {
         budget: &Budget,
     ) -> Result<(), Error> {
         let has_space = self.allowed.contains(SPACE);
-        let (mut read, mut lengths) =
-            (Array { axes: vec![Axis::default()], cells: Cells::default() }, Vec::new());
+        let (mut read, mut lengths) = (Array { axes: vec![Axis::default()], ..Array::default() }, Vec::new());
         let (mut last, mut first_end) = (input.place(), input.place());
         while rows != Some(lengths.len()) {
             let Some(length) =

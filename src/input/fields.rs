@@ -42,6 +42,21 @@ impl<'a> Filling<'a> {
         Ok(Filling { field, axes, allowed, seen: HashMap::new() })
     }
 
+    /// Within `input for`, comes before each line's part is read.
+    #[inline]
+    pub(super) fn begin_row(
+        &mut self,
+        row: usize,
+        values: &mut Values,
+        budget: &Budget,
+    ) -> Result<(), Error> {
+        values.0[self.field.slot].axes[0].len = row + 1;
+        if let Some((axis, _)) = self.field.begin_row(row, values, budget)? {
+            self.axes[0] = axis;
+        }
+        Ok(())
+    }
+
     /// Reads the whole field, or within `input for` one line's part of it.
     #[inline]
     pub(super) fn read(

@@ -3,6 +3,7 @@
 mod characters;
 mod fields;
 mod generate;
+mod ragged;
 mod read;
 mod schema;
 mod shrink;

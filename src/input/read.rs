@@ -116,10 +116,9 @@ fn read_lines(
             is_open && first.domain.is_numbers() && first.extents.len() < 2 && !input.is_at_end()?;
         let mut lines_of_row = begins_here.then(|| input.place().line());
         for filling in &mut fillings {
-            let axes = &mut values.0[filling.field.slot].axes;
-            axes[0].len = row + 1;
+            filling.begin_row(row, values, budget)?;
             if is_open {
-                Array::size(axes).ok_or_else(|| too_large(name))?;
+                Array::size(&values.0[filling.field.slot].axes).ok_or_else(|| too_large(name))?;
             }
             filling.read(input, values, budget)?;
             lines_of_row.get_or_insert(input.place().line());

@@ -65,6 +65,8 @@ pub(crate) struct Field {
     pub(crate) name: String,
     pub(crate) slot: usize,
     pub(crate) extents: Vec<Extent>,
+    /// The indexes of each line's row, if they differ from line to line. Its one extent is then empty.
+    pub(crate) ragged: Option<Extent>,
     pub(crate) domain: Domain,
     /// The domain differs from line to line.
     pub(crate) varies: bool,
@@ -151,7 +153,17 @@ impl Field {
         high: Formula,
     ) -> Field {
         let (name, domain, demands) = (name.to_owned(), Domain::Numbers(low, high), Demands::default());
-        Field { name, slot, extents, domain, varies: false, demands, is_size: false, usual: None }
+        Field {
+            name,
+            slot,
+            extents,
+            ragged: None,
+            domain,
+            varies: false,
+            demands,
+            is_size: false,
+            usual: None,
+        }
     }
 }
 

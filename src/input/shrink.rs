@@ -7,6 +7,7 @@ use super::schema::{Allowed, Cases, Error, Field, Item, Schema, Settings};
 use super::values::{Array, Axis, Values};
 use super::write::write;
 use crate::search::budget::Budget;
+use crate::text::Diagnostic;
 
 /// Says whether a valid input, as text, still has the property; `None` to stop.
 pub(crate) type Test<'a> = dyn FnMut(&str) -> Option<bool> + 'a;
@@ -24,14 +25,10 @@ enum Edit {
 
 #[derive(Clone, Copy, PartialEq)]
 enum Size {
-    Number {
-        slot: usize,
-    },
+    /// A single number, or one line's in `input for`.
+    Number { slot: usize, cell: usize },
     /// An axis whose length the input decides.
-    Open {
-        slot: usize,
-        axis: usize,
-    },
+    Open { slot: usize, axis: usize },
 }
 
 struct Shrinker<'a> {
@@ -89,9 +86,12 @@ impl Shrinker<'_> {
 
     fn shorten(&mut self, case: usize) -> Option<bool> {
         let mut helped = false;
-        for size in self.sizes() {
+        for size in self.sizes(case) {
             let length = |this: &Self| match size {
-                Size::Number { slot } => usize::try_from(this.cases[case].get(slot)).unwrap_or(0),
+                Size::Number { slot, cell } => match &this.cases[case].0[slot].cells {
+                    cells if cell < cells.len() => usize::try_from(cells.get(cell)).unwrap_or(0),
+                    _ => 0,
+                },
                 Size::Open { slot, axis } => this.cases[case].0[slot].axes[axis].len,
             };
             for by in halves(length(self)) {
@@ -129,17 +129,18 @@ impl Shrinker<'_> {
         Some(helped)
     }
 
-    fn sizes(&self) -> Vec<Size> {
+    fn sizes(&self, case: usize) -> Vec<Size> {
         let mut sizes = Vec::new();
         for item in &self.schema.items {
             if let Item::Lines(lines) = item {
                 sizes.extend(
                     lines.extent.high.is_none().then_some(Size::Open { slot: lines.fields[0].slot, axis: 0 }),
                 );
-                continue;
             }
             for &Field { slot, ref extents, is_size, .. } in item.fields() {
-                sizes.extend((is_size && extents.is_empty()).then_some(Size::Number { slot }));
+                let cells =
+                    if is_size && extents.is_empty() { self.cases[case].0[slot].cells.len() } else { 0 };
+                sizes.extend((0..cells).map(|cell| Size::Number { slot, cell }));
                 sizes.extend(
                     (0..extents.len())
                         .filter(|&axis| extents[axis].high.is_none())
@@ -195,6 +196,7 @@ impl Shrinker<'_> {
     /// `old` after the edit, with later arrays cut to their new sizes and values moved into range.
     fn fitted(&self, old: &Values, edit: Edit) -> Result<Values, Error> {
         let mut new = Values::new(self.schema.slots);
+        let at = if let Edit::Shorten { at, .. } = edit { at } else { 0 };
         for item in &self.schema.items {
             let open = |slot: usize, axis: usize| match edit {
                 Edit::Shorten { size, by, .. } if size == (Size::Open { slot, axis }) => {
@@ -214,11 +216,15 @@ impl Shrinker<'_> {
                     let axis = extent.axis(&field.name, &new, self.budget)?;
                     Ok(Axis { len: if extent.high.is_some() { axis.len } else { open(slot, index) }, ..axis })
                 });
-                let axes = axes.collect::<Result<Vec<_>, Error>>()?;
-                let mut cells =
-                    cut(&old.0[field.slot], &axes, if let Edit::Shorten { at, .. } = edit { at } else { 0 })?;
+                new.0[field.slot].axes = axes.collect::<Result<_, Error>>()?;
+                let mut cells = match item {
+                    Item::Lines(lines) if field.ragged.is_some() => {
+                        self.cut_rows(field, lines.index, &old.0[field.slot], &mut new, at)?
+                    }
+                    _ => cut(&old.0[field.slot], &new.0[field.slot].axes, at)?,
+                };
                 change(field, &mut cells, edit, self.allowed(field, old), self.allowed(field, &new));
-                new.0[field.slot] = Array { axes, cells: cells.into_iter().collect() };
+                new.0[field.slot].cells = cells.into_iter().collect();
             }
             if let Item::Define(define) = item {
                 define(&mut new, self.settings, self.budget)?;
@@ -226,21 +232,43 @@ impl Shrinker<'_> {
         }
         check_case(self.schema, &new, self.settings, self.budget)
     }
+
+    /// [`cut`], for rows that each have their own length. `index` is the slot of the line's number.
+    fn cut_rows(
+        &self,
+        field: &Field,
+        index: usize,
+        old: &Array,
+        new: &mut Values,
+        at: usize,
+    ) -> Result<Vec<i64>, Error> {
+        let (lines, mut cells) = (new.0[field.slot].axes[0], Vec::new());
+        for (row, old_row) in kept(old.axes[0], lines, at)?.enumerate() {
+            new.set(index, lines.first + row as i64);
+            let (before, start) = old.slice(1, old_row);
+            let after = field.begin_row(row, new, self.budget)?.map_or(before, |(axis, _)| axis);
+            cells.extend(kept(before, after, at)?.map(|along| old.cells.get(start + along)));
+        }
+        Ok(cells)
+    }
+}
+
+/// The places on `old` that stay, if those from `at` on go until it is as long as `new`.
+fn kept(old: Axis, new: Axis, at: usize) -> Result<impl Iterator<Item = usize> + Clone, Error> {
+    let gone = old.len.checked_sub(new.len).ok_or_else(|| Diagnostic::new("the input would grow"))?;
+    let first = at.min(new.len);
+    Ok((0..first).chain(first + gone..old.len))
 }
 
 /// The cells of `array` without the slices, from `at` on, that `axes` no longer have.
 fn cut(array: &Array, axes: &[Axis], at: usize) -> Result<Vec<i64>, Error> {
-    if axes.iter().zip(&array.axes).any(|(new, old)| new.len > old.len) {
-        return Err(crate::text::Diagnostic::new("the input would grow").into());
+    let mut offsets = vec![0];
+    for (&old, &new) in array.axes.iter().zip(axes) {
+        let kept = kept(old, new, at)?;
+        let slice = |offset: usize| kept.clone().map(move |along| offset * old.len + along);
+        offsets = offsets.into_iter().flat_map(slice).collect();
     }
-    let is_kept = |mut cell: usize| {
-        array.axes.iter().zip(axes).rev().all(|(old, new)| {
-            let (along, first) = (cell % old.len, at.min(new.len));
-            cell /= old.len;
-            !(first..first + old.len - new.len).contains(&along)
-        })
-    };
-    Ok((0..array.cells.len()).filter(|&cell| is_kept(cell)).map(|cell| array.cells.get(cell)).collect())
+    Ok(offsets.into_iter().map(|offset| array.cells.get(offset)).collect())
 }
 
 fn change(field: &Field, cells: &mut [i64], edit: Edit, before: Option<Allowed>, allowed: Option<Allowed>) {
@@ -257,7 +285,9 @@ fn change(field: &Field, cells: &mut [i64], edit: Edit, before: Option<Allowed>,
             cells.iter_mut().skip(at).take(len).for_each(|cell| simplify(cell, step))
         }
         Edit::SimplifyAll { step } if !field.is_size && cells.len() == 1 => simplify(&mut cells[0], step),
-        Edit::Shorten { size: Size::Number { slot }, by, .. } if slot == field.slot => cells[0] -= by as i64,
+        Edit::Shorten { size: Size::Number { slot, cell }, by, .. } if slot == field.slot => {
+            cells[cell] -= by as i64
+        }
         _ => {}
     }
     let Some(Allowed::Range(range)) = allowed else { return };

@@ -1,5 +1,6 @@
 //! The values of one case: its input, and the constants that follow from it.
 
+use super::ragged::Ragged;
 use crate::search::budget::{Budget, Stopped};
 
 /// The cells of one array.
@@ -14,6 +15,8 @@ pub(crate) struct Array {
     pub(crate) axes: Vec<Axis>,
     /// The last index runs fastest.
     pub(crate) cells: Cells,
+    /// If each row has its own indexes. The second of `axes` is then empty.
+    pub(crate) ragged: Option<Box<Ragged>>,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -78,8 +81,22 @@ impl Array {
         Some(if axes.iter().any(|axis| axis.len == 0) { 0 } else { size })
     }
 
+    /// The axis `index`, and where it begins, after earlier indexes that lead `offset` slices in.
+    #[inline]
+    pub(crate) fn slice(&self, index: usize, offset: usize) -> (Axis, usize) {
+        match &self.ragged {
+            Some(ragged) if index == 1 => ragged.row(offset),
+            _ => (self.axes[index], offset * self.axes[index].len),
+        }
+    }
+
     /// The indexes of the cell at `offset`.
     pub(crate) fn indexes(&self, mut offset: usize) -> Vec<i128> {
+        if let Some(row) = self.ragged.as_ref().and_then(|ragged| ragged.row_with(offset)) {
+            let (axis, start) = self.slice(1, row);
+            let along = [(self.axes[0], row), (axis, offset - start)];
+            return along.map(|(axis, along)| i128::from(axis.first) + along as i128).into();
+        }
         let mut indexes = vec![0; self.axes.len()];
         for (place, axis) in self.axes.iter().enumerate().rev() {
             // The first axis may still be growing.

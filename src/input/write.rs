@@ -33,14 +33,17 @@ pub(super) fn write_case(schema: &Schema, values: &Values, text: &mut String) {
 
 /// `row` says which of how many lines of an `input for` this is.
 fn line(fields: &[Field], values: &Values, row: Option<(usize, usize)>, text: &mut String) {
-    let mut is_open = false;
+    let (mut is_open, mut is_empty_list) = (false, true);
     for field in fields {
         let (array, (row, rows)) = (&values.0[field.slot], row.unwrap_or((0, 1)));
         let size = array.cells.len() / rows;
-        let width = array.axes.last().filter(|_| !field.extents.is_empty()).map_or(1, |axis| axis.len.max(1));
+        let own = array.ragged.as_ref().map_or(row * size..(row + 1) * size, |ragged| ragged.cells_of(row));
+        let width =
+            if field.extents.len() > 1 { array.axes.last().map_or(1, |axis| axis.len) } else { own.len() };
+        is_empty_list &= field.extents.len() == 1 && own.is_empty();
         let has_own_lines = field.extents.len() > 1
             || matches!(&field.domain, Domain::Characters(listed) if listed.contains(&' '));
-        for first in (row * size..(row + 1) * size).step_by(width) {
+        for first in own.step_by(width.max(1)) {
             if is_open {
                 text.push(if has_own_lines { '\n' } else { ' ' });
             }
@@ -50,8 +53,7 @@ fn line(fields: &[Field], values: &Values, row: Option<(usize, usize)>, text: &m
         }
     }
     // An empty list still has its line.
-    if is_open || fields.iter().all(|field| field.extents.len() == 1 && values.0[field.slot].cells.len() == 0)
-    {
+    if is_open || is_empty_list {
         text.push('\n');
     }
 }

@@ -38,6 +38,10 @@ pub(super) enum Table {
     Unmoved(Id),
     /// The indexes of a lookup.
     Matches(usize),
+    /// For each row of a ragged array: its first index, its length, and where its cells begin.
+    RowFirst(Id),
+    RowLength(Id),
+    RowStart(Id),
 }
 
 #[derive(Clone, Copy, Debug)]

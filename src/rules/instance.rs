@@ -82,7 +82,11 @@ impl Instance {
 
     pub(super) fn table(&self, table: Table) -> &Cells {
         static NONE: Cells = Cells::Bytes(Vec::new());
+        let rows = |id: Id| self.values.0[id].ragged.as_deref();
         match table {
+            Table::RowFirst(id) => rows(id).map_or(&NONE, |rows| &rows.first_indexes),
+            Table::RowLength(id) => rows(id).map_or(&NONE, |rows| &rows.lengths),
+            Table::RowStart(id) => rows(id).map_or(&NONE, |rows| &rows.starts),
             Table::Constant(id) => &self.values.0[id].cells,
             Table::Unmoved(id) => &self.unmoved[id],
             Table::Matches(lookup) => self.matches[lookup].as_ref().map_or(&NONE, |matches| &matches.indexes),

@@ -37,6 +37,8 @@ pub(super) struct Variable {
     pub(super) domain: Option<Domain>,
     /// Some move assigns it.
     pub(super) is_moved: bool,
+    /// An input with two indexes, of which the second has its own range in each row.
+    pub(super) is_ragged: bool,
 }
 
 #[derive(Clone, Debug)]
@@ -68,6 +70,8 @@ pub(super) enum Kind {
     Fold(Fold, Vec<Loop>, Box<Expression>),
     First(Axis),
     Length(Axis),
+    /// The length of one row of a ragged array.
+    RowLength(Place),
     /// The length of two axes, which must be the same.
     SharedLength(Axis, Axis),
     /// In an answer.
@@ -292,7 +296,8 @@ impl Expression {
     pub(super) fn new(kind: Kind, span: Span) -> Expression {
         let sum = |parts: &[Expression]| parts.iter().map(|part| part.size).sum::<usize>();
         let size = 1 + match &kind {
-            Kind::Read(Place { indexes: parts, .. }) | Kind::Call(_, parts) => sum(parts),
+            Kind::Read(place) | Kind::RowLength(place) => sum(&place.indexes),
+            Kind::Call(_, parts) => sum(parts),
             Kind::Unary(_, operand) | Kind::CountModulo(operand) => operand.size,
             Kind::Among(operand, characters) => operand.size + characters.len(),
             Kind::Binary(_, parts) => sum(&**parts),

@@ -88,11 +88,14 @@ fn field(rules: &Arc<Compiled>, field: &program::Field) -> input::Field {
         }
         _ => None,
     };
-    let extents = field.extents.iter().map(|each| extent(rules, each)).collect();
+    let mut extents: Vec<_> = field.extents.iter().map(|each| extent(rules, each)).collect();
+    let empty = input::Extent { low: input::formula(|_| 1), high: Some(input::formula(|_| 0)) };
+    let ragged = variable.is_ragged.then(|| std::mem::replace(&mut extents[0], empty));
     input::Field {
         name: variable.name.clone(),
         slot: field.variable,
         extents,
+        ragged,
         domain,
         varies: field.varies,
         demands: input::Demands {
@@ -149,8 +152,8 @@ fn define(
         Definition::Table(id, loops, value) => values.0[*id].cells = table(machine, loops, value, budget)?,
         Definition::List(id, ends, cells) => {
             let axes = shape(machine, ends, variables[*id].span)?;
-            values.0[*id] =
-                Array { axes, cells: cells.iter().map(|cell| machine.value(cell)).collect::<Ran<_>>()? };
+            let cells = cells.iter().map(|cell| machine.value(cell)).collect::<Ran<_>>()?;
+            values.0[*id] = Array { axes, cells, ragged: None };
         }
         Definition::Find { indexes, array, wanted, span } => {
             let wanted = wanted.iter().map(|value| machine.value(value)).collect::<Ran<Vec<_>>>()?;

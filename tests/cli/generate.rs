@@ -167,3 +167,25 @@ fn a_size_can_take_hide_and_seek_past_its_judges_limit() {
     assert!(furthest("") <= 100_000);
     assert!((100_001..=1_000_000_000_000).contains(&furthest("--size 1000000000000")));
 }
+
+#[test]
+fn each_line_is_as_long_as_it_says() {
+    let folder = with_inputs(
+        "input n: 1..100000\n\
+         input for i in 1..n { k: 0..100000, earlier[1..k]: 1..i - 1 }\n\
+         assume sum(i in 1..n: k[i]) <= 2000",
+    );
+    let mut lengths = BTreeSet::new();
+    for input in batch(&folder, "my.game --size 6", 30) {
+        for (before, line) in (0..).zip(input.lines().skip(1).map(numbers)) {
+            assert_eq!(line[0] as usize, line.len() - 1, "{input}");
+            assert!(line[1..].iter().all(|earlier| (1..=before).contains(earlier)), "{input}");
+            lengths.insert(line[0]);
+        }
+    }
+    assert_eq!(lengths, BTreeSet::from_iter(0..=6));
+
+    let folder = with_inputs("input n: 1..4\ninput for i in 1..n { t[1..i]: 0..99 distinct }");
+    let input = folder.run("gen my.game --max", "").answer().to_owned();
+    assert_eq!(input.lines().map(|line| numbers(line).len()).collect::<Vec<_>>(), [1, 1, 2, 3, 4]);
+}

@@ -99,6 +99,14 @@ fn a_right_program_passes_and_no_input_is_run_twice() {
 }
 
 #[test]
+fn lines_of_their_own_length_are_dropped_and_shortened() {
+    let folder = with_script("tail -n +2 | grep -q ' .* [5-9]' && echo 1 || echo 0");
+    let rules = "input n: 1..30 input for i in 1..n { k: 0..30, a[1..k]: 0..9 } goal true minimize moves";
+    folder.write("sum.game", rules);
+    assert_eq!(report(&folder, "--seed 1", "wrong-answer")["input"], "1\n2 0 5\n");
+}
+
+#[test]
 fn a_wrong_answer_is_shrunk_and_saved_without_overwriting() {
     let folder = adding("[ $a -ge 37 ] && [ $b -ge 5 ] && a=0");
     folder.write("counterexample.in", "mine");

@@ -2,12 +2,13 @@
 
 mod demands;
 mod dice;
+mod lines;
 mod repair;
 
 use dice::Dice;
 
 use super::read::check_case;
-use super::schema::{Allowed, Assumption, Cases, Error, Field, Item, Lines, Schema, Settings};
+use super::schema::{Allowed, Assumption, Cases, Error, Field, Item, Schema, Settings};
 use super::values::{Array, Axis, Values};
 use crate::search::budget::Budget;
 use crate::search::random::Random;
@@ -20,7 +21,6 @@ const MOST_DRAWN: usize = 50_000_000;
 const ATTEMPTS: usize = 3000;
 /// The cells that all attempts at one case may draw.
 const WORK: usize = 100_000_000;
-const LINE_ATTEMPTS: usize = 200;
 
 /// How large inputs are.
 #[derive(Clone, Copy, Debug, Default)]
@@ -147,70 +147,6 @@ impl Drawing<'_> {
         value
     }
 
-    /// Draws each line again until its own assumptions hold.
-    fn lines(&mut self, lines: &Lines) -> Result<(), Miss> {
-        let mut axis = lines.extent.axis(&lines.fields[0].name, &self.values, self.budget)?;
-        axis.len = if lines.extent.high.is_some() { axis.len } else { self.open_length() };
-        let mut plans = Vec::new();
-        for field in &lines.fields {
-            let axes = self.axes(field, Some(axis))?;
-            plans.push((self.size(field, &axes)? / axis.len.max(1), None::<(Allowed, Dice)>));
-            self.values.0[field.slot] = Array { axes, ..Array::default() };
-        }
-        for row in 0..axis.len {
-            self.budget.pace(row)?;
-            self.values.set(lines.index, axis.first.wrapping_add(row as i64));
-            let mut attempt = 0;
-            while let Err(miss) = self.line(lines, &mut plans, row, attempt) {
-                attempt += 1;
-                self.work += lines.fields.len();
-                if attempt == LINE_ATTEMPTS || matches!(miss, Error::Stopped(_)) {
-                    return Err(miss);
-                }
-            }
-        }
-        for (field, (_, plan)) in lines.fields.iter().zip(plans) {
-            let Array { axes, cells } = self.values.0[field.slot].clone();
-            plan.map_or(Ok(()), |(allowed, _)| {
-                self.finish(field, &allowed, axes, &mut cells.iter().collect::<Vec<_>>())
-            })?;
-        }
-        Ok(())
-    }
-
-    /// `plans` has each field's cells in a line, and its values and dice once they are known.
-    fn line(
-        &mut self,
-        lines: &Lines,
-        plans: &mut [(usize, Option<(Allowed, Dice)>)],
-        row: usize,
-        attempt: usize,
-    ) -> Result<(), Miss> {
-        for (field, (width, plan)) in lines.fields.iter().zip(plans) {
-            let (allowed, dice) = match plan.take() {
-                Some((allowed, dice)) if !field.varies => (allowed, dice),
-                known => {
-                    let allowed = self.allowed(field, *width * self.values.0[field.slot].axes[0].len)?;
-                    let dice = known.map_or_else(|| Dice::for_many(&allowed, self.random), |(_, dice)| dice);
-                    (allowed, dice)
-                }
-            };
-            let cells = &mut self.values.0[field.slot].cells;
-            cells.truncate(row * *width);
-            for at in row * *width..(row + 1) * *width {
-                // The field's own dice may never give what the assumption needs.
-                cells.push(if attempt < 3 { &dice } else { &Dice::Uniform }.roll(&allowed, at, self.random));
-            }
-            *plan = Some((allowed, dice));
-        }
-        lines.assumptions.iter().try_for_each(|assumption| {
-            match (assumption.test)(&self.values, self.budget)? {
-                0 => Err(unmet(assumption)),
-                _ => Ok(()),
-            }
-        })
-    }
-
     fn finish(
         &mut self,
         field: &Field,
@@ -225,7 +161,8 @@ impl Drawing<'_> {
             ))
             .into());
         }
-        self.values.0[field.slot] = Array { axes, cells: cells.iter().copied().collect() };
+        let array = &mut self.values.0[field.slot];
+        (array.axes, array.cells) = (axes, cells.iter().copied().collect());
         Ok(())
     }
 
@@ -247,11 +184,7 @@ impl Drawing<'_> {
     }
 
     fn size(&mut self, field: &Field, axes: &[Axis]) -> Result<usize, Miss> {
-        let too_large = || {
-            Diagnostic::new(format!("`{}` would have more than {MOST_DRAWN} cells", field.name))
-                .help("--size makes inputs smaller")
-        };
-        let len = Array::size(axes).filter(|&len| len <= MOST_DRAWN).ok_or_else(too_large)?;
+        let len = Array::size(axes).filter(|&len| len <= MOST_DRAWN).ok_or_else(|| too_large(field))?;
         self.budget.reserve::<[i64; 3]>(len)?;
         self.work += len;
         Ok(len)
@@ -280,5 +213,11 @@ impl Drawing<'_> {
 fn unmet(assumption: &Assumption) -> Miss {
     Diagnostic::new(format!("cannot meet the assumption {}", assumption.message))
         .note(&assumption.origin)
+        .into()
+}
+
+fn too_large(field: &Field) -> Miss {
+    Diagnostic::new(format!("`{}` is on course for more than {MOST_DRAWN} cells", field.name))
+        .help("--size makes inputs smaller")
         .into()
 }

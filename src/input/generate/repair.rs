@@ -63,7 +63,7 @@ impl Drawing<'_> {
     /// assumptions true. This finds boards of pieces, which cells drawn one by one never form.
     fn build_up(&mut self, field: &Field, assumption: &Assumption, before: &[Item]) -> Result<bool, Miss> {
         let (axes, len) = (self.values.0[field.slot].axes.clone(), self.values.0[field.slot].cells.len());
-        if field.demands.distinct || len == 1 {
+        if field.demands.distinct || field.ragged.is_some() || len == 1 {
             return Ok(false);
         }
         let allowed = self.allowed(field, len)?;

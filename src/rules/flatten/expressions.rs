@@ -2,7 +2,7 @@
 
 use super::Flattener;
 use super::facts::Value;
-use crate::rules::flat::{Atom, Op};
+use crate::rules::flat::{Atom, Op, Table};
 use crate::rules::operators::{Binary, Fold};
 use crate::rules::program::{Expression, Id, Kind, Loop};
 
@@ -49,6 +49,10 @@ impl Flattener<'_> {
             },
             Kind::First(axis) => Value::constant(self.axis(*axis).first),
             Kind::Length(axis) => Value::constant(self.axis(*axis).len as i64),
+            Kind::RowLength(place) => {
+                let row = self.offset(place);
+                self.look_up(Table::RowLength(place.variable), row)
+            }
             Kind::SharedLength(one, other) => {
                 self.fault_unless(Value::constant((self.axis(*one).len == self.axis(*other).len).into()));
                 Value::constant(self.axis(*one).len as i64)

@@ -23,6 +23,9 @@ impl Flattener<'_> {
         let mut offset = Value::constant(0);
         for (index, written) in place.indexes.iter().enumerate() {
             let (value, axis) = (self.value(written), self.axis(Axis { array: place.variable, index }));
+            if index == 1 && self.program.variables[place.variable].is_ragged {
+                return self.offset_in_row(place.variable, offset, value);
+            }
             self.fault_unless(Value::constant((axis.len > 0).into()));
             let last = Bounds::fitted(axis.last(), axis.last()).0.low;
             self.insist(Binary::AtLeast, value, Value::constant(axis.first));
@@ -37,6 +40,19 @@ impl Flattener<'_> {
             offset = self.binary(Binary::Add, rows, along);
         }
         offset
+    }
+
+    /// The same, for the second index of a ragged array.
+    fn offset_in_row(&mut self, id: Id, row: Value, index: Value) -> Value {
+        if self.facts.is_none() {
+            return Value::constant(0);
+        }
+        let [first, length, start] =
+            [Table::RowFirst, Table::RowLength, Table::RowStart].map(|table| self.look_up(table(id), row));
+        let along = self.binary(Binary::Subtract, index, first);
+        self.insist(Binary::AtLeast, along, Value::constant(0));
+        self.insist(Binary::Less, along, length);
+        self.binary(Binary::Add, start, along)
     }
 
     pub(super) fn load(&mut self, id: Id, offset: Value) -> Value {

@@ -1,5 +1,7 @@
 //! The values of expressions.
 
+use std::ops::Range;
+
 use dashu_int::UBig;
 
 use super::{Flow, Machine, Ran, Trouble};
@@ -56,6 +58,7 @@ impl Machine<'_> {
             Kind::Fold(fold, loops, body) => self.fold(*fold, loops, body, span)?,
             Kind::First(axis) => self.axis(*axis).first,
             Kind::Length(axis) => self.axis(*axis).len as i64,
+            Kind::RowLength(place) => self.rest(place)?.len() as i64,
             Kind::SharedLength(one, other) => match (self.axis(*one).len, self.axis(*other).len) {
                 (one, other) if one == other => one as i64,
                 (one, other) => {
@@ -105,7 +108,7 @@ impl Machine<'_> {
         Ok(total)
     }
 
-    pub(super) fn axis(&self, axis: Axis) -> input::Axis {
+    fn axis(&self, axis: Axis) -> input::Axis {
         self.values.0[axis.array].axes[axis.index]
     }
 
@@ -114,11 +117,17 @@ impl Machine<'_> {
     pub(super) fn offset(&mut self, place: &Place) -> Ran<usize> {
         let mut offset = 0;
         for (index, written) in place.indexes.iter().enumerate() {
-            let (value, axis) = (self.value(written)?, self.axis(Axis { array: place.variable, index }));
-            offset =
-                offset * axis.len + axis.offset(value).ok_or_else(|| self.outside(place, index, value))?;
+            let (value, (axis, start)) =
+                (self.value(written)?, self.values.0[place.variable].slice(index, offset));
+            offset = start + axis.offset(value).ok_or_else(|| self.outside(place, index, offset, value))?;
         }
         Ok(offset)
+    }
+
+    /// The cells of a row: a place that lacks only its last index.
+    pub(super) fn rest(&mut self, place: &Place) -> Ran<Range<usize>> {
+        let (axis, start) = self.values.0[place.variable].slice(place.indexes.len(), self.offset(place)?);
+        Ok(start..start + axis.len)
     }
 
     #[inline]
@@ -132,13 +141,16 @@ impl Machine<'_> {
     }
 
     #[cold]
-    fn outside(&self, place: &Place, index: usize, value: i64) -> Problem {
-        let (variable, axis) =
-            (&self.program.variables[place.variable], self.axis(Axis { array: place.variable, index }));
-        let (of, name) = (
-            variable.indexes[index],
-            if variable.name.is_empty() { "the list".into() } else { format!("`{}`", variable.name) },
-        );
+    fn outside(&self, place: &Place, index: usize, row: usize, value: i64) -> Problem {
+        let (variable, array) = (&self.program.variables[place.variable], &self.values.0[place.variable]);
+        let (of, axis) = (variable.indexes[index], array.slice(index, row).0);
+        let name = match &*variable.name {
+            "" => "the list".into(),
+            name if variable.is_ragged && index == 1 => {
+                format!("`{name}[{}]`", variable.indexes[0].quoted(array.axes[0].first + row as i64))
+            }
+            name => format!("`{name}`"),
+        };
         let label = match i64::try_from(axis.last()) {
             Ok(last) if axis.len > 0 => {
                 format!("its indexes are {}..{}", of.quoted(axis.first), of.quoted(last))

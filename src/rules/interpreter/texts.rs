@@ -3,7 +3,7 @@
 use std::fmt::Write;
 
 use super::{Machine, Ran};
-use crate::rules::program::{Axis, Fact, Id, Kind, Move, Role, Text, Type};
+use crate::rules::program::{Fact, Id, Kind, Move, Role, Text, Type};
 
 /// The cells of an array that a message shows.
 const SHOWN: usize = 64;
@@ -27,9 +27,8 @@ impl Machine<'_> {
                 _ => *out += &of.plain(self.value(value)?),
             },
             Text::Row(place) => {
-                let len = self.axis(Axis { array: place.variable, index: place.indexes.len() }).len;
-                let first = self.offset(place)? * len;
-                *out += &self.row(place.variable, first..first + len);
+                let cells = self.rest(place)?;
+                *out += &self.row(place.variable, cells);
             }
             Text::Choice(test, texts) => {
                 let chosen = usize::from(!self.holds(test)?);

@@ -11,7 +11,10 @@ use crate::search::plain::{self, HasCycle};
 /// Holds native code and the packed interpreter against the plain interpreter, position by position,
 /// and then their answers against the plain engine.
 pub(super) fn check(rules: &str) -> Survey {
-    let mut case = case(rules);
+    check_case(case(rules))
+}
+
+pub(super) fn check_case(mut case: RulesCase) -> Survey {
     let survey = Survey::new(&case);
     let [native, interpreted] = [true, false].map(|native| {
         let (entries, keys) = through_space(&case, native);

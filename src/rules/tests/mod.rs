@@ -8,6 +8,7 @@ mod built_in;
 mod extremes;
 mod generator;
 mod mutations;
+mod ragged;
 mod regressions;
 mod shortcuts;
 mod survey;

@@ -5,7 +5,7 @@ use super::scope::Meaning;
 use super::{Checked, Checker};
 use crate::rules::operators::{Binary, Fold};
 use crate::rules::program::{
-    Axis, Definition, Expression, Id, Kind, Loop, Place, Role, Setup, Statement, Type,
+    Axis, Definition, Expression, Id, Kind, Loop, Place, Role, Setup, Statement, Type, Variable,
 };
 use crate::rules::source::{Problem, Span};
 use crate::rules::syntax::tree;
@@ -20,6 +20,33 @@ impl Checker<'_> {
 
     pub(super) fn type_of(&self, place: &Place) -> Type {
         self.program.variables[place.variable].of
+    }
+
+    pub(super) fn length(&mut self, array: &tree::Expression) -> Checked<Kind> {
+        let known = self.reads.len();
+        let place = self.array(array)?;
+        let Variable { role, is_ragged, .. } = self.program.variables[place.variable];
+        if is_ragged && !place.indexes.is_empty() {
+            return Ok(Kind::RowLength(place));
+        }
+        // Only the shape is read, which is fixed even if the cells are not.
+        self.reads.truncate(known);
+        self.reads.extend((role == Role::Constant).then_some(place.variable));
+        Ok(Kind::Length(Axis { array: place.variable, index: place.indexes.len() }))
+    }
+
+    /// What takes an array or a row as a whole needs to know its size ahead.
+    pub(super) fn must_be_even(&self, place: &Place) -> Checked<()> {
+        let Variable { name, is_ragged, .. } = &self.program.variables[place.variable];
+        if !is_ragged || self.axes(place).next().is_none() {
+            return Ok(());
+        }
+        Err(Problem::new(
+            place.span,
+            format!("the rows of `{name}` differ in length"),
+            "it cannot be taken as a whole",
+        )
+        .help(format!("go through its cells, as in `for j in 1..len({name}[i])`")))
     }
 
     pub(super) fn hidden(&mut self, span: Span, role: Role, of: Type, indexes: Vec<Type>) -> Checked<Id> {
@@ -79,6 +106,7 @@ impl Checker<'_> {
         mut places: [Place; N],
         span: Span,
     ) -> Checked<(Vec<Loop>, [Place; N])> {
+        places.iter().try_for_each(|place| self.must_be_even(place))?;
         let (first, last) = (places[0].clone(), places[N - 1].clone());
         if self.type_of(&first) != self.type_of(&last) {
             return Err(mismatch(last.span, self.type_of(&last), self.type_of(&first)));

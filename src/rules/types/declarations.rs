@@ -169,6 +169,7 @@ impl Checker<'_> {
             };
             Ok((place, wanted))
         })?;
+        self.must_be_even(&place)?;
         let types = self.program.variables[place.variable].indexes.clone();
         if !place.indexes.is_empty() || types.len() != names.len() {
             return Err(Problem::new(

@@ -278,16 +278,7 @@ impl Checker<'_> {
             ("int", [value]) => {
                 return Ok(Value::Single(Expression { span, ..self.single(value)?.0 }, Type::Integer));
             }
-            ("len", [array]) => {
-                // Only the shape is read, which is fixed even if the cells are not.
-                let known = self.reads.len();
-                let place = self.array(array)?;
-                self.reads.truncate(known);
-                self.reads.extend(
-                    (self.program.variables[place.variable].role == Role::Constant).then_some(place.variable),
-                );
-                (Kind::Length(Axis { array: place.variable, index: place.indexes.len() }), Type::Integer)
-            }
+            ("len", [array]) => (self.length(array)?, Type::Integer),
             ("min" | "max", [first, rest @ ..]) if !rest.is_empty() => {
                 let operator = if name.text == "min" { Binary::Min } else { Binary::Max };
                 return self.deeper(rest.len(), span, |this| {

@@ -114,15 +114,24 @@ impl Checker<'_> {
         self.must_be_readable(name.span)?;
         self.must_be_new(name)?;
         let mark = self.mark();
-        let reads_line = |this: &Self| this.read_since(mark).any(|id| Some(id) == line);
+        let reads_line = |this: &Self, mark| this.read_since(mark).any(|id| Some(id) == line);
         let (checked, mut indexes): (Vec<_>, Vec<_>) =
             extents.iter().map(|extent| self.input_extent(extent)).collect::<Checked<_>>()?;
         let open = extents.iter().find(|extent| extent.high.is_none());
-        if line.is_some() && (reads_line(self) || open.is_some()) {
+        if let Some(open) = open.filter(|_| line.is_some()) {
+            return Err(Problem::new(
+                open.span,
+                "`*` cannot stand within `input for`",
+                "a size was expected",
+            )
+            .help("a line can give its own: `k: 0..9, a[1..k]: 1..n`"));
+        }
+        let is_ragged = reads_line(self, mark);
+        if is_ragged && (extents.len() > 1 || written.border.is_some()) {
             return Err(Problem::new(
                 name.span,
-                "every line of `input for` has the same length",
-                "a fixed size was expected",
+                "a grid has the same size on every line of `input for`",
+                "only a row, with no `border`, can have its own",
             ));
         }
         if let Some(open) = open.filter(|_| extents.len() > 2) {
@@ -134,11 +143,13 @@ impl Checker<'_> {
         }
         self.open_ended = extents.first().filter(|first| first.high.is_none()).map(|first| first.span);
 
+        let mark = self.mark();
         let (domain, of) = self.fixed("the range of an input", name.span, |this| this.domain(domain))?;
-        let varies = reads_line(self);
+        let varies = reads_line(self, mark);
         indexes.splice(..0, line.map(|line| self.program.variables[line].of));
         let demands = demands(written, &domain, of, indexes.len())?;
         let variable = self.variable(name, Role::Constant, of, indexes)?;
+        self.program.variables[variable].is_ragged = is_ragged;
         let meaning =
             line.map_or(Meaning::Variable(variable), |index| Meaning::OnThisLine { array: variable, index });
         self.scope.push((name.text.clone(), meaning));

@@ -69,6 +69,7 @@ impl Checker<'_> {
             indexes,
             domain: None,
             is_moved: false,
+            is_ragged: false,
         });
         Ok(self.program.variables.len() - 1)
     }

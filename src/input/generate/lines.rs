@@ -1,0 +1,118 @@
+//! Draws the lines of an `input for`.
+
+use std::ops::Range;
+
+use super::dice::Dice;
+use super::{Drawing, MOST_DRAWN, Miss, too_large, unmet};
+use crate::input::schema::{Allowed, Error, Field, Lines};
+use crate::input::values::Array;
+
+const ATTEMPTS: usize = 200;
+/// What the sizes on all lines add up to at most, unless the largest are asked for.
+const USUAL_TOTAL: usize = 1 << 20;
+
+/// How one field is drawn.
+struct Plan {
+    /// Its cells on a line, if all lines have as many.
+    width: usize,
+    /// Known from its first cell on.
+    dice: Option<(Allowed, Dice)>,
+}
+
+impl Drawing<'_> {
+    /// Draws each line again until its own assumptions hold.
+    pub(super) fn lines(&mut self, lines: &Lines) -> Result<(), Miss> {
+        let mut axis = lines.extent.axis(&lines.fields[0].name, &self.values, self.budget)?;
+        axis.len = if lines.extent.high.is_some() { axis.len } else { self.open_length() };
+        let mut plans = Vec::new();
+        for field in &lines.fields {
+            let axes = self.axes(field, Some(axis))?;
+            plans.push(Plan { width: self.size(field, &axes)? / axis.len.max(1), dice: None });
+            self.values.0[field.slot] = Array { axes, ..Array::default() };
+        }
+        for row in 0..axis.len {
+            self.budget.pace(row)?;
+            self.values.set(lines.index, axis.first.wrapping_add(row as i64));
+            let mut attempt = 0;
+            while let Err(miss) = self.line(lines, &mut plans, row, attempt) {
+                attempt += 1;
+                self.work += lines.fields.len();
+                if attempt == ATTEMPTS || matches!(miss, Error::Stopped(_)) {
+                    return Err(miss);
+                }
+            }
+        }
+        for (field, plan) in lines.fields.iter().zip(plans) {
+            let Array { axes, cells, .. } = self.values.0[field.slot].clone();
+            plan.dice.map_or(Ok(()), |(allowed, _)| {
+                self.finish(field, &allowed, axes, &mut cells.iter().collect::<Vec<_>>())
+            })?;
+        }
+        Ok(())
+    }
+
+    fn line(&mut self, lines: &Lines, plans: &mut [Plan], row: usize, attempt: usize) -> Result<(), Miss> {
+        for (field, plan) in lines.fields.iter().zip(plans) {
+            let (own, all) = self.cells_of_line(field, plan.width, row)?;
+            self.values.0[field.slot].cells.truncate(own.start);
+            if own.is_empty() {
+                continue;
+            }
+            let (allowed, dice) = match plan.dice.take() {
+                Some(known) if !field.varies && field.ragged.is_none() => known,
+                known => {
+                    let allowed = self.allowed_on_line(field, all)?;
+                    let dice = known.map_or_else(|| Dice::for_many(&allowed, self.random), |(_, dice)| dice);
+                    (allowed, dice)
+                }
+            };
+            for at in own {
+                let value = match attempt {
+                    0..3 if field.is_size && self.scale.is_max => self.single(field, &allowed),
+                    0..3 => dice.roll(&allowed, at, self.random),
+                    // The field's own dice may never give what the assumption needs.
+                    _ => Dice::Uniform.roll(&allowed, at, self.random),
+                };
+                self.values.0[field.slot].cells.push(value);
+            }
+            plan.dice = Some((allowed, dice));
+        }
+        lines.assumptions.iter().try_for_each(|assumption| {
+            match (assumption.test)(&self.values, self.budget)? {
+                0 => Err(unmet(assumption)),
+                _ => Ok(()),
+            }
+        })
+    }
+
+    /// Which cells of `field` a line has, and how many all lines are known to have.
+    fn cells_of_line(
+        &mut self,
+        field: &Field,
+        width: usize,
+        row: usize,
+    ) -> Result<(Range<usize>, usize), Miss> {
+        let rows = self.values.0[field.slot].axes[0].len;
+        let Some((_, own)) = field.begin_row(row, &mut self.values, self.budget)? else {
+            return Ok((row * width..(row + 1) * width, rows * width));
+        };
+        // Going by the lines so far spares drawing most of an input that will be too large.
+        let all = own.end;
+        if all / (row + 1) > MOST_DRAWN / rows {
+            return Err(too_large(field));
+        }
+        self.values.0[field.slot].cells.grow(own.len(), self.budget)?;
+        self.work += own.len();
+        Ok((own, all))
+    }
+
+    fn allowed_on_line(&self, field: &Field, cells: usize) -> Result<Allowed, Miss> {
+        Ok(match self.allowed(field, cells)? {
+            Allowed::Range(range) if field.is_size && !field.demands.distinct && !self.scale.is_max => {
+                let most = range.start().saturating_add((USUAL_TOTAL / cells) as i64);
+                Allowed::Range(*range.start()..=most.min(*range.end()))
+            }
+            allowed => allowed,
+        })
+    }
+}
