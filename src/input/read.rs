@@ -115,6 +115,7 @@ fn read_lines(
         let begins_here =
             is_open && first.domain.is_numbers() && first.extents.len() < 2 && !input.is_at_end()?;
         let mut lines_of_row = begins_here.then(|| input.place().line());
+        let start = input.place();
         for filling in &mut fillings {
             filling.begin_row(row, values, budget)?;
             if is_open {
@@ -122,6 +123,10 @@ fn read_lines(
             }
             filling.read(input, values, budget)?;
             lines_of_row.get_or_insert(input.place().line());
+        }
+        if is_open && input.place() == start && !input.is_at_end()? {
+            let message = format!("a line of `{name}` has no values");
+            return Err(input.error(input.place(), message, "with `*`, each line needs at least one").into());
         }
         // Without a count, only the lines show that a value is missing or spare.
         let changes_layout = row > 0 && *own_lines.get_or_insert(starts_line) != starts_line;
