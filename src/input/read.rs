@@ -115,14 +115,20 @@ fn read_lines(
         let begins_here =
             is_open && first.domain.is_numbers() && first.extents.len() < 2 && !input.is_at_end()?;
         let mut lines_of_row = begins_here.then(|| input.place().line());
-        let start = input.place();
+        let (start, mut is_split) = (input.place(), false);
         for filling in &mut fillings {
             filling.begin_row(row, values, budget)?;
             if is_open {
                 Array::size(&values.0[filling.field.slot].axes).ok_or_else(|| too_large(name))?;
             }
             filling.read(input, values, budget)?;
-            lines_of_row.get_or_insert(input.place().line());
+            if is_open {
+                let line = input.place().line();
+                match filling.field.has_own_lines() {
+                    true => lines_of_row = None,
+                    false => is_split |= *lines_of_row.get_or_insert(line) != line,
+                }
+            }
         }
         if is_open && input.place() == start && !input.is_at_end()? {
             let message = format!("a line of `{name}` has no values");
@@ -130,9 +136,13 @@ fn read_lines(
         }
         // Without a count, only the lines show that a value is missing or spare.
         let changes_layout = row > 0 && *own_lines.get_or_insert(starts_line) != starts_line;
-        if is_open && (changes_layout || lines_of_row != Some(input.place().line())) {
+        if is_open && (changes_layout || is_split) {
+            let message = match lines.fields.iter().any(|field| field.ragged.is_some()) {
+                true => format!("line {} has too few values, or too many", start.line()),
+                false => "the rows are of unequal length".to_owned(),
+            };
             let label = "each row was expected on a line of its own, or all on one";
-            return Err(input.error(input.place(), "the rows are of unequal length", label).into());
+            return Err(input.error(input.place(), message, label).into());
         }
         lines
             .assumptions

@@ -165,6 +165,11 @@ impl Field {
             usual: None,
         }
     }
+
+    /// A grid, or characters with the space among them, cannot share a line with what follows.
+    pub(super) fn has_own_lines(&self) -> bool {
+        self.extents.len() > 1 || matches!(&self.domain, Domain::Characters(listed) if listed.contains(&' '))
+    }
 }
 
 /// A formula that cannot fail.

@@ -3,7 +3,7 @@
 use std::fmt::Write;
 use std::ops::Range;
 
-use super::schema::{Cases, Domain, Field, Item, Schema, character};
+use super::schema::{Cases, Field, Item, Schema, character};
 use super::values::{Cells, Values};
 
 pub(crate) fn write(schema: &Schema, cases: &[Values]) -> String {
@@ -41,8 +41,7 @@ fn line(fields: &[Field], values: &Values, row: Option<(usize, usize)>, text: &m
         let width =
             if field.extents.len() > 1 { array.axes.last().map_or(1, |axis| axis.len) } else { own.len() };
         is_empty_list &= field.extents.len() == 1 && own.is_empty();
-        let has_own_lines = field.extents.len() > 1
-            || matches!(&field.domain, Domain::Characters(listed) if listed.contains(&' '));
+        let has_own_lines = field.has_own_lines();
         for first in own.step_by(width.max(1)) {
             if is_open {
                 text.push(if has_own_lines { '\n' } else { ' ' });

@@ -189,3 +189,31 @@ fn each_line_is_as_long_as_it_says() {
     let input = folder.run("gen my.game --max", "").answer().to_owned();
     assert_eq!(input.lines().map(|line| numbers(line).len()).collect::<Vec<_>>(), [1, 1, 2, 3, 4]);
 }
+
+#[test]
+fn the_lengths_of_lines_keep_to_a_limit_on_their_sum() {
+    let lines = "input n: 1..300 input for i in 1..n { k: 0..n, a[1..k]: 1..n }";
+    let ahead = "input n: 1..300, k[1..n]: 0..n input for i in 1..n { a[1..k[i]]: 1..n }";
+    for (inputs, total) in [
+        (format!("{lines} assume sum(i in 1..n: k[i]) <= 2000"), 2000),
+        (format!("{lines} assume sum(i in 1..n: len(a[i])) <= 2 * n"), 600),
+        (format!("{lines} let edges = sum(i in 1..n: k[i]) assume edges == n - 1"), 299),
+        (format!("{ahead} assume sum(i in 1..n: k[i]) == n"), 300),
+        (lines.replace("1..n }", "1..n distinct }"), 300),
+    ] {
+        let input = numbers(&with_inputs(&inputs).run("gen my.game --max --seed 1", "").answer());
+        assert_eq!((input[0], input.len()), (300, 301 + total), "{inputs}");
+        let batch = batch(&with_inputs(&inputs), "my.game --size 20 --seed 1", 20);
+        assert!(batch.iter().filter(|input| numbers(input)[0] > 4).count() > 6, "{inputs}");
+    }
+}
+
+#[test]
+fn grids_and_rows_with_spaces_can_run_to_the_end() {
+    for fields in ["w[1..k]: \" ab\"", "w[1..3]: \" ab\"", "g[1..2][1..2]: \"ab\", z: 0..9"] {
+        let folder = with_inputs(&format!("input for i in 1..* {{ k: 0..3, {fields} }}"));
+        let batch = batch(&folder, "my.game --size 9 --seed 1", 20);
+        assert!(batch.iter().any(|input| input.matches('a').count() > 2), "{fields}");
+        batch.iter().for_each(|input| assert_eq!(folder.run("solve my.game", input).answer(), "1\n"));
+    }
+}

@@ -23,6 +23,8 @@ pub(super) enum Dice {
     Sparse(u64, Box<Dice>),
     /// A weight for each kind.
     Weighted(Vec<u64>),
+    /// How far into the range each cell lies.
+    Shares(Vec<u64>),
 }
 
 impl Dice {
@@ -80,6 +82,7 @@ impl Dice {
             Dice::Sparse(percent, _) if random.chance(*percent) => plainest,
             Dice::Sparse(_, other) => return other.roll(allowed, before, random),
             Dice::Weighted(weights) => weighted(weights, random).map_or(plainest, wrapped),
+            Dice::Shares(shares) => shares[before].min(last),
         })
     }
 }

@@ -62,13 +62,15 @@ impl Drawing<'_> {
                 Some(known) if !field.varies && field.ragged.is_none() => known,
                 known => {
                     let allowed = self.allowed_on_line(field, all)?;
-                    let dice = known.map_or_else(|| Dice::for_many(&allowed, self.random), |(_, dice)| dice);
+                    let dice = known.map_or_else(|| self.dice(field, &allowed, all), |(_, dice)| dice);
                     (allowed, dice)
                 }
             };
             for at in own {
                 let value = match attempt {
-                    0..3 if field.is_size && self.scale.is_max => self.single(field, &allowed),
+                    0..3 if field.is_size && self.scale.is_max && self.total.is_none() => {
+                        self.single(field, &allowed)
+                    }
                     0..3 => dice.roll(&allowed, at, self.random),
                     // The field's own dice may never give what the assumption needs.
                     _ => Dice::Uniform.roll(&allowed, at, self.random),

@@ -4,8 +4,12 @@ mod demands;
 mod dice;
 mod lines;
 mod repair;
+mod totals;
+
+use std::ops::Range;
 
 use dice::Dice;
+use totals::Spot;
 
 use super::read::check_case;
 use super::schema::{Allowed, Assumption, Cases, Error, Field, Item, Schema, Settings};
@@ -44,6 +48,8 @@ struct Drawing<'a> {
     values: Values,
     /// The single number drawn last.
     previous: Option<i64>,
+    /// What each array of sizes adds up to, if chance did not do.
+    total: Option<u64>,
     work: usize,
 }
 
@@ -75,7 +81,8 @@ pub(crate) fn draw_case(
             .then(|| random.magnitude(scale.size.unwrap_or(64).min(64)));
         let scale = Scale { size: smaller.or(scale.size), ..scale };
         let (slack, values) = ((made as u64 / 3).pow(2), Values::new(schema.slots));
-        let mut drawing = Drawing { settings, budget, random, scale, slack, values, previous: None, work: 0 };
+        let mut drawing =
+            Drawing { settings, budget, random, scale, slack, values, previous: None, total: None, work: 0 };
         let drawn = drawing.case(schema).and_then(|()| check_case(schema, &drawing.values, settings, budget));
         (work, made) = (work + drawing.work, made + 1);
         match drawn {
@@ -95,9 +102,18 @@ pub(crate) fn draw_case(
 
 impl Drawing<'_> {
     fn case(&mut self, schema: &Schema) -> Result<(), Miss> {
+        let limited = totals::first_limited(schema);
+        self.items(schema, (0, 0)..limited.unwrap_or((schema.items.len(), 0)))?;
+        limited.map_or(Ok(()), |from| self.within_total(schema, from))
+    }
+
+    fn items(&mut self, schema: &Schema, part: Range<Spot>) -> Result<(), Miss> {
         for (place, item) in schema.items.iter().enumerate() {
             match item {
-                Item::Line(fields) => fields.iter().try_for_each(|field| self.field(field))?,
+                Item::Line(fields) => (fields.iter().enumerate())
+                    .filter(|&(at, _)| part.contains(&(place, at)))
+                    .try_for_each(|(_, field)| self.field(field))?,
+                _ if !part.contains(&(place, 0)) => {}
                 Item::Lines(lines) => self.lines(lines)?,
                 Item::Define(define) => define(&mut self.values, self.settings, self.budget)?,
                 Item::Assume(assumption) => {
@@ -119,7 +135,7 @@ impl Drawing<'_> {
         let mut cells = match axes.is_empty() {
             true => vec![self.single(field, &allowed)],
             false => {
-                let dice = Dice::for_many(&allowed, self.random);
+                let dice = self.dice(field, &allowed, len);
                 (0..len).map(|at| dice.roll(&allowed, at, self.random)).collect()
             }
         };

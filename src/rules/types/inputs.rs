@@ -130,8 +130,8 @@ impl Checker<'_> {
         if is_ragged && (extents.len() > 1 || written.border.is_some()) {
             return Err(Problem::new(
                 name.span,
-                "a grid has the same size on every line of `input for`",
-                "only a row, with no `border`, can have its own",
+                "a grid, or a row with a `border`, has the same size on every line of `input for`",
+                "only a plain row can have its own",
             ));
         }
         if let Some(open) = open.filter(|_| extents.len() > 2) {

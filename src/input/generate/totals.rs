@@ -1,0 +1,77 @@
+//! Draws many sizes to a total, as in "the lists hold 200,000 values in all". Sizes that are drawn
+//! one by one rarely keep to such a limit.
+
+use super::dice::Dice;
+use super::{Drawing, Miss, WORK};
+use crate::input::schema::{Allowed, Error, Field, Item, Schema};
+use crate::search::random::Random;
+
+/// Where a field stands: its item, and its place there.
+pub(super) type Spot = (usize, usize);
+
+/// The first of the sizes whose total an assumption, or `distinct`, may limit.
+pub(super) fn first_limited(schema: &Schema) -> Option<Spot> {
+    let is_limited = |field: &Field| {
+        field.ragged.is_some() && field.demands.distinct
+            || schema.items.iter().any(|it| matches!(it, Item::Assume(it) if it.reads.contains(&field.slot)))
+    };
+    let limits_rows = schema.fields().any(|field| field.ragged.is_some() && is_limited(field));
+    let is_wanted =
+        |field: &Field| field.is_size && field.domain.is_numbers() && (limits_rows || is_limited(field));
+    schema.items.iter().enumerate().find_map(|(place, item)| match item {
+        Item::Lines(lines) => lines.fields.iter().any(is_wanted).then_some((place, 0)),
+        _ => Some((place, item.fields().iter().position(|it| !it.extents.is_empty() && is_wanted(it))?)),
+    })
+}
+
+impl Drawing<'_> {
+    /// Draws the case from `from` on, and if that misses, again with one total after another.
+    pub(super) fn within_total(&mut self, schema: &Schema, from: Spot) -> Result<(), Miss> {
+        let (mut totals, end) = (self.totals(schema), (schema.items.len(), 0));
+        loop {
+            match self.items(schema, from..end) {
+                Err(Error::Refused(_)) if !totals.is_empty() && self.work < WORK => self.budget.check()?,
+                done => return done,
+            }
+            let at = if self.scale.is_max { 0 } else { self.random.below(totals.len() as u64) as usize };
+            self.total = Some(totals.remove(at));
+        }
+    }
+
+    /// What statements limit a total to, greatest first: a round number, or one near a number so far.
+    fn totals(&self, schema: &Schema) -> Vec<u64> {
+        let powers = if self.scale.is_max { 7 } else { 5 };
+        let round = (0..powers).flat_map(|power| [1, 2, 3, 5].map(|digit| digit * 10u64.pow(power)));
+        let arrays = schema.fields().map(|field| &self.values.0[field.slot]);
+        let singles = arrays.filter(|array| array.axes.is_empty() && array.cells.len() == 1);
+        let near = singles
+            .filter_map(|array| u32::try_from(array.cells.get(0)).ok().map(u64::from))
+            .flat_map(|value| [value, value.saturating_sub(1)])
+            .flat_map(|value| [value, 2 * value]);
+        let mut totals: Vec<_> = round.chain(near).chain([0]).collect();
+        totals.sort_unstable_by(|one, other| other.cmp(one));
+        totals.dedup();
+        totals
+    }
+
+    /// The dice for the `cells` cells of `field`.
+    pub(super) fn dice(&mut self, field: &Field, allowed: &Allowed, cells: usize) -> Dice {
+        let Some(total) = self.total.filter(|_| field.is_size && field.ragged.is_none()) else {
+            return Dice::for_many(allowed, self.random);
+        };
+        let least = u64::try_from(allowed.ends().0).unwrap_or(0).saturating_mul(cells as u64);
+        Dice::Shares(shares(total.saturating_sub(least), cells as u64, self.random))
+    }
+}
+
+/// `count` numbers that add up to `total`.
+fn shares(mut total: u64, count: u64, random: &mut Random) -> Vec<u64> {
+    let share = |left: u64| {
+        // Up to twice the mean, and rounded by chance, since the mean may be below 1.
+        let drawn = (random.up_to(2 * total) + random.below(left)) / left;
+        let share = if left == 1 { total } else { drawn.min(total) };
+        total -= share;
+        share
+    };
+    (1..=count).rev().map(share).collect()
+}
