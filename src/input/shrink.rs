@@ -25,7 +25,7 @@ enum Edit {
 
 #[derive(Clone, Copy, PartialEq)]
 enum Size {
-    /// A single number, or one line's in `input for`.
+    /// A single number, or one cell of an array of sizes.
     Number { slot: usize, cell: usize },
     /// An axis whose length the input decides.
     Open { slot: usize, axis: usize },
@@ -114,7 +114,8 @@ impl Shrinker<'_> {
                 helped = true;
             }
         }
-        for slot in self.schema.fields().filter(|field| !field.is_size).map(|field| field.slot) {
+        let fields = self.schema.fields().filter(|field| !field.is_size || !field.extents.is_empty());
+        for slot in fields.map(|field| field.slot) {
             let cells = self.cases[case].0[slot].cells.len();
             for len in halves(cells) {
                 for (at, step) in (0..cells).step_by(len).flat_map(|at| {
@@ -130,7 +131,7 @@ impl Shrinker<'_> {
     }
 
     fn sizes(&self, case: usize) -> Vec<Size> {
-        let mut sizes = Vec::new();
+        let (mut sizes, all_cells) = (Vec::new(), self.weight(&self.cases[case]).0);
         for item in &self.schema.items {
             if let Item::Lines(lines) = item {
                 sizes.extend(
@@ -138,9 +139,11 @@ impl Shrinker<'_> {
                 );
             }
             for &Field { slot, ref extents, is_size, .. } in item.fields() {
-                let cells =
-                    if is_size && extents.is_empty() { self.cases[case].0[slot].cells.len() } else { 0 };
-                sizes.extend((0..cells).map(|cell| Size::Number { slot, cell }));
+                let cells = &self.cases[case].0[slot].cells;
+                // An array may give a size by its own length, and then hold numbers far too large to be one.
+                let is_length = |&cell: &usize| extents.is_empty() || cells.get(cell) <= all_cells as i64;
+                let lengths = (0..if is_size { cells.len() } else { 0 }).filter(is_length);
+                sizes.extend(lengths.map(|cell| Size::Number { slot, cell }));
                 sizes.extend(
                     (0..extents.len())
                         .filter(|&axis| extents[axis].high.is_none())

@@ -104,6 +104,19 @@ fn lines_of_their_own_length_are_dropped_and_shortened() {
     let rules = "input n: 1..30 input for i in 1..n { k: 0..30, a[1..k]: 0..9 } goal true minimize moves";
     folder.write("sum.game", rules);
     assert_eq!(report(&folder, "--seed 1", "wrong-answer")["input"], "1\n2 0 5\n");
+
+    let folder = with_script("tail -n +2 | grep -q ' [5-9]' && echo 1 || echo 0");
+    let rules = "input n: 1..30, k[1..n]: 0..30 input for i in 1..n { a[1..k[i]]: 0..9 }";
+    folder.write("sum.game", format!("{rules} goal true minimize moves"));
+    assert_eq!(report(&folder, "--seed 1", "wrong-answer")["input"], "1 2\n0 5\n");
+}
+
+#[test]
+fn an_array_whose_length_sizes_another_is_shrunk_too() {
+    let folder = with_script("head -n 1 | grep -q ' [0-9][0-9]' && echo 1 || echo 0");
+    let rules = "input n: 1..9, a[1..n]: 0..1000000000 input b[1..len(a)]: 0..9 goal true minimize moves";
+    folder.write("sum.game", rules);
+    assert_eq!(report(&folder, "--seed 1", "wrong-answer")["input"], "1 10\n0\n");
 }
 
 #[test]
