@@ -13,8 +13,13 @@ fn main() -> io::Result<()> {
         .collect::<io::Result<Vec<_>>>()?;
     files.retain(|file| file.extension().is_some_and(|extension| extension == "game"));
     files.sort();
-    let entry =
-        |file: &Path| format!("({:?}, include_str!({file:?})),", file.file_stem().unwrap_or_default());
+    // No absolute paths: cargo reuses this list after the crate has moved.
+    let entry = |file: &Path| {
+        let name = file.file_stem().unwrap_or_default();
+        format!(
+            r#"({name:?}, include_str!(concat!(env!("CARGO_MANIFEST_DIR"), "/games/", {name:?}, ".game"))),"#
+        )
+    };
     let entries: String = files.iter().map(|file| entry(file)).collect();
     fs::write(folder("OUT_DIR")?.join("catalogue.rs"), format!("&[{entries}]"))
 }
