@@ -45,7 +45,7 @@ pub use api::rules;
 pub use api::{Cycle, Error, Search, Solution, maximize, minimize};
 pub use base::budget::{Limit, Progress, Stopped};
 pub use base::count::{Count, ParseCountError};
-pub use engine::game::{Game, Points};
+pub use engine::game::{Game, Points, Reversible};
 
 /// The `bestplay` program. Not part of the library's interface.
 #[cfg(feature = "cli")]

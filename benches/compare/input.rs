@@ -8,10 +8,7 @@ use std::path::PathBuf;
 
 use fastrand::Rng;
 
-use crate::{Result, scratch, statements, tables};
-
-/// The variable that names a folder of other people's cases.
-pub const CASES: &str = "BESTPLAY_CASES";
+use crate::{CASES, Result, deep, scratch, statements, tables};
 
 const SEED: u64 = 1999;
 const COIN_PERCENT: u32 = 30;
@@ -55,14 +52,32 @@ pub enum Input {
     Table(tables::Problem),
     /// The boards of `rush-hour.txt` in the folder that [`CASES`] names.
     RushHour,
+    /// Several puzzles, each for a process of its own.
+    Puzzles(deep::Puzzle),
+    /// One of those.
+    Puzzle(deep::Puzzle, u64),
 }
 
 impl Input {
+    /// The inputs whose times are added up.
+    pub fn parts(self) -> Vec<Self> {
+        match self {
+            Self::Puzzles(puzzle) => (0..puzzle.count()).map(|number| Self::Puzzle(puzzle, number)).collect(),
+            _ => vec![self],
+        }
+    }
+
     /// The file that holds this input.
     pub fn path(self) -> Result<PathBuf> {
         // With this source in the name, a changed generator never meets a stale file.
         let mut hasher = DefaultHasher::new();
-        (self, include_str!("input.rs"), include_str!("statements.rs"), include_str!("tables.rs"))
+        (
+            self,
+            include_str!("input.rs"),
+            include_str!("statements.rs"),
+            include_str!("tables.rs"),
+            include_str!("deep.rs"),
+        )
             .hash(&mut hasher);
         let path = scratch(&format!("{:016x}.txt", hasher.finish()))?;
         if !path.exists() || self == Self::RushHour {
@@ -125,6 +140,10 @@ impl Input {
             Self::Heights { side } => statements::heights(out, rng, side),
             Self::Errands { places, roads, errands } => statements::errands(out, rng, places, roads, errands),
             Self::Table(problem) => problem.write(out, rng),
+            Self::Puzzles(puzzle) => {
+                (0..puzzle.count()).try_for_each(|number| Self::Puzzle(puzzle, number).write(out))
+            }
+            Self::Puzzle(puzzle, number) => puzzle.write(out, number, &mut Rng::with_seed(SEED + number)),
             Self::RushHour => {
                 let folder = PathBuf::from(env::var_os(CASES).unwrap_or_default());
                 let cases = fs::read_to_string(folder.join("rush-hour.txt"))?;

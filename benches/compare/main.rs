@@ -7,6 +7,7 @@
 mod cargo;
 mod cost;
 mod cpp;
+mod deep;
 mod input;
 mod job;
 mod process;
@@ -70,6 +71,9 @@ fn main() -> ExitCode {
     }
     status
 }
+
+/// The variable that names a folder of other people's cases.
+const CASES: &str = "BESTPLAY_CASES";
 
 /// The path of a file that is kept between runs, until `cargo clean`.
 fn scratch(name: &str) -> Result<PathBuf> {

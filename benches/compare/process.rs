@@ -9,8 +9,34 @@ use crate::cost::Cost;
 use crate::job::{Job, Program};
 use crate::{Result, cargo, cpp, rumur, scratch};
 
-/// A job whose program is built and whose input is written.
-pub struct Process {
+/// The exit status of `bestplay` at a limit.
+const STOPPED: i32 = 3;
+
+/// A job whose program is built and whose inputs are written.
+pub struct Series(Vec<Process>);
+
+impl Series {
+    /// Does everything that must not be timed.
+    pub fn prepare(job: Job) -> Result<Self> {
+        let parts = job.input.parts().into_iter().map(|input| Process::prepare(Job { input, ..job }));
+        Ok(Self(parts.collect::<Result<_>>()?))
+    }
+
+    /// Runs each part once. Returns the time of all, the most memory of any, and what they printed.
+    pub fn run(&self) -> Result<(Cost, String)> {
+        let mut total = Cost { seconds: 0.0, megabytes: 0.0 };
+        let mut answers = String::new();
+        for process in &self.0 {
+            let (cost, answer) = process.run()?;
+            total.seconds += cost.seconds;
+            total.megabytes = total.megabytes.max(cost.megabytes);
+            answers += &answer;
+        }
+        Ok((total, answers))
+    }
+}
+
+struct Process {
     stopwatch: PathBuf,
     command: Vec<OsString>,
     input: PathBuf,
@@ -19,8 +45,7 @@ pub struct Process {
 }
 
 impl Process {
-    /// Does everything that must not be timed.
-    pub fn prepare(job: Job) -> Result<Self> {
+    fn prepare(job: Job) -> Result<Self> {
         let input = job.input.path()?;
         let command = match job.program {
             Program::Bestplay(arguments) => {
@@ -55,7 +80,7 @@ impl Process {
     }
 
     /// Returns the cost of one run, and what it printed.
-    pub fn run(&self) -> Result<(Cost, String)> {
+    fn run(&self) -> Result<(Cost, String)> {
         let mut cat = None;
         let stdin: Stdio = if self.piped {
             let child = Command::new("cat").arg(&self.input).stdout(Stdio::piped()).spawn()?;
@@ -78,7 +103,9 @@ impl Process {
         fs::remove_file(output)?;
         let (status, answer) =
             if self.is_verifier { (rumur::FOUND, rumur::moves(&answer)) } else { (0, answer) };
-        if report.status.code() != Some(status) {
+        let is_at_own_limit =
+            report.status.code() == Some(STOPPED) && self.command.contains(&"--memory".into());
+        if report.status.code() != Some(status) && !is_at_own_limit {
             let stderr = String::from_utf8_lossy(&report.stderr);
             return Err(format!("{:?}: {}\n{stderr}", self.command, report.status).into());
         }

@@ -6,7 +6,7 @@ use std::time::{Duration, Instant};
 use crate::Result;
 use crate::cost::{Cost, Outcome};
 use crate::job::Job;
-use crate::process::Process;
+use crate::process::Series;
 use crate::row::Row;
 
 const MIN_ROUNDS: usize = 7;
@@ -50,14 +50,14 @@ pub fn run(row: &Row, slow_peers: &mut SlowPeers) -> Result<Outcome> {
 
 struct Side {
     /// `None` if it is not to run again.
-    process: Option<Process>,
+    process: Option<Series>,
     answer: String,
     costs: Vec<Cost>,
 }
 
 impl Side {
     fn start(job: Job) -> Result<Self> {
-        let process = Process::prepare(job)?;
+        let process = Series::prepare(job)?;
         let (cost, answer) = process.run()?;
         Ok(Self { process: (cost.seconds <= SLOW_SECONDS).then_some(process), answer, costs: vec![cost] })
     }
@@ -65,7 +65,7 @@ impl Side {
     fn once(job: Job, slow_peers: &mut SlowPeers) -> Result<Self> {
         let (cost, answer) = match slow_peers.entry(job) {
             Entry::Occupied(known) => known.get().clone(),
-            Entry::Vacant(unknown) => unknown.insert(Process::prepare(job)?.run()?).clone(),
+            Entry::Vacant(unknown) => unknown.insert(Series::prepare(job)?.run()?).clone(),
         };
         Ok(Self { process: None, answer, costs: vec![cost] })
     }

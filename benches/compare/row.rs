@@ -54,6 +54,10 @@ pub enum Agreement {
     FirstLine,
     /// The last line is a play, and any best one will do.
     AllButLastLine,
+    /// Each answer is a score and then a play, and any best one will do.
+    EveryOtherLine,
+    /// The peer answers only the first cases.
+    Beginning,
     /// The two do different jobs, and each must only succeed.
     Nothing,
 }
@@ -65,6 +69,8 @@ impl Agreement {
             Self::Nothing => true,
             Self::Whole => ours == theirs,
             Self::FirstLine => ours.lines().next() == theirs.lines().next(),
+            Self::EveryOtherLine => ours.lines().step_by(2).eq(theirs.lines().step_by(2)),
+            Self::Beginning => ours.starts_with(theirs),
             Self::AllButLastLine => {
                 ours.lines().count() == theirs.lines().count()
                     && ours.lines().rev().skip(1).eq(theirs.lines().rev().skip(1))

@@ -5,8 +5,9 @@
 //! ```
 //!
 //! Both sides search the same [`Game`], so they share its packed states and its move code. The first
-//! line printed is the best score. An answer other than the known one is a panic.
+//! line printed is the best score. An answer other than a known one is a panic.
 
+mod deep;
 mod eight;
 mod flight;
 mod hanoi;
@@ -24,7 +25,8 @@ use hanoi::Hanoi;
 use pancakes::Pancakes;
 use seek::Seek;
 
-const USAGE: &str = "usage: workloads seek|pancakes|hanoi|flight|eight (peer | ours THREADS [hints])";
+const USAGE: &str =
+    "usage: workloads seek|pancakes|hanoi|flight|eight|both-ends|ida-star (peer | ours THREADS [hints])";
 
 #[derive(Clone, Copy)]
 enum Side {
@@ -54,6 +56,8 @@ fn run(arguments: &[&str]) -> Option<()> {
         ("pancakes", false) => fewest_moves::<_, 9>(&Pancakes, side, (11, 57)),
         ("eight", false) => fewest_moves::<_, 4>(&Eight, side, (31, 40)),
         ("flight", false) => most_coins(&Sky::random(), side),
+        ("both-ends", false) => deep::from_both_ends(side),
+        ("ida-star", false) => deep::by_ida_star(side),
         _ => return None,
     }
     Some(())

@@ -36,6 +36,9 @@ pub enum Error {
     /// A count was wanted modulo a number below 1, or modulo infinity.
     #[error("a modulus must be a whole number from 1 up")]
     BadModulus,
+    /// What a [`Reversible`](crate::Reversible) game says was seen not to fit its moves.
+    #[error("the ends, the moves into a position or the least points do not fit the game's moves")]
+    FalseReverse,
 }
 
 /// Moves that come back to where they began.
@@ -78,6 +81,7 @@ impl Error {
             Halt::HighEstimate(_) => Error::FalseEstimate,
             Halt::BadIndex => Error::FalseIndex,
             Halt::Refused(_) => unreachable!("the library insists on no method"),
+            Halt::Asymmetry(_) => unreachable!("a Game promises no symmetry"),
             Halt::Fault(_) => unreachable!("the moves of a Game cannot fail"),
         }
     }

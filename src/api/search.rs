@@ -9,8 +9,9 @@ use std::time::Duration;
 use super::{Error, Solution};
 use crate::base::budget::{Budget, Limits, Progress};
 use crate::engine::adapter::Adapter;
-use crate::engine::game::{Aim, Game};
+use crate::engine::game::{Aim, Game, Reversible};
 use crate::engine::methods::{self, Found, Keep};
+use crate::engine::space::{Halt, Space};
 
 /// The least score of `game`, and the plays that reach it.
 ///
@@ -88,16 +89,49 @@ impl<'g, G: Game> Search<'g, G> {
         self.run(Aim::Greatest)
     }
 
+    /// [`Search::minimize`] by IDA*, which keeps only the positions of the best plays. It pays where the
+    /// [estimate](Game::estimate) is good, and few ways lead to each position.
+    ///
+    /// Without a [timeout](Search::timeout) it stops after 2^32 moves, with [`Limit::Work`](crate::Limit::Work).
+    /// With signed points it is [`Search::minimize`].
+    pub fn minimize_by_ida_star(self) -> Result<Solution<'g, G>, Error> {
+        let searched = methods::search_by_ida_star(&self.space(Aim::Least)?, &self.budget());
+        self.solution(searched)
+    }
+
+    /// [`Search::minimize`] from the start and from the ends at once, so that each side goes about half way.
+    ///
+    /// It uses neither the estimate nor the index. With signed points, or once a score passes 32 bits, it is
+    /// [`Search::minimize`].
+    pub fn minimize_from_both_ends(self) -> Result<Solution<'g, G>, Error>
+    where
+        G: Reversible,
+    {
+        let searched = methods::search_from_both_ends(&self.space(Aim::Least)?, self.game, &self.budget());
+        self.solution(searched.ok_or(Error::FalseReverse)?)
+    }
+
     pub(super) fn budget(&self) -> Budget<'_> {
         Budget::new(self.limits, self.watcher.as_deref().map(|watcher| watcher as _))
     }
 
     fn run(self, aim: Aim) -> Result<Solution<'g, G>, Error> {
+        let searched = methods::search(&self.space(aim)?, Keep::AllPlays, &self.budget());
+        self.solution(searched)
+    }
+
+    fn space(
+        &self,
+        aim: Aim,
+    ) -> Result<impl Space<Keys = Vec<G::State>, Points = G::Points> + use<'g, G>, Error> {
         if cfg!(debug_assertions) {
             check_index(self.game)?;
         }
-        let space = Adapter { game: self.game, start: self.game.start(), aim, number: |_, place| place };
-        match methods::search(&space, Keep::AllPlays, &self.budget()).map_err(Error::from_halt)? {
+        Ok(Adapter { game: self.game, start: self.game.start(), aim, number: |_, place| place })
+    }
+
+    fn solution(self, searched: Result<Option<Found<G::Points>>, Halt>) -> Result<Solution<'g, G>, Error> {
+        match searched.map_err(Error::from_halt)? {
             Some(Found { best, graph: Some(graph), .. }) => Ok(Solution::new(self, best, graph)),
             _ => Err(Error::NoPlay),
         }

@@ -30,7 +30,7 @@ pub(super) struct GameArgs {
     #[arg(long, value_name = "NAME", value_parser = method(), help_heading = "Method")]
     method: Option<Choice>,
 
-    /// Take no shortcut that is derived from the rules, and no tuned solver
+    /// Take no shortcut that is derived from the rules, no tuned solver, and neither `hopeless` nor `unordered`
     #[arg(long, conflicts_with = "method", help_heading = "Method")]
     plain: bool,
 

@@ -161,6 +161,9 @@ fn report(failure: Failure) -> Status {
     if let Some(Limit::Memory(bytes)) = limit {
         message = message.help(limits::memory_help(bytes));
     }
+    if let Some(Limit::Work(_)) = limit {
+        message = message.help("IDA* fills no memory, so it stops here unless --timeout gives it a time");
+    }
     tell(message.styled());
     status
 }

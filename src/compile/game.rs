@@ -22,6 +22,7 @@ use crate::engine::game::Aim;
 use crate::engine::methods::Choice;
 use crate::engine::space::{Form, Halt, Space};
 use crate::engine::stores::Words;
+use crate::engine::word_space::Keepsake;
 use crate::language::CheckedRules;
 use crate::language::instance::Instance;
 use crate::language::interpreter::{RunError, RunResult};
@@ -37,6 +38,9 @@ const FUEL_PER_OP: i64 = 100;
 pub(crate) trait Task {
     type Output;
 
+    /// It can do with one position of each kind, where rows are `unordered`.
+    const TAKES_SORTED: bool = false;
+
     fn run<S: Space<Points = i64>>(&self, space: &S) -> Result<Self::Output, Halt>;
 }
 
@@ -45,7 +49,9 @@ pub(crate) struct CompiledGame {
     rules: Arc<CheckedRules>,
     instance: Arc<Instance>,
     options: RunOptions,
-    versions: Mutex<HashMap<Objective, Arc<Version>>>,
+    keepsake: Arc<Keepsake>,
+    /// By objective, and by whether hopeless positions are skipped.
+    versions: Mutex<HashMap<(Objective, bool), Arc<Version>>>,
 }
 
 /// The game with one objective.
@@ -61,6 +67,8 @@ struct Source {
     rules: Arc<CheckedRules>,
     instance: Arc<Instance>,
     objective: Objective,
+    skips_hopeless: bool,
+    keepsake: Arc<Keepsake>,
 }
 
 struct WarmUp {
@@ -86,30 +94,34 @@ struct PlanWithCode<'a> {
 }
 
 impl CompiledGame {
+    /// `keepsake` is shared by all cases of the rules.
     pub(crate) fn new(
         rules: Arc<CheckedRules>,
         instance: Arc<Instance>,
         options: RunOptions,
+        keepsake: Arc<Keepsake>,
     ) -> CompiledGame {
-        CompiledGame { rules, instance, options, versions: Mutex::default() }
+        CompiledGame { rules, instance, options, keepsake, versions: Mutex::default() }
     }
 
-    fn version(&self, objective: Objective) -> Arc<Version> {
+    fn version(&self, objective: Objective, skips_hopeless: bool) -> Arc<Version> {
         let mut versions = self.versions.lock().unwrap_or_else(PoisonError::into_inner);
         let make = || Version {
             source: Source {
                 rules: Arc::clone(&self.rules),
                 instance: Arc::clone(&self.instance),
                 objective,
+                skips_hopeless,
+                keepsake: Arc::clone(&self.keepsake),
             },
             options: self.options,
             warm_up: Mutex::default(),
             optimized: Mutex::default(),
         };
-        Arc::clone(versions.entry(objective).or_insert_with(|| Arc::new(make())))
+        Arc::clone(versions.entry((objective, skips_hopeless)).or_insert_with(|| Arc::new(make())))
     }
 
-    /// Runs `task` on the game from `state` on. Of `options`, only the estimate and the choice count here.
+    /// Runs `task` on the game from `state` on. Of `options`, only the promises and the choice count here.
     pub(crate) fn run<T: Task>(
         &self,
         objective: Objective,
@@ -118,7 +130,8 @@ impl CompiledGame {
         budget: &Budget,
         task: &T,
     ) -> Result<Result<T::Output, Halt>, Problem> {
-        self.version(objective).run(state, options, budget, task)
+        let skips_hopeless = options.uses_promises() && self.rules.program.hopeless.is_some();
+        self.version(objective, skips_hopeless).run(state, options, budget, task)
     }
 }
 
@@ -181,10 +194,15 @@ fn once<T>(slot: &Mutex<Option<Arc<T>>>, make: impl FnOnce() -> RunResult<T>) ->
 }
 
 impl Source {
+    fn moves(&self) -> Routine<'_> {
+        let lower = if self.skips_hopeless { lower::hopeful_moves } else { lower::moves };
+        lower(&self.rules.program, &self.instance, self.objective)
+    }
+
     fn warm_up(&self, options: RunOptions, budget: &Budget) -> RunResult<WarmUp> {
-        let Source { ref rules, ref instance, objective } = *self;
+        let Source { ref rules, ref instance, objective, .. } = *self;
         let mut pipeline = Pipeline::new(budget);
-        let mut moves = lower::moves(&rules.program, instance, objective);
+        let mut moves = self.moves();
         pipeline.find_ranges(&mut moves)?;
         let mut plan = Plan::new(rules, instance, objective, &moves)?;
         // Users hear of such a gain, and of a method that cannot be used, so those must be looked into.
@@ -198,10 +216,10 @@ impl Source {
     }
 
     fn compile(&self, options: RunOptions, budget: &Budget) -> RunResult<PlanWithCode<'_>> {
-        let Source { ref rules, ref instance, objective } = *self;
+        let Source { ref rules, ref instance, objective, .. } = *self;
         let program = &rules.program;
         let steps = Steps { options, budget };
-        let mut moves = steps.specialize("moves", lower::moves(program, instance, objective))?;
+        let mut moves = steps.specialize("moves", self.moves())?;
         let plan = Plan::new(rules, instance, objective, &moves)?;
         let test = |name, expression: &Expression| {
             steps.specialize(name, lower::test(program, instance, expression))
@@ -266,8 +284,8 @@ impl Search<'_> {
         fuel: Option<&AtomicI64>,
         task: &T,
     ) -> Result<T::Output, Halt> {
-        let Source { ref rules, ref instance, objective } = *self.source;
-        let Plan { mut traits, ref layout, clock, plain_cost } = *plan;
+        let Source { ref rules, ref instance, objective, skips_hopeless, ref keepsake } = *self.source;
+        let Plan { mut traits, ref layout, ref order, clock, plain_cost } = *plan;
         traits.has_estimate &= self.options.estimate;
         if rows.is_none() {
             traits.form = Form::WarmUp;
@@ -277,6 +295,11 @@ impl Search<'_> {
         }
         let mut start = vec![0; layout.words()];
         layout.pack(instance, self.state, &mut start);
+        let unsorted_start = start.clone();
+        let order = order.as_ref().filter(|_| T::TAKES_SORTED && self.options.uses_promises());
+        if let Some(order) = order {
+            order.sort(&mut start);
+        }
         let program = &rules.program;
         let budget = self.budget;
         let game = Packed {
@@ -290,7 +313,11 @@ impl Search<'_> {
             traits,
             plain_cost,
             clock,
+            skips_hopeless,
+            order,
             start,
+            unsorted_start,
+            keepsake,
             budget,
         };
         match layout.bytes() {

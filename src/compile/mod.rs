@@ -4,10 +4,12 @@
 //! program, instance -> lower -> ir -> passes -> native -> packed, which the engine searches
 //!                                       `-> analyses -> plan, from which the engine chooses a method
 //!                                       `-> rows, from which it fills tables
+//!                              `-> actions, from which it undoes moves and builds pattern tables
 //! ```
 //!
 //! [`game`] drives that for the moves, and [`setup`] for `start`, tables and assumptions.
 
+mod actions;
 pub(crate) mod analyses;
 mod game;
 pub(crate) mod ir;
@@ -18,11 +20,12 @@ mod objective;
 mod offers;
 mod options;
 mod packed;
-mod packing;
 pub(crate) mod passes;
 mod plan;
+mod row_order;
 mod rows;
 pub(crate) mod setup;
+mod word_space;
 
 pub(crate) use game::{CompiledGame, Task};
 #[cfg(test)]

@@ -1,5 +1,6 @@
 //! The moves from some positions, as native code and the interpreter both write them.
 
+use super::row_order::RowOrder;
 use crate::base::budget::{Budget, Stopped};
 use crate::engine::word_space::EXTRA_WORDS;
 
@@ -26,6 +27,17 @@ impl Offers {
         let stride = position_words + EXTRA_WORDS;
         let words = vec![0; (listed / stride + count + 1) * stride];
         Offers { words, stride, most_bytes: usize::MAX, has_overflowed: false }
+    }
+
+    /// Sorts the rows of each position in the first `end` words.
+    #[inline(never)]
+    pub(super) fn sort(&mut self, end: usize, order: &RowOrder) {
+        for offer in self.words[..end].chunks_exact_mut(self.stride) {
+            let (position, extra) = offer.split_at_mut(self.stride - EXTRA_WORDS);
+            if extra[1] == 0 {
+                order.sort(position);
+            }
+        }
     }
 
     /// Makes room for more offers, and says whether it may.

@@ -5,6 +5,8 @@ use crate::engine::methods::Choice;
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct RunOptions {
     pub(crate) estimate: bool,
+    /// `hopeless` and `unordered` are believed, unless the choice is the plain one.
+    pub(crate) promises: bool,
     pub(crate) native: bool,
     /// Work starts in the interpreter, and is compiled only once it has run long enough to pay for that.
     pub(crate) warms_up: bool,
@@ -18,12 +20,17 @@ pub(crate) struct RunOptions {
 impl RunOptions {
     pub(crate) const DEFAULT: RunOptions = RunOptions {
         estimate: true,
+        promises: true,
         native: true,
         warms_up: true,
         choice: Choice::Automatic,
         checks_memory: false,
         dump: None,
     };
+
+    pub(crate) fn uses_promises(self) -> bool {
+        self.promises && self.choice != Choice::Plain
+    }
 }
 
 impl Default for RunOptions {

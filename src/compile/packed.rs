@@ -9,13 +9,13 @@ use super::layout::Layout;
 use super::native::{Code, Context};
 use super::objective::Objective;
 use super::offers::Offers;
-use super::packing::Packing;
+use super::row_order::RowOrder;
 use super::rows::RowRules;
 use crate::base::budget::Budget;
 use crate::base::listener::Obstacle;
-use crate::engine::rows::{Axis, Rows};
 use crate::engine::space::{Fault, Key, Lent, Space, Traits};
-use crate::engine::word_space::{EXTRA_WORDS, Mover, WordSpace};
+use crate::engine::stores::Packing;
+use crate::engine::word_space::{EXTRA_WORDS, Keepsake, WordSpace};
 use crate::language::instance::Instance;
 use crate::language::interpreter::{Machine, RunError, RunResult};
 use crate::language::program::Program;
@@ -38,7 +38,12 @@ pub(super) struct Packed<'a> {
     /// See [`Plan::plain_cost`](super::plan::Plan::plain_cost).
     pub(super) plain_cost: Option<i64>,
     pub(super) clock: Option<Clock>,
+    pub(super) skips_hopeless: bool,
+    /// If there is one, the start and all offers are sorted by it.
+    pub(super) order: Option<&'a RowOrder>,
     pub(super) start: Vec<u64>,
+    pub(super) unsorted_start: Vec<u64>,
+    pub(super) keepsake: &'a Keepsake,
     pub(super) budget: &'a Budget<'a>,
 }
 
@@ -202,6 +207,7 @@ impl<'a, K: Packing> Keyed<'a, K> {
             match code.moves(keys.units_in(range.clone()), context) {
                 Ok((done, end)) => {
                     range.start += done / K::WORDS.unwrap_or(self.0.start.len());
+                    runner.sort_offers(end, self.0.order);
                     return Ok(end);
                 }
                 Err(fault) => fault.check_limit()?,
@@ -215,10 +221,12 @@ impl<'a, K: Packing> Keyed<'a, K> {
     /// Writes the offers from `key`, and returns their words.
     #[inline(always)]
     fn list_moves(&self, key: &K::Key, runner: &mut Runner<'a>) -> Result<usize, Fault> {
-        match runner {
-            Runner::Native(code, context) => code.moves(K::units(key), context).map(|(_, end)| end),
-            Runner::Interpreted(interpreter) => K::with_words(key, |words| interpreter.moves(words)),
-        }
+        let end = match runner {
+            Runner::Native(code, context) => code.moves(K::units(key), context)?.1,
+            Runner::Interpreted(interpreter) => K::with_words(key, |words| interpreter.moves(words))?,
+        };
+        runner.sort_offers(end, self.0.order);
+        Ok(end)
     }
 
     /// The first `end` words of offers: each one's position unless it finishes the game, and its points.
@@ -240,7 +248,7 @@ impl<'a, K: Packing> Keyed<'a, K> {
 }
 
 impl<'a> Packed<'a> {
-    fn runner(&'a self) -> Runner<'a> {
+    pub(super) fn runner(&'a self) -> Runner<'a> {
         let Packed { program, instance, layout, budget, .. } = *self;
         match self.code {
             Some(code) => Runner::Native(code, code.context(budget)),
@@ -259,53 +267,16 @@ impl<'a> Packed<'a> {
     }
 }
 
-impl WordSpace for Packed<'_> {
-    fn start_words(&self) -> &[u64] {
-        &self.start
-    }
-
-    fn mover(&self) -> Box<dyn Mover + '_> {
-        Box::new(WordMover { runner: self.runner(), is_halved: self.layout.bytes() == 4 })
-    }
-
-    fn axes(&self) -> Result<&[Axis], Obstacle> {
-        match self.rows {
-            Some(Ok(rows)) => Ok(&rows.axes),
-            Some(Err(obstacle)) => Err(*obstacle),
-            None => Ok(&[]),
+impl Runner<'_> {
+    #[inline(always)]
+    pub(super) fn sort_offers(&mut self, end: usize, order: Option<&RowOrder>) {
+        if let Some(order) = order {
+            self.offers().sort(end, order);
         }
     }
 
-    fn rows(&self, axis: Axis) -> Option<Box<dyn Rows + '_>> {
-        self.rows?.as_ref().ok()?.along(axis, self.layout)
-    }
-}
-
-struct WordMover<'a> {
-    runner: Runner<'a>,
-    /// Native code takes half a word for a position.
-    is_halved: bool,
-}
-
-impl Mover for WordMover<'_> {
-    fn offers(&mut self, position: &[u64]) -> Result<Option<&[u64]>, Fault> {
-        let end = match &mut self.runner {
-            Runner::Native(code, context) if self.is_halved => {
-                code.moves_unless_over(&[position[0] as u32], context)?
-            }
-            Runner::Native(code, context) => code.moves_unless_over(position, context)?,
-            Runner::Interpreted(interpreter) => match interpreter.ask(position, Machine::is_over)? {
-                true => None,
-                false => Some(interpreter.moves(position)?),
-            },
-        };
-        Ok(end.map(|end| &self.runner.offers().words[..end]))
-    }
-}
-
-impl Runner<'_> {
     #[inline(always)]
-    fn offers(&mut self) -> &mut Offers {
+    pub(super) fn offers(&mut self) -> &mut Offers {
         match self {
             Runner::Native(_, context) => &mut context.offers,
             Runner::Interpreted(interpreter) => &mut interpreter.offers,
@@ -315,7 +286,7 @@ impl Runner<'_> {
 
 impl<'a> Interpreter<'a> {
     #[inline(never)]
-    fn ask<T>(
+    pub(super) fn ask<T>(
         &mut self,
         words: &[u64],
         question: impl FnOnce(&mut Machine<'a>) -> RunResult<T>,
@@ -335,11 +306,14 @@ impl<'a> Interpreter<'a> {
     }
 
     #[inline(never)]
-    fn moves(&mut self, words: &[u64]) -> Result<usize, Fault> {
-        let Packed { instance, objective, layout, budget, .. } = *self.game;
+    pub(super) fn moves(&mut self, words: &[u64]) -> Result<usize, Fault> {
+        let Packed { instance, objective, layout, skips_hopeless, budget, .. } = *self.game;
         let mut offers = std::mem::take(&mut self.offers);
         let mut end = 0;
         let listed = self.ask(words, |machine| {
+            if skips_hopeless && machine.is_hopeless()? {
+                return Ok(false);
+            }
             machine.each_move(&mut |machine, _, finishes| {
                 if end == offers.words.len() && !offers.grow(budget)? {
                     return Ok(true);

@@ -4,6 +4,7 @@ use super::analyses::{Analysis, Clock};
 use super::ir::Routine;
 use super::layout::Layout;
 use super::objective::Objective;
+use super::row_order::RowOrder;
 use crate::engine::space::{Form, Lines, Stages, Traits};
 use crate::language::CheckedRules;
 use crate::language::instance::Instance;
@@ -15,6 +16,7 @@ const MOST_INDEX_BITS: u32 = 40;
 pub(super) struct Plan {
     pub(super) traits: Traits,
     pub(super) layout: Layout,
+    pub(super) order: Option<RowOrder>,
     pub(super) clock: Option<Clock>,
     /// The points of every move, if all have the same and none finishes.
     pub(super) plain_cost: Option<i64>,
@@ -45,6 +47,9 @@ impl Plan {
             allows_gain_and_cycle: true,
             equal_costs: analysis.fixed_points().is_some_and(|points| points != 0),
             are_moves_free: analysis.fixed_points() == Some(0),
+            least_cost: analysis
+                .points
+                .map_or(0, |points| points.low.unsigned_abs().min(points.high.unsigned_abs())),
             form: Form::Words,
             has_estimate: program.estimate.is_some() && objective == Objective::FIRST,
             indexes: index_bits.and_then(|bits| 1usize.checked_shl(bits)).unwrap_or(0),
@@ -53,6 +58,7 @@ impl Plan {
         };
         Ok(Plan {
             traits,
+            order: RowOrder::new(program, instance, &layout),
             layout,
             clock,
             plain_cost: analysis.fixed_points().filter(|_| !analysis.may_finish),

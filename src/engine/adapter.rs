@@ -27,6 +27,7 @@ impl<G: Game, N: Fn(G::Move, u32) -> u32 + Sync> Space for Adapter<'_, G, N> {
             indexes: self.game.index(&self.start).map_or(0, |_| self.game.index_limit()),
             stages: Stages::Unknown,
             are_moves_free: false,
+            least_cost: 0,
             form: Form::Opaque,
             lines: Lines::default(),
         }

@@ -53,6 +53,24 @@ pub trait Game: Sync {
     }
 }
 
+/// A game that can also be played backwards, for
+/// [`Search::minimize_from_both_ends`](crate::Search::minimize_from_both_ends).
+///
+/// What it leaves out can change the answer, and is an error only where it is noticed. It may offer positions
+/// that no play reaches.
+pub trait Reversible: Game {
+    /// Calls `offer` for every position that is over.
+    fn ends(&self, offer: impl FnMut(Self::State));
+
+    /// Calls `offer(previous, points)` for every move that leads to `state`, in any order.
+    fn moves_into(&self, state: &Self::State, offer: impl FnMut(Self::State, Self::Points));
+
+    /// A hint: no move has fewer points. Where all have the same, it saves the search its last and largest layer.
+    fn least_points(&self) -> Self::Points {
+        sealed::Integer::NOTHING
+    }
+}
+
 /// The integer types that points can have: all the unsigned and signed primitives.
 pub trait Points: sealed::Integer + Copy + Ord + Debug + Display + Send + Sync + 'static {}
 

@@ -6,6 +6,7 @@
 pub(crate) mod adapter;
 pub(crate) mod bottleneck;
 mod components;
+pub(crate) mod derived;
 mod digraph;
 mod expansion;
 pub(crate) mod explore;
@@ -18,6 +19,7 @@ pub(crate) mod plain;
 pub(crate) mod plays;
 pub(crate) mod retrace;
 pub(crate) mod rows;
+pub(crate) mod shuffle;
 pub(crate) mod space;
 mod state_graph;
 pub(crate) mod stores;

@@ -53,8 +53,15 @@ impl<S: Space> Numbering<S> {
 
     /// Fetches the numbers of `keys`, and then what `by_number` has for them.
     #[inline]
-    pub(super) fn prefetch<T>(&self, space: &S, keys: &S::Keys, by_number: &[T]) {
+    pub(super) fn prefetch<T>(&self, space: &S, (keys, hashes): (&S::Keys, &[u64]), by_number: &[T]) {
         if self.dense.is_empty() {
+            for &hash in hashes {
+                self.table.prefetch(hash);
+            }
+            for likely in hashes.iter().filter_map(|&hash| self.table.peek(hash)) {
+                prefetch(self.keys.address(likely as usize));
+                prefetch(by_number.as_ptr().wrapping_add(likely as usize).cast());
+            }
             return;
         }
         let slots = || keys.run(0..keys.len()).filter_map(|key| self.dense[..].get(space.index(key)));

@@ -27,6 +27,8 @@ pub(crate) struct Traits {
     pub(crate) equal_costs: bool,
     /// Every move is known to score 0.
     pub(crate) are_moves_free: bool,
+    /// Every move costs at least this, if none may improve the score.
+    pub(crate) least_cost: u64,
     pub(crate) form: Form,
     pub(crate) has_estimate: bool,
     /// What [`Space::index`] stays below; 0 if there is no index.
@@ -177,6 +179,8 @@ pub(crate) enum Halt {
     Fault(Vec<u32>),
     /// The estimate after these moves is more than the score of a way on from there.
     HighEstimate(Vec<u32>),
+    /// Two positions that are promised to be alike are not. They are given as the interpreter has them.
+    Asymmetry(Box<[Vec<i64>; 2]>),
     /// An index is out of its range.
     BadIndex,
     Refused(Box<Refusal>),

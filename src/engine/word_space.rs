@@ -1,14 +1,23 @@
-//! A space whose positions are machine words, as compiled rules have them. The methods that fill tables
-//! need that much, and so are not generic.
+//! A space whose positions are machine words, as compiled rules have them. The methods that rest on what is
+//! derived from the rules need that much, and so are not generic.
 
+use std::any::Any;
+use std::sync::Mutex;
+
+use super::derived::{Derived, EstimateTerms, Underived};
 use super::fault::Fault;
 use super::rows::{Axis, Rows};
+use crate::base::budget::Budget;
 use crate::base::listener::Obstacle;
+use crate::base::random::Random;
 
 /// After a position's words, an offer has its points and then whether it finishes the game.
 pub(crate) const EXTRA_WORDS: usize = 2;
 
-pub(crate) trait WordSpace {
+/// Where a method may leave something for the searches of later cases.
+pub(crate) type Keepsake = Mutex<Option<Box<dyn Any + Send>>>;
+
+pub(crate) trait WordSpace: Sync {
     fn start_words(&self) -> &[u64];
 
     fn mover(&self) -> Box<dyn Mover + '_>;
@@ -18,11 +27,41 @@ pub(crate) trait WordSpace {
 
     /// `axis` must be one of [`WordSpace::axes`].
     fn rows(&self, axis: Axis) -> Option<Box<dyn Rows + '_>>;
+
+    /// It gives up after `fuel` steps, each of a few nanoseconds.
+    fn derive(&self, fuel: u64, budget: &Budget) -> Result<Derived, Underived>;
+
+    fn estimate_terms(&self, fuel: u64, budget: &Budget) -> Result<EstimateTerms, Underived>;
+
+    fn keepsake(&self) -> &Keepsake;
+
+    /// If there is one, the start and every offer of this space are sorted by it.
+    fn symmetry(&self) -> Option<&dyn Symmetry>;
 }
 
-pub(crate) trait Mover {
+pub(crate) trait Mover: Send {
     /// The words of the offers from `position`, in the order of moves. `None` if it is over.
     fn offers(&mut self, position: &[u64]) -> Result<Option<&[u64]>, Fault>;
+
+    fn estimate(&mut self, position: &[u64]) -> Result<i64, Fault>;
+}
+
+/// The promise that some rows of a position can stand in any order.
+pub(crate) trait Symmetry {
+    fn unsorted_start(&self) -> &[u64];
+
+    fn unsorted_mover(&self) -> Box<dyn Mover + '_>;
+
+    /// Positions that differ only in the order of those rows become the same.
+    fn sort(&self, position: &mut [u64]);
+
+    fn shuffle(&self, position: &mut [u64], random: &mut Random);
+
+    /// A position may be given no moves because it is hopeless, and that test need not be symmetric.
+    fn has_hopeless(&self) -> bool;
+
+    /// The position as the interpreter has it.
+    fn cells(&self, position: &[u64]) -> Vec<i64>;
 }
 
 /// Each offer's position unless it finishes the game, and its points. A position has `words`.

@@ -4,7 +4,7 @@ use super::instance::Instance;
 use super::interpreter::{Machine, RunResult};
 use super::limits::STATE_CELLS;
 use super::lookup::Matches;
-use super::program::{Domain, Lookup, Program, Role};
+use super::program::{Domain, Lookup, Program, Role, Unordered};
 use super::source::Problem;
 use crate::base::budget::Budget;
 use crate::input::{Allowed, Cells, Values};
@@ -25,6 +25,9 @@ impl Instance {
         };
         instance.state_cells = instance.place(program, Role::State)?;
         instance.place(program, Role::Local)?;
+        for promise in &program.unordered {
+            instance.check_rows(program, promise)?;
+        }
 
         let mut machine = Machine::for_constants(program, &instance.values, budget, Vec::new());
         for (id, variable) in program.with_role(Role::State) {
@@ -36,6 +39,16 @@ impl Instance {
             instance.matches.push(matches(lookup, &mut machine, &instance.values, budget)?);
         }
         Ok(instance)
+    }
+
+    fn check_rows(&self, program: &Program, promise: &Unordered) -> Result<(), Problem> {
+        let rows = |id: usize| self.values.0[id].axes[0].len;
+        let first = promise.arrays[0];
+        let Some(&other) = promise.arrays.iter().find(|&&id| rows(id) != rows(first)) else { return Ok(()) };
+        let [one, another] =
+            [first, other].map(|id| format!("`{}` has {}", program.variables[id].name, rows(id)));
+        let message = "arrays that are `unordered` together need equally many rows";
+        Err(Problem::new(promise.span, message, format!("{one}, and {another}")))
     }
 
     /// Gives the variables of a role their homes, and returns how many cells they take.

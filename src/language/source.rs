@@ -33,6 +33,10 @@ impl Problem {
         Problem(Box::new(Parts { span, message: message.into(), label: label.into(), help: None }))
     }
 
+    pub(crate) fn span(&self) -> Span {
+        self.0.span
+    }
+
     pub(crate) fn help(mut self, help: impl Into<String>) -> Problem {
         self.0.help = Some(help.into());
         self

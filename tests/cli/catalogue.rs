@@ -155,6 +155,14 @@ fn ten_pancakes() {
 }
 
 #[test]
+fn puzzles_a_few_moves_from_their_goals() {
+    answers("fifteen", &[("1 5 2 3  4 0 6 7  8 9 10 11  12 13 14 15", "2\nUL")]);
+    answers("tall-pancakes", &[("3  1 3 2", "3\n2 3 2")]);
+    answers("topspin", &[("6  3 2 1 0 4 5", "1 1")]);
+    answers("water-sort", &[("2  1 1 1 2  2 2 2 1", "3\n1>3 2>1 2>3")]);
+}
+
+#[test]
 fn peg_triangle() {
     answers("peg-triangle", &[("1 1", "13\n29760")]);
 }
@@ -230,5 +238,41 @@ fn microban_levels() {
         let [number, moves, pushes] = row.split('\t').collect::<Vec<_>>()[..] else { panic!("{row}") };
         assert_eq!(first_line(&solve("sokoban", level)), moves, "level {number}");
         assert_eq!(first_line(&solve("sokoban --set pushes=1", level)), pushes, "level {number}");
+    }
+}
+
+#[test]
+#[ignore = "slow"]
+fn hanoi_with_fourteen_disks() {
+    answers("hanoi", &[("4 14", "113\n1442154962")]);
+}
+
+#[test]
+#[ignore = "needs BESTPLAY_CASES"]
+fn korfs_hundred_boards() {
+    let Some(table) = case_file("korf100.tsv") else { return };
+    let rows: Vec<Vec<&str>> = table.lines().skip(1).map(|line| line.split('\t').collect()).collect();
+    let boards: String = rows.iter().map(|row| format!("{}\n", row[2])).collect();
+    let fewest: Vec<&str> = rows.iter().map(|row| row[1]).collect();
+    assert_eq!(solve("fifteen", &boards).lines().step_by(2).collect::<Vec<_>>(), fewest);
+}
+
+#[test]
+#[ignore = "needs BESTPLAY_CASES"]
+fn later_microban_levels() {
+    // These take over 5 s each.
+    const HARD: [&str; 7] = ["93", "123", "139", "144", "145", "146", "153"];
+    let Some((levels, table)) = case_file("microban-more.xsb").zip(case_file("microban-more.tsv")) else {
+        return;
+    };
+    let levels: Vec<_> = levels.split("\n\n").filter(|block| block.contains('#')).collect();
+    let level = |number: &str| levels[number.parse::<usize>().unwrap() - 21];
+    for (number, pushes) in table.lines().skip(1).filter_map(|row| row.split_once('\t')) {
+        if !HARD.contains(&number) {
+            assert_eq!(first_line(&solve("sokoban --set pushes=1", level(number))), pushes, "level {number}");
+        }
+    }
+    for (number, moves) in [("78", "135"), ("98", "269"), ("99", "349"), ("111", "166"), ("117", "178")] {
+        assert_eq!(first_line(&solve("sokoban", level(number))), moves, "level {number}");
     }
 }

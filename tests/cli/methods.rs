@@ -1,6 +1,7 @@
 //! `--method`, `--plain` and `--stats`, and the warning about an estimate that is not used.
 
 mod agreement;
+mod deep;
 mod tables;
 
 use serde_json::{Value, json};

@@ -3,6 +3,7 @@
 mod check;
 mod cliffs;
 mod compile;
+mod deep;
 mod pathfinding;
 mod rules;
 mod statements;
@@ -20,6 +21,7 @@ pub fn all() -> Vec<Vec<Row>> {
         rules::rows(),
         statements::rows(),
         tables::rows(),
+        deep::rows(),
         check::rows(),
         compile::rows(),
         cliffs::rows(),

@@ -2,7 +2,8 @@
 
 use std::env;
 
-use crate::input::{CASES, Input};
+use crate::CASES;
+use crate::input::Input;
 use crate::job::Job;
 use crate::row::{Agreement, Row};
 use crate::rumur;

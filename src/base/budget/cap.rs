@@ -17,8 +17,8 @@ impl PositionCap {
         PositionCap { most_positions, most_numbers, is_passed: AtomicBool::new(false) }
     }
 
-    pub(super) fn note(&self, positions: u64) {
-        self.is_passed.store(positions > self.most_positions, Relaxed);
+    pub(super) fn note(&self, positions: u64, is_called_off: bool) {
+        self.is_passed.store(positions > self.most_positions || is_called_off, Relaxed);
     }
 
     pub(super) fn is_passed(&self) -> bool {

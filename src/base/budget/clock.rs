@@ -19,6 +19,10 @@ impl Clock {
         Clock { started: Instant::now(), limit, next_poll: AtomicU64::new(POLL_MICROS) }
     }
 
+    pub(super) fn has_limit(&self) -> bool {
+        self.limit.is_some()
+    }
+
     pub(super) fn elapsed(&self) -> Duration {
         self.started.elapsed()
     }

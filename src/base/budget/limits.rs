@@ -23,6 +23,8 @@ pub enum Limit {
     Positions,
     /// The progress callback cancelled it.
     Cancelled,
+    /// IDA*, which fills no memory, had no limit on time and has tried this many moves.
+    Work(u64),
 }
 
 impl fmt::Display for Limit {
@@ -32,6 +34,7 @@ impl fmt::Display for Limit {
             Limit::Time(time) => write!(f, "reached the time limit of {} s", time.as_secs_f64()),
             Limit::Positions => write!(f, "reached the limit of {} positions or moves", u32::MAX),
             Limit::Cancelled => write!(f, "cancelled"),
+            Limit::Work(moves) => write!(f, "reached the limit of {moves} tried moves"),
         }
     }
 }

@@ -34,7 +34,11 @@ pub(crate) struct Budget<'a> {
     cap: PositionCap,
     tracker: Tracker<'a>,
     listener: &'a dyn Listener,
+    lookout: Option<Lookout<'a>>,
 }
+
+/// Hears of the positions that a search has seen and of its bound, and returns whether to stop it.
+pub(crate) type Lookout<'a> = &'a (dyn Fn(u64, i64) -> bool + Sync);
 
 impl Default for Budget<'_> {
     fn default() -> Self {
@@ -52,6 +56,7 @@ impl<'a> Budget<'a> {
             cap: PositionCap::new(u64::MAX),
             tracker: Tracker::new(watcher),
             listener: &Nobody,
+            lookout: None,
         }
     }
 
@@ -69,6 +74,7 @@ impl<'a> Budget<'a> {
             cap: PositionCap::new(most_positions),
             tracker: Tracker::new(None),
             listener: self.listener,
+            lookout: None,
         }
     }
 
@@ -76,6 +82,15 @@ impl<'a> Budget<'a> {
     pub(crate) fn for_trial(&self, most_positions: u64) -> Budget<'a> {
         let threads = Threads::new(Some(self.threads()));
         Budget { threads, tracker: self.tracker.for_trial(), ..self.for_positions(most_positions) }
+    }
+
+    /// A budget like this one, whose cap on positions counts as passed once `lookout` says so.
+    pub(crate) fn with_lookout<'b>(&'b self, lookout: Lookout<'b>) -> Budget<'b> {
+        Budget { lookout: Some(lookout), ..self.for_trial(self.most_positions()) }
+    }
+
+    pub(crate) fn has_time_limit(&self) -> bool {
+        self.clock.has_limit()
     }
 
     pub(crate) fn most_positions(&self) -> u64 {
@@ -121,10 +136,14 @@ impl<'a> Budget<'a> {
 
     /// Records the positions seen, and a score that no play goes under.
     pub(crate) fn note(&self, positions: usize, bound: Option<i128>) {
+        let positions = positions as u64;
+        let bound = bound.and_then(|bound| bound.try_into().ok());
         let mut known = self.tracker.known();
-        known.positions = positions as u64;
-        known.bound = bound.and_then(|bound| bound.try_into().ok());
-        self.cap.note(known.positions);
+        known.positions = positions;
+        known.bound = bound;
+        drop(known);
+        let is_called_off = self.lookout.zip(bound).is_some_and(|(lookout, bound)| lookout(positions, bound));
+        self.cap.note(positions, is_called_off);
     }
 
     /// Records the positions that a search has seen in all, for `--stats`. It has its answer, so no cap applies.

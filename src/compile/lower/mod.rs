@@ -60,10 +60,24 @@ struct Exits {
 /// Offers each move.
 pub(crate) fn moves<'a>(program: &'a Program, instance: &'a Instance, objective: Objective) -> Routine<'a> {
     let mut lowering = Lowering::new(program, &instance.values, Some(instance));
-    let tried = lowering.ir.declare(0);
-    for origin in 0..program.moves.len() {
-        lowering.offer(origin, objective, tried);
-    }
+    lowering.offer_all(objective);
+    lowering.finish()
+}
+
+/// The same, but none from a position that is hopeless.
+pub(crate) fn hopeful_moves<'a>(
+    program: &'a Program,
+    instance: &'a Instance,
+    objective: Objective,
+) -> Routine<'a> {
+    let Some(hopeless) = &program.hopeless else { return moves(program, instance, objective) };
+    let mut lowering = Lowering::new(program, &instance.values, Some(instance));
+    let end = lowering.ir.label();
+    let outer = lowering.ir.begin();
+    lowering.ir.push(Op::ResetRounds);
+    lowering.require(hopeless, false, end);
+    lowering.offer_all(objective);
+    lowering.ir.end_block(outer, end);
     lowering.finish()
 }
 

@@ -24,8 +24,15 @@ pub(super) struct Working {
 }
 
 impl Lowering<'_> {
+    pub(super) fn offer_all(&mut self, objective: Objective) {
+        let tried = self.ir.declare(0);
+        for origin in 0..self.program.moves.len() {
+            self.offer(origin, objective, tried);
+        }
+    }
+
     /// `tried` counts the values that parameters have taken at this position.
-    pub(super) fn offer(&mut self, origin: usize, objective: Objective, tried: Register) {
+    fn offer(&mut self, origin: usize, objective: Objective, tried: Register) {
         let offered = &self.program.moves[origin];
         let end = self.ir.label();
         let outer = self.ir.begin();

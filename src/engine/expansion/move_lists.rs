@@ -124,9 +124,10 @@ impl<'a, S: Space> MoveLists<'a, S> {
         Ok(done)
     }
 
-    /// The positions that the first thread's part of the last expansion leads to.
-    pub(crate) fn targets(&self) -> &S::Keys {
-        &self.workers.active()[0].buffer.keys
+    /// The positions that the first thread's part of the last expansion leads to, and their hashes.
+    pub(crate) fn targets(&self) -> (&S::Keys, &[u64]) {
+        let Batch { keys, hashes, .. } = &self.workers.active()[0].buffer;
+        (keys, hashes)
     }
 
     /// The outcomes of the last expansion, in order.

@@ -10,7 +10,7 @@
 
 use super::{Attempt, Found, Keep, Searched};
 use crate::base::budget::{Budget, Stopped};
-use crate::engine::expansion::{MoveLists, Offer, Outcome};
+use crate::engine::expansion::{LONE_ROUND, MoveLists, Offer, Outcome};
 use crate::engine::game::Aim;
 use crate::engine::game::sealed::Integer;
 use crate::engine::numbering::Numbering;
@@ -123,7 +123,7 @@ impl<S: Space> Frontier<'_, S> {
             let waiting = &positions[done..];
             let keys = &self.numbering.keys;
             let round = &waiting[..lists.fill(waiting.len(), |at| keys.get(waiting[at].1 as usize))?];
-            if (2..=MOST_AHEAD).contains(&round.len()) {
+            if (2..=LONE_ROUND).contains(&round.len()) {
                 self.numbering.prefetch(self.space, lists.targets(), &self.reached);
             }
             for (&(priority, from), outcome) in round.iter().zip(lists.outcomes()) {

@@ -45,7 +45,7 @@ impl Choice {
 
     /// The nearest choice that needs no estimate.
     pub(crate) fn without_estimate(self) -> Choice {
-        if self == Choice::Only(Method::AStar) { Choice::Automatic } else { self }
+        if matches!(self, Choice::Only(Method::AStar | Method::IdaStar)) { Choice::Automatic } else { self }
     }
 }
 
@@ -90,7 +90,7 @@ pub(super) fn prevented(choice: Choice, ran: Method, traits: &Traits) -> Vec<(&'
 
 /// Why the search will run without the estimate that the game has.
 pub(crate) fn unused_estimate(choice: Choice, traits: &Traits) -> Option<Obstacle> {
-    if !traits.has_estimate || choose(choice, traits).ok()?.first()?.0 == Method::AStar {
+    if !traits.has_estimate || choose(choice, traits).ok()?.first()?.0.takes_estimate() {
         return None;
     }
     match (Method::AStar.entry().fit)(traits) {

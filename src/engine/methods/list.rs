@@ -1,7 +1,7 @@
 //! Every method, with the games that it fits. A new method is one file, and one entry here.
 
 use super::{
-    Attempt, Keep, Request, bellman_ford, best_first, breadth_first, dynamic_programming, memo, table,
+    Attempt, Keep, Request, bellman_ford, best_first, breadth_first, deep, dynamic_programming, memo, table,
     topological_order,
 };
 use crate::base::budget::Budget;
@@ -141,11 +141,37 @@ methods! {
         fit: |_| Fit::Possible,
         wrong_guess: "",
     };
+    // Unless they are insisted on, these take over from a search that grows large: see `deep`.
+    BothEnds: on_words(deep::by_both_ends), Entry {
+        name: "both-ends",
+        is_shortcut: true,
+        fit: without_gain,
+        wrong_guess: "a position that is promised to be hopeless lies on a best play",
+    };
+    IdaStar: on_words(deep::by_ida_star), Entry {
+        name: "ida-star",
+        is_shortcut: true,
+        fit: |traits| match (Method::AStar.entry().fit)(traits) {
+            Fit::Suits(_) => words(traits, Fit::Possible),
+            unfit => unfit,
+        },
+        wrong_guess: "the rules fail",
+    };
+    Patterns: on_words(deep::by_patterns), Entry {
+        name: "patterns",
+        is_shortcut: true,
+        fit: without_gain,
+        wrong_guess: "the rules fail, or a position that is promised to be hopeless lies on a best play",
+    };
 }
 
 impl Method {
     pub(crate) fn name(self) -> &'static str {
         self.entry().name
+    }
+
+    pub(super) fn takes_estimate(self) -> bool {
+        matches!(self, Method::AStar | Method::IdaStar | Method::Patterns)
     }
 
     /// It takes its memory ahead, and gives way to the next method if that is refused.
@@ -202,6 +228,10 @@ fn words(traits: &Traits, fit: Fit) -> Fit {
         }
         Form::Words => fit,
     }
+}
+
+fn without_gain(traits: &Traits) -> Fit {
+    if traits.may_improve { gain(traits) } else { words(traits, Fit::Possible) }
 }
 
 /// A method that ends at the first goal would miss what is gained beyond it.

@@ -10,13 +10,21 @@ mod turns;
 
 mod bellman_ford;
 mod best_first;
+mod both_ends;
 mod breadth_first;
+mod deep;
 mod dynamic_programming;
+mod ida_star;
+mod labelled;
 mod memo;
+mod on_words;
+mod patterns;
 mod table;
 mod topological_order;
+mod unordered;
 mod walk;
 
+use both_ends::Backward;
 pub(crate) use choice::{Choice, TUNED, unused_estimate};
 #[cfg(test)]
 pub(super) use dynamic_programming::ANSWERS as SWEEP_ANSWERS;
@@ -24,14 +32,18 @@ pub(crate) use list::Method;
 #[cfg(all(test, feature = "rules"))]
 pub(crate) use memo::ANSWERS as MEMO_ANSWERS;
 #[cfg(all(test, feature = "rules"))]
+pub(crate) use patterns::USES as PATTERN_USES;
+#[cfg(all(test, feature = "rules"))]
 pub(crate) use table::SEGMENTED_ROWS;
 use turns::try_in_turn;
+use unordered::Lifter;
 
 use super::bottleneck;
 use super::game::Aim;
 use super::plays::Graph;
 use super::space::{Form, Halt, Space};
 use super::state_graph::StateGraph;
+use super::word_space::WordSpace;
 use crate::base::budget::Budget;
 use crate::base::count::Count;
 use crate::base::listener::{Obstacle, Report};
@@ -113,9 +125,43 @@ enum Attempt<P> {
     GainAndCycle(StateGraph<P>),
 }
 
+impl<P> Attempt<P> {
+    fn unfit(what: &'static str) -> Self {
+        Attempt::Unfit(Obstacle::new(what))
+    }
+}
+
 /// Searches by the method that suits the space.
 pub(crate) fn search<S: Space>(space: &S, keep: Keep, budget: &Budget) -> Searched<S> {
     search_by(Choice::Automatic, space, keep.into(), budget).0
+}
+
+/// All best plays, by IDA*. Where that cannot be used, this is [`search`].
+pub(crate) fn search_by_ida_star<S: Space>(space: &S, budget: &Budget) -> Searched<S> {
+    if !space.traits().may_improve {
+        let attempt = ida_star::search(space, Keep::AllPlays, u64::MAX, None, budget);
+        if let Attempt::Done(found) = ida_star::or_out_of_work(attempt, budget)? {
+            return Ok(found);
+        }
+    }
+    search(space, Keep::AllPlays, budget)
+}
+
+/// The same from both ends. `None` if `backward` is seen not to fit the moves.
+pub(crate) fn search_from_both_ends<S: Space>(
+    space: &S,
+    backward: &impl Backward<S::Keys>,
+    budget: &Budget,
+) -> Option<Searched<S>> {
+    if !space.traits().may_improve {
+        match both_ends::search(space, backward, Keep::AllPlays, budget) {
+            Ok(Attempt::Done(found)) => return Some(Ok(found)),
+            Ok(Attempt::WrongGuess) => return None,
+            Ok(_) => {}
+            Err(halt) => return Some(Err(halt)),
+        }
+    }
+    Some(search(space, Keep::AllPlays, budget))
 }
 
 /// Also returns how the search went, unless the method that was insisted on is refused.
@@ -125,11 +171,33 @@ pub(crate) fn search_by<S: Space>(
     request: Request,
     budget: &Budget,
 ) -> (Searched<S>, Option<Report>) {
-    budget.note_gain(space.traits().lines.gain);
-    let outcome = match try_in_turn(choice, space, request, budget) {
+    let Some(symmetry) = space.as_words().and_then(WordSpace::symmetry) else {
+        return search_as_given(choice, space, request, budget);
+    };
+    let (searched, report) = search_as_given(choice, space, unordered::request_for(request), budget);
+    (Lifter::new(symmetry, budget).found(searched, request), report)
+}
+
+fn search_as_given<S: Space>(
+    choice: Choice,
+    space: &S,
+    request: Request,
+    budget: &Budget,
+) -> (Searched<S>, Option<Report>) {
+    let traits = space.traits();
+    let search = |request: Request| match space.as_words() {
+        Some(words) if choice == Choice::Automatic && deep::is_watched(&traits) => {
+            deep::search_watched(words, &traits, &request, budget, &|budget| {
+                try_in_turn(choice, space, request, budget)
+            })
+        }
+        _ => try_in_turn(choice, space, request, budget),
+    };
+    budget.note_gain(traits.lines.gain);
+    let outcome = match search(request) {
         // The way to the fault was not kept.
         (Err(Halt::Fault(_)), _) if request.keep == Keep::Score => {
-            try_in_turn(choice, space, Request { keep: Keep::FirstPlay, ..request }, budget)
+            search(Request { keep: Keep::FirstPlay, ..request })
         }
         outcome => outcome,
     };
@@ -179,5 +247,9 @@ pub(crate) fn bottleneck_value<S: Space<Points = i64>>(
             _ => break,
         }
     }
-    (bottleneck::best_value(space, start, budget), BEST_FIRST)
+    let value = bottleneck::best_value(space, start, budget);
+    match space.as_words().and_then(WordSpace::symmetry) {
+        Some(symmetry) => (Lifter::new(symmetry, budget).checked(value), BEST_FIRST),
+        None => (value, BEST_FIRST),
+    }
 }

@@ -2,10 +2,11 @@
 
 use super::choice::{self, Choice};
 use super::list::{Fit, Method};
-use super::{Attempt, Request, Searched, bellman_ford};
+use super::{Attempt, Keep, Request, Searched, bellman_ford};
 use crate::base::budget::{Budget, Limit, Stopped};
 use crate::base::listener::{Obstacle, Report};
 use crate::engine::space::{Form, Halt, Space};
+use crate::engine::word_space::WordSpace;
 
 type Outcome<S> = (Searched<S>, Option<Report>);
 
@@ -27,7 +28,19 @@ pub(super) fn try_in_turn<S: Space>(
         turns.no_table = Some(obstacle).filter(|_| choice == Choice::Automatic);
     }
     match choice::choose(choice, &traits) {
-        Ok(candidates) => {
+        Ok(mut candidates) => {
+            let is_sorted = space.as_words().and_then(WordSpace::symmetry).is_some();
+            if let Some(bfs) = candidates.iter_mut().find(|(method, _)| *method == Method::Bfs)
+                && is_sorted
+                && traits.equal_costs
+                && choice == Choice::Automatic
+                && request.keep == Keep::AllPlays
+            {
+                *bfs = (
+                    Method::Dijkstra,
+                    "sorting rows makes moves dear, so the best are kept and not made again",
+                );
+            }
             turns.take(&candidates, Request { is_insisted: choice.name().is_some(), ..request }, budget)
         }
         Err(obstacle) => turns.refusal(obstacle),

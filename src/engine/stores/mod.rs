@@ -2,24 +2,26 @@
 
 mod bitmap;
 mod inline;
+mod key_set;
 mod keys;
+mod packing;
 mod prefetch;
 mod radix_heap;
 mod recent;
 mod table;
-mod word_set;
 mod words;
 
 use std::hash::{BuildHasher, Hash, Hasher};
 
 pub(super) use bitmap::{Bitmap, Bits};
 pub(super) use inline::{InlineSet, Shard};
+pub(super) use key_set::{KeySet, WordSet};
 pub(crate) use keys::Keys;
+pub(crate) use packing::Packing;
 pub(super) use prefetch::prefetch;
 pub(super) use radix_heap::RadixHeap;
 pub(super) use recent::Recent;
 pub(super) use table::Table;
-pub(super) use word_set::WordSet;
 pub(crate) use words::Words;
 
 /// A hash only says where to look: positions are always compared in full.

@@ -1,19 +1,51 @@
-//! A hash table of places in a list of keys.
+//! A hash table of places in a list of keys, whose slots can be fetched ahead of their use.
 
-use hashbrown::HashTable;
-
-use super::{Keys, hash};
+use super::{Keys, prefetch};
 use crate::base::budget::{Budget, Stopped};
-use crate::base::memory;
 
 /// Finds keys in a list that is kept elsewhere.
+///
+/// A slot holds the high half of a key's hash, its *tag*, above the key's place plus 1. The tag also gives the slot
+/// where a search begins, so the table grows in one pass, without reading a key. Only that half of a hash is used.
 #[derive(Default)]
-pub(crate) struct Table(HashTable<u32>);
+pub(crate) struct Table {
+    slots: Vec<u64>,
+    len: usize,
+}
+
+#[inline(always)]
+fn home(hash: u64, slots: usize) -> usize {
+    (((hash >> 32) * (slots as u64).min(1 << 32)) >> 32) as usize
+}
 
 impl Table {
-    #[inline]
+    #[inline(always)]
+    pub(crate) fn prefetch(&self, hash: u64) {
+        prefetch(self.slots.as_ptr().wrapping_add(home(hash, self.slots.len())).cast());
+    }
+
+    /// The first place with this tag that passes a test, or else the free slot that ends the search.
+    #[inline(always)]
+    fn probe(&self, hash: u64, is_it: impl Fn(usize) -> bool) -> Result<u32, usize> {
+        let mut at = home(hash, self.slots.len());
+        loop {
+            let Some(&slot @ 1..) = self.slots[..].get(at) else { return Err(at) };
+            if (slot ^ hash) >> 32 == 0 && is_it(slot as u32 as usize - 1) {
+                return Ok(slot as u32 - 1);
+            }
+            at = if at + 1 == self.slots.len() { 0 } else { at + 1 };
+        }
+    }
+
+    /// Where a key with this hash most likely is, found without reading one. If `None`, there is none.
+    #[inline(always)]
+    pub(crate) fn peek(&self, hash: u64) -> Option<u32> {
+        self.probe(hash, |_| true).ok()
+    }
+
+    #[inline(always)]
     pub(crate) fn find<K: Keys>(&self, keys: &K, key: &K::Key, hash: u64) -> Option<u32> {
-        self.0.find(hash, |&at| keys.get(at as usize) == key).copied()
+        self.probe(hash, |at| keys.get(at) == key).ok()
     }
 
     /// The place of `key` in `keys`, where it is appended if need be, and whether it was.
@@ -25,46 +57,51 @@ impl Table {
         hash: u64,
         budget: &Budget,
     ) -> Result<(u32, bool), Stopped> {
-        if let Some(at) = self.find(keys, key, hash) {
-            return Ok((at, false));
+        if 3 * self.len >= 2 * self.slots.len() {
+            self.grow(budget)?;
         }
-        if self.0.len() == self.0.capacity() {
-            self.rebuild(keys, 2 * self.0.len() + 8, budget)?;
-        }
+        let free = match self.probe(hash, |at| keys.get(at) == key) {
+            Ok(at) => return Ok((at, false)),
+            Err(free) => free,
+        };
         let at = keys.push_numbered(key, budget)?;
-        self.0.insert_unique(hash, at, |&at| super::hash(keys.get(at as usize)));
+        self.slots[free] = hash >> 32 << 32 | (u64::from(at) + 1);
+        self.len += 1;
         Ok((at, true))
     }
 
-    /// Starts again from all of `keys`, which are distinct, with room for `capacity`.
-    ///
-    /// The old table goes first and the keys are read in order, which takes less memory and time
-    /// than letting the table grow.
+    /// Makes room for `more` keys in one step.
+    pub(crate) fn reserve(&mut self, more: usize, budget: &Budget) -> Result<(), Stopped> {
+        let len = (self.len + more) * 3 / 2 + 1;
+        if len > self.slots.len() * 3 / 2 { self.resize(len, budget) } else { Ok(()) }
+    }
+
     #[cold]
-    pub(crate) fn rebuild<K: Keys>(
-        &mut self,
-        keys: &K,
-        capacity: usize,
-        budget: &Budget,
-    ) -> Result<(), Stopped> {
-        let rehash = |&at: &u32| hash(keys.get(at as usize));
-        self.0 = HashTable::new();
-        // A number and a tag for each bucket.
-        budget.reserve::<[u8; 5]>((capacity * 3 / 4 * 8 / 7).next_power_of_two())?;
-        let wanted = (capacity * 3 / 4).max(keys.len() + 1);
-        memory::fallibly(|| self.0.try_reserve(wanted, rehash)).map_err(|_| budget.refused())?;
-        for at in 0..keys.len() as u32 {
-            budget.pace(at as usize)?;
-            self.0.insert_unique(rehash(&at), at, rehash);
+    fn grow(&mut self, budget: &Budget) -> Result<(), Stopped> {
+        // A small table grows in long steps, for speed, and a large one in short ones, for memory.
+        let len = self.slots.len();
+        self.resize(if len < 1 << 16 { 16.max(4 * len) } else { len * 3 / 2 }, budget)
+    }
+
+    fn resize(&mut self, len: usize, budget: &Budget) -> Result<(), Stopped> {
+        let mut slots = budget.filled(0, len)?;
+        for &slot in self.slots.iter().filter(|&&slot| slot != 0) {
+            let mut at = home(slot, len);
+            while slots[at] != 0 {
+                at = if at + 1 == len { 0 } else { at + 1 };
+            }
+            slots[at] = slot;
         }
+        self.slots = slots;
         Ok(())
     }
 
     /// Empties the table, in time that follows what it held and not the most that it ever held.
     pub(crate) fn clear(&mut self) {
-        if self.0.capacity() > 8 * self.0.len() + 64 {
-            self.0 = HashTable::new();
+        if self.slots.len() > 8 * self.len + 64 {
+            self.slots = Vec::new();
         }
-        self.0.clear();
+        self.slots.fill(0);
+        self.len = 0;
     }
 }

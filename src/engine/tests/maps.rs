@@ -2,7 +2,7 @@
 
 use std::marker::PhantomData;
 
-use crate::engine::game::{Game, Points};
+use crate::engine::game::{Game, Points, Reversible};
 
 /// A way to spell a node, which decides the store that the engine uses.
 pub(super) trait Node: Clone + Eq + std::hash::Hash + Send + Sync {
@@ -61,6 +61,7 @@ pub(super) struct Map {
     pub(super) over: Vec<bool>,
     pub(super) estimates: Option<Vec<i64>>,
     pub(super) index_limit: usize,
+    pub(super) least_points: i64,
 }
 
 pub(super) struct Walk<'a, N, P>(&'a Map, PhantomData<(N, P)>);
@@ -90,6 +91,22 @@ impl<N: Node, P: Points + TryFrom<i64>> Game for Walk<'_, N, P> {
     }
     fn index_limit(&self) -> usize {
         self.0.index_limit
+    }
+}
+
+impl<N: Node, P: Points + TryFrom<i64>> Reversible for Walk<'_, N, P> {
+    fn ends(&self, mut offer: impl FnMut(N)) {
+        (0..self.0.over.len()).filter(|&node| self.0.over[node]).for_each(|node| offer(N::new(node)));
+    }
+    fn moves_into(&self, node: &N, mut offer: impl FnMut(N, P)) {
+        for (from, edges) in self.0.edges.iter().enumerate() {
+            for &(_, points) in edges.iter().filter(|edge| edge.0 == node.index()) {
+                offer(N::new(from), P::try_from(points).ok().unwrap());
+            }
+        }
+    }
+    fn least_points(&self) -> P {
+        P::try_from(self.0.least_points).ok().unwrap()
     }
 }
 

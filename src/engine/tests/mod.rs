@@ -1,6 +1,7 @@
 //! Holds every method, hint and number of threads against the plain engine, on random graphs.
 
 mod agreement;
+mod deep;
 mod maps;
 mod spaces;
 mod sweeps;

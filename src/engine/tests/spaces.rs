@@ -74,6 +74,7 @@ pub(super) fn random_compiled(random: &mut fastrand::Rng) -> (Map, Traits) {
         indexes: map.index_limit,
         stages: [Stages::Unknown, Stages::Rising, Stages::RisingByOne][shape],
         are_moves_free: false,
+        least_cost: 0,
         form: Form::Opaque,
         lines: Lines::default(),
     };

@@ -20,6 +20,7 @@ fn staged(map: &Map, aim: Aim, stages: Stages) -> Compiled<'_> {
         indexes: map.index_limit,
         stages,
         are_moves_free: false,
+        least_cost: 0,
         form: Form::Opaque,
         lines: Lines::default(),
     };

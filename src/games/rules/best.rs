@@ -44,6 +44,8 @@ struct FindingBottleneck<'a> {
 impl Task for FindingBottleneck<'_> {
     type Output = Option<i64>;
 
+    const TAKES_SORTED: bool = true;
+
     fn run<S: Space<Points = i64>>(&self, space: &S) -> Result<Option<i64>, Halt> {
         let (value, reason) = bottleneck_value(self.choice, space, self.start, self.budget);
         self.reason.set(reason);

@@ -6,6 +6,7 @@ mod case;
 mod constants;
 mod playing;
 mod premises;
+mod promises;
 mod puzzle;
 mod runtime_errors;
 mod scene;

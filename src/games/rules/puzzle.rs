@@ -7,6 +7,7 @@ use super::{answer, schema};
 use crate::base::budget::Budget;
 use crate::compile::setup::Runner;
 use crate::compile::{CompiledGame, RunOptions};
+use crate::engine::word_space::Keepsake;
 use crate::input::{self, Schema, Values};
 use crate::language::CheckedRules;
 use crate::language::instance::Instance;
@@ -19,11 +20,17 @@ pub(crate) struct RulesPuzzle {
     rules: Arc<CheckedRules>,
     schema: Schema,
     run_options: RunOptions,
+    keepsake: Arc<Keepsake>,
 }
 
 impl RulesPuzzle {
     pub(crate) fn new(rules: Arc<CheckedRules>, run_options: RunOptions) -> RulesPuzzle {
-        RulesPuzzle { schema: schema::schema(&rules, run_options), rules, run_options }
+        RulesPuzzle {
+            schema: schema::schema(&rules, run_options),
+            rules,
+            run_options,
+            keepsake: Arc::default(),
+        }
     }
 
     /// `number` counts from 1.
@@ -41,6 +48,7 @@ impl RulesPuzzle {
                 Arc::clone(&self.rules),
                 Arc::clone(&instance),
                 self.run_options,
+                Arc::clone(&self.keepsake),
             )),
             instance,
             run_options: self.run_options,

@@ -1,11 +1,12 @@
 //! Errors that are found while playing, with the moves that led there and the values involved.
 
 use super::case::RulesCase;
+use super::promises::high_estimate;
 use crate::base::budget::Budget;
 use crate::compile::Objective;
 use crate::engine::space::Halt;
 use crate::language::interpreter::{Machine, RunError, RunResult};
-use crate::language::source::{Problem, Span};
+use crate::language::source::Problem;
 use crate::puzzle::{Failure, Play, Playable, Position};
 
 impl RulesCase {
@@ -62,6 +63,7 @@ impl RulesCase {
                 let is_alone = program.cases == crate::input::Cases::One;
                 return if is_alone { error } else { error.note(format!("in case {}", self.number)) }.into();
             }
+            Halt::Asymmetry(positions) => return self.asymmetry(&positions, budget).into(),
             Halt::BadIndex => Ok(self.disagreement()),
             Halt::Fault(route) => {
                 self.walk(&mut machine, &route, &mut play).and_then(|()| self.fail_again(&mut machine))
@@ -100,7 +102,8 @@ impl RulesCase {
 
     /// Does all that the search does at a position, one part of which has failed.
     fn fail_again(&self, machine: &mut Machine) -> RunResult<Problem> {
-        if !machine.is_over()? {
+        let is_leaf = machine.is_over()? || self.run_options.uses_promises() && machine.is_hopeless()?;
+        if !is_leaf {
             machine.each_move(&mut |_, _, _| Ok(false))?;
         }
         machine.estimate()?;
@@ -115,9 +118,4 @@ impl RulesCase {
         )
         .help("--interpret avoids native code; please report the rules and the input")
     }
-}
-
-pub(super) fn high_estimate(span: Span, label: impl Into<String>) -> Problem {
-    Problem::new(span, "the estimate is too high", label)
-        .help("it must never exceed the best score still to come; --no-estimate searches without it")
 }

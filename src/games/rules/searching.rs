@@ -51,6 +51,8 @@ impl<'a> Searching<'a> {
 impl Task for Searching<'_> {
     type Output = Option<Found<i64>>;
 
+    const TAKES_SORTED: bool = true;
+
     fn run<S: Space<Points = i64>>(&self, space: &S) -> Result<Self::Output, Halt> {
         self.warn_of_unused_estimate(&space.traits());
         let (searched, report) = search_by(self.choice, space, self.request, self.budget);

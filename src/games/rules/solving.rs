@@ -1,7 +1,6 @@
 //! Runs the engine's searches on a case of a rules file.
 
 use super::case::RulesCase;
-use super::runtime_errors::high_estimate;
 use crate::base::budget::Budget;
 use crate::compile::{Objective, RunOptions, Task};
 use crate::engine::explore::{Exploration, explore};
@@ -58,7 +57,9 @@ impl Solvable for RulesCase {
     }
 
     fn explore(&self, budget: &Budget) -> Result<(Exploration, Option<String>), Failure> {
-        Ok((self.run(&self.start(), Objective::FIRST, budget, &Exploring(budget))?, None))
+        let whole =
+            RulesCase { run_options: RunOptions { promises: false, ..self.run_options }, ..self.clone() };
+        Ok((whole.run(&self.start(), Objective::FIRST, budget, &Exploring(budget))?, None))
     }
 
     fn label(&self, from: &Position, route: Route, budget: &Budget) -> Result<Play, Failure> {
@@ -70,20 +71,7 @@ impl Solvable for RulesCase {
     }
 
     fn promise(&self) -> Option<Promise> {
-        let span = self.rules.program.estimate.as_ref().filter(|_| self.run_options.estimate)?.span;
-        let source = &self.rules.source;
-        Some(Promise {
-            name: format!("the estimate at {}:{}", source.name, source.place(span).0),
-            broken: source.report(high_estimate(span, "at some position, a way on costs less")),
-            without: Box::new(RulesCase {
-                run_options: RunOptions {
-                    estimate: false,
-                    choice: self.run_options.choice.without_estimate(),
-                    ..self.run_options
-                },
-                ..self.clone()
-            }),
-        })
+        self.promises()
     }
 
     fn has_tuned_solver(&self) -> bool {

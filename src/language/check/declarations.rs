@@ -13,12 +13,16 @@ impl Checker<'_> {
         Declaration { word, kind }: &Declaration,
         earlier: &[Declaration],
     ) -> Checked<()> {
-        let is_single = ["game", "cases", "goal", "estimate", "answer", "draw"].contains(&&*word.text);
+        let is_single =
+            ["game", "cases", "goal", "estimate", "hopeless", "answer", "draw"].contains(&&*word.text);
         if is_single
             && earlier.iter().any(|other| std::mem::discriminant(&other.kind) == std::mem::discriminant(kind))
         {
-            let label =
-                if word.text == "goal" { "join the two with `and` or `or`" } else { "a game has only one" };
+            let label = match &*word.text {
+                "goal" => "join the two with `and` or `or`",
+                "hopeless" => "join the two with `or`",
+                _ => "a game has only one",
+            };
             return Err(Problem::new(word.span, format!("this is a second `{}`", word.text), label));
         }
         self.effects = Effects::default();
@@ -78,6 +82,8 @@ impl Checker<'_> {
             Declared::Scores(scores) => self.bottleneck_start(&scores[0])?,
             Declared::CountPlays => {}
             Declared::Estimate(value) => self.program.estimate = Some(self.estimate(value, word.span)?),
+            Declared::Hopeless(test) => self.program.hopeless = Some(self.typed(test, Type::Bool)?),
+            Declared::Unordered(names) => self.unordered(names, word.span)?,
             Declared::Answer(answer) => self.answer(answer)?,
             Declared::Draw(bindings, _) if !(1..=2).contains(&bindings.len()) => {
                 return Err(Problem::new(

@@ -10,6 +10,7 @@ mod functions;
 mod graphs;
 mod inputs;
 mod moves;
+mod promises;
 mod scope;
 mod scores;
 mod statements;
@@ -74,6 +75,8 @@ pub(super) fn check(declarations: &[Declaration], end: Span) -> Checked<Program>
         lookups: Vec::new(),
         goal: None,
         estimate: None,
+        hopeless: None,
+        unordered: Vec::new(),
         scores,
         counts_plays,
         bottleneck_start: None,

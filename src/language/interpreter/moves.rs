@@ -14,6 +14,10 @@ impl<'a> Machine<'a> {
         self.program.goal.as_ref().map_or(Ok(false), |goal| self.reset_rounds().holds(goal))
     }
 
+    pub(crate) fn is_hopeless(&mut self) -> RunResult<bool> {
+        self.program.hopeless.as_ref().map_or(Ok(false), |test| self.reset_rounds().holds(test))
+    }
+
     pub(crate) fn estimate(&mut self) -> RunResult<i64> {
         self.program.estimate.as_ref().map_or(Ok(0), |estimate| self.reset_rounds().value(estimate))
     }

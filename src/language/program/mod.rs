@@ -229,6 +229,8 @@ pub(crate) struct Program {
     pub(crate) lookups: Vec<Lookup>,
     pub(crate) goal: Option<Expression>,
     pub(crate) estimate: Option<Expression>,
+    pub(crate) hopeless: Option<Expression>,
+    pub(crate) unordered: Vec<Unordered>,
     /// In the order of comparison. Never empty: `count plays` has one that no name stands for.
     pub(crate) scores: Vec<Score>,
     /// `count plays` stands in place of a score.
@@ -238,6 +240,13 @@ pub(crate) struct Program {
     pub(crate) answer: Answer,
     /// A loop for the rows, if there are several, one for the columns, and the character.
     pub(crate) draw: Option<(Vec<Loop>, Expression)>,
+}
+
+/// Arrays of the position whose first index can be permuted, in all of them together.
+#[derive(Debug)]
+pub(crate) struct Unordered {
+    pub(crate) arrays: Vec<Id>,
+    pub(crate) span: Span,
 }
 
 #[derive(Debug)]

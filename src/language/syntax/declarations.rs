@@ -7,9 +7,28 @@ use crate::engine::game::Aim;
 use crate::language::source::Problem;
 use crate::text::suggestion;
 
-pub(super) const WORDS: [&str; 19] = [
-    "game", "cases", "input", "assume", "option", "let", "state", "start", "fn", "move", "goal", "minimize",
-    "maximize", "estimate", "answer", "draw", "tests", "graph", "count",
+pub(super) const WORDS: [&str; 21] = [
+    "game",
+    "cases",
+    "input",
+    "assume",
+    "option",
+    "let",
+    "state",
+    "start",
+    "fn",
+    "move",
+    "goal",
+    "minimize",
+    "maximize",
+    "estimate",
+    "answer",
+    "draw",
+    "tests",
+    "graph",
+    "count",
+    "hopeless",
+    "unordered",
 ];
 
 impl Parser<'_> {
@@ -82,6 +101,8 @@ impl Parser<'_> {
                 Declared::CountPlays
             }
             "estimate" => Declared::Estimate(self.expression()?),
+            "hopeless" => Declared::Hopeless(self.test()?),
+            "unordered" => Declared::Unordered(self.series(|this| this.name("the name of a `state` array"))?),
             "answer" => self.answer()?,
             "draw" => {
                 self.expect("(", "")?;

@@ -7,8 +7,9 @@ use super::tree::Score;
 use crate::engine::game::Aim;
 use crate::language::source::Problem;
 
-/// The declarations that cannot go on with a name.
-const NAMELESS: [&str; 7] = ["game", "start", "answer", "draw", "tests", "graph", "count"];
+/// The words that, before `from`, name a bottleneck and begin no declaration.
+const NAMELESS: [&str; 9] =
+    ["game", "start", "answer", "draw", "tests", "graph", "count", "hopeless", "unordered"];
 
 impl Parser<'_> {
     pub(super) fn scores(&mut self, mut aim: Aim) -> Parsed<Vec<Score>> {

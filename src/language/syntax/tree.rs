@@ -202,6 +202,8 @@ pub(crate) enum Declared {
     Scores(Vec<Score>),
     CountPlays,
     Estimate(Expression),
+    Hopeless(Expression),
+    Unordered(Vec<Name>),
     Answer(Answer),
     Draw(Vec<Binding>, Expression),
 }

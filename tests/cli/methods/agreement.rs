@@ -8,13 +8,16 @@ use serde_json::{Value, json};
 use super::objects;
 use crate::run::{Folder, run};
 
-const METHODS: [&str; 10] = [
+const METHODS: [&str; 13] = [
     "a-star",
     "bellman-ford",
     "bfs",
+    "both-ends",
     "dijkstra",
     "dominance",
+    "ida-star",
     "memo",
+    "patterns",
     "stages",
     "table",
     "topological",
@@ -158,7 +161,18 @@ fn every_method_that_answers_gives_the_best_plays_of_a_random_graph() {
             assert_eq!(listed["play"], json!(play), "{rules}");
         }
     }
-    for method in ["a-star", "bellman-ford", "bfs", "dijkstra", "memo", "stages", "table", "topological"] {
+    for method in [
+        "a-star",
+        "bellman-ford",
+        "bfs",
+        "both-ends",
+        "dijkstra",
+        "ida-star",
+        "memo",
+        "stages",
+        "table",
+        "topological",
+    ] {
         assert!(tally[method] >= 5 * QUESTIONS.len(), "{tally:?}");
     }
 }

@@ -9,7 +9,7 @@ use crate::base::avx2::with_avx2;
 use crate::base::budget::Stopped;
 use crate::engine::methods::Keep;
 use crate::engine::space::{Key, Space};
-use crate::engine::stores::{Bitmap, Bits, InlineSet, Keys, Shard, Table, hash};
+use crate::engine::stores::{Bitmap, Bits, InlineSet, Keys, Shard, Table, hash, prefetch};
 
 /// The positions that share a [`Summary`].
 const SUMMED_UP: usize = if cfg!(test) { 2 } else { 256 };
@@ -129,26 +129,46 @@ pub(super) fn by_table<S: Space>(
     let visited = &*table;
     layer.fill(|worker| {
         let piece = worker.next_piece(PIECE);
-        let Successors { notes, fresh, hashes, most_keys, .. } = &mut worker.buffer;
+        let Successors { notes, offered, fresh, hashes, most_keys, .. } = &mut worker.buffer;
         let start = fresh.len();
-        let end = start + *most_keys;
+        let most_keys = *most_keys;
+        offered.clear();
         let expanded = notes.expand(space, cost, known, piece.clone(), &mut worker.scratch, |next| {
-            let hash = hash::<Key<S>>(next.borrow());
-            if visited.find(known, next.borrow(), hash).is_none() && fresh.len() < end {
+            if offered.len() < most_keys {
+                let hash = hash::<Key<S>>(next.borrow());
+                visited.prefetch(hash);
                 hashes.push(hash);
-                fresh.push(next);
+                offered.push(next);
             }
         });
+        for likely in hashes[start..].iter().filter_map(|&hash| visited.peek(hash)) {
+            prefetch(known.address(likely as usize));
+        }
+        let listed = offered.len();
+        let mut seen = start;
+        let mut kept = start;
+        offered.keep(|key| {
+            let is_new = visited.find(known, key, hashes[seen]).is_none();
+            hashes[kept] = hashes[seen];
+            seen += 1;
+            kept += usize::from(is_new);
+            is_new
+        });
+        hashes.truncate(kept);
         // If the piece must be expanded again, the keys that it gave can stay: the table drops repeats.
-        let listed = fresh.len() - start;
+        fresh.append(offered);
         worker.review(piece.len(), listed, expanded).map(drop)
     })?;
     for worker in layer.workers.active_mut() {
         let Successors { fresh, hashes, .. } = &mut worker.buffer;
-        for (at, (key, hash)) in fresh.run(0..fresh.len()).zip(hashes.drain(..)).enumerate() {
+        for (at, key) in fresh.run(0..fresh.len()).enumerate() {
             budget.pace(at)?;
-            table.add(keys, key, hash, budget)?;
+            if let Some(&ahead) = hashes[..].get(at + 16) {
+                table.prefetch(ahead);
+            }
+            table.add(keys, key, hashes[at], budget)?;
         }
+        hashes.clear();
         fresh.clear();
     }
     Ok(())

@@ -31,7 +31,7 @@ impl<K: Keys> Visited<K> {
                 .map(Visited::Inline);
         }
         let mut table = Table::default();
-        table.rebuild(start, 8, layer.budget)?;
+        table.add(&mut start.empty(), start.get(0), hash(start.get(0)), layer.budget)?;
         Ok(Visited::Table(table))
     }
 

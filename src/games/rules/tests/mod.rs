@@ -3,13 +3,16 @@
 //! The random tests are seeded. `BESTPLAY_SEEDS=1000..5000` runs other seeds than the usual ones.
 
 mod agreement;
+mod answers;
 #[cfg(feature = "cli")]
 mod built_in;
+mod deep;
 mod extremes;
 mod generator;
 mod guards;
 mod mutations;
 mod passes;
+mod promises;
 mod ragged;
 mod regressions;
 mod relations;
@@ -80,7 +83,8 @@ fn read(rules: &str, input: &str, budget: &Budget) -> Result<RulesCase, String> 
 
 /// The same case, to be searched otherwise.
 fn with_options(case: &RulesCase, run_options: RunOptions) -> RulesCase {
-    let game = CompiledGame::new(Arc::clone(&case.rules), Arc::clone(&case.instance), run_options);
+    let game =
+        CompiledGame::new(Arc::clone(&case.rules), Arc::clone(&case.instance), run_options, Arc::default());
     RulesCase { game: Arc::new(game), run_options, ..case.clone() }
 }
 

@@ -3,58 +3,18 @@
 mod generator;
 mod rows;
 
-use std::collections::BTreeMap;
-use std::sync::Mutex;
-
 use dashu_int::UBig;
 
+use super::answers::{Answers, Tally, answers_modulo};
 use super::{INTERPRETED, NATIVE, case, for_seeds, message, with_options};
 use crate::base::budget::{Budget, Limits};
 use crate::base::count::Count;
-use crate::base::listener::{Listener, Report};
-use crate::base::tally::Counting;
-use crate::compile::RunOptions;
 use crate::engine::methods::{Choice, MEMO_ANSWERS, Method, SEGMENTED_ROWS};
-use crate::engine::plays::Score;
-use crate::engine::plays::route::Route;
 use crate::games::rules::RulesCase;
-use crate::puzzle::{Playable, Solvable, Want};
 
-/// How often each method has run, with whether it was insisted on and whether its reason names a table.
-#[derive(Default)]
-struct Tally(Mutex<BTreeMap<(&'static str, bool), usize>>);
-
-impl Listener for Tally {
-    fn searched(&self, report: Report) {
-        let is_special = report.reason.contains("--method") || report.reason.contains("a table");
-        *self.0.lock().unwrap().entry((report.method, is_special)).or_default() += 1;
-    }
-
-    fn unused_estimate(&self, _: &dyn std::fmt::Display) {}
-}
-
-type Answer = (Score, Option<Count>, Option<Route>);
-
-#[derive(Debug, PartialEq)]
-struct Answers {
-    /// For each thing that can be wanted.
-    solved: Vec<Option<Answer>>,
-    first_plays: Vec<Route>,
-}
-
+/// With counts in each width of word.
 fn answers(case: &RulesCase, choice: Choice, budget: &Budget) -> Result<Answers, String> {
-    let case = RulesCase { run_options: RunOptions { choice, ..case.run_options }, ..case.clone() };
-    let modulo = |modulus: u128| Want::SCORE.and_count(Counting::Modulo(modulus.into()));
-    let mut solved = Vec::new();
-    for want in
-        [Want::SCORE, Want::PLAY.and_count(Counting::Exact), modulo(7), modulo(3 << 40), modulo(3 << 70)]
-    {
-        let found = case.solve(&case.start(), &want, budget).map_err(message)?;
-        solved.push(found.map(|found| (found.best, found.count, found.route)));
-    }
-    let graph = case.graph(budget).map_err(message)?;
-    let first_plays = graph.iter().flat_map(|(_, graph)| graph.plays().take(12)).collect();
-    Ok(Answers { solved, first_plays })
+    answers_modulo(case, choice, &[7, 3 << 40, 3 << 70], budget)
 }
 
 #[test]

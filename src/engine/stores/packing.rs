@@ -1,11 +1,11 @@
-//! The engine's stores, as lists of packed positions.
+//! The stores, as lists of packed positions.
 
 use std::ops::Range;
 
-use crate::engine::stores::{Keys, Words};
+use super::{Keys, Words};
 
 /// A store whose keys are a position's words.
-pub(super) trait Packing: Keys {
+pub(crate) trait Packing: Keys {
     /// What a list of keys is made of.
     type Unit;
     /// The words of a key, if that is fixed.

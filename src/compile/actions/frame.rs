@@ -1,0 +1,58 @@
+//! The temps, registers and memory of a routine that runs on symbols.
+
+use super::algebra::Value;
+use super::cells::Cells;
+use crate::compile::ir::{Atom, Memory, Register, Routine};
+
+pub(super) struct Frame<'a> {
+    pub(super) routine: &'a Routine<'a>,
+    pub(super) temps: Vec<Value>,
+    /// The registers, and then the memory.
+    pub(super) slots: Vec<Value>,
+    /// The slots that were assigned, and what they held.
+    pub(super) journal: Vec<(usize, Value)>,
+}
+
+impl<'a> Frame<'a> {
+    /// Each cell of the position holds its own symbol.
+    pub(super) fn new(routine: &'a Routine<'a>, cells: &Cells) -> Self {
+        let mut slots = vec![Value::Known(0); routine.registers + cells.memory];
+        for (at, cell) in cells.list.iter().enumerate() {
+            slots[routine.registers + cell.home] = Value::of_cell(cells, at);
+        }
+        Frame { routine, temps: vec![Value::Known(0); routine.temps], slots, journal: Vec::new() }
+    }
+
+    #[inline(always)]
+    pub(super) fn atom(&self, atom: Atom) -> Value {
+        match atom {
+            Atom::Constant(value) => Value::Known(value),
+            Atom::Temp(temp) => self.temps[temp].clone(),
+        }
+    }
+
+    /// `None` if the offset lies outside the memory, or that is no array.
+    pub(super) fn slot(&self, memory: Memory, offset: i64) -> Option<usize> {
+        let (Memory::Array(array) | Memory::State { array, .. }) = memory else { return None };
+        let array = &self.routine.arrays[array];
+        let offset = usize::try_from(offset).ok().filter(|&offset| offset < array.len)?;
+        Some(self.routine.registers + array.home + offset)
+    }
+
+    #[inline(always)]
+    pub(super) fn declare(&mut self, register: Register, value: Atom) {
+        self.slots[register] = self.atom(value);
+    }
+
+    #[inline(always)]
+    pub(super) fn assign(&mut self, slot: usize, value: Value) {
+        self.journal.push((slot, std::mem::replace(&mut self.slots[slot], value)));
+    }
+
+    /// Takes back all but the first `kept` assignments.
+    pub(super) fn undo(&mut self, kept: usize) {
+        for (slot, before) in self.journal.drain(kept..).rev() {
+            self.slots[slot] = before;
+        }
+    }
+}

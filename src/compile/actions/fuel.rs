@@ -1,0 +1,38 @@
+//! The limit on a derivation. It counts steps and not time, so that every run chooses alike.
+
+use std::cell::Cell;
+
+use super::Derivation;
+use crate::base::budget::Budget;
+use crate::engine::derived::Underived;
+
+/// The steps between two looks at the limits.
+const POLL_BITS: u32 = 16;
+
+pub(super) struct Fuel<'a> {
+    left: Cell<u64>,
+    budget: &'a Budget<'a>,
+}
+
+impl<'a> Fuel<'a> {
+    pub(super) fn new(steps: u64, budget: &'a Budget<'a>) -> Self {
+        Fuel { left: Cell::new(steps), budget }
+    }
+
+    #[inline]
+    pub(super) fn burn(&self, steps: usize) -> Derivation<()> {
+        let before = self.left.get();
+        let after = before.checked_sub(steps as u64).ok_or(Underived::OutOfFuel)?;
+        self.left.set(after);
+        if before >> POLL_BITS != after >> POLL_BITS {
+            self.budget.check()?;
+        }
+        Ok(())
+    }
+
+    /// For one plain pass over so many sets.
+    #[inline]
+    pub(super) fn burn_pass(&self, sets: usize) -> Derivation<()> {
+        self.burn(1 + sets / 8)
+    }
+}

@@ -1,0 +1,232 @@
+//! Runs operations on all their paths together: a *guard* says for which codes the present one is reached.
+//!
+//! That keeps the paths of an `if` within a fold from multiplying, and splits an estimate into its terms. It gives up
+//! where a value would depend on more than two cells, or an operation could fail.
+
+use std::rc::Rc;
+
+use super::algebra::{Algebra, Computed, Value};
+use super::cells::Cells;
+use super::frame::Frame;
+use super::{Derivation, Fuel, impossible};
+use crate::compile::ir::{Atom, Expr, Label, Memory, Op, Operator, Routine, any};
+use crate::engine::derived::{EstimateTerm, EstimateTerms};
+
+const TOO_WIDE: &str = "the estimate is no sum of small terms";
+
+pub(super) struct Guarded<'f, 'a> {
+    frame: &'f mut Frame<'a>,
+    algebra: Algebra<'f>,
+    guard: Value,
+    /// The blocks that have been left for some codes, and for which.
+    exits: Vec<(Label, Value)>,
+    result: Option<Value>,
+}
+
+pub(super) fn estimate_terms(cells: &Cells, routine: &Routine, fuel: &Fuel) -> Derivation<EstimateTerms> {
+    let algebra = Algebra { cells, sets: &cells.everything(), fuel };
+    let mut frame = Frame::new(routine, cells);
+    let mut machine = Guarded::new(&mut frame, algebra);
+    machine.run(&routine.ops)?;
+    let Some(result) = &machine.result else { return impossible(TOO_WIDE) };
+    let result = algebra.simplified(result)?;
+    let (constant, parts) = result.parts();
+    let mut terms = Vec::new();
+    for term in parts {
+        let lowest_bits = term.cells.map(|cell| cells.list[cell].lowest_bit);
+        terms.push(EstimateTerm { lowest_bits, strides: term.strides, values: term.values.to_vec() });
+    }
+    Ok(EstimateTerms { constant, terms })
+}
+
+/// Whether a block has no loop, and does nothing but give registers their values and exit.
+pub(super) fn is_choice(block: &Op) -> bool {
+    use Op::*;
+    let is_plain = |op: &Op| {
+        matches!(
+            op,
+            Block(..) | Let(..) | Declare(..) | Set(..) | Check(_) | Exit(_) | ExitUnless(..) | Score(_)
+        )
+    };
+    !any(std::slice::from_ref(block), &|op| !is_plain(op))
+}
+
+fn narrow(computed: Option<Computed>) -> Derivation<Computed> {
+    computed.map_or_else(|| impossible(TOO_WIDE), Ok)
+}
+
+impl<'f, 'a> Guarded<'f, 'a> {
+    pub(super) fn new(frame: &'f mut Frame<'a>, algebra: Algebra<'f>) -> Self {
+        Guarded { frame, algebra, guard: Value::Known(1), exits: Vec::new(), result: None }
+    }
+
+    /// The blocks round all that was run which have been left, and for which codes.
+    pub(super) fn into_exits(self) -> Vec<(Label, Value)> {
+        self.exits
+    }
+
+    fn is_dead(&self) -> bool {
+        matches!(self.guard, Value::Known(0))
+    }
+
+    pub(super) fn run(&mut self, ops: &[Op]) -> Derivation<()> {
+        for op in ops {
+            self.algebra.fuel.burn(1)?;
+            match op {
+                _ if self.is_dead() => break,
+                Op::Block(label, body) => {
+                    self.run(body)?;
+                    while let Some(at) = self.exits.iter().position(|(exit, _)| exit == label) {
+                        let (_, left) = self.exits.swap_remove(at);
+                        self.guard = self.logic(&self.guard, &left, |stays, left| stays || left)?;
+                    }
+                }
+                Op::Loop(body) => {
+                    while !self.is_dead() {
+                        self.run(body)?;
+                    }
+                }
+                Op::For(each) => {
+                    for index in self.number(each.low)?..=self.number(each.high)? {
+                        self.frame.temps[each.index] = Value::Known(index);
+                        self.run(&each.body)?;
+                    }
+                }
+                _ => self.step(op)?,
+            }
+        }
+        Ok(())
+    }
+
+    #[inline(never)]
+    fn step(&mut self, op: &Op) -> Derivation<()> {
+        match *op {
+            Op::Let(temp, expr) => self.frame.temps[temp] = self.expr(expr)?,
+            Op::Declare(register, value) => self.frame.declare(register, value),
+            Op::Set(register, value) => self.assign(register, value)?,
+            Op::Store(memory, offset, value) => self.assign(self.slot(memory, offset)?, value)?,
+            Op::Check(test) => self.check(&self.frame.atom(test))?,
+            Op::Exit(label) => self.exit_unless(&Value::Known(0), label)?,
+            Op::ExitUnless(test, label) => self.exit_unless(&self.frame.atom(test), label)?,
+            Op::Return(value) => self.result = Some(self.frame.atom(value)),
+            Op::Round | Op::ResetRounds | Op::Score(_) => {}
+            _ => return impossible(TOO_WIDE),
+        }
+        Ok(())
+    }
+
+    fn number(&self, atom: Atom) -> Derivation<i64> {
+        if let Value::Known(value) = self.algebra.simplified(&self.frame.atom(atom))? {
+            Ok(value)
+        } else {
+            impossible(TOO_WIDE)
+        }
+    }
+
+    fn slot(&self, memory: Memory, offset: Atom) -> Derivation<usize> {
+        self.frame.slot(memory, self.number(offset)?).map_or_else(|| impossible(TOO_WIDE), Ok)
+    }
+
+    fn expr(&self, expr: Expr) -> Derivation<Value> {
+        let atom = |atom| self.frame.atom(atom);
+        let computed = match expr {
+            Expr::Get(register) => return Ok(self.frame.slots[register].clone()),
+            Expr::Binary(operator, left, right) => {
+                self.algebra.binary(operator, &atom(left), &atom(right))?
+            }
+            Expr::Select(test, then, otherwise) => {
+                self.algebra.select([test, then, otherwise].map(atom).each_ref())?
+            }
+            Expr::Load(Memory::Table(table), offset) => {
+                self.algebra.map([&atom(offset)], |[offset]| self.frame.routine.tables[table].get(offset))?
+            }
+            Expr::Load(memory, offset) => return Ok(self.frame.slots[self.slot(memory, offset)?].clone()),
+            Expr::Codes { .. } | Expr::IsListed(..) => None,
+        };
+        let Computed { value, succeeds } = narrow(computed)?;
+        self.check(&succeeds)?;
+        Ok(value)
+    }
+
+    fn logic(&self, one: &Value, other: &Value, function: fn(bool, bool) -> bool) -> Derivation<Value> {
+        // Only whether a value is 0 matters here.
+        match (one, other) {
+            (&Value::Known(one), _) if function(one != 0, false) == function(one != 0, true) => {
+                return Ok(Value::Known(function(one != 0, false).into()));
+            }
+            (&Value::Known(one), Value::Term(_)) if function(one != 0, true) => {
+                return self.algebra.simplified(other);
+            }
+            (Value::Term(_), &Value::Known(other)) if !function(false, other != 0) => {
+                return Ok(if function(true, other != 0) { one.clone() } else { Value::Known(0) });
+            }
+            _ => {}
+        }
+        let computed =
+            self.algebra.map([one, other], |[one, other]| Some(function(one != 0, other != 0).into()))?;
+        Ok(narrow(computed)?.value)
+    }
+
+    fn check(&self, test: &Value) -> Derivation<()> {
+        match test {
+            Value::Known(1) => Ok(()),
+            _ if let Value::Known(0) =
+                self.logic(&self.guard, test, |is_here, holds| is_here && !holds)? =>
+            {
+                Ok(())
+            }
+            _ => impossible("the estimate might fail"),
+        }
+    }
+
+    fn exit_unless(&mut self, test: &Value, label: Label) -> Derivation<()> {
+        let leaves = self.logic(&self.guard, test, |is_here, holds| is_here && !holds)?;
+        if !matches!(leaves, Value::Known(0)) {
+            self.exits.push((label, leaves));
+            self.guard = self.logic(&self.guard, test, |is_here, holds| is_here && holds)?;
+        }
+        Ok(())
+    }
+
+    fn assign(&mut self, slot: usize, value: Atom) -> Derivation<()> {
+        let value = self.guarded(self.frame.atom(value), &self.frame.slots[slot])?;
+        self.frame.assign(slot, value);
+        Ok(())
+    }
+
+    /// `new` where the guard holds, and `old` elsewhere.
+    fn guarded(&self, new: Value, old: &Value) -> Derivation<Value> {
+        if let Value::Known(_) = self.guard {
+            return Ok(new);
+        }
+        if !matches!(new, Value::Sum(_))
+            && let Some(computed) = self.algebra.select([&self.guard, &new, old])?
+        {
+            return Ok(computed.value);
+        }
+        // A total, to which something has been added.
+        let [(constant, terms), (old_constant, old_terms)] = [new.parts(), old.parts()];
+        let goes_on =
+            terms.len() >= old_terms.len() && old_terms.iter().zip(terms).all(|(a, b)| Rc::ptr_eq(a, b));
+        let more = match constant.checked_sub(old_constant) {
+            Some(more) if goes_on => new.tail(old_terms.len(), more),
+            _ if matches!(new, Value::Sum(_)) => {
+                return Ok(narrow(self.algebra.select([&self.guard, &new, old])?)?.value);
+            }
+            _ => self.surely(Operator::CheckedSubtract, &new, old)?,
+        };
+        let more =
+            narrow(self.algebra.select([&self.guard, &self.collapsed(&more)?, &Value::Known(0)])?)?.value;
+        self.surely(Operator::CheckedAdd, old, &more)
+    }
+
+    /// As one term, or none if its parts cancel.
+    fn collapsed(&self, value: &Value) -> Derivation<Value> {
+        Ok(narrow(self.algebra.map([value], |[value]| Some(value))?)?.value)
+    }
+
+    fn surely(&self, operator: Operator, left: &Value, right: &Value) -> Derivation<Value> {
+        let Computed { value, succeeds } = narrow(self.algebra.binary(operator, left, right)?)?;
+        if let Value::Known(1) = succeeds { Ok(value) } else { impossible(TOO_WIDE) }
+    }
+}

@@ -1,0 +1,137 @@
+//! A packed game as a [`WordSpace`].
+
+use super::actions::Subject;
+use super::packed::{Packed, Runner};
+use super::row_order::RowOrder;
+use crate::base::budget::Budget;
+use crate::base::listener::Obstacle;
+use crate::base::random::Random;
+use crate::engine::derived::{Derived, EstimateTerms, Underived};
+use crate::engine::rows::{Axis, Rows};
+use crate::engine::space::Fault;
+use crate::engine::word_space::{Keepsake, Mover, Symmetry, WordSpace};
+use crate::language::interpreter::Machine;
+
+const UNORDERED: &str = "the rows of the position are `unordered`";
+
+struct WordMover<'a> {
+    runner: Runner<'a>,
+    /// Native code takes half a word for a position.
+    is_halved: bool,
+    order: Option<&'a RowOrder>,
+}
+
+impl<'a> Packed<'a> {
+    fn word_mover(&'a self, order: Option<&'a RowOrder>) -> Box<dyn Mover + 'a> {
+        Box::new(WordMover { runner: self.runner(), is_halved: self.layout.bytes() == 4, order })
+    }
+
+    fn subject(&self) -> Result<Subject<'_>, Underived> {
+        if self.order.is_some() {
+            return Err(Underived::Impossible(Obstacle::new(UNORDERED)));
+        }
+        Ok(Subject {
+            program: self.program,
+            instance: self.instance,
+            layout: self.layout,
+            start: &self.start,
+        })
+    }
+}
+
+impl WordSpace for Packed<'_> {
+    fn start_words(&self) -> &[u64] {
+        &self.start
+    }
+
+    fn mover(&self) -> Box<dyn Mover + '_> {
+        self.word_mover(self.order)
+    }
+
+    fn axes(&self) -> Result<&[Axis], Obstacle> {
+        match self.rows {
+            _ if self.order.is_some() => Err(Obstacle::new(UNORDERED)),
+            Some(Ok(rows)) => Ok(&rows.axes),
+            Some(Err(obstacle)) => Err(*obstacle),
+            None => Ok(&[]),
+        }
+    }
+
+    fn rows(&self, axis: Axis) -> Option<Box<dyn Rows + '_>> {
+        self.rows?.as_ref().ok()?.along(axis, self.layout)
+    }
+
+    fn derive(&self, fuel: u64, budget: &Budget) -> Result<Derived, Underived> {
+        self.subject()?.derive(self.objective, fuel, budget)
+    }
+
+    fn estimate_terms(&self, fuel: u64, budget: &Budget) -> Result<EstimateTerms, Underived> {
+        self.subject()?.estimate_terms(fuel, budget)
+    }
+
+    fn keepsake(&self) -> &Keepsake {
+        self.keepsake
+    }
+
+    fn symmetry(&self) -> Option<&dyn Symmetry> {
+        self.order.is_some().then_some(self)
+    }
+}
+
+impl Symmetry for Packed<'_> {
+    fn unsorted_start(&self) -> &[u64] {
+        &self.unsorted_start
+    }
+
+    fn unsorted_mover(&self) -> Box<dyn Mover + '_> {
+        self.word_mover(None)
+    }
+
+    fn sort(&self, position: &mut [u64]) {
+        if let Some(order) = self.order {
+            order.sort(position);
+        }
+    }
+
+    fn shuffle(&self, position: &mut [u64], random: &mut Random) {
+        if let Some(order) = self.order {
+            order.shuffle(position, random);
+        }
+    }
+
+    fn has_hopeless(&self) -> bool {
+        self.skips_hopeless
+    }
+
+    fn cells(&self, position: &[u64]) -> Vec<i64> {
+        let mut cells = self.instance.start.clone();
+        self.layout.unpack(self.instance, position, &mut cells);
+        cells
+    }
+}
+
+impl Mover for WordMover<'_> {
+    fn offers(&mut self, position: &[u64]) -> Result<Option<&[u64]>, Fault> {
+        let end = match &mut self.runner {
+            Runner::Native(code, context) if self.is_halved => {
+                code.moves_unless_over(&[position[0] as u32], context)?
+            }
+            Runner::Native(code, context) => code.moves_unless_over(position, context)?,
+            Runner::Interpreted(interpreter) => match interpreter.ask(position, Machine::is_over)? {
+                true => None,
+                false => Some(interpreter.moves(position)?),
+            },
+        };
+        let Some(end) = end else { return Ok(None) };
+        self.runner.sort_offers(end, self.order);
+        Ok(Some(&self.runner.offers().words[..end]))
+    }
+
+    fn estimate(&mut self, position: &[u64]) -> Result<i64, Fault> {
+        match &mut self.runner {
+            Runner::Native(code, context) if self.is_halved => code.estimate(&[position[0] as u32], context),
+            Runner::Native(code, context) => code.estimate(position, context),
+            Runner::Interpreted(interpreter) => interpreter.ask(position, Machine::estimate),
+        }
+    }
+}

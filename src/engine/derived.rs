@@ -1,0 +1,55 @@
+//! What can be worked out from compiled rules for the methods that solve deep puzzles.
+
+use super::shuffle::Shuffle;
+use crate::base::budget::Stopped;
+use crate::base::listener::Obstacle;
+
+pub(crate) const TOO_MANY_CASES: &str = "the moves or the goal have too many cases";
+
+pub(crate) struct Derived {
+    pub(crate) backward: Result<Box<dyn BackwardWords>, Obstacle>,
+    pub(crate) shuffle: Result<Shuffle, Obstacle>,
+    /// The fuel ran out after `backward`, so more may yet give `shuffle`.
+    pub(crate) is_partial: bool,
+    /// Every move uses something up, so the positions thin out toward the end anyway.
+    pub(crate) is_one_way: bool,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub(crate) enum Underived {
+    /// It may succeed with more.
+    OutOfFuel,
+    Impossible(Obstacle),
+    Stopped(Stopped),
+}
+
+impl From<Stopped> for Underived {
+    fn from(stopped: Stopped) -> Underived {
+        Underived::Stopped(stopped)
+    }
+}
+
+/// The game backwards. Each entry of a list is the words of a position, and then a cost.
+///
+/// An entry is true if some play reaches its position, and none of those is left out.
+pub(crate) trait BackwardWords: Send + Sync {
+    /// The positions that are over, and those with a move that finishes.
+    fn ends(&self) -> &[u64];
+
+    /// Replaces `list` by the positions with a move to `position`.
+    fn moves_into(&self, position: &[u64], list: &mut Vec<u64>);
+}
+
+/// An estimate that is a sum, each of whose terms reads one or two cells.
+pub(crate) struct EstimateTerms {
+    pub(crate) constant: i64,
+    pub(crate) terms: Vec<EstimateTerm>,
+}
+
+pub(crate) struct EstimateTerm {
+    /// Where its cells lie in the words of a position. One cell stands twice.
+    pub(crate) lowest_bits: [u32; 2],
+    /// For the codes `a` and `b` of those cells, the value is at `a * strides[0] + b * strides[1]`.
+    pub(crate) strides: [usize; 2],
+    pub(crate) values: Vec<i64>,
+}

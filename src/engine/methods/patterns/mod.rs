@@ -1,0 +1,130 @@
+//! IDA* on a [`Shuffle`], with pattern tables: the exact costs of the game in which all but a few tokens are alike.
+//!
+//! The tables start small. Larger ones are built once the search has taken about as long as that will, and they are
+//! kept for later cases with the same moves and goal.
+
+mod build;
+mod followers;
+mod increments;
+mod parity;
+mod partition;
+mod tables;
+mod tree;
+
+use std::sync::{Arc, PoisonError};
+
+use followers::Steps;
+pub(super) use increments::Increments;
+pub(super) use parity::rules_out;
+use partition::Partition;
+use tables::Tables;
+use tree::{Bounds, Estimate, ShuffleTree};
+
+use super::ida_star::{Deepening, or_out_of_work};
+use super::on_words::OnWords;
+use super::{Attempt, Keep};
+use crate::base::budget::Budget;
+use crate::engine::shuffle::{Mechanism, Shuffle};
+use crate::engine::space::Halt;
+use crate::engine::stores::Words;
+use crate::engine::word_space::Keepsake;
+
+#[cfg(test)]
+thread_local! {
+    /// How often this thread has built tables that add up, built others, used tables again, and kept an estimate up
+    /// move by move.
+    pub(crate) static USES: std::cell::Cell<[u64; 4]> = const { std::cell::Cell::new([0; 4]) };
+}
+
+fn note_use(_which: usize) {
+    #[cfg(test)]
+    USES.set(std::array::from_fn(|at| USES.get()[at] + u64::from(at == _which)));
+}
+
+/// What is kept from case to case.
+struct Kept {
+    mechanism: Mechanism,
+    tables: Arc<Tables>,
+    /// The moves that have been tried with these tables.
+    moves: u64,
+}
+
+pub(super) struct Patterns<'a> {
+    pub(super) space: &'a OnWords<'a, Words>,
+    pub(super) shuffle: &'a Shuffle,
+    pub(super) increments: Option<&'a Increments>,
+}
+
+impl Patterns<'_> {
+    pub(super) fn search(
+        &self,
+        keep: Keep,
+        most_visits: Option<f64>,
+        budget: &Budget,
+    ) -> Result<Attempt<i64>, Halt> {
+        let mechanism = &self.shuffle.mechanism;
+        // The order of a move that finishes among the others is not known here.
+        let takes_all = keep == Keep::AllPlays
+            || mechanism.edges().any(|edge| edge.cost == 0)
+            || mechanism.endings().any(|ending| ending.finish.is_some());
+        let steps = Steps::new(mechanism, takes_all);
+        let estimate = match self.increments {
+            Some(increments) => {
+                note_use(3);
+                Estimate::Incremental(increments)
+            }
+            None if self.space.traits.has_estimate => Estimate::Whole(self.space.words),
+            None => Estimate::None,
+        };
+        // Under a cap on positions, what a case can do must not depend on the cases before it.
+        let keepsake = (budget.most_positions() == u64::MAX).then(|| self.space.words.keepsake());
+        let (mut tables, mut moves) = keepsake.and_then(|it| recall(it, mechanism)).unwrap_or_default();
+        let mut deepening = Deepening::new(takes_all, most_visits);
+        let mut may_grow = true;
+        loop {
+            let larger = may_grow.then(|| Partition::after(mechanism, tables.size, budget)).flatten();
+            let due = larger.as_ref().map_or(u64::MAX, |larger| larger.moves_to_pay().saturating_sub(moves));
+            if due > 0 {
+                let bounds = Bounds { shuffle: self.shuffle, steps: &steps, tables: &tables, estimate };
+                let before = deepening.moves;
+                let attempt = deepening.run(self.space, || ShuffleTree::new(bounds), due, budget);
+                moves += deepening.moves - before;
+                if let Some(keepsake) = keepsake.filter(|_| tables.size > 0) {
+                    let kept = Kept { mechanism: mechanism.clone(), tables: Arc::clone(&tables), moves };
+                    *keepsake.lock().unwrap_or_else(PoisonError::into_inner) = Some(Box::new(kept));
+                }
+                if !matches!(attempt, Ok(None)) || deepening.moves - before < due {
+                    return or_out_of_work(attempt, budget);
+                }
+            }
+            let Some(larger) = larger else { continue };
+            deepening.charge(larger.placements(), budget)?;
+            let built = larger.tables(mechanism, budget)?;
+            note_use(usize::from(!mechanism.is_additive()));
+            may_grow = self.is_of_use(&built);
+            if may_grow {
+                tables = Arc::new(built);
+                moves = 0;
+            }
+        }
+    }
+
+    /// Tables that do not add up grow slowly, and cannot catch up with an estimate that is far ahead.
+    fn is_of_use(&self, tables: &Tables) -> bool {
+        if !self.space.traits.has_estimate || self.shuffle.mechanism.is_additive() {
+            return true;
+        }
+        let words = self.space.words;
+        let estimate = words.mover().estimate(words.start_words()).unwrap_or(0);
+        i128::from(tables.greatest()) * 2 >= estimate.into()
+    }
+}
+
+fn recall(keepsake: &Keepsake, mechanism: &Mechanism) -> Option<(Arc<Tables>, u64)> {
+    let mut slot = keepsake.lock().unwrap_or_else(PoisonError::into_inner);
+    let kept = slot.take()?.downcast::<Kept>().ok().filter(|kept| kept.mechanism == *mechanism)?;
+    note_use(2);
+    let recalled = (Arc::clone(&kept.tables), kept.moves);
+    *slot = Some(kept);
+    Some(recalled)
+}

@@ -1,0 +1,122 @@
+//! Both ends, IDA* and pattern tables, held to `--plain`.
+
+mod generator;
+
+use super::answers::{Answers, Tally, answers};
+use super::generator::{Filters, program};
+use super::survey::Survey;
+use super::{INTERPRETED, NATIVE, case, for_seeds, with_options};
+use crate::base::budget::{Budget, Limits};
+use crate::compile::RunOptions;
+use crate::engine::methods::{Choice, Method, PATTERN_USES};
+use crate::games::rules::RulesCase;
+
+fn budget(seed: u64, tally: &Tally) -> Budget<'_> {
+    let limits = Limits { threads: Some(if seed % 8 == 1 { 3 } else { 1 }), memory: None, time: None };
+    Budget::new(limits, None).with_listener(tally)
+}
+
+/// Returns whether the game has a play.
+fn assert_agree(case: &RulesCase, methods: &[Method], budget: &Budget) -> bool {
+    let plain = answers(case, Choice::Plain, budget).unwrap();
+    assert_eq!(answers(case, Choice::Automatic, budget).as_ref(), Ok(&plain));
+    for &method in methods {
+        match answers(case, Choice::Only(method), budget) {
+            Err(error) if error.contains("cannot be used") && !error.contains("hopeless") => {}
+            found => assert_eq!(found.as_ref(), Ok(&plain), "{method:?}"),
+        }
+    }
+    plain.solved[0].is_some()
+}
+
+/// IDA* tries every way round the free moves, which only the smallest games allow.
+fn depth_first_is_quick(case: &RulesCase, rules: &str) -> bool {
+    !rules.contains("+= 0") && !rules.contains("+= 25") || Survey::new(case).entries.len() <= 12
+}
+
+#[test]
+fn puzzles_that_permute_are_answered_as_by_the_plain_search() {
+    let tally = Tally::default();
+    let mut solved = [0; 2];
+    for_seeds(160, generator::shuffle, |seed, rules| {
+        let case = with_options(&case(rules), if seed % 8 == 0 { NATIVE } else { INTERPRETED });
+        let methods = [Method::BothEnds, Method::Patterns, Method::IdaStar];
+        let methods = if depth_first_is_quick(&case, rules) { &methods[..] } else { &methods[..1] };
+        solved[usize::from(assert_agree(&case, methods, &budget(seed, &tally)))] += 1;
+    });
+    let tally = tally.0.into_inner().unwrap();
+    println!("{tally:?}, {solved:?}, {:?}", PATTERN_USES.get());
+    for method in ["both-ends", "patterns", "ida-star"] {
+        assert!(tally[&(method, true)] > 120, "{method}: {tally:?}");
+    }
+    assert!(tally[&("patterns", false)] > 20, "{tally:?}");
+    assert!(solved[0] > 20 && solved[1] > 60 && PATTERN_USES.get().iter().all(|&uses| uses > 30));
+}
+
+#[test]
+fn moves_that_overwrite_are_undone() {
+    let tally = Tally::default();
+    let mut solved = 0;
+    for_seeds(120, generator::counters, |seed, rules| {
+        let case = with_options(&case(rules), if seed % 8 == 0 { NATIVE } else { INTERPRETED });
+        solved += usize::from(assert_agree(&case, &[Method::BothEnds], &budget(seed, &tally)));
+    });
+    let tally = tally.0.into_inner().unwrap();
+    assert!(
+        tally[&("both-ends", true)] > 400 && tally[&("both-ends", false)] > 10 && solved > 30,
+        "{tally:?}, {solved}"
+    );
+}
+
+#[test]
+fn random_programs_of_the_whole_language_are_searched_from_both_ends() {
+    let tally = Tally::default();
+    let write = |seed| program(seed, Filters::Where);
+    for_seeds(100, write, |seed, rules| {
+        let case = with_options(&case(rules), RunOptions { estimate: false, ..INTERPRETED });
+        let survey = Survey::new(&case);
+        let budget = budget(seed, &tally);
+        if !survey.is_complete {
+            return;
+        }
+        let found = answers(&case, Choice::Only(Method::BothEnds), &budget);
+        match (found, answers(&case, Choice::Plain, &budget)) {
+            (Err(error), _) if error.contains("cannot be used") => {
+                assert!(!error.contains("hopeless"), "{error}")
+            }
+            (Err(error), _) => {
+                assert!(survey.errors.iter().any(|met| error.lines().next() == Some(met)), "{error}")
+            }
+            (Ok(found), Ok(plain)) => assert_eq!(found, plain),
+            (Ok(_), Err(_)) => assert!(survey.has_fault()),
+        }
+    });
+    assert!(tally.0.into_inner().unwrap()[&("both-ends", true)] > 20);
+}
+
+fn by(method: Method, rules: &str) -> Result<Answers, String> {
+    answers(&case(rules), Choice::Only(method), &Budget::default())
+}
+
+#[test]
+fn an_error_on_a_best_play_is_reported_with_the_way_there() {
+    // It lies next to the start, or next to the goal.
+    for (top, way) in [(2, "after the moves turn\n"), (4, "after the moves turn turn turn\n")] {
+        let rules = format!(
+            "state a[1..5]: 1..5 = [1, 2, 3, 4, 5]\nmove turn {{ for i in 1..4 {{ swap(a[i], a[i + 1]) }} }}\n\
+             move bad {{ require a[1] == {top}; a[6] = 1 }}\ngoal a[1] == 5\nestimate 0\nminimize moves"
+        );
+        for method in [Method::BothEnds, Method::IdaStar, Method::Patterns] {
+            let error = by(method, &rules).unwrap_err() + "\n";
+            assert!(error.contains("index 6 is outside") && error.contains(way), "{method:?}: {error}");
+        }
+    }
+}
+
+#[test]
+fn an_error_that_only_the_backward_side_comes_to_is_not_reported() {
+    let rules = "state x: 0..9\nstate y: 0..9\nmove on { require x < 9; x += 1; y = x }\n\
+                 move bad { require y != x; x = 10 }\ngoal x == 9\nminimize moves";
+    assert_eq!(by(Method::BothEnds, rules), by(Method::Dijkstra, rules));
+    assert!(by(Method::BothEnds, rules).is_ok());
+}
