@@ -9,13 +9,13 @@ use clap::Args;
 
 use super::input::GameArgs;
 use super::limits::LimitArgs;
-use super::output::{named, save};
+use super::output::{named, print, save};
 use super::values::from_one;
 use super::{Status, tell, watchdog};
-use crate::input::Scale;
-use crate::judge::{Inputs, Jury};
+use crate::input::{Scale, Schema, Values, shortfalls};
+use crate::judge::{Inputs, Jury, TestSet};
 use crate::puzzle::Failure;
-use crate::text::{Diagnostic, printable};
+use crate::text::{Diagnostic, abridged, plural, printable};
 
 /// For Kattis's tools and for online-judge-tools, which refuses a folder that holds the other kind too.
 const ANSWER_EXTENSIONS: [&str; 2] = ["ans", "out"];
@@ -41,7 +41,7 @@ pub(super) struct Generate {
     #[arg(long)]
     max: bool,
 
-    /// Write N inputs and their answers, as .in and .ans files, to the folder that -o names
+    /// Write a planned set of N inputs and their answers, as .in and .ans files, to the folder that -o names
     #[arg(long, value_name = "N", value_parser = from_one::<NonZeroU64>, requires = "output")]
     count: Option<NonZeroU64>,
 
@@ -62,13 +62,16 @@ impl Generate {
         let budget = self.limits.budget();
         let (puzzle, settings) = self.game.load()?;
         let inputs = Inputs::new(&*puzzle, &settings);
-        let draw = |index| {
-            inputs
-                .draw(self.seed, index, Scale { size: self.size, is_max: self.max }, true, &budget)
-                .map(|input| input.text)
-        };
+        let scale = Scale { size: self.size, is_max: self.max, ..Scale::ANY };
         let Some((count, folder)) = self.count.zip(self.output.as_ref()) else {
-            return save(&[(self.output.as_deref(), draw(0)?)], &self.game.sources());
+            let input = inputs.draw(self.seed, 0, scale, true, &budget)?;
+            let status = save(&[(self.output.as_deref(), input.text)], &self.game.sources())?;
+            for values in input.cases.iter().take(usize::from(self.max)) {
+                for shortfall in shortfalls(puzzle.schema(), values, self.size, &budget)? {
+                    tell(format_args!("note: {shortfall}, to meet an assumption or to leave a play"));
+                }
+            }
+            return Ok(status);
         };
         if named(Some(folder)).is_none() {
             return Err(Diagnostic::new("--count writes files, so -o must name a folder").into());
@@ -84,9 +87,16 @@ impl Generate {
             move || batch.tell_if_partial()
         });
         let write_all = || {
+            let mut tests = TestSet::new(&inputs, self.seed, scale, count.get(), &budget)?;
+            let mut rows = vec![["test", "bytes", "sizes", "best", "purpose"].map(String::from)];
             for index in 0..count.get() {
-                let input = draw(index)?;
-                let answer = Jury::new(inputs.read(&input, &budget)?, &budget)?.answer(&budget)?;
+                let (input, purpose) = tests.next(&budget)?;
+                let jury = Jury::new(inputs.read(&input.text, &budget)?, &budget)?;
+                let answer = jury.answer(&budget)?;
+                let sizes = sizes(puzzle.schema(), &input.cases);
+                let best = jury.best_in_words().map_or("-".into(), |best| abridged(&best));
+                rows.push([batch.name(index + 1), input.text.len().to_string(), sizes, best, purpose]);
+                let input = input.text;
                 let input_path = batch.path(index + 1, "in");
                 let answer_path = batch.path(index + 1, &self.answer_ext);
                 let _whole_pair = watchdog::postpone();
@@ -94,7 +104,7 @@ impl Generate {
                 save(&[(Some(&answer_path), answer), (Some(&input_path), input)], &self.game.sources())?;
                 batch.written.fetch_add(1, Relaxed);
             }
-            Ok(Status::Done)
+            print(&table(&rows))
         };
         let outcome = write_all();
         let _told_once = watchdog::postpone();
@@ -103,6 +113,35 @@ impl Generate {
         batch.tell_of_stale_answers(&self.answer_ext);
         outcome
     }
+}
+
+/// The first few counts and lone numbers of an input, or else how many cases it has.
+fn sizes(schema: &Schema, cases: &[Values]) -> String {
+    let [values] = cases else { return plural(cases.len(), "case") };
+    let mut sizes = Vec::new();
+    for field in schema.fields() {
+        let array = &values.0[field.slot];
+        let is_open =
+            field.word.is_some() || field.extents.first().is_some_and(|extent| extent.high.is_none());
+        match array.axes[..] {
+            [] if field.is_count() || field.magnitude.is_some() => {
+                sizes.push(format!("{}={}", field.name, values.get(field.slot)))
+            }
+            [first, ..] if is_open => sizes.push(format!("len({})={}", field.name, first.len)),
+            _ => {}
+        }
+    }
+    sizes.truncate(4);
+    if sizes.is_empty() { "-".into() } else { sizes.join(" ") }
+}
+
+fn table(rows: &[[String; 5]]) -> String {
+    let width = |column: usize| rows.iter().map(|row| row[column].chars().count()).max().unwrap_or(0);
+    let [first, second, third, fourth] = [0, 1, 2, 3].map(width);
+    let line = |[test, bytes, sizes, best, purpose]: &[String; 5]| {
+        format!("{test:first$}  {bytes:>second$}  {sizes:third$}  {best:>fourth$}  {purpose}\n")
+    };
+    rows.iter().map(line).collect()
 }
 
 /// How far `--count` has come.

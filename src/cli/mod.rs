@@ -25,6 +25,8 @@ mod signals;
 mod solve;
 mod stats;
 mod stress;
+mod stress_report;
+mod validate;
 mod values;
 mod watchdog;
 
@@ -72,6 +74,8 @@ enum Command {
     Check(check::Check),
     /// Generate valid inputs, and their answers
     Gen(generate::Generate),
+    /// Hold tests to the limits and the exact layout of the input
+    Validate(validate::Validate),
     /// Find a small input on which a program is wrong
     Stress(stress::Stress),
     /// List the games, or print one game's rules and formats
@@ -89,6 +93,8 @@ enum Status {
     No = 1,
     Refused = 2,
     Stopped = 3,
+    KattisYes = 42,
+    KattisNo = 43,
 }
 
 /// Runs the program on the process's arguments.
@@ -103,6 +109,7 @@ pub fn main() -> ExitCode {
     let outcome = match arguments.command {
         Command::Check(command) => return command.run(&judge_flags).into(),
         Command::Gen(command) => command.run(),
+        Command::Validate(command) => command.run(),
         Command::Stress(command) => command.run(),
         Command::Solve(command) => command.run(),
         Command::Count(command) => command.run(),

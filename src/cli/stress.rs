@@ -1,29 +1,29 @@
 //! `bestplay stress`
 
 use std::ffi::OsString;
-use std::io::{self, Write};
 use std::path::PathBuf;
 use std::sync::{Arc, Mutex};
 use std::time::{Duration, Instant};
 
 use clap::Args;
-use serde_json::{Value, json};
 
 use super::finding::Keeper;
 use super::input::GameArgs;
 use super::limits::LimitArgs;
-use super::output::to_stdout;
+use super::stress_report::Reporter;
 use super::values::{seconds, size};
-use super::{Status, json, listener, progress, signals, tell, watchdog};
+use super::{Status, listener, progress, signals, tell, watchdog};
 use crate::judge::run::{Files, Program, Stack, end_all};
-use crate::judge::{self, FailureKind, Finding, Inputs, Report};
+use crate::judge::{self, Inputs};
 use crate::puzzle::Failure;
-use crate::text::{Diagnostic, plural, printable};
+use crate::text::{Diagnostic, plural};
 
 #[derive(Args)]
 #[command(after_help = "Examples:
   bestplay stress hide-and-seek -- java Main.java
   bestplay stress checker --files board.in board.out -- ./a.out
+  bestplay stress flights --inputs tests -- ./a.out
+  bestplay stress flights --generator 'python3 gen.py' -- ./a.out
 
 The program runs with your rights: this is not a sandbox.")]
 pub(super) struct Stress {
@@ -45,6 +45,14 @@ pub(super) struct Stress {
     /// Keep every size and magnitude within N [default: the judge's limits]
     #[arg(long, value_name = "N")]
     size: Option<u64>,
+
+    /// Run the tests in this folder, with a verdict and a time for each, in place of drawing inputs
+    #[arg(long, value_name = "DIR", conflicts_with_all = ["generator", "size"])]
+    inputs: Option<PathBuf>,
+
+    /// Take inputs from this command, which gets a seed as its last argument
+    #[arg(long, value_name = "COMMAND", value_parser = words, conflicts_with = "size")]
+    generator: Option<Words>,
 
     /// The wall time that one run of the program may take
     #[arg(long, value_name = "SECONDS", value_parser = seconds, default_value = "3")]
@@ -72,6 +80,18 @@ pub(super) struct Stress {
 
     #[command(flatten)]
     limits: LimitArgs,
+}
+
+#[derive(Clone)]
+struct Words(Vec<OsString>);
+
+fn words(command: &str) -> Result<Words, &'static str> {
+    let words = shlex::split(command).ok_or("a quote is not closed")?;
+    if words.is_empty() {
+        Err("a command was expected")
+    } else {
+        Ok(Words(words.into_iter().map(OsString::from).collect()))
+    }
 }
 
 fn seconds_or_zero(text: &str) -> Result<Duration, String> {
@@ -123,6 +143,7 @@ impl Stress {
         let stress = judge::Stress {
             inputs: Inputs::new(&*puzzle, &settings),
             program: &program,
+            generator: self.generator.clone().map(|words| judge::generator(words.0)).transpose()?,
             seed: self.seed,
             size: self.size,
             duration: self.duration,
@@ -130,8 +151,11 @@ impl Stress {
             progress: &progress,
             found: &|report| reporter.keeper.keep(report),
         };
-        let report = stress.run(&budget)?;
-        if report.runs == 0 && report.finding.is_none() {
+        let report = match &self.inputs {
+            Some(folder) => stress.run_tests(judge::tests_in(folder)?, &budget)?,
+            None => stress.run(&budget)?,
+        };
+        if report.runs == 0 && report.finding.is_none() && report.tests.is_empty() {
             let error = Diagnostic::new(format!(
                 "the program was never run; {} skipped as too big for our own search",
                 plural(report.skipped, "input")
@@ -151,134 +175,4 @@ impl Stress {
         let command = self.command.clone();
         Ok(Program { command, files, time: self.time_limit, memory: self.memory_limit, stack })
     }
-}
-
-/// Prints the report, at the end of the work or from the watchdog's thread.
-struct Reporter {
-    game: GameArgs,
-    json: bool,
-    keeper: Keeper,
-}
-
-impl Reporter {
-    /// `interruption` is why the work did not come to its end.
-    fn print(&self, interruption: Option<&str>) -> Result<Status, Failure> {
-        let status = if self.keeper.has_finding() { Status::No } else { Status::Done };
-        let Some((mut report, saved)) = self.keeper.take() else { return Ok(status) };
-        report.stopped = report.stopped.or(interruption.map(String::from));
-        if let Some(error) = report.error.take() {
-            tell(error.note("that input was left out; the failure that is reported is on another").styled());
-        }
-        let written = to_stdout(|out: &mut dyn Write| {
-            match self.json {
-                true => json::write(out, object(&report, saved.as_deref())),
-                false => self.describe(out, &report, saved.as_deref()),
-            }?;
-            Ok(status)
-        });
-        match written {
-            // A script that reads only the first line must still learn of a failure.
-            Err(Failure::Output(cause)) if cause.kind() == io::ErrorKind::BrokenPipe => Ok(status),
-            Err(failure) if status == Status::No => {
-                let saved = saved.map(|name| format!("; its input is in {name}")).unwrap_or_default();
-                tell(failure.message().note(format!("the program failed{saved}")).styled());
-                Ok(status)
-            }
-            other => other,
-        }
-    }
-
-    fn describe(&self, out: &mut dyn Write, report: &Report, saved: Option<&str>) -> io::Result<()> {
-        let skipped = (report.skipped > 0)
-            .then(|| format!("{} skipped as too big for our own search", plural(report.skipped, "input")));
-        let notes: Vec<_> = skipped.into_iter().chain(report.notes.iter().cloned()).collect();
-        let Some(finding) = &report.finding else {
-            writeln!(out, "ok: no failure in {}", plural(report.runs, "run"))?;
-            for note in notes {
-                writeln!(out, "{note}")?;
-            }
-            return Ok(());
-        };
-        writeln!(out, "{} on run {}", verdict(finding.fault).replace('-', " "), report.runs)?;
-        let Finding { input, expected, got, why, errors, plays, .. } = finding;
-        let plays = if plays.iter().all(String::is_empty) || plays.concat().len() > 70 {
-            String::new()
-        } else {
-            format!("      ({})", plays.join(", "))
-        };
-        let lines = |text: &str| excerpt(text.lines().map(String::from).collect());
-        // An answer of a few tokens reads best on one line.
-        let answer = |text: &str| {
-            if text.len() <= 60 { text.split_whitespace().collect::<Vec<_>>().join(" ") } else { lines(text) }
-        };
-        let got = Some(answer(got)).filter(|got| !got.is_empty()).unwrap_or("(nothing)".into());
-        let flaky = report.flaky.map(|(failures, runs)| {
-            format!("it fails on this input only sometimes: in {failures} of {runs} runs")
-        });
-        let rows = [
-            ("input", Some(lines(input))),
-            ("expected", Some(answer(expected) + &plays)),
-            ("got", Some(got)),
-            ("why", Some(why.clone())),
-        ];
-        let more = [
-            ("stderr", Some(lines(errors)).filter(|errors| !errors.is_empty())),
-            ("flaky", flaky),
-            ("shrinking", report.stopped.as_ref().map(|reason| format!("stopped early: {reason}"))),
-            ("note", Some(notes.join("\n")).filter(|notes| !notes.is_empty())),
-        ];
-        for (name, text) in rows.into_iter().chain(more) {
-            if let Some(text) = text {
-                writeln!(out, "{name:10} {}", printable(&text).replace('\n', "\n           "))?;
-            }
-        }
-        if let Some(saved) = saved {
-            let explain = printable(&self.game.explain_command(saved, finding.case));
-            writeln!(out, "saved to {saved}\nto see the answer: {explain}")?;
-        }
-        Ok(())
-    }
-}
-
-fn verdict(fault: FailureKind) -> &'static str {
-    match fault {
-        FailureKind::WrongAnswer => "wrong-answer",
-        FailureKind::Crash => "crash",
-        FailureKind::TimeLimit => "time-limit",
-        FailureKind::MemoryLimit => "memory-limit",
-    }
-}
-
-/// The first and last of many lines, and the start of long ones.
-fn excerpt(mut lines: Vec<String>) -> String {
-    const ENDS: usize = 12;
-    if lines.len() > 2 * ENDS + 1 {
-        let left_out = format!("... {} more lines ...", lines.len() - 2 * ENDS);
-        lines.splice(ENDS..lines.len() - ENDS, [left_out]);
-    }
-    for line in &mut lines {
-        if line.len() > 200 {
-            line.replace_range(line.floor_char_boundary(200).., " ...");
-        }
-    }
-    lines.join("\n")
-}
-
-fn object(report: &Report, saved: Option<&str>) -> Value {
-    let verdict = report.finding.as_ref().map_or("ok", |finding| verdict(finding.fault));
-    let mut object = json!({ "verdict": verdict, "runs": report.runs, "skipped": report.skipped });
-    if let Some(Finding { input, expected, got, why, errors, case, .. }) = &report.finding {
-        object["input"] = json!(input);
-        object["expected"] = json!(expected);
-        object["got"] = json!(got);
-        object["why"] = json!(why);
-        object["stderr"] = json!(errors);
-        object["case"] = json!(case);
-        object["flaky"] = json!(report.flaky.is_some());
-        object["saved"] = json!(saved);
-    }
-    if let Some(reason) = &report.stopped {
-        object["stopped"] = reason.as_str().into();
-    }
-    object
 }

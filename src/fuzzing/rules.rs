@@ -22,7 +22,7 @@ pub fn rules(text: &[u8]) {
     };
     let Some(Ok(native)) = loaded(true) else { return };
     let Some(Ok(interpreted)) = loaded(false) else { panic!("the file is accepted only once") };
-    let scale = Scale { size: Some(5), is_max: false };
+    let scale = Scale::within(5);
     let mut random = Random::new(text.len() as u64);
     let drawn = draw_case(native.schema(), &Settings::default(), scale, &mut random, &budget());
     let Some(Ok(values)) = settled(drawn.map_err(Failure::from)) else { return };

@@ -85,7 +85,7 @@ fn the_reader_agrees_with_its_twin_on_valid_inputs_restyled_and_damaged() {
         let schema = game(&head).unwrap().1.schema();
         let mut accepted = 0;
         for seed in 0..rounds / 20 {
-            let scale = Scale { size: Some(if seed % 10 == 0 { 12 } else { 4 }), is_max: false };
+            let scale = Scale::within(if seed % 10 == 0 { 12 } else { 4 });
             let drawn =
                 draw_case(schema, &Settings::default(), scale, &mut Random::new(seed), &Budget::default());
             let tidy = input::write(schema, &[drawn.unwrap()]);

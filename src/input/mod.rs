@@ -5,9 +5,12 @@ mod generate;
 mod graph;
 #[cfg(any(test, fuzzing))]
 mod plain;
+mod reach;
 mod read;
+mod reshape;
 mod schema;
 mod shrink;
+mod strict;
 mod values;
 mod write;
 
@@ -15,15 +18,18 @@ mod write;
 pub(crate) use bounds::Bounds;
 #[cfg(any(test, fuzzing))]
 pub(crate) use generate::draw_case;
-pub(crate) use generate::{Leeway, Scale, draw_case_with, number_of_cases};
+pub(crate) use generate::{Lean, Leeway, Scale, draw_case_with, number_of_cases};
 #[cfg(any(test, fuzzing))]
 pub(crate) use plain::read_plainly;
-pub(crate) use read::read;
+pub(crate) use reach::{Reach, shortfalls};
+pub(crate) use read::{read, read_test};
+pub(crate) use reshape::{Context, Shape, mutated};
 pub(crate) use schema::{
     Allowed, Assumption, BatchTest, BatchTester, Cases, Constraint, Constraints, Demands, Domain, Error,
-    Extent, Field, Formula, Graph, GraphSizes, Item, Linear, Lines, Magnitude, Premises, Properties, Schema,
-    Settings, Term, Word, character, formula,
+    Extent, Field, FieldLayout, Formula, Graph, GraphSizes, Item, Linear, Lines, Magnitude, Premises,
+    Properties, Schema, Settings, Term, Word, character, formula,
 };
 pub(crate) use shrink::shrink;
+pub(crate) use strict::layout_fault;
 pub(crate) use values::{Array, Axis, Cells, MOST_CELLS, Values};
 pub(crate) use write::write;

@@ -44,8 +44,11 @@ fn line(fields: &[Field], values: &Values, row: Option<(usize, usize)>, text: &m
         let (row, rows) = row.unwrap_or((0, 1));
         let size = array.cells.len() / rows;
         let own = array.ragged.as_ref().map_or(row * size..(row + 1) * size, |ragged| ragged.cells_of(row));
-        let width =
-            if field.extents.len() > 1 { array.axes.last().map_or(1, |axis| axis.len) } else { own.len() };
+        let width = if field.extents.len() > 1 && !field.layout.is_flat {
+            array.axes.last().map_or(1, |axis| axis.len)
+        } else {
+            own.len()
+        };
         is_empty_list &= field.extents.len() == 1 && own.is_empty();
         let has_own_lines = field.has_own_lines();
         for first in own.step_by(width.max(1)) {
@@ -64,10 +67,14 @@ fn line(fields: &[Field], values: &Values, row: Option<(usize, usize)>, text: &m
 }
 
 fn cells(field: &Field, cells: &Cells, range: Range<usize>, text: &mut String) {
+    let is_spaced = field.layout.is_spaced.unwrap_or(field.domain.is_numbers());
     for at in range.clone() {
+        if is_spaced && at > range.start {
+            text.push(' ');
+        }
         match field.domain.is_numbers() {
             // Writing to a string cannot fail.
-            true => drop(write!(text, "{}{}", if at > range.start { " " } else { "" }, cells.get(at))),
+            true => drop(write!(text, "{}", cells.get(at))),
             false => text.push(character(cells.get(at))),
         }
     }

@@ -1,10 +1,17 @@
 //! Other people's programs: inputs for them, running them, and verdicts on their output.
 
 mod check;
+mod given;
+mod guide;
 mod inputs;
+mod plan;
+mod recipes;
 pub(crate) mod run;
 mod stress;
+mod test_set;
 
 pub(crate) use check::{Jury, Verdict};
+pub(crate) use given::tests_in;
 pub(crate) use inputs::Inputs;
-pub(crate) use stress::{FailureKind, Finding, Report, Stress};
+pub(crate) use stress::{FailureKind, Finding, Report, Stress, TestOutcome, Tested, generator};
+pub(crate) use test_set::TestSet;

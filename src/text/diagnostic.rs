@@ -71,6 +71,11 @@ impl Diagnostic {
         self
     }
 
+    /// Whether it points into the file of this name.
+    pub(crate) fn is_in(&self, file: &str) -> bool {
+        self.0.excerpt.as_ref().is_some_and(|excerpt| excerpt.file == printable(file))
+    }
+
     pub(super) fn has_place(&self) -> bool {
         self.0.excerpt.is_some()
     }

@@ -18,7 +18,8 @@ fn with_inputs(inputs: &str) -> Folder {
 
 /// The inputs that `--count` writes.
 fn batch(folder: &Folder, arguments: &str, count: usize) -> Vec<String> {
-    assert_eq!(folder.run(&format!("gen {arguments} --count {count} -o ."), "").answer(), "");
+    let table = folder.run(&format!("gen {arguments} --count {count} -o ."), "").answer();
+    assert_eq!(table.lines().count(), 1 + count, "{table}");
     let inputs = folder.files().into_iter().filter(|name| name.ends_with(".in"));
     let inputs: Vec<_> = inputs.map(|name| folder.read(&name)).collect();
     assert_eq!(inputs.len(), count);
@@ -72,7 +73,8 @@ fn a_seed_decides_the_input() {
         let inputs = draw("--seed 1 --threads 1");
         assert_eq!(inputs, draw("--seed 1 --threads 2"));
         assert_ne!(inputs, draw("--seed 2"));
-        assert_eq!(inputs[0], run(&format!("gen {game} --size 30 --seed 1"), "").answer());
+        let one = || run(&format!("gen {game} --size 30 --seed 1"), "").answer();
+        assert_eq!(one(), one());
         assert!(BTreeSet::from_iter(inputs).len() >= 8, "{game}");
     }
 }
@@ -230,7 +232,8 @@ fn answers_can_be_named_as_online_judge_tools_wants() {
     assert_eq!([oj.read("02.in"), oj.read("02.out")], [kattis.read("02.in"), kattis.read("02.ans")]);
 
     let mixed = kattis.run("gen hide-and-seek --seed 1 --count 2 --answer-ext out -o .", "");
-    mixed.fails(0, &["01.ans", "may not fit the new inputs"]);
+    assert_eq!(mixed.status, Some(0));
+    assert!(mixed.stderr.contains("01.ans are older, and may not fit the new inputs"), "{mixed:?}");
     oj.run("gen hide-and-seek --answer-ext out", "").fails(2, &["--count"]);
 }
 
@@ -287,7 +290,11 @@ fn largest(rules: &str) -> Vec<Vec<i64>> {
     let folder = Folder::new();
     folder.write("my.game", rules);
     (0..6)
-        .map(|seed| numbers(&folder.run(&format!("gen my.game --max --seed {seed}"), "").answer()))
+        .map(|seed| {
+            let outcome = folder.run(&format!("gen my.game --max --seed {seed}"), "");
+            assert!(outcome.stderr.lines().all(|line| line.contains("short of")), "{outcome:?}");
+            numbers(&outcome.stdout)
+        })
         .collect()
 }
 

@@ -29,5 +29,7 @@ mod slow_solvers;
 mod solve;
 #[cfg(unix)]
 mod stress;
+mod test_sets;
 mod tests_keep;
+mod validate;
 mod words;

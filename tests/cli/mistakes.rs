@@ -57,6 +57,17 @@ impl Subject {
         self.fails(mistake, "--time-limit 60", "wrong-answer", numbers, largest);
     }
 
+    /// Asserts a verdict within the first 30 runs, which is all that a slow starter gets.
+    #[track_caller]
+    fn fails_early(&self, mistake: &str, flags: &str, verdict: &str) {
+        for seed in seeds() {
+            let report =
+                self.stress(&format!("--duration 120 --shrink-time 0 --seed {seed} {flags}"), mistake);
+            assert_eq!(report["verdict"], verdict, "{mistake}, seed {seed}");
+            assert!(report["runs"].as_u64().unwrap() <= 30, "{mistake}, seed {seed}: {}", report["runs"]);
+        }
+    }
+
     #[track_caller]
     fn fails(&self, mistake: &str, flags: &str, verdict: &str, numbers: usize, largest: u64) {
         let report = self.stress(&format!("--duration 120 {flags}"), mistake);
@@ -66,6 +77,53 @@ impl Subject {
             report["input"].as_str().unwrap().split_whitespace().map(|it| it.parse().unwrap()).collect();
         assert!(input.len() <= numbers && input.iter().all(|it| it.unsigned_abs() <= largest), "{report}");
     }
+}
+
+/// One seed, or those that `BESTPLAY_SEEDS` names.
+fn seeds() -> std::ops::Range<u64> {
+    let named = std::env::var("BESTPLAY_SEEDS").unwrap_or("0..1".into());
+    let (first, end) = named.split_once("..").unwrap();
+    first.parse().unwrap()..end.parse().unwrap()
+}
+
+#[test]
+#[ignore = "needs g++"]
+fn flights_with_large_values() {
+    let program = Subject::new("flights", "flights.cpp", "");
+    for mistake in ["sums-in-32-bits", "small-infinity"] {
+        program.fails_early(mistake, "--time-limit 60", "wrong-answer");
+        program.is_caught(mistake, 2 + 3 * 4, 1_000_000_000);
+    }
+    for mistake in ["larger-infinity", "never-reduces", "reduces-late"] {
+        program.fails_early(mistake, "--time-limit 60", "wrong-answer");
+    }
+}
+
+#[test]
+#[ignore = "needs g++"]
+fn flights_at_the_limits() {
+    let program = Subject::new("flights", "flights.cpp", "");
+    for mistake in ["one-city-short", "one-flight-short"] {
+        program.fails_early(mistake, "--time-limit 60", "crash");
+    }
+    program.fails_early("recurses", "--time-limit 60 --stack-limit 8M", "crash");
+    for mistake in ["keeps-stale", "bellman-ford"] {
+        program.fails_early(mistake, "--time-limit 2", "time-limit");
+    }
+    for way in ["", "recurses"] {
+        assert_eq!(program.stress("--duration 4 --time-limit 60", way)["verdict"], "ok");
+    }
+}
+
+#[test]
+#[ignore = "needs g++"]
+fn labyrinth() {
+    let program = Subject::new("labyrinth", "labyrinth.cpp", "");
+    for mistake in ["no-play", "large-no-play", "one-column-short", "length-in-16-bits"] {
+        program.fails_early(mistake, "--time-limit 60", "wrong-answer");
+    }
+    program.fails_early("recurses", "--time-limit 60 --stack-limit 8M", "crash");
+    program.passes();
 }
 
 #[test]
@@ -104,7 +162,7 @@ fn free_doubling_in_python() {
 fn raiden() {
     let program = Subject::new("raiden", "raiden.cpp", "");
     program.is_caught("hands-weapon-back", 12, 3);
-    program.is_caught("covers-extra-row", 6, 2);
+    program.is_caught("covers-extra-row", 2 + 3, 2);
     program.is_caught("crash-loses-coins", 6, 2);
     program.passes();
 }

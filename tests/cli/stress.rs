@@ -1,6 +1,8 @@
 //! `bestplay stress`, on shell scripts.
 
 mod endings;
+mod own_inputs;
+mod reach;
 mod right_programs;
 
 use std::fs;

@@ -6,7 +6,7 @@ use std::time::Instant;
 use crate::{Result, cpp, scratch};
 
 pub const NAME: &str = "stress, trivial program";
-const TARGET: f64 = 3.0;
+const TARGET: f64 = 10.0;
 const ROUNDS: usize = 5;
 const LOOP_RUNS: u32 = 400;
 

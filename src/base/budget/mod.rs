@@ -9,7 +9,7 @@ mod progress;
 mod stopped;
 mod threads;
 
-use std::sync::atomic::AtomicU64;
+use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
 use allowance::Allowance;
 use cap::PositionCap;
@@ -78,6 +78,18 @@ impl<'a> Budget<'a> {
         }
     }
 
+    /// The same for `units` of work. One is a position of a best-first search, or several of a quicker method.
+    pub(crate) fn for_work(&self, units: u64) -> Budget<'a> {
+        let mut budget = self.for_positions(units);
+        budget.cap.is_work = true;
+        budget
+    }
+
+    /// Makes positions of many cells count for more against a budget of work.
+    pub(crate) fn weigh(&self, cells: usize) {
+        self.cap.weight.store(1 + cells as u64 / 64, Relaxed);
+    }
+
     /// A budget for a try that is given up past `most_positions`, and is like this one in all else.
     pub(crate) fn for_trial(&self, most_positions: u64) -> Budget<'a> {
         let threads = Threads::new(Some(self.threads()));
@@ -86,7 +98,10 @@ impl<'a> Budget<'a> {
 
     /// A budget like this one, whose cap on positions counts as passed once `lookout` says so.
     pub(crate) fn with_lookout<'b>(&'b self, lookout: Lookout<'b>) -> Budget<'b> {
-        Budget { lookout: Some(lookout), ..self.for_trial(self.most_positions()) }
+        let mut budget = Budget { lookout: Some(lookout), ..self.for_trial(self.most_positions()) };
+        budget.cap.is_work = self.cap.is_work;
+        budget.cap.weight = self.cap.weight.load(Relaxed).into();
+        budget
     }
 
     pub(crate) fn has_time_limit(&self) -> bool {
@@ -136,6 +151,11 @@ impl<'a> Budget<'a> {
 
     /// Records the positions seen, and a score that no play goes under.
     pub(crate) fn note(&self, positions: usize, bound: Option<i128>) {
+        self.note_quick(positions, 1, bound);
+    }
+
+    /// The same for a method that sees `per_unit` positions for one unit of work.
+    pub(crate) fn note_quick(&self, positions: usize, per_unit: u64, bound: Option<i128>) {
         let positions = positions as u64;
         let bound = bound.and_then(|bound| bound.try_into().ok());
         let mut known = self.tracker.known();
@@ -143,7 +163,7 @@ impl<'a> Budget<'a> {
         known.bound = bound;
         drop(known);
         let is_called_off = self.lookout.zip(bound).is_some_and(|(lookout, bound)| lookout(positions, bound));
-        self.cap.note(positions, is_called_off);
+        self.cap.note(positions, per_unit, is_called_off);
     }
 
     /// Records the positions that a search has seen in all, for `--stats`. It has its answer, so no cap applies.

@@ -37,5 +37,6 @@ pub(super) static SCHEMA: LazyLock<Schema> = LazyLock::new(|| {
         items: vec![Item::Line(vec![n]), Item::Lines(lines), Item::Assume(first_is_0)],
         slots: 3,
         constraints: Constraints::default(),
+        implied: Vec::new(),
     }
 });

@@ -3,10 +3,11 @@
 use std::sync::LazyLock;
 
 use super::JUDGES_END;
-use crate::input::{Cases, Constraints, Field, Item, Schema, formula};
+use crate::input::{Cases, Constraints, Field, Item, Magnitude, Schema, formula};
 
 pub(super) static SCHEMA: LazyLock<Schema> = LazyLock::new(|| {
     let point = |name, slot| Field {
+        magnitude: Some(Magnitude::Alone),
         usual: Some(JUDGES_END.into()),
         ..Field::numbers(name, slot, vec![], formula(|_| 0), formula(|_| i64::MAX))
     };
@@ -15,5 +16,6 @@ pub(super) static SCHEMA: LazyLock<Schema> = LazyLock::new(|| {
         items: vec![Item::Line(vec![point("n", 0), point("k", 1)])],
         slots: 2,
         constraints: Constraints::default(),
+        implied: Vec::new(),
     }
 });

@@ -4,7 +4,7 @@ use std::sync::LazyLock;
 
 use super::read::MOST_LANES;
 use super::rules::BOMB;
-use crate::input::{Cases, Constraints, Extent, Field, Item, Schema, formula};
+use crate::input::{Cases, Constraints, Extent, Field, Item, Magnitude, Schema, formula};
 use crate::text::Diagnostic;
 
 const WIDTH: usize = 0;
@@ -14,7 +14,11 @@ pub(super) static SCHEMA: LazyLock<Schema> = LazyLock::new(|| {
         Field::numbers(name, slot, extents, formula(move |_| low), formula(move |_| high))
     };
     let width = Field { is_size: true, usual: Some(20), ..number("width", WIDTH, vec![], 1, MOST_LANES) };
-    let cover = Field { usual: Some(20), ..number("cover", 1, vec![], 0, i64::MAX) };
+    let cover = Field {
+        usual: Some(20),
+        magnitude: Some(Magnitude::Alone),
+        ..number("cover", 1, vec![], 0, i64::MAX)
+    };
     let extents =
         [None, Some(formula(|values| values.get(WIDTH)))].map(|high| Extent { low: formula(|_| 1), high });
     let has_start = Item::Define(Box::new(|values, settings, _| match settings.get("start").unwrap_or(0) {
@@ -28,5 +32,5 @@ pub(super) static SCHEMA: LazyLock<Schema> = LazyLock::new(|| {
         has_start,
         Item::Line(vec![number("sky", 2, extents.into(), 0, BOMB.into())]),
     ];
-    Schema { cases: Cases::One, items, slots: 3, constraints: Constraints::default() }
+    Schema { cases: Cases::One, items, slots: 3, constraints: Constraints::default(), implied: Vec::new() }
 });

@@ -4,6 +4,7 @@ mod answer;
 mod best;
 mod case;
 mod constants;
+mod implied;
 mod playing;
 mod premises;
 mod promises;

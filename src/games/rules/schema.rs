@@ -7,6 +7,7 @@ use std::cell::Cell;
 use std::sync::Arc;
 
 use super::constants::define;
+use super::implied;
 use super::premises::premises;
 use crate::compile::RunOptions;
 use crate::compile::lower::Record;
@@ -19,15 +20,20 @@ use crate::language::program::{self, Definition, Expression, Id, Setup, Type};
 struct Builder<'a> {
     rules: &'a Arc<CheckedRules>,
     options: RunOptions,
+    /// The inputs that count the vertices of implied graphs.
+    vertex_counts: Vec<Id>,
 }
 
 pub(crate) fn schema(rules: &Arc<CheckedRules>, options: RunOptions) -> Schema {
     let program = &rules.program;
-    let builder = Builder { rules, options };
+    let implied = implied::graphs(rules);
+    let vertex_counts = implied.iter().flat_map(|graph| graph.reads.clone()).collect();
+    let builder = Builder { rules, options, vertex_counts };
     let items: Vec<_> = (0..program.setup.len()).map(|place| builder.item(place)).collect();
-    let premises = premises(rules, &|expression| builder.formula(expression));
+    let premises = premises(rules, &implied, &|expression| builder.formula(expression));
     let constraints = input::Constraints::new(premises, items.iter().flat_map(Item::fields));
-    Schema { cases: program.cases.clone(), items, slots: program.variables.len(), constraints }
+    let implied = implied.iter().map(|graph| builder.graph(graph)).collect();
+    Schema { cases: program.cases.clone(), items, slots: program.variables.len(), constraints, implied }
 }
 
 impl Builder<'_> {
@@ -146,6 +152,12 @@ impl Builder<'_> {
                 ..field.demands.clone()
             },
             is_size: self.rules.program.sizes.contains(&field.variable),
+            counts_vertices: self.vertex_counts.contains(&field.variable),
+            is_place: field
+                .range_reads
+                .iter()
+                .any(|id| self.rules.program.sizes.contains(id) || self.vertex_counts.contains(id)),
+            layout: field.layout,
             magnitude,
             usual: None,
         }

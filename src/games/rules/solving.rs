@@ -46,6 +46,7 @@ impl RulesCase {
 
 impl Solvable for RulesCase {
     fn solve(&self, from: &Position, want: &Want, budget: &Budget) -> Result<Option<Solved>, Failure> {
+        budget.weigh(from.0.len());
         let Some(found) = self.found(from, wanted::request(want), budget)? else { return Ok(None) };
         Ok(Some(wanted::solved(found, want, budget)?))
     }

@@ -13,6 +13,8 @@ pub(super) enum Distribution {
     AnyMagnitude,
     /// Within this much of the plainest value.
     Small(u64),
+    /// Within this much of the greatest.
+    Top(u64),
     /// At the ends of the range, or next to them.
     Extreme,
     /// A few values, over and over.
@@ -79,6 +81,7 @@ impl Distribution {
             Distribution::Uniform => random.up_to(last),
             Distribution::AnyMagnitude => near(random.magnitude(plainest.max(last - plainest)), random),
             Distribution::Small(reach) => near(*reach, random),
+            Distribution::Top(reach) => last - random.up_to(last.min(*reach)),
             Distribution::Extreme => {
                 let inward = u64::from(random.chance(25)).min(last);
                 if random.chance(50) { inward } else { last - inward }
@@ -104,7 +107,7 @@ fn weighted(weights: &[u64], random: &mut Random) -> Option<u64> {
     None
 }
 
-pub(super) fn shuffle<T>(items: &mut [T], random: &mut Random) {
+pub(crate) fn shuffle<T>(items: &mut [T], random: &mut Random) {
     for last in (1..items.len()).rev() {
         items.swap(last, random.up_to(last as u64) as usize);
     }

@@ -4,18 +4,20 @@ mod demands;
 mod distribution;
 mod graphs;
 mod lines;
+mod numbers;
 mod repair;
+mod scale;
 mod totals;
 mod words;
 
 use std::ops::Range;
 
-use distribution::Distribution;
+pub(super) use distribution::shuffle;
 use graphs::GraphDraft;
+pub(crate) use scale::{Lean, Scale};
 use totals::FieldIndex;
 use words::Vocabulary;
 
-use super::bounds::Bounds;
 use super::graph;
 use super::read::check_case;
 use super::schema::{
@@ -37,19 +39,8 @@ const ATTEMPTS: usize = 3000;
 const WITHIN_SIZE: usize = 100;
 /// After this many attempts, the greatest numbers are taken to be what fails.
 const AT_THE_GREATEST: usize = 10;
-/// The values that are tried in turn for a cell that must differ from some others.
-const NEIGHBOURS: usize = 8;
 /// The cells that all attempts at one case may draw.
 const WORK: usize = 100_000_000;
-
-/// How large inputs are.
-#[derive(Clone, Copy, Debug, Default)]
-pub(crate) struct Scale {
-    /// What no size or magnitude exceeds, unless its range leaves no choice.
-    pub(crate) size: Option<u64>,
-    /// Sizes are as large as they may be.
-    pub(crate) is_max: bool,
-}
 
 /// How far the numbers with a [`Magnitude`] give way under [`Scale::is_max`], once the greatest have made no
 /// good case.
@@ -57,7 +48,7 @@ pub(crate) struct Scale {
 pub(crate) struct Leeway {
     /// Every second one doubles how far they may fall.
     pub(crate) setbacks: usize,
-    /// Those that stand alone are left to chance.
+    /// Those that stand alone are left to chance, but for the last.
     pub(crate) frees_lone_numbers: bool,
 }
 
@@ -66,6 +57,8 @@ type Miss = Error;
 
 struct Generator<'a> {
     constraints: &'a Constraints,
+    /// The slot of the last number that stands alone.
+    last_alone: Option<usize>,
     settings: &'a Settings,
     budget: &'a Budget<'a>,
     random: &'a mut Random,
@@ -91,7 +84,7 @@ pub(crate) fn number_of_cases(schema: &Schema, scale: Scale, random: &mut Random
         }
         Cases::ToEnd | Cases::Until(_) => (1, scale.size.unwrap_or(USUAL_OPEN)),
     };
-    let more = most.min(scale.size.unwrap_or(u64::MAX)).max(least) - least;
+    let more = most.min(scale.most_items(None).unwrap_or(u64::MAX)).max(least) - least;
     least + if scale.is_max { more } else { random.magnitude(more.min(1000)) }
 }
 
@@ -129,12 +122,22 @@ pub(crate) fn draw_case_with(
             }
             size => size,
         };
-        let scale = Scale { size: smaller.or(larger), ..scale };
+        let scale = Scale {
+            size: smaller.or(larger),
+            items: scale.items.map(|items| items.saturating_add(1 << (made / AT_THE_GREATEST).min(40) >> 1)),
+            lean: if made < AT_THE_GREATEST { scale.lean } else { Lean::Free },
+            ..scale
+        };
         let slack = (made as u64 / 3).pow(2);
         let values = Values::new(schema.slots);
         let graphs = graphs::drafts(schema, random);
         let mut generator = Generator {
             constraints: &schema.constraints,
+            last_alone: schema
+                .fields()
+                .filter(|field| field.magnitude == Some(Magnitude::Alone))
+                .last()
+                .map(|field| field.slot),
             settings,
             budget,
             random,
@@ -245,63 +248,6 @@ impl Generator<'_> {
         self.finish(field, &allowed, axes, &mut cells)
     }
 
-    fn bounds(&self) -> Bounds<'_> {
-        Bounds {
-            constraints: self.constraints,
-            values: &self.values,
-            size: self.scale.size,
-            budget: self.budget,
-        }
-    }
-
-    fn is_maximal(&self, field: &Field) -> bool {
-        self.scale.is_max && (field.is_size || self.constraints.limits_a_size(field.slot))
-    }
-
-    /// If `field` is a number to be drawn at the top of its range: how far below that it may fall.
-    fn fall(&self, field: &Field) -> Option<u64> {
-        let is_free = field.magnitude? == Magnitude::Alone && self.leeway.frees_lone_numbers;
-        let is_raised = self.scale.is_max && !is_free && !self.constraints.crowds_a_size(field.slot);
-        is_raised.then(|| (1 << (self.leeway.setbacks / 2).min(63)) - 1)
-    }
-
-    /// `value` for the cell `at` of `cells`, or if the constraints refuse it, one that they admit.
-    fn admitted(&mut self, field: &Field, cells: usize, at: usize, value: i64) -> Result<i64, Miss> {
-        if self.bounds().admits(field.slot, at, value) {
-            return Ok(value);
-        }
-        let allowed = self.allowed(field, cells, Some(at))?;
-        let last = allowed.last_index();
-        let first = if self.is_maximal(field) || self.fall(field) == Some(0) {
-            last
-        } else {
-            self.random.up_to(last)
-        };
-        let downwards = (0..=first).rev().chain((first..=last).rev());
-        let mut candidates = downwards.take(NEIGHBOURS).map(|index| allowed.at(index));
-        Ok(candidates.find(|&it| self.bounds().admits(field.slot, at, it)).unwrap_or(value))
-    }
-
-    fn single(&mut self, field: &Field, allowed: &Allowed) -> i64 {
-        let last = allowed.last_index();
-        let related = self.previous.filter(|_| field.domain.is_numbers() && self.random.chance(15));
-        let related = related.and_then(|previous| match self.random.below(4) {
-            0 | 1 => Some(previous),
-            2 => previous.checked_add(self.random.below(5) as i64 - 2),
-            _ => previous.checked_mul(2)?.checked_add(self.random.below(3) as i64 - 1),
-        });
-        let value = match related.filter(|&value| allowed.contains(value)) {
-            _ if self.is_maximal(field) => allowed.at(last - self.random.up_to(self.slack.min(last))),
-            _ if let Some(fall) = self.fall(field).filter(|&fall| fall < last) => {
-                allowed.at(last - self.random.up_to(fall))
-            }
-            Some(value) => value,
-            None => Distribution::for_one(self.random).sample(allowed, 0, self.random),
-        };
-        self.previous = Some(value);
-        value
-    }
-
     fn finish(
         &mut self,
         field: &Field,
@@ -330,7 +276,7 @@ impl Generator<'_> {
     }
 
     fn open_length(&mut self) -> usize {
-        let more = self.scale.size.unwrap_or(USUAL_OPEN).clamp(1, MOST_DRAWN as u64) - 1;
+        let more = self.scale.most_items(Some(USUAL_OPEN)).unwrap_or(1).clamp(1, MOST_DRAWN as u64) - 1;
         1 + match self.random.chance(70) {
             _ if self.scale.is_max => more - self.random.up_to(self.slack.min(more)),
             true => self.random.up_to(more),
@@ -343,31 +289,6 @@ impl Generator<'_> {
         self.budget.reserve::<[i64; 3]>(len)?;
         self.work += len;
         Ok(len)
-    }
-
-    /// The values to draw `cells` cells from, or the one `at`: at least one, and within the scale as far as may be.
-    fn allowed(&self, field: &Field, cells: usize, at: Option<usize>) -> Result<Allowed, Miss> {
-        let allowed = match field.domain.allowed(&self.values, self.budget)? {
-            Allowed::Range(range) if !range.is_empty() => {
-                Allowed::Range(self.bounds().narrow(field.slot, at, range))
-            }
-            other => other,
-        };
-        let (low, high) = allowed.ends();
-        if low > high {
-            return Err(Diagnostic::new(format!("the range of `{}` is empty", field.name)).into());
-        }
-        let Some(size) = self.scale.size.or(field.usual).filter(|_| field.domain.is_numbers()) else {
-            return Ok(allowed);
-        };
-        let size = i128::from(size);
-        let plainest = i128::from(0.clamp(low, high));
-        // Cells that must differ need a value each.
-        let needed = if field.demands.distinct { cells as i128 - 1 } else { 0 };
-        let top =
-            i128::from(high).min(size.max(plainest).max(i128::from(low).max(-size).min(plainest) + needed));
-        let bottom = i128::from(low).max((-size).min(plainest).min(top - needed));
-        Ok(Allowed::Range(bottom as i64..=top as i64))
     }
 }
 

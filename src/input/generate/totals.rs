@@ -86,7 +86,9 @@ impl Generator<'_> {
     /// Distribution that know of no constraint on the sum.
     fn free_distribution(&mut self, field: &Field, allowed: &Allowed, cells: usize) -> Distribution {
         let Some(total) = self.total.filter(|_| field.is_size && field.ragged.is_none()) else {
-            return Distribution::for_many(allowed, self.random);
+            return self
+                .leaning(field, allowed)
+                .unwrap_or_else(|| Distribution::for_many(allowed, self.random));
         };
         let least = u64::try_from(allowed.ends().0).unwrap_or(0).saturating_mul(cells as u64);
         Distribution::Shares(shares(total.saturating_sub(least), cells as u64, self.random))

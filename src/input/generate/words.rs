@@ -28,7 +28,7 @@ impl Generator<'_> {
         if !field.demands.once.iter().any(|once| field.demands.some.contains(once)) {
             lengths = (demanded as i64).clamp(*lengths.start(), *lengths.end())..=*lengths.end();
         }
-        let lengths = self.within_size(word, self.bounds().lengths(field.slot, lengths));
+        let lengths = self.within_size(field, word, self.bounds().lengths(field.slot, lengths));
         let distribution = Distribution::for_one(self.random);
         let len = self.length(lengths, &distribution, 0);
         let axes = vec![Axis { first: 1, len }];
@@ -54,7 +54,7 @@ impl Generator<'_> {
         distribution: &mut Option<Distribution>,
     ) -> Result<Option<Allowed>, Miss> {
         let rows = self.values.0[field.slot].axes[0].len;
-        let (least, mut most) = self.within_size(word, self.lengths(field, word)?).into_inner();
+        let (least, mut most) = self.within_size(field, word, self.lengths(field, word)?).into_inner();
         if !self.scale.is_max && self.total.is_none() {
             most = most.min(least.saturating_add((USUAL_TOTAL / rows) as i64));
         }
@@ -105,10 +105,16 @@ impl Generator<'_> {
         }
     }
 
-    fn within_size(&self, word: &Word, lengths: RangeInclusive<i64>) -> RangeInclusive<i64> {
+    fn within_size(&self, field: &Field, word: &Word, lengths: RangeInclusive<i64>) -> RangeInclusive<i64> {
         let (least, most) = lengths.into_inner();
         let usual = (word.lengths.high.is_none() && most == i64::MAX).then_some(USUAL_LENGTH);
-        let size = self.scale.size.or(usual).and_then(|size| i64::try_from(size).ok());
+        let is_peak = self.scale.peak == Some(field.slot);
+        let size = if is_peak { self.scale.size.or(usual) } else { self.scale.most_items(usual) };
+        let size = size.and_then(|size| i64::try_from(size).ok());
+        if is_peak && self.total.is_none() && self.slack == 0 {
+            let most = most.min(size.unwrap_or(most)).max(least);
+            return most..=most;
+        }
         least..=size.map_or(most, |size| size.clamp(least, most))
     }
 

@@ -34,6 +34,26 @@ pub(crate) fn read(
     settings: &Settings,
     budget: &Budget,
 ) -> Result<Vec<Values>, Error> {
+    read_for(Purpose::Solving, schema, input, settings, budget)
+}
+
+/// The same, held to `tests keep` as well.
+pub(crate) fn read_test(
+    schema: &Schema,
+    input: &mut Reader,
+    settings: &Settings,
+    budget: &Budget,
+) -> Result<Vec<Values>, Error> {
+    read_for(Purpose::Testing, schema, input, settings, budget)
+}
+
+fn read_for(
+    purpose: Purpose,
+    schema: &Schema,
+    input: &mut Reader,
+    settings: &Settings,
+    budget: &Budget,
+) -> Result<Vec<Values>, Error> {
     input.set_literal(|mark| schema.may_hold(mark));
     input.set_letters(|mark| schema.may_spell(mark));
     let announced = match &schema.cases {
@@ -59,11 +79,10 @@ pub(crate) fn read(
             }
             _ => error.note(format!("in case {}", cases.len() + 1)),
         };
-        let values =
-            case(schema, input, Purpose::Solving, settings, budget).map_err(|error| match error {
-                Error::Refused(error) => Error::Refused(in_case(input.placed(error))),
-                stopped => stopped,
-            })?;
+        let values = case(schema, input, purpose, settings, budget).map_err(|error| match error {
+            Error::Refused(error) => Error::Refused(in_case(input.placed(error))),
+            stopped => stopped,
+        })?;
         budget.push(&mut cases, values)?;
         // Cases that read nothing would never reach the end.
         if input.place() == before && matches!(schema.cases, Cases::ToEnd | Cases::Until(_)) {

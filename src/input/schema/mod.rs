@@ -49,6 +49,8 @@ pub(crate) struct Schema {
     pub(crate) slots: usize,
     /// What is understood of the assumptions.
     pub(crate) constraints: Constraints,
+    /// Graphs that are only guessed at, and that no input is held to.
+    pub(crate) implied: Vec<Graph>,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -93,10 +95,24 @@ pub(crate) struct Field {
     pub(crate) demands: Demands,
     /// The size of some later field depends on it.
     pub(crate) is_size: bool,
+    /// It is the number of vertices of an implied graph.
+    pub(crate) counts_vertices: bool,
+    /// Its range depends on a count, as that of a vertex does.
+    pub(crate) is_place: bool,
+    pub(crate) layout: FieldLayout,
     /// For a single number that the largest input has as large as it may be.
     pub(crate) magnitude: Option<Magnitude>,
     /// The largest magnitude that is generated unless a size is asked for.
     pub(crate) usual: Option<u64>,
+}
+
+/// How an array departs from the usual layout when it is written.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct FieldLayout {
+    /// Whether a space stands between its cells. Otherwise that is so for numbers alone.
+    pub(crate) is_spaced: Option<bool>,
+    /// All its rows share one line.
+    pub(crate) is_flat: bool,
 }
 
 /// Why a greater number is taken to make a larger case, though it sizes no input.
@@ -189,8 +205,22 @@ impl Schema {
         self.fields().find(|field| field.slot == slot)
     }
 
+    /// The `input for` that a field stands in.
+    pub(super) fn lines_of(&self, field: &Field) -> Option<&Lines> {
+        let mut lines = self
+            .items
+            .iter()
+            .filter_map(|item| if let Item::Lines(lines) = item { Some(lines) } else { None });
+        lines.find(|lines| lines.fields.iter().any(|other| other.slot == field.slot))
+    }
+
+    /// The declared ones, and then the implied.
     pub(super) fn graphs(&self) -> impl Iterator<Item = &Graph> {
-        self.items.iter().filter_map(|item| if let Item::Graph(graph) = item { Some(graph) } else { None })
+        let declared = self
+            .items
+            .iter()
+            .filter_map(|item| if let Item::Graph(graph) = item { Some(graph) } else { None });
+        declared.chain(&self.implied)
     }
 }
 
@@ -225,9 +255,17 @@ impl Field {
             varies: false,
             demands,
             is_size: false,
+            counts_vertices: false,
+            is_place: false,
+            layout: FieldLayout::default(),
             magnitude: None,
             usual: None,
         }
+    }
+
+    /// Whether it says how many there are of something.
+    pub(crate) fn is_count(&self) -> bool {
+        self.is_size || self.counts_vertices
     }
 
     /// Gives the line `row` its indexes, in place of any that it or later lines had.

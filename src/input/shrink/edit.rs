@@ -11,12 +11,14 @@ use crate::text::Diagnostic;
 /// A change to one case, after which it is fitted to the schema again.
 #[derive(Clone, Copy)]
 pub(super) enum Edit<'a> {
-    /// A size goes down by `by`, and the slices from `at` on go.
-    Shorten { size: Size, by: usize, at: usize, renumbers: bool },
+    /// A size goes down by `by`, and the slices from `at` on go. The single number `along` goes down with it.
+    Shorten { size: Size, by: usize, at: usize, renumbers: bool, along: Option<usize> },
     /// `len` cells from `at` on go towards the plainest value.
     Simplify { slot: usize, at: usize, len: usize, step: Reduction },
     /// All single numbers that are no sizes do so together.
     SimplifyAll { step: Reduction },
+    /// All numbers that are neither counts nor places are halved together, as a limit and the weights under it.
+    HalveAll,
     /// In all words, one letter takes the place of another.
     Respell { from: i64, to: i64 },
     /// A graph becomes this one.
@@ -29,6 +31,8 @@ pub(super) enum Reduction {
     AllTheWay,
     Halfway,
     By(u64),
+    /// By the greatest multiple of this.
+    ByMultiple(u64),
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -101,6 +105,14 @@ impl Editor<'_> {
                     }
                     _ => cut.cells(array, &new.0[field.slot].axes)?,
                 };
+                if let Edit::Graph(minor) = edit
+                    && holds_edges(item, minor)
+                    && field.domain.is_numbers()
+                    && !field.is_place
+                    && array.axes == old.0[minor.graph.ends[0]].axes
+                {
+                    minor.hand_on(&array.cells, &mut cells);
+                }
                 change(field, &mut cells, edit, self.allowed(field, old), self.allowed(field, &new));
                 self.meet_constraints(field, &mut cells, &new);
                 new.0[field.slot].cells = cells.into_iter().collect();
@@ -256,6 +268,10 @@ fn change(field: &Field, cells: &mut [i64], edit: Edit, before: Option<Allowed>,
         Reduction::Halfway => {}
         Reduction::By(by) if *cell > plainest => *cell = cell.saturating_sub_unsigned(by).max(plainest),
         Reduction::By(by) => *cell = cell.saturating_add_unsigned(by).min(plainest),
+        Reduction::ByMultiple(of) => {
+            *cell =
+                (i128::from(plainest) + (i128::from(*cell) - i128::from(plainest)) % i128::from(of)) as i64
+        }
     };
     match edit {
         Edit::Simplify { slot, at, len, step } if slot == field.slot => {
@@ -266,6 +282,12 @@ fn change(field: &Field, cells: &mut [i64], edit: Edit, before: Option<Allowed>,
         Edit::SimplifyAll { step } if !field.is_size && cells.len() == 1 => simplify(&mut cells[0], step),
         Edit::Shorten { size: Size::Number { slot, cell }, by, .. } if slot == field.slot => {
             cells[cell] -= by as i64
+        }
+        Edit::Shorten { by, along: Some(slot), .. } if slot == field.slot => {
+            simplify(&mut cells[0], Reduction::By(by as u64))
+        }
+        Edit::HalveAll if !field.is_count() && !field.is_place => {
+            cells.iter_mut().for_each(|cell| simplify(cell, Reduction::Halfway))
         }
         Edit::Respell { from, to } if field.word.is_some() => {
             for cell in cells.iter_mut().filter(|cell| **cell == from) {

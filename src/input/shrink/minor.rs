@@ -1,12 +1,12 @@
 //! A smaller graph with the same properties: some edges removed or contracted, and the vertices renumbered.
 
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
 use std::ops::{Range, RangeInclusive};
 
 use crate::base::budget::Budget;
 use crate::input::graph::Components;
 use crate::input::schema::{Allowed, Error, Field, Graph, GraphSizes, Properties, Schema, count_of};
-use crate::input::values::Values;
+use crate::input::values::{Cells, Values};
 
 /// With more vertices than this, those that nothing names go at the first change.
 const MOST_LISTED: i128 = 1 << 20;
@@ -16,6 +16,8 @@ pub(super) enum Operation {
     Remove(Range<usize>),
     /// Merges the two ends of each.
     Contract(Range<usize>),
+    /// The same, but the edges that go on from there take over their numbers, so that sums along a way stay.
+    Merge(Range<usize>),
     /// Removes the vertices that nothing names.
     Compact,
 }
@@ -31,6 +33,8 @@ pub(super) struct Minor<'a> {
     pub(super) places: Vec<usize>,
     /// The old vertices that matter, in order, each with its new name.
     names: Vec<(i64, i64)>,
+    /// Under [`Operation::Merge`]: each edge that went, and the new vertex that it has become.
+    merged: Vec<(usize, i64)>,
 }
 
 /// What stays of the places `0..of`.
@@ -65,7 +69,7 @@ impl Operation {
                 }
             }
             Operation::Remove(block) => stays[block.clone()].fill(false),
-            Operation::Contract(block) => {
+            Operation::Contract(block) | Operation::Merge(block) => {
                 for at in block.clone() {
                     merged.join(edges[at][0], edges[at][1]);
                     stays[at] = false;
@@ -122,6 +126,7 @@ impl<'a> Minor<'a> {
                 of: count_of(&range),
             },
             places,
+            merged: Vec::new(),
             names: vertices.iter().enumerate().map(|(number, &vertex)| (vertex, name(number))).collect(),
         };
         let mut seen = HashSet::new();
@@ -137,7 +142,34 @@ impl<'a> Minor<'a> {
                 minor.kept_edges.kept.push(at);
             }
         }
+        if let Operation::Merge(block) = operation {
+            minor.merged = block.clone().map(|at| (at, name(edges[at][0]))).collect();
+        }
         Ok(minor)
+    }
+
+    /// Adds the `old` numbers of merged edges to the `cells` of those that leave their vertex, or else come to it.
+    pub(super) fn hand_on(&self, old: &Cells, cells: &mut [i64]) {
+        let mut sums = HashMap::<i64, i64>::new();
+        for &(edge, vertex) in &self.merged {
+            let sum = sums.entry(vertex).or_default();
+            // What passes the range is cut back to it afterwards.
+            *sum = sum.saturating_add(old.get(edge));
+        }
+        for side in [0, 1] {
+            let mut taken = Vec::new();
+            for (cell, edge) in cells.iter_mut().zip(&self.edges) {
+                let Some(&sum) = sums.get(&edge[side]) else { continue };
+                *cell = cell.saturating_add(sum);
+                taken.push(edge[side]);
+                if !self.graph.properties.is_directed {
+                    sums.remove(&edge[side]);
+                }
+            }
+            for vertex in taken {
+                sums.remove(&vertex);
+            }
+        }
     }
 
     pub(super) fn new_name(&self, vertex: i64) -> i64 {

@@ -100,7 +100,8 @@ impl Shrinker<'_> {
             let mut end = edges(self);
             while let Some(at) = end.checked_sub(by) {
                 helped |= self.take_minor(case, graph, &Operation::Remove(at..end))?
-                    || self.take_minor(case, graph, &Operation::Contract(at..end))?;
+                    || self.take_minor(case, graph, &Operation::Contract(at..end))?
+                    || self.take_minor(case, graph, &Operation::Merge(at..end))?;
                 end = at.min(edges(self));
             }
             helped |= self.take_minor(case, graph, &Operation::Compact)?;
@@ -155,6 +156,13 @@ impl Shrinker<'_> {
     }
 
     fn shorten(&mut self, case: usize) -> Option<bool> {
+        /// Each multiplies the runs.
+        const MOST_SINGLES: usize = 3;
+        let is_single = |field: &&Field| {
+            field.domain.is_numbers() && !field.is_count() && self.cases[case].0[field.slot].axes.is_empty()
+        };
+        let singles = self.editor.schema.fields().filter(is_single).map(|field| field.slot);
+        let singles: Vec<usize> = singles.take(MOST_SINGLES).collect();
         let mut helped = false;
         for size in self.sizes(case) {
             let length = |this: &Self| this.length(case, size);
@@ -162,7 +170,9 @@ impl Shrinker<'_> {
             for by in halves(length(self)) {
                 // Taking out the very middle keeps a palindrome one.
                 while is_word && let Some(rest) = length(self).checked_sub(by) {
-                    if !self.edit(case, Edit::Shorten { size, by, at: rest / 2, renumbers: false })? {
+                    if !self
+                        .edit(case, Edit::Shorten { size, by, at: rest / 2, renumbers: false, along: None })?
+                    {
                         break;
                     }
                     helped = true;
@@ -170,8 +180,13 @@ impl Shrinker<'_> {
                 // From the end, since what comes first is more often needed.
                 let mut end = length(self);
                 while let Some(at) = end.checked_sub(by) {
-                    let mut shorten = |renumbers| self.edit(case, Edit::Shorten { size, by, at, renumbers });
-                    helped |= shorten(false)? || !is_word && shorten(true)?;
+                    let mut shorten =
+                        |renumbers, along| self.edit(case, Edit::Shorten { size, by, at, renumbers, along });
+                    let mut is_shorter = shorten(false, None)? || !is_word && shorten(true, None)?;
+                    for &slot in &singles {
+                        is_shorter = is_shorter || shorten(false, Some(slot))?;
+                    }
+                    helped |= is_shorter;
                     end = at.min(length(self));
                 }
             }
@@ -180,7 +195,11 @@ impl Shrinker<'_> {
     }
 
     fn simplify(&mut self, case: usize) -> Option<bool> {
-        let mut helped = self.lower(case, |step| Edit::SimplifyAll { step })?;
+        let mut helped = false;
+        while self.edit(case, Edit::HalveAll)? {
+            helped = true;
+        }
+        helped |= self.lower(case, |step| Edit::SimplifyAll { step })?;
         let fields = self.editor.schema.fields().filter(|field| !field.is_size || !field.extents.is_empty());
         for slot in fields.map(|field| field.slot) {
             let cells = self.cases[case].0[slot].cells.len();
@@ -202,6 +221,10 @@ impl Shrinker<'_> {
         let mut helped = false;
         while self.edit(case, edit(Reduction::Halfway))? {
             helped = true;
+        }
+        // A failure that needs a number to be odd, or a multiple, is lost by halving and by small steps.
+        for multiple in [4, 12, 60] {
+            helped |= self.edit(case, edit(Reduction::ByMultiple(multiple)))?;
         }
         let mut by: u64 = 1;
         while self.edit(case, edit(Reduction::By(by)))? {

@@ -76,6 +76,12 @@ impl Jury {
         Ok(String::from_utf8_lossy(&text).into_owned())
     }
 
+    /// The best score, or why there is none, if there is just one case.
+    pub(crate) fn best_in_words(&self) -> Option<String> {
+        let [solved] = &self.cases[..] else { return None };
+        Some(best_in_words(solved))
+    }
+
     /// The only case, if there is just one and it is not unbounded.
     pub(crate) fn single(&self) -> Option<&dyn Case> {
         match &self.cases[..] {
@@ -185,13 +191,17 @@ impl Jury {
     }
 }
 
-/// How the answer with a promise differs from the one without.
-fn change(with: &AnswerKey, without: &AnswerKey) -> Option<String> {
-    let [best, true_best] = [with, without].map(|solved| match &solved.facts {
+fn best_in_words(solved: &AnswerKey) -> String {
+    match &solved.facts {
         Some(facts) => solved.case.scoring().bare(&facts.best),
         None if solved.is_unbounded => "unbounded".into(),
         None => "no play".into(),
-    });
+    }
+}
+
+/// How the answer with a promise differs from the one without.
+fn change(with: &AnswerKey, without: &AnswerKey) -> Option<String> {
+    let [best, true_best] = [with, without].map(best_in_words);
     if best != true_best {
         return Some(format!("the best is {true_best} without it, and {best} with it"));
     }

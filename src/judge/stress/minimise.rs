@@ -5,15 +5,19 @@ use std::time::{Duration, Instant};
 
 use super::pace::{MARGIN, Pace};
 use super::trial::{FailureKind, Finding, Trial, best_plays, trial};
-use super::{Report, Stress, fingerprint};
+use super::{Report, Stress};
 use crate::base::budget::Budget;
 use crate::input::{Values, shrink};
+use crate::judge::inputs::fingerprint;
 use crate::puzzle::Failure;
 
 /// Shrinking ends after this many runs that pass, or this many that fail.
 const MOST_RUNS: usize = 1500;
 /// The runs that show whether a failure is flaky.
 const REPEATS: usize = 5;
+/// A drawn input of more bytes than this is not shrunk before so many small ones have been tried in its place.
+const READABLE: usize = 300;
+const SMALL_TRIES: u64 = 300;
 
 pub(super) struct Minimiser<'a> {
     stress: &'a Stress<'a>,
@@ -46,6 +50,7 @@ impl<'a> Minimiser<'a> {
     pub(super) fn run(mut self, cases: Vec<Values>, threads: usize) -> Option<Report> {
         let slowest_pass = self.repeat(self.stress.shrink_time / 4);
         if self.report.flaky.is_none() {
+            let cases = self.small_in_its_place().unwrap_or(cases);
             self.shrink(cases);
         } else if threads > 1 {
             let could_be_crowded = slowest_pass * 2 * threads as u32 > self.stress.program.time;
@@ -86,6 +91,32 @@ impl<'a> Minimiser<'a> {
         }
         self.report.flaky = (failures < runs).then_some((failures, runs));
         slowest_pass
+    }
+
+    /// Large inputs come early, and so are often the first to show a mistake that a small one shows too.
+    fn small_in_its_place(&mut self) -> Option<Vec<Values>> {
+        let is_drawn = self.stress.generator.is_none() && self.report.tests.is_empty();
+        if !is_drawn || self.finding.input.len() <= READABLE || self.finding.fault == FailureKind::TimeLimit {
+            return None;
+        }
+        let limit = self.pace.limit(&self.finding.input).min(self.stress.program.time);
+        for number in 0..SMALL_TRIES {
+            if self.started.elapsed() >= self.stress.shrink_time / 2 || self.must_stop() {
+                break;
+            }
+            let Ok(input) = self.stress.small(number, self.budget) else { continue };
+            if input.text.len() >= self.finding.input.len() || !self.cleared.insert(fingerprint(&input.text))
+            {
+                continue;
+            }
+            if let Some(Trial::Failed(finding)) = self.trial(&input.text, limit)
+                && finding.fault == self.finding.fault
+            {
+                self.keep(*finding);
+                return Some(input.cases);
+            }
+        }
+        None
     }
 
     fn shrink(&mut self, mut cases: Vec<Values>) {

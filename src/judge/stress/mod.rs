@@ -1,22 +1,25 @@
 //! Tries a program on inputs that grow, and shrinks the first on which it fails.
 
 mod minimise;
+mod own_inputs;
 mod pace;
+mod schedule;
 mod trial;
 
 use std::collections::{BTreeMap, HashMap};
-use std::hash::{DefaultHasher, Hash, Hasher};
 use std::sync::{Mutex, MutexGuard, PoisonError};
 use std::time::{Duration, Instant};
 
-use super::inputs::{Input, Inputs};
+use super::given::Given;
+use super::inputs::{Inputs, MOST_WORK, fingerprint};
+use super::plan::Plan;
 use super::run::Program;
 use crate::base::budget::Budget;
-use crate::base::random::Random;
-use crate::input::{Scale, Values};
+use crate::input::Values;
 use crate::puzzle::Failure;
 use crate::text::Diagnostic;
 use minimise::Minimiser;
+pub(crate) use own_inputs::{TestOutcome, Tested, generator};
 use pace::Pace;
 pub(crate) use trial::{FailureKind, Finding};
 use trial::{Trial, trial};
@@ -27,6 +30,8 @@ const EXHAUSTED: u64 = 20_000;
 pub(crate) struct Stress<'a> {
     pub(crate) inputs: Inputs<'a>,
     pub(crate) program: &'a Program,
+    /// It is given a seed, and writes the input. Without one, inputs are drawn from the rules.
+    pub(crate) generator: Option<Program>,
     pub(crate) seed: u64,
     /// What the inputs grow to; `None` for the judge's limits.
     pub(crate) size: Option<u64>,
@@ -52,6 +57,8 @@ pub(crate) struct Report {
     /// What kept some other input from being judged.
     pub(crate) error: Option<Diagnostic>,
     pub(crate) notes: Vec<String>,
+    /// If the inputs came from a folder.
+    pub(crate) tests: Vec<Tested>,
 }
 
 /// What the threads share.
@@ -99,12 +106,6 @@ fn lock(log: &Mutex<Log>) -> MutexGuard<'_, Log> {
     log.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
-fn fingerprint(input: &str) -> u64 {
-    let mut hasher = DefaultHasher::new();
-    input.hash(&mut hasher);
-    hasher.finish()
-}
-
 impl Stress<'_> {
     /// Fails only if no failure of the program has been found.
     pub(crate) fn run(&self, budget: &Budget) -> Result<Report, Failure> {
@@ -138,9 +139,10 @@ impl Stress<'_> {
     }
 
     fn search(&self, log: &Mutex<Log>, threads: usize, started: Instant, budget: &Budget) {
+        let plan = Plan::new(self.inputs.puzzle, self.size);
         let work = || {
             while let Some(index) = self.next_index(log, started) {
-                if let Err(error) = self.attempt(index, log, budget) {
+                if let Err(error) = self.attempt(&plan, index, log, budget) {
                     lock(log).errors.insert(index, error);
                 }
             }
@@ -166,8 +168,14 @@ impl Stress<'_> {
         Some(log.next - 1)
     }
 
-    fn attempt(&self, index: u64, log: &Mutex<Log>, budget: &Budget) -> Result<(), Failure> {
-        let input = self.draw(index, budget)?;
+    fn attempt(&self, plan: &Plan, index: u64, log: &Mutex<Log>, budget: &Budget) -> Result<(), Failure> {
+        let (bytes, given) = match &self.generator {
+            Some(generator) => {
+                self.generated(generator, index, budget).map(|(bytes, given)| (Some(bytes), given))?
+            }
+            None => (None, Given { clean: self.draw(plan, index, budget)?, layout_fault: None }),
+        };
+        let input = &given.clean;
         let hash = fingerprint(&input.text);
         {
             let mut log = lock(log);
@@ -177,11 +185,17 @@ impl Stress<'_> {
             log.seen.insert(hash, (index, Fate::Unused));
             log.newest = log.newest.max(index);
         }
-        let trial = trial(&self.inputs, self.program, &input.text, self.program.time, budget)?;
+        let trial = match bytes {
+            Some(bytes) => {
+                let tried = self.try_given(&bytes, &given, &budget.for_work(MOST_WORK), budget)?;
+                tried.map_err(|why| self.generators_fault(why, index))?
+            }
+            None => trial(&self.inputs, self.program, &input.text, self.program.time, budget)?,
+        };
         let fate = match trial {
             Trial::Passed(_) | Trial::Failed(_) => Fate::Run,
-            Trial::Skipped => Fate::Skipped,
-            Trial::Unused => Fate::Unused,
+            Trial::Skipped(_) => Fate::Skipped,
+            Trial::Unused(_) => Fate::Unused,
         };
         let mut log = lock(log);
         log.seen.entry(hash).and_modify(|seen| seen.1 = fate);
@@ -189,39 +203,11 @@ impl Stress<'_> {
         match trial {
             Trial::Passed(time) => log.pace.record(&input.text, time),
             Trial::Failed(finding) => {
-                log.failures.insert(index, (input.cases, *finding));
+                log.failures.insert(index, (given.clean.cases, *finding));
                 (self.found)(log.report());
             }
-            Trial::Skipped | Trial::Unused => {}
+            Trial::Skipped(_) | Trial::Unused(_) => {}
         }
         Ok(())
-    }
-
-    fn draw(&self, index: u64, budget: &Budget) -> Result<Input, Failure> {
-        let draw = |size| self.inputs.draw(self.seed, index, Scale { size, is_max: false }, false, budget);
-        // Where no input is this small, a larger one takes its place.
-        let size = self.size_of(index);
-        let larger = [8, 64].map(|factor| size.map(|size| self.size.unwrap_or(u64::MAX).min(size * factor)));
-        larger.into_iter().chain([self.size]).fold(draw(size), |drawn, size| match drawn {
-            Err(Failure::Refused(_)) => draw(size),
-            drawn => drawn,
-        })
-    }
-
-    /// The smallest come first. Later, small inputs stay common, since most mistakes show on them.
-    fn size_of(&self, index: u64) -> Option<u64> {
-        const STEADY: u64 = 72;
-        let random = &mut Random::nth(!self.seed, index);
-        let size = match index.checked_sub(STEADY) {
-            None => Some(1 + index.div_ceil(6)),
-            Some(_) if random.chance(55) => Some(3 + random.below(14)),
-            Some(later) if later >= 200 && random.chance(25) => None,
-            Some(later) => Some(16 << random.up_to((later / 16).min(13))),
-        };
-        // Sizes that the game does not limit stop at what it usually has.
-        let size = size.filter(|&size| {
-            self.size.is_some() || size <= self.inputs.puzzle.schema().harmless_cap().unwrap_or(20)
-        });
-        size.into_iter().chain(self.size).min()
     }
 }

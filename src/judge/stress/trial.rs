@@ -2,11 +2,12 @@
 
 use std::time::Duration;
 
-use crate::base::budget::Budget;
+use crate::base::budget::{Budget, Stopped};
 use crate::judge::check::{Jury, Verdict};
-use crate::judge::inputs::{Inputs, MOST_POSITIONS, is_too_big, on_input};
+use crate::judge::inputs::{Inputs, MOST_WORK, is_too_big, on_input};
 use crate::judge::run::{Ending, Program};
 use crate::puzzle::Failure;
+use crate::text::Diagnostic;
 
 /// The best plays that are shown beside an answer that has none.
 const SHOWN_PLAYS: usize = 3;
@@ -34,6 +35,7 @@ pub(crate) struct Finding {
     pub(crate) case: usize,
     /// A few best plays, if the answer shows none.
     pub(crate) plays: Vec<String>,
+    pub(super) time: Duration,
 }
 
 pub(super) enum Trial {
@@ -41,9 +43,9 @@ pub(super) enum Trial {
     Passed(Duration),
     Failed(Box<Finding>),
     /// It is too big for our own search.
-    Skipped,
+    Skipped(Stopped),
     /// It has no answer in the game's format.
-    Unused,
+    Unused(Diagnostic),
 }
 
 pub(super) fn trial(
@@ -53,24 +55,40 @@ pub(super) fn trial(
     time_limit: Duration,
     budget: &Budget,
 ) -> Result<Trial, Failure> {
+    trial_within(inputs, program, input, input.as_bytes(), time_limit, &budget.for_work(MOST_WORK), budget)
+}
+
+/// The program gets `bytes`, which have the values of `input`. Our own searches keep to `small`.
+pub(super) fn trial_within(
+    inputs: &Inputs,
+    program: &Program,
+    input: &str,
+    bytes: &[u8],
+    time_limit: Duration,
+    small: &Budget,
+    budget: &Budget,
+) -> Result<Trial, Failure> {
     // A small search may end before it looks at the clock.
     budget.check()?;
-    let small = budget.for_positions(MOST_POSITIONS);
-    let jury = match inputs.read(input, &small).and_then(|cases| Jury::new(cases, &small)) {
-        Err(Failure::Unsolvable(_)) => return Ok(Trial::Unused),
-        Err(failure) if is_too_big(&failure) => return Ok(Trial::Skipped),
+    let jury = match inputs.read(input, small).and_then(|cases| Jury::new(cases, small)) {
+        Err(Failure::Unsolvable(why)) => return Ok(Trial::Unused(why)),
+        Err(failure @ Failure::Stopped(stopped, _)) if is_too_big(&failure) => {
+            return Ok(Trial::Skipped(stopped));
+        }
         jury => jury.map_err(|failure| on_input(failure, input))?,
     };
     let expected = jury.answer(budget).map_err(|failure| on_input(failure, input))?;
-    let run = program.run(input.as_bytes(), expected.len(), time_limit)?;
+    let run = program.run(bytes, expected.len(), time_limit)?;
     let (fault, why, case) = match run.ending {
         // The verdict may take a search without the promises of the rules, which can be far larger.
-        Ending::Exited => match jury.judge(&run.output, &small) {
+        Ending::Exited => match jury.judge(&run.output, small) {
             Ok((Verdict::Accepted, _)) => return Ok(Trial::Passed(run.time)),
             Ok((Verdict::Wrong(why) | Verdict::Unreadable(why), case)) => {
                 (FailureKind::WrongAnswer, why, case)
             }
-            Err(failure) if is_too_big(&failure) => return Ok(Trial::Skipped),
+            Err(failure @ Failure::Stopped(stopped, _)) if is_too_big(&failure) => {
+                return Ok(Trial::Skipped(stopped));
+            }
             Err(failure) => return Err(on_input(failure, input)),
         },
         Ending::NoUsableOutput(why) => (FailureKind::WrongAnswer, why, 1),
@@ -90,12 +108,13 @@ pub(super) fn trial(
         errors: run.errors,
         case,
         plays: Vec::new(),
+        time: run.time,
     })))
 }
 
 /// A few best plays, if the input has one case and its answer shows none.
 pub(super) fn best_plays(inputs: &Inputs, input: &str, budget: &Budget) -> Result<Vec<String>, Failure> {
-    let small = budget.for_positions(MOST_POSITIONS);
+    let small = budget.for_work(MOST_WORK);
     let jury = Jury::new(inputs.read(input, &small)?, &small)?;
     let mut plays = Vec::new();
     if let Some(case) = jury.single().filter(|case| !case.format().has_play())

@@ -2,7 +2,7 @@
 
 use super::scope::Meaning;
 use super::{Checked, Checker};
-use crate::input::{Cases, Demands};
+use crate::input::{Cases, Demands, FieldLayout};
 use crate::language::operators::Unary;
 use crate::language::program::{
     Assume, Domain, Expression, Extent, Field, Id, Kind, Role, Setup, Type, Word,
@@ -151,6 +151,8 @@ impl Checker<'_> {
         let mark = self.mark();
         let (domain, of) = self.fixed("the range of an input", name.span, |this| this.domain(domain))?;
         let varies = reads_line(self, mark);
+        let range_reads = self.sources_since(mark);
+        let layout = layout(written, &domain, of)?;
         let stands_alone = matches!(&domain, Domain::Range(_, high) if plain_number(high).is_some())
             || self.sources_since(mark).iter().all(|id| self.sources.contains_key(id));
         if word.is_some() {
@@ -166,7 +168,17 @@ impl Checker<'_> {
         let meaning =
             line.map_or(Meaning::Variable(variable), |index| Meaning::OnThisLine { array: variable, index });
         self.scope.push((name.text.clone(), meaning));
-        Ok(Field { variable, extents: checked, domain, varies, stands_alone, demands, word })
+        Ok(Field {
+            variable,
+            extents: checked,
+            domain,
+            varies,
+            stands_alone,
+            range_reads,
+            layout,
+            demands,
+            word,
+        })
     }
 
     fn word(&mut self, field: &tree::Field, written: &tree::Extent, line: Option<Id>) -> Checked<Word> {
@@ -228,6 +240,44 @@ fn must_be_letters(word: &tree::Name, domain: &Domain, of: Type) -> Checked<()> 
         return Err(Problem::new(word.span, "a word ends at a space", "its type cannot list one").help(help));
     }
     Ok(())
+}
+
+fn layout(written: &tree::Field, domain: &Domain, of: Type) -> Checked<FieldLayout> {
+    let extents = &written.variable.extents;
+    let ends = match domain {
+        Domain::Range(low, high) => plain_number(low).zip(plain_number(high)),
+        Domain::Characters(_) => None,
+    };
+    let has_space = match domain {
+        Domain::Characters(listed) => listed.contains(&' '),
+        Domain::Range(..) => of == Type::Character && ends.is_some_and(|(low, _)| low <= b' '.into()),
+    };
+    let mut layout = FieldLayout::default();
+    for word in &written.layout {
+        let is_fixed_grid = extents.len() > 1 && extents.iter().all(|extent| extent.high.is_some());
+        let is_digits = of != Type::Character && ends.is_some_and(|(low, high)| low >= 0 && high <= 9);
+        let (fits, wanted) = match &*word.text {
+            "flat" => (is_fixed_grid && !has_space, "a grid of stated sizes, whose type has no space"),
+            "spaced" => {
+                (of == Type::Character && !has_space, "an array of characters, whose type has no space")
+            }
+            _ => (is_digits, "an array of `bool`, or of numbers within `0..9`"),
+        };
+        if !fits || extents.is_empty() {
+            return Err(Problem::new(word.span, format!("`{}` needs {wanted}", word.text), "here"));
+        }
+        match &*word.text {
+            "flat" => layout.is_flat = true,
+            other => layout.is_spaced = Some(other == "spaced"),
+        }
+    }
+    if let (true, Some(false), [.., last]) = (layout.is_flat, layout.is_spaced, &written.layout[..]) {
+        let help = "read the digits as characters: `'0'..'9' flat`";
+        return Err(
+            Problem::new(last.span, "a run of digits is one row, and cannot be `flat`", "here").help(help)
+        );
+    }
+    Ok(layout)
 }
 
 fn demands(written: &tree::Field, domain: &Domain, of: Type, rank: usize) -> Checked<Demands> {

@@ -58,6 +58,9 @@ pub(crate) struct Field {
     pub(crate) varies: bool,
     /// Its greatest value depends on no other input.
     pub(crate) stands_alone: bool,
+    /// The constants that its range reads, at any remove.
+    pub(crate) range_reads: Vec<Id>,
+    pub(crate) layout: crate::input::FieldLayout,
     pub(crate) demands: crate::input::Demands,
     /// Its one extent is then `1..*`.
     pub(crate) word: Option<Word>,

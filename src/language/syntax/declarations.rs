@@ -50,6 +50,10 @@ impl Parser<'_> {
             "game" => Declared::Title(self.quoted("a title in quotes")?.text),
             "cases" => Declared::Cases(self.cases()?),
             "input" if self.eat("for") => self.input_for()?,
+            "input" if matches!(self.peek(0), Token::Text(text) if text.is_empty()) => {
+                self.advance();
+                Declared::Input(Vec::new())
+            }
             "input" => Declared::Input(self.series(Self::field)?),
             "graph" => Declared::Graph(self.graph()?),
             "assume" if self.is("solvable") && self.ends_test(1) => {

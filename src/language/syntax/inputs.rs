@@ -7,6 +7,7 @@ use crate::language::source::Problem;
 use crate::text::suggestion;
 
 const WORD: &str = "a word names its lengths and its characters: `word 1..100 of 'a'..'z'`";
+const LAYOUTS: [&str; 3] = ["spaced", "unspaced", "flat"];
 const PROPERTIES: [&str; 4] = ["directed", "simple", "connected", "acyclic"];
 
 impl Parser<'_> {
@@ -90,11 +91,27 @@ impl Parser<'_> {
             );
         }
         let variable = Variable { name, extents, domain };
-        let mut field = Field { variable, distinct: false, once: None, some: None, border: None, word };
+        let mut field = Field {
+            variable,
+            distinct: false,
+            once: None,
+            some: None,
+            border: None,
+            word,
+            layout: Vec::new(),
+        };
         loop {
             let slot = match () {
                 () if self.eat("distinct") => {
                     field.distinct = true;
+                    continue;
+                }
+                // Within `input for`, the next field may have such a name.
+                () if LAYOUTS.iter().any(|word| self.is(word))
+                    && !self.is_at(1, ":")
+                    && !self.is_at(1, "[") =>
+                {
+                    field.layout.push(self.name("a layout")?);
                     continue;
                 }
                 () if field.once.is_none() && self.eat("once") => &mut field.once,

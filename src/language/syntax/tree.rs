@@ -107,6 +107,8 @@ pub(crate) struct Field {
     pub(crate) border: Option<Name>,
     /// For `word 1..9 of …`: the range of its length. The variable has the type of its characters.
     pub(crate) word: Option<Extent>,
+    /// Any of `spaced`, `unspaced` and `flat`.
+    pub(crate) layout: Vec<Name>,
 }
 
 /// `graph (a, b) on 1..n simple`.

@@ -53,7 +53,7 @@ pub(super) fn search<S: Space>(
         };
         positions += sweep.width();
         let proved = deepening.proved().filter(|_| traits.aim == Aim::Least);
-        budget.note(positions, proved.and_then(|score| score.try_into().ok()));
+        budget.note_quick(positions, 8, proved.and_then(|score| score.try_into().ok()));
         match (sweep.step(&mut lists)?, sweep.least_dropped()) {
             (Step::WrongGuess, _) => return Ok(Attempt::WrongGuess),
             (Step::Done, None) => break bounded.filter(|_| takes_turn).unwrap_or(full),

@@ -24,6 +24,8 @@ use crate::engine::stores::{KeySet, Keys};
 
 /// The moves that are tried, if there is no limit on time, before the search stops.
 const MOST_MOVES: u64 = if cfg!(test) { 1 << 22 } else { 1 << 32 };
+/// For a [budget of work](Budget::for_work).
+const POSITIONS_PER_UNIT: u64 = 4;
 /// An iteration with more moves is shared among threads.
 const SHARED_FROM: u64 = if cfg!(test) { 16 } else { 1 << 15 };
 /// The subtrees for each thread, so that all end at about the same time.
@@ -90,7 +92,11 @@ impl Deepening {
     /// Counts other work as so many positions.
     pub(super) fn charge(&mut self, positions: u64, budget: &Budget) -> Result<(), Stopped> {
         self.positions += positions;
-        budget.note(self.positions as usize, budget.progress().bound.map(i128::from));
+        budget.note_quick(
+            self.positions as usize,
+            POSITIONS_PER_UNIT,
+            budget.progress().bound.map(i128::from),
+        );
         budget.check()
     }
 

@@ -152,7 +152,7 @@ impl<'a> Memo<'a> {
                 return Err(Break::TooMany);
             }
             if self.positions.is_multiple_of(256) {
-                budget.note(self.positions, None);
+                budget.note_quick(self.positions, 4, None);
                 budget.check()?;
             }
             self.cells.set(slot as usize, OPEN, budget)?;

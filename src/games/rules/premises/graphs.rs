@@ -8,14 +8,19 @@ use crate::language::program::{Graph, Id};
 use crate::text::Diagnostic;
 
 impl Recogniser<'_> {
-    pub(super) fn graph(&mut self, graph: &Graph) -> Option<()> {
+    /// Records which inputs count the vertices and the edges, and returns both numbers.
+    pub(super) fn graph_sizes(&mut self, graph: &Graph) -> Option<[Linear; 2]> {
         let none = &Indexes::default();
         let [first, last] = &graph.vertices;
         let vertices = length(&[self.linear(first, none)?, self.linear(last, none)?])?;
         let edges = length(self.shapes.get(&graph.ends[0])?.first()?)?;
         let sizes = GraphSizes { vertices: counter(&vertices), edges: counter(&edges) };
         self.premises.graph_sizes.insert(graph.ends, sizes);
+        Some([vertices, edges])
+    }
 
+    pub(super) fn graph(&mut self, graph: &Graph) -> Option<()> {
+        let [vertices, edges] = self.graph_sizes(graph)?;
         let other_ends = length(self.shapes.get(&graph.ends[1])?.first()?)?;
         self.at_most(&edges, &other_ends);
         self.at_most(&other_ends, &edges);

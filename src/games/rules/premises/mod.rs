@@ -12,7 +12,7 @@ use crate::input::{Constraint, Formula, Linear, Premises, Term};
 use crate::language::CheckedRules;
 use crate::language::operators::{Binary, Fold, Unary};
 use crate::language::program::{
-    Definition, Domain, Expression, Extent, Field, Id, Kind, Loop, Place, Role, Setup,
+    Definition, Domain, Expression, Extent, Field, Graph, Id, Kind, Loop, Place, Role, Setup,
 };
 
 /// The first and the last index of each axis.
@@ -42,7 +42,12 @@ struct Recogniser<'a> {
     opaque: HashMap<&'a str, Term>,
 }
 
-pub(super) fn premises(rules: &CheckedRules, formula: &dyn Fn(&Expression) -> Formula) -> Premises {
+/// Of the `implied` graphs, only the sizes are taken.
+pub(super) fn premises(
+    rules: &CheckedRules,
+    implied: &[Graph],
+    formula: &dyn Fn(&Expression) -> Formula,
+) -> Premises {
     let mut recogniser = Recogniser {
         rules,
         formula,
@@ -56,6 +61,9 @@ pub(super) fn premises(rules: &CheckedRules, formula: &dyn Fn(&Expression) -> Fo
     };
     for setup in &rules.program.setup {
         recogniser.setup(setup);
+    }
+    for graph in implied {
+        recogniser.graph_sizes(graph);
     }
     recogniser.premises
 }

@@ -11,8 +11,8 @@ use crate::input::{self, Bounds, Scale, Schema, Settings, Term, Values, draw_cas
 use crate::language::CheckedRules;
 use crate::text::Reader;
 
-const ANY: Scale = Scale { size: None, is_max: false };
-const LARGEST: Scale = Scale { size: None, is_max: true };
+const ANY: Scale = Scale::ANY;
+const LARGEST: Scale = Scale { size: None, is_max: true, ..Scale::ANY };
 const BILLION: i64 = 1_000_000_000;
 
 fn load(declarations: &str) -> Schema {
@@ -51,8 +51,8 @@ fn a_chain_of_sizes_leaves_just_the_room_that_it_needs() {
     let rules = "input a: 1..900, b: 1..900, c: 1..900 assume a < b and not (b >= c)
                  input x[1..a]: 0..1, y[1..b]: 0..1, z[1..c]: 0..1";
     each_drawn(rules, LARGEST, |it| it[..3] == [898, 899, 900]);
-    each_drawn(rules, Scale { size: Some(10), is_max: true }, |it| it[..3] == [8, 9, 10]);
-    each_drawn(rules, Scale { size: Some(3), is_max: false }, |it| it[..3] == [1, 2, 3]);
+    each_drawn(rules, Scale { size: Some(10), is_max: true, ..Scale::ANY }, |it| it[..3] == [8, 9, 10]);
+    each_drawn(rules, Scale::within(3), |it| it[..3] == [1, 2, 3]);
 }
 
 #[test]
@@ -102,7 +102,7 @@ fn the_lengths_of_lines_reach_a_total_that_is_not_round() {
 #[test]
 fn a_limit_for_tests_outweighs_the_size() {
     let rules = "input n: WIDE, m: WIDE tests keep n >= 5 and m in n + 70..n + 71";
-    each_drawn(rules, Scale { size: Some(2), is_max: false }, |it| it == [5, 75]);
+    each_drawn(rules, Scale::within(2), |it| it == [5, 75]);
 }
 
 #[test]

@@ -61,7 +61,10 @@ enum Edges {
 /// For the graphs whose ends are inputs, and whose vertices are known before those.
 pub(super) fn drafts<'a>(schema: &'a Schema, random: &mut Random) -> Vec<GraphDraft<'a>> {
     let mut drafts: Vec<GraphDraft> = Vec::new();
-    for graph in schema.graphs() {
+    // A graph that is only guessed at may be none.
+    let declared = schema.graphs().count() - schema.implied.len();
+    let count = if schema.implied.is_empty() || random.chance(50) { declared } else { usize::MAX };
+    for graph in schema.graphs().take(count) {
         let [Some(from), Some(to)] = graph.ends.map(|slot| schema.field(slot)) else { continue };
         let is_known = graph.reads.iter().all(|&slot| slot < from.slot.min(to.slot));
         let is_taken = drafts.iter().any(|draft| draft.side(from).or(draft.side(to)).is_some());

@@ -14,11 +14,11 @@ use crate::input::{self, Scale, Schema, Settings, Values, draw_case, read_plainl
 use crate::language::CheckedRules;
 use crate::text::Reader;
 
-const ANY: Scale = Scale { size: None, is_max: false };
-const LARGEST: Scale = Scale { size: None, is_max: true };
+const ANY: Scale = Scale::ANY;
+const LARGEST: Scale = Scale { size: None, is_max: true, ..Scale::ANY };
 
 fn within(size: u64) -> Scale {
-    Scale { size: Some(size), is_max: false }
+    Scale::within(size)
 }
 
 fn load(declarations: &str) -> Schema {

@@ -1,0 +1,153 @@
+//! Gives a drawn case a shape on which programs go wrong, or changes it a little. Its sizes stay as they are.
+
+mod graphs;
+mod grids;
+mod mutation;
+
+pub(crate) use mutation::mutated;
+
+use super::read::check_case;
+use super::schema::{Error, Field, Schema, Settings};
+use super::values::Values;
+use crate::base::budget::Budget;
+use crate::base::random::Random;
+use graphs::Network;
+use grids::Terrain;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Shape {
+    Graph(Network),
+    Grid(Terrain),
+    /// Each list of numbers is sorted.
+    Rising,
+    Falling,
+    /// Each place in a list names the next.
+    Successors,
+}
+
+impl Shape {
+    /// Those that an input of this schema can have: for the longest play, for the most plays, for none, and the rest.
+    pub(crate) fn all(schema: &Schema) -> Vec<Shape> {
+        let mut shapes = Vec::new();
+        if schema.graphs().next().is_some() {
+            shapes.extend(Network::ALL.map(Shape::Graph));
+        }
+        if schema.fields().any(|field| is_grid(schema, field)) {
+            shapes.extend(Terrain::ALL.map(Shape::Grid));
+        }
+        if shapes.is_empty() && lists(schema).next().is_some() {
+            shapes.extend(lists(schema).any(|field| field.is_place).then_some(Shape::Successors));
+            shapes.extend([Shape::Rising, Shape::Falling]);
+        }
+        shapes
+    }
+
+    pub(crate) fn name(self) -> &'static str {
+        match self {
+            Shape::Graph(network) => network.name(),
+            Shape::Grid(terrain) => terrain.name(),
+            Shape::Rising => "rising values",
+            Shape::Falling => "falling values",
+            Shape::Successors => "each names the next",
+        }
+    }
+
+    /// Whether it is made to leave no play.
+    pub(crate) fn is_cut_off(self) -> bool {
+        matches!(self, Shape::Graph(Network::CutOff) | Shape::Grid(Terrain::WalledOff))
+    }
+
+    /// Whether it is made for one long play.
+    pub(crate) fn is_long(self) -> bool {
+        matches!(self, Shape::Graph(Network::Chain) | Shape::Grid(Terrain::Snake) | Shape::Successors)
+    }
+}
+
+/// The indexes of a field, with that of its `input for`.
+fn rank(schema: &Schema, field: &Field) -> usize {
+    field.extents.len() + usize::from(schema.lines_of(field).is_some())
+}
+
+fn is_grid(schema: &Schema, field: &Field) -> bool {
+    rank(schema, field) == 2
+        && !field.is_uneven()
+        && !field.varies
+        && !field.demands.distinct
+        && !field.is_size
+}
+
+fn lists(schema: &Schema) -> impl Iterator<Item = &Field> {
+    let is_list = |field: &&Field| rank(schema, field) == 1 && field.domain.is_numbers() && !field.is_size;
+    schema.fields().filter(is_list).filter(|field| !field.varies)
+}
+
+/// What a case must be valid under.
+#[derive(Clone, Copy)]
+pub(crate) struct Context<'a> {
+    pub(crate) schema: &'a Schema,
+    pub(crate) settings: &'a Settings,
+    /// What no value may pass.
+    pub(crate) size: Option<u64>,
+    pub(crate) budget: &'a Budget<'a>,
+}
+
+impl Context<'_> {
+    /// `None` if the sizes or the assumptions do not allow the shape. Each `attempt` gives it another way.
+    pub(crate) fn shaped(
+        &self,
+        values: &Values,
+        shape: Shape,
+        attempt: usize,
+        random: &mut Random,
+    ) -> Result<Option<Values>, Error> {
+        // Assumptions may forbid what the declaration of a graph allows.
+        for is_strict in [false, true] {
+            let mut shaped = values.clone();
+            let fits = match shape {
+                Shape::Graph(network) => graphs::lay_out(self, network, is_strict, &mut shaped, random)?,
+                _ if is_strict => false,
+                Shape::Grid(terrain) => grids::lay_out(self, terrain, attempt, &mut shaped, random)?,
+                _ => self.order_lists(shape, &mut shaped)?,
+            };
+            if fits && let Some(valid) = self.valid(&shaped)? {
+                return Ok(Some(valid));
+            }
+        }
+        Ok(None)
+    }
+
+    fn order_lists(&self, shape: Shape, values: &mut Values) -> Result<bool, Error> {
+        for field in lists(self.schema) {
+            let mut cells: Vec<i64> = values.0[field.slot].cells.iter().collect();
+            match shape {
+                Shape::Rising => cells.sort_unstable(),
+                Shape::Falling => cells.sort_unstable_by(|one, other| other.cmp(one)),
+                _ if field.is_place => {
+                    let (low, high) = self.range(field, values)?;
+                    let places = (low..=high).cycle().skip(1);
+                    cells.iter_mut().zip(places).for_each(|(cell, place)| *cell = place);
+                }
+                _ => {}
+            }
+            values.0[field.slot].cells = cells.into_iter().collect();
+        }
+        Ok(true)
+    }
+
+    /// The least and the greatest value of a field that does not vary, within the size as far as may be.
+    fn range(&self, field: &Field, values: &Values) -> Result<(i64, i64), Error> {
+        let (low, high) = field.domain.allowed(values, self.budget)?.ends();
+        let size = self.size.or(field.usual).and_then(|size| i64::try_from(size).ok());
+        Ok(match size.filter(|_| field.domain.is_numbers() && low <= high) {
+            Some(size) => ((-size).clamp(low, high), size.clamp(low, high)),
+            None => (low, high),
+        })
+    }
+
+    fn valid(&self, values: &Values) -> Result<Option<Values>, Error> {
+        match check_case(self.schema, values, self.settings, self.budget) {
+            Err(Error::Refused(_)) => Ok(None),
+            checked => checked.map(Some),
+        }
+    }
+}
