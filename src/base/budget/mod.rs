@@ -79,8 +79,9 @@ impl<'a> Budget<'a> {
     }
 
     /// The same for `units` of work. One is a position of a best-first search, or several of a quicker method.
+    /// It is no larger than this budget's own cap.
     pub(crate) fn for_work(&self, units: u64) -> Budget<'a> {
-        let mut budget = self.for_positions(units);
+        let mut budget = self.for_positions(units.min(self.most_positions()));
         budget.cap.is_work = true;
         budget
     }
