@@ -54,7 +54,7 @@ fn set(puzzle: &dyn Puzzle, seed: u8) -> Result<Problem, Failure> {
     let settings = Settings::default();
     let budget = Budget::default().for_positions(100_000);
     let inputs = Inputs::new(puzzle, &settings);
-    let input = inputs.draw(seed.into(), 0, Scale::within(6), true, &budget)?;
+    let input = inputs.draw(seed.into(), 0, Scale::within(6), false, &budget)?;
     let jury = Jury::new(inputs.read(&input.text, &budget)?, &budget)?;
     let ours = jury.answer(&budget)?;
     let mut right = None;
