@@ -16,7 +16,7 @@ const MICROBAN: [u32; 5] = [78, 98, 99, 111, 117];
 pub enum Puzzle {
     /// A random stack of this height.
     Pancakes(u32),
-    /// A random ring of this even length, which can always be solved.
+    /// A random ring of this even length that can be solved.
     TopSpin(u32),
     /// Tubes of this many colours, filled at random.
     WaterSort(u32),
@@ -64,7 +64,15 @@ impl Puzzle {
             }
         };
         rng.shuffle(&mut values);
+        // A spin is two swaps, so it cannot undo an odd permutation.
+        if matches!(self, Self::TopSpin(_)) && inversions(&values) % 2 == 1 {
+            values.swap(0, 1);
+        }
         let values: Vec<String> = values.iter().map(u32::to_string).collect();
         writeln!(out, "{size}\n{}", values.join(" "))
     }
+}
+
+fn inversions(values: &[u32]) -> usize {
+    (0..values.len()).map(|at| values[..at].iter().filter(|&&earlier| earlier > values[at]).count()).sum()
 }
