@@ -29,6 +29,9 @@ mod games;
 mod judge;
 
 #[cfg(feature = "cli")]
+mod design;
+
+#[cfg(feature = "cli")]
 mod view;
 
 mod api;

@@ -55,12 +55,16 @@ fn main() -> ExitCode {
             }
         }
     }
-    if is_wanted(suites::stress::NAME) {
+    let own_tables = [
+        (suites::stress::NAME, suites::stress::table as fn() -> Result<String>),
+        (suites::design::NAME, suites::design::table),
+    ];
+    for (name, table) in own_tables.into_iter().filter(|(name, _)| is_wanted(name)) {
         matched = true;
-        match suites::stress::table() {
+        match table() {
             Ok(table) => println!("\n{table}"),
             Err(error) => {
-                eprintln!("error: {}: {error}", suites::stress::NAME);
+                eprintln!("error: {name}: {error}");
                 status = ExitCode::FAILURE;
             }
         }

@@ -1,14 +1,15 @@
 //! `bestplay count`
 
 use std::io::Write;
+use std::num::NonZeroUsize;
 
 use clap::Args;
 use dashu_int::UBig;
 
-use super::input::InputArgs;
+use super::input::{InputArgs, chosen};
 use super::limits::LimitArgs;
 use super::output::OutputArgs;
-use super::values::positive;
+use super::values::{from_one, positive};
 use super::{Status, json, no_play_in};
 use crate::base::tally::Counting;
 use crate::puzzle::{Failure, Want};
@@ -20,6 +21,10 @@ use crate::puzzle::{Failure, Want};
 pub(super) struct Count {
     #[command(flatten)]
     input: InputArgs,
+
+    /// Answer only this case, where the input has several
+    #[arg(long, value_name = "N", value_parser = from_one::<NonZeroUsize>)]
+    case: Option<NonZeroUsize>,
 
     /// Count modulo M, which is much faster when the count is long
     #[arg(long = "mod", value_name = "M", value_parser = positive, allow_negative_numbers = true)]
@@ -39,7 +44,7 @@ impl Count {
         let want = Want::SCORE.and_count(self.modulus.clone().map_or(Counting::Exact, Counting::Modulo));
         self.output.write(&self.input.sources(), |out: &mut dyn Write| {
             let mut status = Status::Done;
-            let cases = puzzle.read(&mut self.input.open(&*puzzle)?, &settings, &budget)?;
+            let cases = chosen(puzzle.read(&mut self.input.open(&*puzzle)?, &settings, &budget)?, self.case)?;
             for (index, case) in cases.iter().enumerate() {
                 let solved = case.solve(&case.start(), &want, &budget)?;
                 let (best, count) = solved.map(|solved| (solved.best, solved.count)).unzip();

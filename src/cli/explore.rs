@@ -1,19 +1,20 @@
 //! `bestplay explore`
 
 use std::io::{self, Write};
+use std::path::PathBuf;
 
 use clap::Args;
 use serde_json::json;
 
 use super::input::CaseArgs;
 use super::limits::LimitArgs;
-use super::output::OutputArgs;
-use super::{Status, json};
+use super::output::{OutputArgs, save};
+use super::{Status, json, no_play};
 use crate::base::budget::Budget;
 use crate::base::listener::{Obstacle, Report};
-use crate::engine::explore::Exploration;
+use crate::engine::explore::{Exploration, Goals};
 use crate::engine::methods::{Choice, Method};
-use crate::puzzle::{Case, Failure};
+use crate::puzzle::{Case, Failure, restart};
 use crate::text::{plural, printable};
 
 /// With more distances than this, the chart puts several in a row.
@@ -21,11 +22,20 @@ const MOST_ROWS: usize = 100;
 const BAR: usize = 40;
 
 #[derive(Args)]
-#[command(after_help = "Example:
-  echo 7  0 -3 2 6 0 -2 1 | bestplay explore checker")]
+#[command(after_help = "Examples:
+  echo 7  0 -3 2 6 0 -2 1 | bestplay explore checker
+  bestplay explore rush-hour board.txt --past-goals --save-hardest harder.txt")]
 pub(super) struct Explore {
     #[command(flatten)]
     case: CaseArgs,
+
+    /// Go on through positions where the goal holds
+    #[arg(long)]
+    past_goals: bool,
+
+    /// Write the hardest position to FILE, as an input
+    #[arg(long, value_name = "FILE")]
+    save_hardest: Option<PathBuf>,
 
     #[command(flatten)]
     output: OutputArgs,
@@ -38,14 +48,17 @@ impl Explore {
     pub(super) fn run(&self) -> Result<Status, Failure> {
         let budget = self.limits.budget();
         self.output.write(&self.case.sources(), |out: &mut dyn Write| {
-            let case = self.case.read(&budget)?;
+            let (puzzle, settings, case) = self.case.read_with_game(&budget)?;
             let (explored, note) = self.explore(&*case, &budget)?;
             let mut hardest = None;
+            if explored.hardest.is_none() && self.save_hardest.is_some() {
+                return Ok(no_play());
+            }
             if let Some((moves, route)) = &explored.hardest {
-                let mut position = case.start();
-                for &number in route {
-                    budget.check()?;
-                    position = case.step(&position, number, &budget)?.to;
+                let position = case.after(route, &budget)?;
+                if let Some(path) = &self.save_hardest {
+                    let text = restart(&*puzzle, &settings, &*case, &position, &budget)?;
+                    save(&[(Some(path), text)], &self.case.sources())?;
                 }
                 hardest = Some((
                     moves,
@@ -93,7 +106,7 @@ impl Explore {
         if !matches!(choice, Choice::Automatic | Choice::Plain | Choice::Only(Method::Bfs)) {
             return Err(choice.refusal(Obstacle::new(reason)).into());
         }
-        let outcome = case.explore(budget);
+        let outcome = case.explore(if self.past_goals { Goals::Pass } else { Goals::Stop }, budget);
         let positions = match &outcome {
             Ok((explored, _)) => explored.positions() as u64,
             Err(_) => budget.progress().positions,

@@ -9,13 +9,13 @@ use clap::Args;
 
 use super::input::GameArgs;
 use super::limits::LimitArgs;
-use super::output::{named, print, save};
+use super::output::{make_folder, print, save};
 use super::values::from_one;
 use super::{Status, tell, watchdog};
 use crate::input::{Scale, Schema, Values, shortfalls};
 use crate::judge::{Inputs, Jury, TestSet};
 use crate::puzzle::Failure;
-use crate::text::{Diagnostic, abridged, plural, printable};
+use crate::text::{abridged, plural, printable};
 
 /// For Kattis's tools and for online-judge-tools, which refuses a folder that holds the other kind too.
 const ANSWER_EXTENSIONS: [&str; 2] = ["ans", "out"];
@@ -73,12 +73,7 @@ impl Generate {
             }
             return Ok(status);
         };
-        if named(Some(folder)).is_none() {
-            return Err(Diagnostic::new("--count writes files, so -o must name a folder").into());
-        }
-        std::fs::create_dir_all(folder).map_err(|cause| {
-            Diagnostic::new(format!("cannot make the folder {}: {cause}", folder.display()))
-        })?;
+        make_folder(folder)?;
         let batch =
             Arc::new(Batch { folder: folder.clone(), count: count.get(), written: AtomicU64::new(0) });
         watchdog::catch_signals();

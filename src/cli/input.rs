@@ -26,6 +26,10 @@ pub(super) struct GameArgs {
     #[arg(long, value_name = "NAME=VALUE", value_parser = setting)]
     set: Vec<(String, String)>,
 
+    /// Write moves by their second labels, as Sokoban's LURD has capitals for pushes
+    #[arg(long)]
+    second_labels: bool,
+
     /// Insist on one method, and exit 2 if it cannot be used [default: the one that suits the game]
     #[arg(long, value_name = "NAME", value_parser = method(), help_heading = "Method")]
     method: Option<Choice>,
@@ -81,18 +85,28 @@ impl CaseArgs {
     }
 
     pub(super) fn read(&self, budget: &Budget) -> Result<Box<dyn Case>, Failure> {
-        self.read_titled(budget).map(|(_, case)| case)
+        self.read_with_game(budget).map(|(_, _, case)| case)
     }
 
-    pub(super) fn read_titled(&self, budget: &Budget) -> Result<(String, Box<dyn Case>), Failure> {
+    pub(super) fn read_with_game(&self, budget: &Budget) -> Result<CaseOfGame, Failure> {
         let (puzzle, settings) = self.input.game.load()?;
         let cases = puzzle.read(&mut self.input.open(&*puzzle)?, &settings, budget)?;
-        let missing =
-            format!("there is no case {}: the input has {}", self.case, plural(cases.len(), "case"));
-        Ok((
-            puzzle.title(),
-            cases.into_iter().nth(self.case.get() - 1).ok_or_else(|| Diagnostic::new(missing))?,
-        ))
+        let case = chosen(cases, Some(self.case))?.swap_remove(0);
+        Ok((puzzle, settings, case))
+    }
+}
+
+pub(super) type CaseOfGame = (Box<dyn Puzzle>, Settings, Box<dyn Case>);
+
+/// The one with this number, or without a number all.
+pub(super) fn chosen<T>(mut cases: Vec<T>, number: Option<NonZeroUsize>) -> Result<Vec<T>, Diagnostic> {
+    match number {
+        None => Ok(cases),
+        Some(number) if number.get() <= cases.len() => Ok(vec![cases.swap_remove(number.get() - 1)]),
+        Some(number) => Err(Diagnostic::new(format!(
+            "there is no case {number}: the input has {}",
+            plural(cases.len(), "case")
+        ))),
     }
 }
 
@@ -136,6 +150,7 @@ impl GameArgs {
             warms_up: !self.no_warm_up && !self.dump_ir,
             dump: self.dump_ir.then_some(|text| tell(text)),
             choice: self.choice(),
+            second_labels: self.second_labels,
             ..RunOptions::default()
         };
         let puzzle = catalogue::puzzle(&self.game, run_options)?;
@@ -153,25 +168,31 @@ impl InputArgs {
     }
 
     pub(super) fn open(&self, puzzle: &dyn Puzzle) -> Result<Reader<'static>, Diagnostic> {
-        let Some(hint) = puzzle.input_hint() else { return Reader::new("<no input>", std::io::empty()) };
-        if let Some(path) = named(self.input.as_deref()) {
-            let is_number =
-                path.to_str().is_some_and(|name| name.split(' ').all(|word| word.parse::<f64>().is_ok()));
-            return open_file(path).map_err(|error| match is_number {
-                true => error
-                    .help(format!("numbers go in a file or a pipe: echo {} | bestplay ...", path.display())),
-                false => error,
-            });
-        }
-        if stdin().is_terminal() {
-            let end = if cfg!(windows) { "Ctrl-Z and Enter" } else { "Ctrl-D" };
-            tell(format_args!("Type {hint}.\nThen press Enter, and {end}."));
-        }
-        // A larger pipe wakes the two sides less often. Anything that is no pipe refuses, harmlessly.
-        #[cfg(target_os = "linux")]
-        let _ = rustix::pipe::fcntl_setpipe_size(stdin(), 1 << 20);
-        Reader::new("<stdin>", stdin().lock())
+        open_input(self.input.as_deref(), puzzle)
     }
+}
+
+/// A file, or without one standard input.
+pub(super) fn open_input(path: Option<&Path>, puzzle: &dyn Puzzle) -> Result<Reader<'static>, Diagnostic> {
+    let Some(hint) = puzzle.input_hint() else { return Reader::new("<no input>", std::io::empty()) };
+    if let Some(path) = named(path) {
+        let is_number =
+            path.to_str().is_some_and(|name| name.split(' ').all(|word| word.parse::<f64>().is_ok()));
+        return open_file(path).map_err(|error| match is_number {
+            true => {
+                error.help(format!("numbers go in a file or a pipe: echo {} | bestplay ...", path.display()))
+            }
+            false => error,
+        });
+    }
+    if stdin().is_terminal() {
+        let end = if cfg!(windows) { "Ctrl-Z and Enter" } else { "Ctrl-D" };
+        tell(format_args!("Type {hint}.\nThen press Enter, and {end}."));
+    }
+    // A larger pipe wakes the two sides less often. Anything that is no pipe refuses, harmlessly.
+    #[cfg(target_os = "linux")]
+    let _ = rustix::pipe::fcntl_setpipe_size(stdin(), 1 << 20);
+    Reader::new("<stdin>", stdin().lock())
 }
 
 pub(super) fn open_file(path: &Path) -> Result<Reader<'static>, Diagnostic> {

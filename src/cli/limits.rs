@@ -40,9 +40,13 @@ impl LimitArgs {
         self.start(None)
     }
 
+    /// For a command that makes a budget for each of its searches.
+    pub(super) fn limits(&self) -> Limits {
+        Limits { threads: self.threads.map(NonZeroUsize::get), memory: self.memory, time: self.timeout }
+    }
+
     fn start(&self, watcher: Option<Watcher<'static>>) -> Budget<'static> {
-        let threads = self.threads.map(NonZeroUsize::get);
-        let limits = Limits { threads, memory: self.memory, time: self.timeout };
+        let limits = self.limits();
         watchdog::enforce(limits);
         if self.stats {
             listener::start_stats();

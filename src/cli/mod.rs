@@ -4,6 +4,7 @@ pub(crate) mod allocator;
 mod check;
 mod completions;
 mod count;
+mod design;
 mod draft;
 mod explain;
 mod explore;
@@ -17,6 +18,7 @@ mod listener;
 mod man;
 mod out_of_memory;
 mod output;
+mod play;
 mod plays;
 mod progress;
 mod protocol;
@@ -70,6 +72,10 @@ enum Command {
     Explain(explain::Explain),
     /// Count the positions, their distances and the dead ends
     Explore(explore::Explore),
+    /// Play a level in the terminal, or write a page to play it on
+    Play(play::Play),
+    /// Search for levels with the best score that you ask for
+    Design(design::Design),
     /// Judge someone's output, accepting every best play
     Check(check::Check),
     /// Generate valid inputs, and their answers
@@ -117,6 +123,8 @@ pub fn main() -> ExitCode {
         Command::Replay(command) => command.run(),
         Command::Explain(command) => command.run(),
         Command::Explore(command) => command.run(),
+        Command::Play(command) => command.run(),
+        Command::Design(command) => command.run(),
         Command::Games(command) => command.run(),
         Command::Completions(command) => command.run(),
         Command::Man(command) => command.run(),

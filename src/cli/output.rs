@@ -60,6 +60,15 @@ pub(super) fn save(texts: &[(Option<&Path>, String)], sources: &[&Path]) -> Resu
     Ok(Status::Done)
 }
 
+/// For the files of `--count`.
+pub(super) fn make_folder(folder: &Path) -> Result<(), Diagnostic> {
+    if named(Some(folder)).is_none() {
+        return Err(Diagnostic::new("--count writes files, so -o must name a folder"));
+    }
+    std::fs::create_dir_all(folder)
+        .map_err(|cause| Diagnostic::new(format!("cannot make the folder {}: {cause}", folder.display())))
+}
+
 pub(super) fn print(text: &str) -> Result<Status, Failure> {
     to_stdout(|out: &mut dyn Write| Ok(out.write_all(text.as_bytes()).map(|()| Status::Done)?))
 }

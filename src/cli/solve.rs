@@ -1,13 +1,15 @@
 //! `bestplay solve`
 
 use std::io::Write;
+use std::num::NonZeroUsize;
 
 use clap::Args;
 use serde_json::{Value, json};
 
-use super::input::InputArgs;
+use super::input::{InputArgs, chosen};
 use super::limits::LimitArgs;
 use super::output::OutputArgs;
+use super::values::from_one;
 use super::{Status, json, no_play_in};
 use crate::base::budget::Budget;
 use crate::base::count::Count;
@@ -22,6 +24,10 @@ use crate::puzzle::{Case, Failure};
 pub(super) struct Solve {
     #[command(flatten)]
     input: InputArgs,
+
+    /// Answer only this case, where the input has several
+    #[arg(long, value_name = "N", value_parser = from_one::<NonZeroUsize>)]
+    case: Option<NonZeroUsize>,
 
     /// Add a line with a best play
     #[arg(long)]
@@ -41,6 +47,7 @@ impl Solve {
         self.output.write(&self.input.sources(), |out: &mut dyn Write| {
             let mut input = self.input.open(&*puzzle)?;
             if !self.play
+                && self.case.is_none()
                 && let Some(best) = puzzle.stream_best(&mut input, &settings, &budget)?
             {
                 match self.output.json {
@@ -49,7 +56,7 @@ impl Solve {
                 }
                 return Ok(Status::Done);
             }
-            let cases = puzzle.read(&mut input, &settings, &budget)?;
+            let cases = chosen(puzzle.read(&mut input, &settings, &budget)?, self.case)?;
             let mut status = Status::Done;
             let count = cases.len();
             // Each case is dropped in its turn, and its code with it.

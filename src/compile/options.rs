@@ -1,4 +1,4 @@
-//! How the rules are run. No answer depends on it.
+//! How the rules are run. No score, count or move depends on it.
 
 use crate::engine::methods::Choice;
 
@@ -13,6 +13,8 @@ pub(crate) struct RunOptions {
     pub(crate) choice: Choice,
     /// For tests and fuzzers: native code checks each offset that it uses, and a bad one is a panic.
     pub(crate) checks_memory: bool,
+    /// Plays are written with second labels.
+    pub(crate) second_labels: bool,
     /// Is given the IR of each case that is searched, as text.
     pub(crate) dump: Option<fn(&str)>,
 }
@@ -25,6 +27,7 @@ impl RunOptions {
         warms_up: true,
         choice: Choice::Automatic,
         checks_memory: false,
+        second_labels: false,
         dump: None,
     };
 

@@ -15,14 +15,21 @@ pub(crate) struct Exploration {
     pub(crate) hardest: Option<(usize, Vec<u32>)>,
 }
 
+/// Whether exploring goes on through a position where the game is over.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Goals {
+    Stop,
+    Pass,
+}
+
 impl Exploration {
     pub(crate) fn positions(&self) -> usize {
         self.by_distance.iter().sum()
     }
 }
 
-pub(crate) fn explore<S: Space>(space: &S, budget: &Budget) -> Result<Exploration, Halt> {
-    let graph = StateGraph::new(space, budget)?;
+pub(crate) fn explore<S: Space>(space: &S, goals: Goals, budget: &Budget) -> Result<Exploration, Halt> {
+    let graph = StateGraph::reaching(space, goals == Goals::Pass, budget)?;
     let mut by_distance = Vec::new();
     let mut layer = 0..1;
     while !layer.is_empty() {
@@ -42,7 +49,8 @@ pub(crate) fn explore<S: Space>(space: &S, budget: &Budget) -> Result<Exploratio
 /// The fewest moves to finish from each position.
 fn moves_left<P: Copy>(graph: &StateGraph<P>, budget: &Budget) -> Result<Vec<u32>, Stopped> {
     let over = (0..graph.len()).filter(|&at| graph.over[at]);
-    let finishing = (0..graph.len()).filter(|&at| graph.moves(at).iter().any(|next| next.to == FINISH));
+    let finishes = |&at: &usize| !graph.over[at] && graph.moves(at).iter().any(|next| next.to == FINISH);
+    let finishing = (0..graph.len()).filter(finishes);
     let ends = over.map(|at| (at as u32, 0)).chain(finishing.map(|at| (at as u32, 1)));
     distances_to_ends(graph.len(), ends, |from| graph.targets(from), budget)
 }

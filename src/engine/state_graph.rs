@@ -6,7 +6,7 @@ use super::expansion::{MoveLists, Outcome};
 use super::numbering::Numbering;
 use super::plays::Graph;
 use super::space::{Halt, Space};
-use super::stores::Keys;
+use super::stores::{Keys, hash};
 use crate::base::budget::{Budget, Stopped};
 
 /// The target of a move that ends the game.
@@ -29,6 +29,16 @@ pub(super) struct StateGraph<P> {
 
 impl<P: Copy> StateGraph<P> {
     pub(super) fn new<S: Space<Points = P>>(space: &S, budget: &Budget) -> Result<StateGraph<P>, Halt> {
+        StateGraph::reaching(space, false, budget)
+    }
+
+    /// With `passes_goals`, a position that is over has its moves too.
+    pub(super) fn reaching<S: Space<Points = P>>(
+        space: &S,
+        passes_goals: bool,
+        budget: &Budget,
+    ) -> Result<StateGraph<P>, Halt> {
+        let mut scratch = passes_goals.then(|| space.scratch());
         let mut numbering = Numbering::from_start(space, budget)?;
         let mut lists = MoveLists::new(space, budget);
         let mut graph = StateGraph { first: vec![0], moves: Vec::new(), over: Vec::new() };
@@ -39,7 +49,11 @@ impl<P: Copy> StateGraph<P> {
             for outcome in lists.outcomes() {
                 let over = matches!(outcome, Outcome::Over);
                 match outcome {
-                    Outcome::Over => {}
+                    Outcome::Over => {
+                        if let Some(scratch) = &mut scratch {
+                            graph.pass_goal(space, scratch, &mut numbering, budget)?;
+                        }
+                    }
                     Outcome::Fault => return Err(Halt::Fault(graph.route_to(graph.len()))),
                     Outcome::Moves(offers) => {
                         for offer in offers {
@@ -60,6 +74,37 @@ impl<P: Copy> StateGraph<P> {
         }
         budget.note(graph.len(), None);
         Ok(graph)
+    }
+
+    /// Adds the moves of the next position, which is over.
+    #[cold]
+    fn pass_goal<S: Space<Points = P>>(
+        &mut self,
+        space: &S,
+        scratch: &mut S::Scratch,
+        numbering: &mut Numbering<S>,
+        budget: &Budget,
+    ) -> Result<(), Halt> {
+        let mut keys = numbering.keys.empty();
+        let mut moves = Vec::new();
+        let expanded = space.expand(numbering.keys.get(self.len()), scratch, |number, next, points| {
+            moves.push((number, next.is_some().then(|| keys.len()), points));
+            if let Some(next) = next {
+                keys.push(next);
+            }
+        });
+        if let Err(fault) = expanded {
+            fault.check_limit()?;
+            return Err(Halt::Fault(self.route_to(self.len())));
+        }
+        for (number, next, points) in moves {
+            let to = match next.map(|at| keys.get(at)) {
+                Some(key) => numbering.add(space, key, hash(key), budget)?.0,
+                None => FINISH,
+            };
+            budget.push(&mut self.moves, Move { number, to, points })?;
+        }
+        Ok(())
     }
 
     /// The game whose plays are those of `plays`. `points` has those of each edge.

@@ -4,6 +4,7 @@ use super::{budget, compared, settled};
 use crate::base::random::Random;
 use crate::base::tally::Counting;
 use crate::compile::RunOptions;
+use crate::engine::explore::Goals;
 use crate::games::rules::load;
 use crate::input::{self, Scale, Settings, Values, draw_case};
 use crate::puzzle::{Failure, Puzzle, Want};
@@ -47,5 +48,5 @@ fn answer(puzzle: &dyn Puzzle, values: &Values) -> Result<String, Failure> {
 /// Exploring reaches the positions that lie beyond the best plays.
 fn shape(puzzle: &dyn Puzzle, values: &Values) -> Result<String, Failure> {
     let budget = budget();
-    Ok(format!("{:?}", puzzle.case(values, &Settings::default(), &budget)?.explore(&budget)?))
+    Ok(format!("{:?}", puzzle.case(values, &Settings::default(), &budget)?.explore(Goals::Stop, &budget)?))
 }

@@ -3,7 +3,7 @@
 use super::wanted;
 use crate::base::budget::Budget;
 use crate::engine::adapter::Adapter;
-use crate::engine::explore::Exploration;
+use crate::engine::explore::{Exploration, Goals};
 use crate::engine::game::{Aim, Game};
 use crate::engine::methods::{Choice, Found, Keep, Request, search_by};
 use crate::engine::plays::{Graph, Score};
@@ -23,6 +23,7 @@ pub(super) fn steps<G: Game<Move = u32, Points = u64>>(
         steps.push(Step {
             number,
             label: label(number),
+            other_label: None,
             points: points.cast_signed().into(),
             to: position(&next),
         });
@@ -69,8 +70,12 @@ impl<G: Game<Move = u32, Points = u64>> Engine<'_, G> {
     }
 }
 
-pub(super) fn explore<G: Game<Move = u32>>(game: &G, budget: &Budget) -> Result<Exploration, Failure> {
-    crate::engine::explore::explore(&space(game, game.start(), Aim::Least), budget)
+pub(super) fn explore<G: Game<Move = u32>>(
+    game: &G,
+    goals: Goals,
+    budget: &Budget,
+) -> Result<Exploration, Failure> {
+    crate::engine::explore::explore(&space(game, game.start(), Aim::Least), goals, budget)
         .map_err(|halt| failure(halt, None))
 }
 

@@ -1,6 +1,7 @@
 //! The schema of an input, and reading, writing, generating and shrinking by it.
 
 mod bounds;
+mod collection;
 mod generate;
 mod graph;
 #[cfg(any(test, fuzzing))]
@@ -22,12 +23,12 @@ pub(crate) use generate::{Lean, Leeway, Scale, draw_case_with, number_of_cases};
 #[cfg(any(test, fuzzing))]
 pub(crate) use plain::read_plainly;
 pub(crate) use reach::{Reach, shortfalls};
-pub(crate) use read::{read, read_test};
-pub(crate) use reshape::{Context, Shape, mutated};
+pub(crate) use read::{read, read_test, read_titled};
+pub(crate) use reshape::{Context, Palette, Shape, mutated};
 pub(crate) use schema::{
     Allowed, Assumption, BatchTest, BatchTester, Cases, Constraint, Constraints, Demands, Domain, Error,
-    Extent, Field, FieldLayout, Formula, Graph, GraphSizes, Item, Linear, Lines, Magnitude, Premises,
-    Properties, Schema, Settings, Term, Word, character, formula,
+    Extent, Field, FieldLayout, Formula, Framing, Graph, GraphSizes, Item, Linear, Lines, Magnitude,
+    Premises, Properties, Schema, Settings, Term, Word, character, formula,
 };
 pub(crate) use shrink::shrink;
 pub(crate) use strict::layout_fault;

@@ -3,7 +3,7 @@
 use std::fmt::Write;
 use std::ops::Range;
 
-use super::schema::{Cases, Field, Item, Schema, character};
+use super::schema::{Cases, Field, Framing, Item, Schema, character};
 use super::values::{Cells, Values};
 
 pub(crate) fn write(schema: &Schema, cases: &[Values]) -> String {
@@ -11,7 +11,10 @@ pub(crate) fn write(schema: &Schema, cases: &[Values]) -> String {
     if let Cases::Counted(_) = schema.cases {
         text += &format!("{}\n", cases.len());
     }
-    for values in cases {
+    for (index, values) in cases.iter().enumerate() {
+        if index > 0 && schema.framing.is_some_and(Framing::is_collection) {
+            text.push('\n');
+        }
         write_case(schema, values, &mut text);
     }
     if let Cases::Until(tokens) = &schema.cases {

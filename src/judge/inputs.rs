@@ -203,7 +203,7 @@ pub(super) fn is_too_big(failure: &Failure) -> bool {
 }
 
 /// Adds the input to an error that the rules have on it.
-pub(super) fn on_input(failure: Failure, text: &str) -> Failure {
+pub(crate) fn on_input(failure: Failure, text: &str) -> Failure {
     let (Failure::Refused(error) | Failure::Unbounded(error, ..)) = failure else { return failure };
     let (shown, more) = text.split_at(text.floor_char_boundary(400));
     error

@@ -12,6 +12,6 @@ mod test_set;
 
 pub(crate) use check::{Jury, Verdict};
 pub(crate) use given::tests_in;
-pub(crate) use inputs::Inputs;
+pub(crate) use inputs::{Inputs, on_input};
 pub(crate) use stress::{FailureKind, Finding, Report, Stress, TestOutcome, Tested, generator};
 pub(crate) use test_set::TestSet;

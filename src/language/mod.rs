@@ -10,6 +10,7 @@ pub(crate) mod instance;
 pub(crate) mod instantiate;
 pub(crate) mod interpreter;
 pub(crate) mod limits;
+pub(crate) mod look;
 pub(crate) mod lookup;
 pub(crate) mod operators;
 pub(crate) mod program;

@@ -3,33 +3,41 @@
 //! A [`Puzzle`] reads an input into cases. A [`Case`] can be played, solved and pictured, each by a trait of its own.
 
 mod answer;
+mod direction;
 mod failure;
 mod options;
 mod parse_moves;
 mod picturing;
 mod play;
 mod playing;
+mod position_map;
 mod promise;
+mod restart;
 mod review;
 pub(crate) mod scene;
 mod scoring;
+mod session;
 mod solving;
 mod story;
 
 use dashu_int::IBig;
 
 pub(crate) use answer::{Format, Piece};
+pub(crate) use direction::Direction;
 pub(crate) use failure::Failure;
 pub(crate) use options::{Holds, settings};
 pub(crate) use parse_moves::illegal_move;
-pub(crate) use picturing::{Drawable, Leg};
+pub(crate) use picturing::{Drawable, Leg, Shot};
 pub(crate) use play::Play;
 pub(crate) use playing::{Playable, Position, Step, StepRef, Walker};
+pub(crate) use position_map::PositionMap;
 pub(crate) use promise::{Promise, beaten};
+pub(crate) use restart::restart;
 pub(crate) use review::Review;
 pub(crate) use scoring::{MovePoints, Scoring};
+pub(crate) use session::Session;
 pub(crate) use solving::{Outcome, Solvable, Solved, Want};
-pub(crate) use story::{Story, ways_in_words};
+pub(crate) use story::{BRANCHED_MOVES, Solution, Story, ways_in_words};
 
 use crate::base::budget::Budget;
 pub(crate) use crate::input::Settings;
@@ -39,6 +47,11 @@ use crate::text::Reader;
 /// A game before its input is read.
 pub(crate) trait Puzzle: Send + Sync {
     fn title(&self) -> String;
+
+    /// With the case's own, if it has one.
+    fn title_of(&self, case: &dyn Case) -> String {
+        case.title().map_or(self.title(), |own| format!("{}: {own}", self.title()))
+    }
 
     /// What to type, in a line, for someone at a terminal. `None` if the game reads nothing.
     fn input_hint(&self) -> Option<String>;
@@ -86,4 +99,14 @@ pub(crate) trait Puzzle: Send + Sync {
 pub(crate) trait Case: Solvable + Drawable + Send + Sync {
     /// How the judge wants the answer.
     fn format(&self) -> Format;
+
+    /// What its collection calls it.
+    fn title(&self) -> Option<&str> {
+        None
+    }
+
+    /// Input that seems to start at `_at`. It may be invalid, or make another game: see [`restart`].
+    fn as_input(&self, _at: &Position, _: &Budget) -> Result<Option<Values>, Failure> {
+        Ok(None)
+    }
 }

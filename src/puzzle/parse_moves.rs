@@ -25,14 +25,28 @@ pub(crate) struct Readings {
 }
 
 impl Readings {
-    /// `after(at, label)` says where the text goes on, if it has `label` at `at`.
-    pub(crate) fn new(
+    /// Reads labels between spaces or commas, or joined as the game's answer joins them. Returns the text as the
+    /// readings see it too.
+    pub(crate) fn of_text(
         case: &dyn Case,
+        start: Position,
+        moves: &str,
+        budget: &Budget,
+    ) -> Result<(Readings, String), Failure> {
+        let text = spaced(moves);
+        let joint = case.format().joint;
+        let after = |at, label: &str| after_label(&text, at, label, joint.trim(), joint.is_empty());
+        Ok((Readings::new(case, start, after, budget)?, text))
+    }
+
+    /// `after(at, label)` says where the text goes on, if it has `label` at `at`.
+    fn new(
+        case: &dyn Case,
+        start: Position,
         after: impl Fn(usize, &str) -> Option<usize>,
         budget: &Budget,
     ) -> Result<Readings, Failure> {
         let scoring = case.scoring();
-        let start = case.start();
         let first = Reading {
             at: 0,
             score: scoring.start(),
@@ -52,8 +66,11 @@ impl Readings {
             let Reading { at, ref score, length, is_over, .. } = readings.all[index];
             let score = score.clone();
             let steps = if is_over { Vec::new() } else { case.moves(readings.position(index), budget)? };
-            for step in steps {
-                let Some(next) = after(at, &step.label) else { continue };
+            let mut fitting = Vec::new();
+            for step in &steps {
+                fitting.extend(step.labels().filter_map(|label| Some((after(at, label)?, step.clone()))));
+            }
+            for (next, step) in fitting {
                 let (waiting, best) = places.entry(next).or_default();
                 let score = scoring.after(&score, step.points);
                 let length = length + 1;
@@ -135,4 +152,23 @@ pub(crate) fn illegal_move(
         all => format!("the moves are {} and {} more", labels[..LISTED].join(", "), all - LISTED),
     };
     format!("move {number}, `{word}`, is not legal at {}; {legal}", case.describe(position))
+}
+
+/// The words of `text` with one space between them, and a plain minus for a typeset one.
+fn spaced(text: &str) -> String {
+    text.replace(['\u{2212}', '\u{2013}'], "-").split_whitespace().collect::<Vec<_>>().join(" ")
+}
+
+fn after_label(text: &str, at: usize, label: &str, joint: &str, may_touch: bool) -> Option<usize> {
+    let label = spaced(label);
+    let rest = text[at..].strip_prefix(&label)?;
+    let bare = rest.trim_start();
+    let next =
+        [joint, ",", ";"].iter().filter(|mark| !mark.is_empty()).find_map(|mark| bare.strip_prefix(mark));
+    // A joint that could also begin a label, such as a minus, counts only where it touches this one.
+    let next = next
+        .filter(|_| bare.len() == rest.len() || !bare.starts_with(['-', '+']))
+        .map_or(bare, str::trim_start);
+    (may_touch || label.is_empty() || rest.is_empty() || next.len() < rest.len())
+        .then_some(text.len() - next.len())
 }

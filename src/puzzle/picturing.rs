@@ -1,23 +1,31 @@
 //! Picturing a case: the scene that it makes of some moves.
 
-use super::scene::Scene;
+use super::scene::{Room, Scene};
 use super::{Failure, Position};
 use crate::base::budget::Budget;
 
 pub(crate) trait Drawable {
-    /// What to show of `legs`, in pictures that begin at `first` and have their window around `focus`.
-    fn scene(
-        &self,
-        first: &Position,
-        focus: &[&Leg],
-        legs: &[&Leg],
-        budget: &Budget,
-    ) -> Result<Scene, Failure>;
+    fn scene(&self, shot: &Shot, budget: &Budget) -> Result<Scene, Failure>;
 
     /// Whether pictures that begin at `_first` can show a move from `_at`.
     fn is_in_view(&self, _first: &Position, _at: &Position) -> bool {
         true
     }
+
+    /// Whether a window can hold both a move to `_one` and a move to `_other` from the same position.
+    fn is_beside(&self, _one: &Position, _other: &Position) -> bool {
+        true
+    }
+}
+
+/// What a scene is to show.
+pub(crate) struct Shot<'a> {
+    pub(crate) first: &'a Position,
+    /// Each begins at `first`, or where an earlier one ends.
+    pub(crate) legs: &'a [&'a Leg],
+    /// Those that the window should hold.
+    pub(crate) focus: &'a [&'a Leg],
+    pub(crate) room: Room,
 }
 
 /// A move that was made.

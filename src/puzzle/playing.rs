@@ -38,6 +38,16 @@ pub(crate) trait Playable {
         self.step(from, number, budget)
     }
 
+    /// Where these moves lead from the start.
+    fn after(&self, numbers: &[u32], budget: &Budget) -> Result<Position, Failure> {
+        let mut position = self.start();
+        for &number in numbers {
+            budget.check()?;
+            position = self.step(&position, number, budget)?.to;
+        }
+        Ok(position)
+    }
+
     /// A position in a few words.
     fn describe(&self, position: &Position) -> String;
 }
@@ -52,8 +62,16 @@ pub(crate) struct Step {
     /// What routes and graphs call it.
     pub(crate) number: u32,
     pub(crate) label: String,
+    /// It is read too, but not written.
+    pub(crate) other_label: Option<String>,
     pub(crate) points: MovePoints,
     pub(crate) to: Position,
+}
+
+impl Step {
+    pub(crate) fn labels(&self) -> impl Iterator<Item = &str> {
+        [&*self.label].into_iter().chain(self.other_label.as_deref())
+    }
 }
 
 /// A move, lent for the length of a call.
@@ -68,7 +86,7 @@ pub(crate) struct StepRef<'a> {
 pub(crate) trait Walker {
     fn is_over(&mut self, at: &Position) -> Result<bool, Failure>;
 
-    /// Shows `visit` the moves whose numbers are `wanted`, in order. `from` is not over.
+    /// Shows `visit` the moves whose numbers are `wanted`, in order, once for each label. `from` is not over.
     fn each_move(
         &mut self,
         from: &Position,

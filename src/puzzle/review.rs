@@ -34,13 +34,7 @@ impl Review {
     /// `moves` are labels between spaces or commas, or joined as the game's answer joins them.
     pub(crate) fn new(case: &dyn Case, moves: &str, budget: &Budget) -> Result<Review, Failure> {
         let best = case.solve(&case.start(), &Want::default(), budget)?.map(|solved| solved.best);
-        let text = spaced(moves);
-        let joint = case.format().joint;
-        let readings = Readings::new(
-            case,
-            |at, label| after_label(&text, at, label, joint.trim(), joint.is_empty()),
-            budget,
-        )?;
+        let (readings, text) = Readings::of_text(case, case.start(), moves, budget)?;
 
         // Where labels are ambiguous, the player meant the reading that leaves the best score.
         let scoring = case.scoring();
@@ -144,6 +138,7 @@ impl Review {
     }
 }
 
+/// The best score to be had from a position that was reached with `score`, and the moves to it.
 fn way_on(
     case: &dyn Case,
     from: &Position,
@@ -156,7 +151,7 @@ fn way_on(
 
 /// Solves from a position that was reached with `score`, which the best then includes. Off the best plays a
 /// later score can be unbounded, and is left out.
-fn solve_on(
+pub(super) fn solve_on(
     case: &dyn Case,
     from: &Position,
     score: &Score,
@@ -168,23 +163,4 @@ fn solve_on(
         solved => solved?,
     };
     Ok(solved.map(|solved| Solved { best: case.scoring().joined(score, &solved.best), ..solved }))
-}
-
-/// The words of `text` with one space between them, and a plain minus for a typeset one.
-fn spaced(text: &str) -> String {
-    text.replace(['\u{2212}', '\u{2013}'], "-").split_whitespace().collect::<Vec<_>>().join(" ")
-}
-
-fn after_label(text: &str, at: usize, label: &str, joint: &str, may_touch: bool) -> Option<usize> {
-    let label = spaced(label);
-    let rest = text[at..].strip_prefix(&label)?;
-    let bare = rest.trim_start();
-    let next =
-        [joint, ",", ";"].iter().filter(|mark| !mark.is_empty()).find_map(|mark| bare.strip_prefix(mark));
-    // A joint that could also begin a label, such as a minus, counts only where it touches this one.
-    let next = next
-        .filter(|_| bare.len() == rest.len() || !bare.starts_with(['-', '+']))
-        .map_or(bare, str::trim_start);
-    (may_touch || label.is_empty() || rest.is_empty() || next.len() < rest.len())
-        .then_some(text.len() - next.len())
 }

@@ -2,6 +2,17 @@
 //!
 //! Each list of `moves` has one entry for each move that the game was asked about, in that order.
 
+use std::rc::Rc;
+
+use crate::language::look::Look;
+
+/// The most rows and columns of a position that a medium can show.
+#[derive(Clone, Copy)]
+pub(crate) struct Room {
+    pub(crate) rows: usize,
+    pub(crate) columns: usize,
+}
+
 pub(crate) struct Scene {
     pub(crate) figure: Figure,
     /// What was left out to make it fit.
@@ -12,6 +23,7 @@ pub(crate) enum Figure {
     Strip(Strip),
     NumberLine(NumberLine),
     Grid(Grid),
+    Network(Network),
     Frames(Frames),
 }
 
@@ -105,19 +117,60 @@ pub(crate) struct Band {
     pub(crate) text: String,
 }
 
-/// Whole positions, before and after each move.
-pub(crate) struct Frames {
-    /// They come from the rules' `draw`, and each cell is one character.
-    pub(crate) is_drawn: bool,
-    pub(crate) start: Frame,
-    pub(crate) moves: Vec<[Frame; 2]>,
+/// A part of a graph, on which a piece goes from vertex to vertex. Vertices are given by their place in `names`.
+pub(crate) struct Network {
+    /// The piece begins on the first.
+    pub(crate) names: Vec<String>,
+    pub(crate) links: Vec<Link>,
+    pub(crate) is_directed: bool,
+    /// `None` for a move that is not in this part.
+    pub(crate) moves: Vec<Option<[usize; 2]>>,
 }
 
-pub(crate) type Frame = std::rc::Rc<Vec<Row>>;
+/// All edges between two vertices.
+pub(crate) struct Link {
+    pub(crate) ends: [usize; 2],
+    pub(crate) weights: Vec<String>,
+}
 
+/// Whole positions, before and after each move.
+pub(crate) struct Frames {
+    /// They come from the rules' `draw`, and each symbol is one character.
+    pub(crate) is_drawn: bool,
+    pub(crate) looks: Vec<Look>,
+    /// What a cell can show.
+    pub(crate) symbols: Vec<String>,
+    /// For each row, the variable that begins there, if any.
+    pub(crate) names: Vec<String>,
+    pub(crate) start: Rc<Frame>,
+    pub(crate) moves: Vec<[Rc<Frame>; 2]>,
+}
+
+/// A window on a position. Each cell is the place of its symbol.
 #[derive(Default)]
-pub(crate) struct Row {
-    /// The variable that begins here, if any.
-    pub(crate) name: String,
-    pub(crate) cells: Vec<String>,
+pub(crate) struct Frame {
+    /// The rows above the window, and the columns to its left.
+    pub(crate) origin: [usize; 2],
+    pub(crate) rows: Vec<Vec<u32>>,
+}
+
+impl Frame {
+    pub(crate) fn cell(&self, row: usize, column: usize) -> Option<u32> {
+        self.rows.get(row)?.get(column).copied()
+    }
+
+    /// The cells of this window that `before` shows otherwise.
+    pub(crate) fn changes(&self, before: &Frame) -> Vec<[usize; 2]> {
+        let mut changes = Vec::new();
+        for (row, cells) in self.rows.iter().enumerate() {
+            for (column, &cell) in cells.iter().enumerate() {
+                let [down, right] = [0, 1]
+                    .map(|side| ([row, column][side] + self.origin[side]).wrapping_sub(before.origin[side]));
+                if before.cell(down, right).is_some_and(|old| old != cell) {
+                    changes.push([row, column]);
+                }
+            }
+        }
+        changes
+    }
 }

@@ -63,6 +63,10 @@ impl Scoring {
         self.scores.iter().map(|(_, unit)| &**unit)
     }
 
+    pub(crate) fn has_bottleneck(&self) -> bool {
+        self.bottleneck.is_some()
+    }
+
     pub(crate) fn has_several(&self) -> bool {
         self.scores.len() > 1
     }

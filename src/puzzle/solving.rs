@@ -4,7 +4,7 @@ use super::{Failure, Play, Playable, Position, Promise};
 use crate::base::budget::Budget;
 use crate::base::count::Count;
 use crate::base::tally::Counting;
-use crate::engine::explore::Exploration;
+use crate::engine::explore::{Exploration, Goals};
 use crate::engine::plays::route::Route;
 use crate::engine::plays::{Graph, LengthRange, Score};
 
@@ -25,7 +25,12 @@ pub(crate) trait Solvable: Playable {
     fn graph(&self, budget: &Budget) -> Result<Option<(Score, Graph)>, Failure>;
 
     /// Visits every position. The text says what was left out, if the game is endless.
-    fn explore(&self, budget: &Budget) -> Result<(Exploration, Option<String>), Failure>;
+    fn explore(&self, goals: Goals, budget: &Budget) -> Result<(Exploration, Option<String>), Failure>;
+
+    /// [`Solvable::explore`] past goals, but sharing its code with [`Solvable::solve`], and so believing `hopeless`.
+    fn explore_hopefully(&self, budget: &Budget) -> Result<Exploration, Failure> {
+        Ok(self.explore(Goals::Pass, budget)?.0)
+    }
 
     /// Names the moves of `route`, which starts at `from`.
     fn label(&self, from: &Position, route: Route, budget: &Budget) -> Result<Play, Failure>;

@@ -37,6 +37,16 @@ impl Reader<'_> {
         })
     }
 
+    /// All that is left, as [`read_text`] gives it.
+    pub(crate) fn whole_text(&mut self, most: usize) -> Result<String, Diagnostic> {
+        let mut bytes = Vec::new();
+        while bytes.len() <= most && !self.peek(1)?.is_empty() {
+            bytes.extend_from_slice(self.unread());
+            self.pass(self.unread().len(), 0, 0);
+        }
+        read_text(self.name(), &bytes[..], most)
+    }
+
     pub(crate) fn is_at_line_end(&mut self) -> Result<bool, Diagnostic> {
         self.peek(3).map(|bytes| bytes.is_empty() || line_break(bytes) > 0)
     }

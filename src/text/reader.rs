@@ -70,6 +70,15 @@ impl<'a> Reader<'a> {
         })
     }
 
+    /// For a part of a file, which begins on this line of it.
+    pub(crate) fn starting_at(self, line: usize) -> Self {
+        Reader { line, ..self }
+    }
+
+    pub(crate) fn name(&self) -> &str {
+        &self.name
+    }
+
     pub(crate) fn place(&self) -> Place {
         let offset = self.dropped + self.at;
         Place { line: self.line, column: offset - self.line_start + 1, offset }

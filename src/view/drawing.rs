@@ -1,17 +1,17 @@
 //! A story as one SVG file.
 
+use super::board::{Board, SIDE};
 use super::lines::{shortened, wrapped};
 use super::shapes::{Picture, Shapes, Spot, escaped, width_of};
-use super::{Exhibit, Panel, frames};
+use super::sheet::{SHEET, sheet};
+use super::{Exhibit, Panel};
 use crate::puzzle::Story;
 use crate::puzzle::scene::Figure;
 
 pub(super) const STYLE: &str = include_str!("drawing.css");
 const MARGIN: f64 = 24.0;
-/// The width that frames fill before they start a new row, and that two panels may share.
-const SHEET: f64 = 1100.0;
 
-pub(crate) fn drawing(exhibit: &Exhibit) -> String {
+pub(super) fn drawing(exhibit: &Exhibit) -> String {
     let story = exhibit.story;
     let title = shortened(exhibit.title, 80);
     let headline = story.headline();
@@ -43,6 +43,9 @@ pub(crate) fn drawing(exhibit: &Exhibit) -> String {
             (MARGIN, bottom + MARGIN)
         };
     }
+    if let Figure::Frames(frames) = &exhibit.panels[0].scene.figure {
+        bottom += legend(&mut shapes, &Board::new(frames), (MARGIN, bottom), wide);
+    }
     let mistake = exhibit
         .panels
         .iter()
@@ -54,7 +57,7 @@ pub(crate) fn drawing(exhibit: &Exhibit) -> String {
         .chain(exhibit.notes())
         .map(|text| (text, "small muted left"));
     for (text, class) in exhibit.verdict().iter().map(|line| (&**line, "small left")).chain(small) {
-        for line in wrapped(text, (wide / 6.6) as usize, 0) {
+        for line in wrapped(&text.replace('`', ""), (wide / 6.6) as usize, 0) {
             bottom += 19.0;
             shapes.text((MARGIN, bottom), &shortened(&line, (wide / 6.6) as usize), class);
         }
@@ -74,51 +77,35 @@ pub(crate) fn drawing(exhibit: &Exhibit) -> String {
     )
 }
 
+/// Draws the names of the tiles from `corner` on, and returns how tall they are.
+fn legend(shapes: &mut Shapes, board: &Board, corner: Spot, wide: f64) -> f64 {
+    const SCALE: f64 = 0.75;
+    let mut right = wide;
+    let mut tall = 0.0;
+    for (tile, name) in board.legend() {
+        let width = SCALE * SIDE + 24.0 + 12.0 * width_of(&name);
+        if right + width > wide {
+            right = 0.0;
+            tall += SIDE;
+        }
+        let x = corner.0 + right;
+        let y = corner.1 + tall - SIDE;
+        shapes.place((x, y), &Shapes(format!(r#"<g transform="scale({SCALE})">{}</g>"#, tile.0)));
+        shapes.text((x + SCALE * SIDE + 6.0, y + SCALE * SIDE / 2.0), &name, "small muted left");
+        right += width;
+    }
+    tall
+}
+
 /// A panel's whole play, and its size.
 fn plate(story: &Story, panel: &Panel, picture: &Picture) -> (Shapes, Spot) {
-    let markers =
-        [&picture.start].into_iter().chain(panel.play.iter().map(|&edge| &picture.layers[edge].marker));
-    if !matches!(panel.scene.figure, Figure::Frames(_)) {
-        let trails = panel.play.iter().map(|&edge| &picture.layers[edge].trail);
-        return (
-            Shapes(
-                [&picture.backdrop]
-                    .into_iter()
-                    .chain(trails)
-                    .chain(markers.last())
-                    .map(|shapes| &*shapes.0)
-                    .collect(),
-            ),
-            picture.size,
-        );
+    if let Figure::Frames(frames) = &panel.scene.figure {
+        return sheet(frames, story, panel);
     }
-    let caption = |moves| frames::caption(story, panel, moves).replace(" <- first mistake", " !");
-    let id = if panel.is_own { "own-start" } else { "best-start" };
-    let count = panel.play.len() + 1;
-    let scale = (260.0 / picture.size.0).clamp(0.4, 0.8);
-    let wide =
-        (0..count).map(|moves| 12.0 * width_of(&caption(moves))).fold(picture.size.0 * scale, f64::max)
-            + 16.0;
-    let tall = picture.size.1 * scale + 34.0;
-    let columns = ((SHEET / wide) as usize).clamp(1, count);
-    let mut shapes = Shapes(format!(r#"<defs><g id="{id}">{}</g></defs>"#, picture.backdrop.0));
-    for (moves, marker) in markers.enumerate() {
-        let x = wide * (moves % columns) as f64;
-        let y = tall * (moves / columns) as f64;
-        let is_mistake = moves > 0 && panel.mistake == Some(panel.play[moves - 1]);
-        if is_mistake {
-            shapes.rect((x - 5.0, y - 2.0), (wide - 6.0, tall - 6.0), 6.0, "mistake");
-        }
-        shapes.text(
-            (x + 2.0, y + 9.0),
-            &caption(moves),
-            if is_mistake { "small alarm left" } else { "small left" },
-        );
-        shapes.add(format_args!(
-            r##"<g transform="translate({x:.1} {:.1}) scale({scale:.3})"><use href="#{id}"/>{}</g>"##,
-            y + 19.0,
-            marker.0
-        ));
+    let mut shapes = picture.backdrop.clone();
+    for &edge in panel.play {
+        shapes.0 += &picture.layers[edge].trail.0;
     }
-    (shapes, (wide * columns as f64 - 16.0, tall * count.div_ceil(columns) as f64))
+    shapes.0 += &panel.play.last().map_or(&picture.start, |&edge| &picture.layers[edge].marker).0;
+    (shapes, picture.size)
 }

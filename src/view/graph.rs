@@ -12,7 +12,9 @@ pub(super) struct Layout<'a> {
     /// For each edge of the story, its nodes if it is drawn.
     links: &'a [Option<(usize, usize)>],
     pub(super) spots: Vec<Spot>,
-    pub(super) size: Spot,
+    size: Spot,
+    /// The row of each node.
+    pub(super) depths: Vec<usize>,
 }
 
 impl<'a> Layout<'a> {
@@ -47,11 +49,11 @@ impl<'a> Layout<'a> {
                 );
             }
         }
-        Layout { dots, links, spots, size: (wide, 44.0 + ROW * rows.len().saturating_sub(1) as f64) }
+        Layout { dots, links, spots, depths, size: (wide, 44.0 + ROW * rows.len().saturating_sub(1) as f64) }
     }
 
-    /// Draws an edge, with `style` among its attributes, and returns the place for its label.
-    pub(super) fn curve(&self, shapes: &mut Shapes, edge: usize, class: &str, style: &str) -> Option<Spot> {
+    /// Draws an edge, and returns the place for its label.
+    fn curve(&self, shapes: &mut Shapes, edge: usize, class: &str) -> Option<Spot> {
         let link = self.links[edge]?;
         let (x, y) = self.spots[link.0];
         let (to_x, to_y) = self.spots[link.1];
@@ -67,7 +69,7 @@ impl<'a> Layout<'a> {
         let first = top + (bottom - top).abs() * 0.4;
         let second = bottom - (bottom - top).abs() * 0.4;
         shapes.add(format_args!(
-            r#"<path class="{class}" {style} d="M{x:.1} {top:.1}C{:.1} {first:.1} {:.1} {second:.1} {to_x:.1} {bottom:.1}"/>"#,
+            r#"<path class="{class}" d="M{x:.1} {top:.1}C{:.1} {first:.1} {:.1} {second:.1} {to_x:.1} {bottom:.1}"/>"#,
             x + swing,
             to_x + swing
         ));
@@ -78,7 +80,7 @@ impl<'a> Layout<'a> {
         let mut backdrop = Shapes::default();
         let label = |edge: usize| shortened(&story.edges[edge].label, 26);
         for edge in 0..self.links.len() {
-            if let Some(spot) = self.curve(&mut backdrop, edge, "other", "") {
+            if let Some(spot) = self.curve(&mut backdrop, edge, "other") {
                 backdrop.pill(spot, &label(edge), "tick");
             }
         }
@@ -94,9 +96,8 @@ impl<'a> Layout<'a> {
         };
         let layer = |edge: usize| {
             let mut trail = Shapes::default();
-            let anchor = self
-                .curve(&mut trail, edge, "move", "")
-                .inspect(|&spot| trail.pill(spot, &label(edge), "badge"));
+            let anchor =
+                self.curve(&mut trail, edge, "move").inspect(|&spot| trail.pill(spot, &label(edge), "badge"));
             Layer { trail, marker: self.links[edge].map(|link| ring(link.1)).unwrap_or_default(), anchor }
         };
         Picture {

@@ -2,7 +2,7 @@
 
 use super::Panel;
 use super::lines::bracketed;
-use super::shapes::{Layer, Picture, Shapes, Spot, width_of};
+use super::shapes::{Layer, Picture, Shapes, star, width_of};
 use crate::puzzle::Story;
 use crate::puzzle::scene::{Descent, Grid, Symbol};
 
@@ -64,16 +64,6 @@ pub(super) fn text(grid: &Grid, story: &Story, panel: &Panel, width: usize) -> V
     }
     lines.push(grid.key.into());
     lines
-}
-
-/// The corners of a star with this many points.
-fn star(points: usize, outer: f64, inner: f64) -> Vec<Spot> {
-    let corner = |index: usize| {
-        let angle = std::f64::consts::PI * index as f64 / points as f64;
-        let radius = if index.is_multiple_of(2) { outer } else { inner };
-        (radius * angle.sin(), -radius * angle.cos())
-    };
-    (0..2 * points).map(corner).collect()
 }
 
 pub(super) fn picture(grid: &Grid) -> Picture {

@@ -5,7 +5,7 @@ use unicode_width::UnicodeWidthStr;
 use crate::text::printable;
 
 /// `text` in lines of at most `width`, the later ones indented.
-pub(super) fn wrapped(text: &str, width: usize, indent: usize) -> Vec<String> {
+pub(crate) fn wrapped(text: &str, width: usize, indent: usize) -> Vec<String> {
     let mut lines: Vec<String> = Vec::new();
     for word in printable(text).split_whitespace() {
         match lines.last_mut() {
@@ -38,7 +38,7 @@ pub(super) fn padded(text: &str, width: usize) -> String {
 }
 
 /// `text` on one line and in at most `most` columns.
-pub(super) fn shortened(text: &str, most: usize) -> String {
+pub(crate) fn shortened(text: &str, most: usize) -> String {
     let mut text = printable(&text.chars().take(4 * most).collect::<String>().replace(['\n', '\t'], " "));
     if text.width() > most {
         while text.width() >= most && text.pop().is_some() {}

@@ -2,31 +2,38 @@
 //!
 //! Each kind of figure has a file that gives both its text and its shapes.
 
+mod board;
 mod drawing;
+mod explanation;
 mod frames;
 mod graph;
 mod grid;
 mod lines;
+mod network;
 mod number_line;
 mod page;
 mod shapes;
+mod sheet;
+mod spread;
 mod strip;
 mod terminal;
+mod tiles;
 
-pub(crate) use drawing::drawing;
-pub(crate) use page::page;
+pub(crate) use explanation::{Explanation, Medium};
+pub(crate) use lines::{shortened, wrapped};
+pub(crate) use page::{MOST_PAGE_BYTES, level_data, play_page};
 use shapes::Picture;
 pub(crate) use shapes::escaped;
-pub(crate) use terminal::terminal;
+pub(crate) use terminal::{Line, position_lines};
 
 use crate::base::budget::Budget;
-use crate::puzzle::scene::{Figure, Scene};
+use crate::puzzle::scene::{Figure, Room, Scene};
 use crate::puzzle::{Case, Failure, Story};
 
 const CUT: &str = "Some of the other best plays are left out.";
 
 /// A story with a panel for each play that is shown.
-pub(crate) struct Exhibit<'a> {
+struct Exhibit<'a> {
     title: &'a str,
     story: &'a Story,
     panels: Vec<Panel<'a>>,
@@ -40,14 +47,20 @@ struct Panel<'a> {
 }
 
 impl<'a> Exhibit<'a> {
-    pub(crate) fn new(
+    /// With `shows_all`, the window on the best play holds the others too.
+    fn new(
         title: &'a str,
         story: &'a Story,
         case: &dyn Case,
+        room: Room,
+        shows_all: bool,
         budget: &Budget,
     ) -> Result<Self, Failure> {
-        let panel = |is_own, play: &'a [usize], mistake| {
-            Ok(Panel { is_own, play, mistake, scene: story.scene(case, play, budget)? })
+        let best: Vec<usize> =
+            (0..story.edges.len()).filter(|&edge| story.edges[edge].nodes.is_some()).collect();
+        let panel = |is_own: bool, play: &'a [usize], mistake| {
+            let focus = if shows_all && !is_own { &best } else { play };
+            Ok(Panel { is_own, play, mistake, scene: story.scene(case, focus, room, budget)? })
         };
         let own = story.own.as_ref().map(|own| panel(true, &own.play, own.mistake));
         Ok(Exhibit {
@@ -93,12 +106,14 @@ impl Panel<'_> {
         }
     }
 
+    /// Whole positions have none: they are drawn on a [`Board`](board::Board).
     fn picture(&self, story: &Story) -> Picture {
         let mut picture = match &self.scene.figure {
             Figure::Strip(strip) => strip::picture(strip),
             Figure::NumberLine(line) => number_line::picture(line, story, self),
             Figure::Grid(grid) => grid::picture(grid),
-            Figure::Frames(frames) => frames::picture(frames),
+            Figure::Network(network) => network::picture(network),
+            Figure::Frames(_) => return Picture::default(),
         };
         if let Some(edge) = self.mistake {
             picture.mark_mistake(edge);

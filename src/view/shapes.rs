@@ -13,6 +13,7 @@ pub(super) type Spot = (f64, f64);
 pub(super) struct Shapes(pub(super) String);
 
 /// A board, and what each edge of the story adds to it.
+#[derive(Default)]
 pub(super) struct Picture {
     pub(super) size: Spot,
     pub(super) backdrop: Shapes,
@@ -63,6 +64,22 @@ pub(super) fn width_of(text: &str) -> f64 {
     0.6 * text.width() as f64
 }
 
+/// The corners of a star with this many points.
+pub(super) fn star(points: usize, outer: f64, inner: f64) -> Vec<Spot> {
+    let corner = |index: usize| {
+        let angle = std::f64::consts::PI * index as f64 / points as f64;
+        let radius = if index.is_multiple_of(2) { outer } else { inner };
+        (radius * angle.sin(), -radius * angle.cos())
+    };
+    (0..2 * points).map(corner).collect()
+}
+
+/// The direction from one spot to another, with a length of at most 1.
+pub(super) fn heading(from: Spot, to: Spot) -> Spot {
+    let length = (to.0 - from.0).hypot(to.1 - from.1).max(1.0);
+    ((to.0 - from.0) / length, (to.1 - from.1) / length)
+}
+
 impl Shapes {
     pub(super) fn add(&mut self, element: std::fmt::Arguments) {
         // Writing to a string cannot fail.
@@ -93,6 +110,21 @@ impl Shapes {
     pub(super) fn polygon(&mut self, (x, y): Spot, corners: &[Spot], class: &str) {
         let points: Vec<_> = corners.iter().map(|(dx, dy)| format!("{:.1},{:.1}", x + dx, y + dy)).collect();
         self.add(format_args!(r#"<polygon class="{class}" points="{}"/>"#, points.join(" ")));
+    }
+
+    /// A straight arrow whose tip is at `to`.
+    pub(super) fn arrow(&mut self, from: Spot, to: Spot, class: &str) {
+        let (dx, dy) = heading(from, to);
+        self.line(from, (to.0 - 6.0 * dx, to.1 - 6.0 * dy), class);
+        let corner = |side: f64| (-9.0 * dx + side * dy, -9.0 * dy - side * dx);
+        self.polygon(to, &[(0.0, 0.0), corner(4.5), corner(-4.5)], &format!("{class}-head"));
+    }
+
+    /// Other shapes, with their origin at the spot.
+    pub(super) fn place(&mut self, (x, y): Spot, shapes: &Shapes) {
+        if !shapes.0.is_empty() {
+            self.add(format_args!(r#"<g transform="translate({x:.1} {y:.1})">{}</g>"#, shapes.0));
+        }
     }
 
     /// Text in a rounded box around the spot.

@@ -38,7 +38,7 @@ pub(super) fn text(strip: &Strip, story: &Story, panel: &Panel, width: usize) ->
 }
 
 /// A move of the panel's play with its number, the score after it, and a mark if it is the mistake.
-fn move_line(story: &Story, panel: &Panel, index: usize, text: &str) -> String {
+pub(super) fn move_line(story: &Story, panel: &Panel, index: usize, text: &str) -> String {
     let edge = panel.play[index];
     let mark = if panel.mistake == Some(edge) { " <- first mistake" } else { "" };
     format!(

@@ -1,16 +1,8 @@
-// Drives the pages of `bestplay explain --html` in Chromium. `.ci/pages` runs it.
+// Drives the pages of `bestplay explain --html`. `.ci/pages` runs it.
 
 import assert from "node:assert/strict";
-import { execFileSync } from "node:child_process";
-import { mkdtempSync, rmSync } from "node:fs";
-import { tmpdir } from "node:os";
-import { join } from "node:path";
-import { after, before, describe, test } from "node:test";
-import { fileURLToPath, pathToFileURL } from "node:url";
-import { chromium } from "playwright-core";
-
-const BESTPLAY = process.env.BESTPLAY ?? fileURLToPath(new URL("../../target/debug/bestplay", import.meta.url));
-const FLAGS = ["--disable-gpu", "--disable-quic", "--disable-background-networking", "--disable-component-update"];
+import { describe, test } from "node:test";
+import { bestplay, IS_FIREFOX, isInView, overflow, PHONE, smallTargets, visit } from "./visit.js";
 
 /** Each has several best plays, of `moves` moves in the one that is shown first. */
 const CASES = [
@@ -19,41 +11,12 @@ const CASES = [
   { game: "raiden", input: "3 2  010 222 212 222 111", moves: 4, best: "2 coins" },
   { game: "sokoban", input: "######\n#@   #\n#  $.#\n######\n", moves: 3, best: "cost 3" },
   { game: "rush-hour", input: "...... ...BC. AA.BC. ...... ...... ......", moves: 3, best: "3 moves" },
+  { game: "flights", input: "4 4  1 2 7  1 3 6  2 4 8  3 4 9", moves: 2, best: "price 15" },
   // This one has no `draw`.
   { game: "boj-1697", input: "5 17", moves: 4, best: "4 moves" },
 ];
 
-const folder = mkdtempSync(join(tmpdir(), "bestplay-pages-"));
-let browser;
-
-before(async () => {
-  const executablePath = execFileSync("sh", ["-c", "command -v chromium"], { encoding: "utf8" }).trim();
-  browser = await chromium.launch({ executablePath, args: FLAGS });
-});
-
-after(async () => {
-  await browser?.close();
-  rmSync(folder, { recursive: true });
-});
-
-/** Runs `check` on a case's page, which must log no error and ask for nothing but itself. */
-async function visit({ game, input, flags = [] }, options, check) {
-  const file = join(folder, "page.html");
-  execFileSync(BESTPLAY, ["explain", game, "--html", file, ...flags], { input });
-  const url = pathToFileURL(file).href;
-  const page = await browser.newPage(options);
-  const faults = [];
-  page.on("console", (message) => ["error", "warning"].includes(message.type()) && faults.push(message.text()));
-  page.on("pageerror", (error) => faults.push(error.message));
-  page.on("request", (request) => request.url() !== url && faults.push(`request for ${request.url()}`));
-  try {
-    await page.goto(url);
-    await check(page);
-    assert.deepEqual(faults, []);
-  } finally {
-    await page.close();
-  }
-}
+const FOUR_BOXES = { game: "sokoban", input: "#######\n#.   .#\n# $ $ #\n#  @  #\n# $ $ #\n#.   .#\n#######\n" };
 
 /** What a reader sees of a play. */
 function seen(page, stage = "#best") {
@@ -61,30 +24,24 @@ function seen(page, stage = "#best") {
     step: document.querySelector("#scrub").valueAsNumber,
     status: figure.querySelector(".status").textContent,
     score: /\u00b7 (.*?) so far/.exec(figure.querySelector(".status").textContent)?.[1],
-    picture: [...figure.querySelectorAll(".trail, .marker")]
+    picture: [...figure.querySelectorAll(".trail, .marker, .cells")]
       .filter((part) => getComputedStyle(part).display !== "none")
       .map((part) => part.innerHTML)
       .join(""),
-    moves: [...figure.querySelectorAll(".moves button")].map((button) => button.textContent),
+    moves: [...document.querySelectorAll(`#${figure.id}-moves button`)].map((button) => button.textContent),
   }));
 }
 
-/** Clicks where the mouse really hits a part, since the middle of a curve's box may be off the curve. */
-async function clickOn(page, part) {
-  await part.scrollIntoViewIfNeeded();
-  const spot = await part.evaluate((group) => {
-    const path = group.querySelector(".reach");
-    return [0.5, 0.4, 0.6, 0.3, 0.7]
-      .map((share) => path.getPointAtLength(share * path.getTotalLength()).matrixTransform(path.getScreenCTM()))
-      .map(({ x, y }) => ({ x, y }))
-      .find(({ x, y }) => group.contains(document.elementFromPoint(x, y)));
+/** Scrolls the graph to a part, as a reader would, and clicks it. Firefox's driver cannot do the first. */
+async function pick(part) {
+  await part.evaluate((group) => {
+    const graph = group.closest("#graph");
+    graph.scrollIntoView({ block: "nearest" });
+    const [inner, outer] = [group, graph].map((element) => element.getBoundingClientRect());
+    graph.scrollBy(inner.left - outer.left - 20, inner.top - outer.top - 20);
   });
-  assert.ok(spot, "the branch is covered");
-  await page.mouse.click(spot.x, spot.y);
+  await part.click();
 }
-
-const overflow = (page) => page.evaluate(() => document.documentElement.scrollWidth - document.documentElement.clientWidth);
-const PHONE = { viewport: { width: 375, height: 700 }, colorScheme: "dark" };
 
 for (const example of CASES) {
   describe(example.game, () => {
@@ -93,7 +50,7 @@ for (const example of CASES) {
         await page.clock.install();
         await page.keyboard.press("Home");
         const start = await seen(page);
-        assert.match(start.status, /^Start \u00b7 (cost )?0 /);
+        assert.match(start.status, /^Start \u00b7 (cost |price )?0 /);
 
         await page.getByRole("button", { name: "Next move" }).click();
         const first = await seen(page);
@@ -117,7 +74,7 @@ for (const example of CASES) {
         assert.deepEqual(await seen(page), start);
         await page.keyboard.press("ArrowRight");
         assert.deepEqual(await seen(page), first);
-        await page.locator("#best .moves button").last().click();
+        await page.locator("#best-moves button").last().click();
         assert.deepEqual(await seen(page), end);
 
         await page.locator("#run").click();
@@ -137,8 +94,8 @@ for (const example of CASES) {
         assert.equal(await page.locator(".node.current").getAttribute("data-node"), "1");
 
         const edge = await page.locator(".branch:not(.chosen)").first().getAttribute("data-edge");
-        await clickOn(page, page.locator(`.branch[data-edge="${edge}"]`));
-        assert.equal(await page.locator(`.chosen[data-edge="${edge}"]`).count(), 1);
+        await pick(page.locator(`.branch[data-edge="${edge}"]`));
+        assert.equal(await page.locator(`.branch.chosen[data-edge="${edge}"]`).count(), 1);
         await page.keyboard.press("End");
         const other = await seen(page);
         assert.notDeepEqual(other.moves, end.moves);
@@ -148,14 +105,22 @@ for (const example of CASES) {
         assert.equal((await seen(page)).step, 0);
       }));
 
-    test("shows its first picture with script off", () =>
+    // Firefox's protocol cannot turn script off.
+    test("shows its first picture with script off", { skip: IS_FIREFOX }, () =>
       visit(example, { javaScriptEnabled: false }, async (page) => {
         assert.ok(await page.locator("#best svg").isVisible());
-        assert.notEqual(await page.locator("#best svg text:visible").count(), 0);
+        assert.notEqual(await page.locator("#best svg :is(text, use):visible").count(), 0);
         assert.ok(await page.locator("#controls").isHidden());
       }));
 
-    test("fits a phone", () => visit(example, PHONE, async (page) => assert.equal(await overflow(page), 0)));
+    test("fits a phone, where a picked position is in view", () =>
+      visit(example, PHONE, async (page) => {
+        assert.equal(await overflow(page), 0);
+        assert.deepEqual(await smallTargets(page), []);
+        await pick(page.locator(".node").last());
+        assert.ok(await isInView(page.locator(".node.current")));
+        assert.ok(await isInView(page.locator("#best :is(.marker.shown, .changed)")));
+      }));
   });
 }
 
@@ -173,6 +138,8 @@ test("the space bar plays and pauses", () =>
 
 test("an own play steps beside the best one, with its mistake marked", () =>
   visit({ ...CASES[0], flags: ["--moves", "1 2 1"] }, PHONE, async (page) => {
+    assert.match((await seen(page, "#own")).status, /first mistake/);
+    await page.keyboard.press("End");
     assert.equal((await seen(page, "#own")).score, "15 steps");
     await page.getByRole("button", { name: "Move 1: 1, the first mistake" }).click();
     assert.match((await seen(page, "#own")).status, /first mistake.*2 steps/);
@@ -186,4 +153,74 @@ test("a hundred-digit target fits a phone and says what is left out", () =>
     const [ring, frame] = await Promise.all([".marker.shown", ".scroll"].map((part) => page.locator(`#best ${part}`).boundingBox()));
     assert.ok(ring.y >= frame.y && ring.y + ring.height <= frame.y + frame.height, "the last point is in view");
     assert.equal(await overflow(page), 0);
+  }));
+
+test("every node and every branch gives a whole best play", () =>
+  visit(FOUR_BOXES, {}, async (page) => {
+    const best = new Set(bestplay(["plays", "sokoban"], FOUR_BOXES.input).trim().split("\n"));
+    const shown = await page.locator(".node, .branch").evaluateAll((parts) =>
+      parts.map((part) => {
+        part.dispatchEvent(new MouseEvent("click"));
+        const isChosen = part.matches(".current, .chosen");
+        return isChosen && [...document.querySelectorAll("#best-moves button")].map((button) => button.textContent).join(" ");
+      }),
+    );
+    assert.ok(new Set(shown).size > 10);
+    assert.deepEqual(shown.filter((play) => !best.has(play)), []);
+    await page.keyboard.press("End");
+    assert.match((await seen(page)).status, /solved$/);
+  }));
+
+test("no label covers another", () =>
+  visit({ game: "hanoi", input: "4 5" }, {}, async (page) => {
+    const covered = await page.locator(".branch text").evaluateAll((labels) =>
+      labels.filter((label) => {
+        label.scrollIntoView({ block: "center", inline: "center" });
+        const { x, y, width, height } = label.getBoundingClientRect();
+        return document.elementFromPoint(x + width / 2, y + height / 2).closest(".branch") !== label.closest(".branch");
+      }).length,
+    );
+    assert.equal(covered, 0);
+  }));
+
+test("the keyboard has few stops, arrows move within the graph, and the address holds the step", () =>
+  visit(FOUR_BOXES, {}, async (page) => {
+    assert.ok((await page.locator('[tabindex="0"], button:not([tabindex]), input').count()) < 10);
+    await page.locator(".node.current").focus();
+    for (const key of ["ArrowDown", "ArrowDown", "ArrowDown"]) await page.keyboard.press(key);
+    const first = await seen(page);
+    assert.equal(first.step, 3);
+    await page.keyboard.press("ArrowRight");
+    const other = await seen(page);
+    assert.equal(other.step, 3);
+    assert.notEqual(other.picture, first.picture);
+    assert.equal(await page.locator(".node.current:focus").count(), 1);
+    await page.reload();
+    assert.deepEqual(await seen(page), other);
+    await page.evaluate(() => new Promise((done) => {
+      addEventListener("hashchange", done);
+      history.back();
+    }));
+    assert.deepEqual(await seen(page), first);
+  }));
+
+test("a thousand moves reach the last peg, which is in view", () =>
+  visit({ game: "hanoi", input: "3 10" }, PHONE, async (page) => {
+    await page.keyboard.press("End");
+    assert.match((await seen(page)).status, /^Move 1023: .*solved$/);
+    assert.ok(await isInView(page.locator("#best svg")));
+  }));
+
+test("each of Raiden's best flights is in view", () =>
+  visit({ game: "raiden", input: `61 0\n${`${"0".repeat(61)}\n`.repeat(20)}1${"0".repeat(59)}1\n`, flags: ["--set", "start=0"] }, PHONE, async (page) => {
+    for (const edge of await page.locator(".branch").evaluateAll((all) => all.filter((_, at) => at % 16 === 0).map((it) => it.dataset.edge))) {
+      await page.locator(`.branch[data-edge="${edge}"]`).dispatchEvent("click");
+      assert.ok(await isInView(page.locator("#best .marker.shown")), edge);
+    }
+  }));
+
+test("a late first mistake is shown at once", () =>
+  visit({ game: "labyrinth", input: `1 400 A${".".repeat(398)}B`, flags: ["--moves", `${"R".repeat(300)}LR`] }, {}, async (page) => {
+    assert.match((await seen(page, "#own")).status, /^Move 301: L \(the first mistake\)/);
+    assert.ok(await isInView(page.locator("#own .changed")));
   }));

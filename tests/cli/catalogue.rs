@@ -6,7 +6,7 @@
 use std::path::PathBuf;
 use std::{env, fs};
 
-use crate::run::{Folder, run};
+use crate::run::run;
 
 fn solve(game: &str, input: &str) -> String {
     run(&format!("solve {game}"), input).answer()
@@ -113,6 +113,13 @@ fn eight_puzzle() {
     best_and_count("eight-puzzle", "8 6 7 2 5 4 3 0 1", "31", "40");
 }
 
+/// Right to the edge, and then down to the rock.
+#[test]
+fn ice_stops_at_edges_and_rocks() {
+    let empty = "........ ";
+    answers("ice", &[(&format!("S....... .......E .......# {}", empty.repeat(5)), "2\nRD")]);
+}
+
 #[test]
 fn sokoban_counts_moves_or_pushes() {
     let level = "#######\n#@ $ .#\n#######\n";
@@ -216,14 +223,11 @@ fn airplane_samples() {
 #[ignore = "needs BESTPLAY_CASES"]
 fn rush_hour_boards() {
     let Some(boards) = case_file("rush-hour.txt") else { return };
-    // The file counts the positions that are reached when play goes on past the goal.
-    let folder = Folder::new();
-    folder.write("endless.game", run("games rush-hour", "").answer().replace("\ngoal ", "\ngoal false and "));
     for line in boards.lines() {
-        let [moves, board, positions] = line.split(' ').collect::<Vec<_>>()[..] else { panic!("{line}") };
-        assert_eq!(first_line(&solve("rush-hour", board)), moves.trim_start_matches('0'), "{board}");
-        let explored = folder.run("explore endless.game --json", board).json();
-        assert_eq!(explored["positions"].to_string().trim_matches('"'), positions, "{board}");
+        let [moves, _, positions] = line.split(' ').collect::<Vec<_>>()[..] else { panic!("{line}") };
+        assert_eq!(first_line(&solve("rush-hour", line)), moves.trim_start_matches('0'), "{line}");
+        let explored = run("explore rush-hour --past-goals --json", line).json();
+        assert_eq!(explored["positions"].to_string(), positions, "{line}");
     }
 }
 
@@ -231,13 +235,9 @@ fn rush_hour_boards() {
 #[ignore = "needs BESTPLAY_CASES"]
 fn microban_levels() {
     let Some((levels, table)) = case_file("microban.xsb").zip(case_file("microban.tsv")) else { return };
-    let levels: Vec<_> = levels.split("\n\n").filter(|block| block.contains('#')).collect();
-    assert!(!levels.is_empty());
-    assert_eq!(levels.len(), table.lines().count() - 1);
-    for (level, row) in levels.iter().zip(table.lines().skip(1)) {
-        let [number, moves, pushes] = row.split('\t').collect::<Vec<_>>()[..] else { panic!("{row}") };
-        assert_eq!(first_line(&solve("sokoban", level)), moves, "level {number}");
-        assert_eq!(first_line(&solve("sokoban --set pushes=1", level)), pushes, "level {number}");
+    for (column, game) in [(1, "sokoban"), (2, "sokoban --set pushes=1")] {
+        let published: Vec<_> = table.lines().skip(1).filter_map(|row| row.split('\t').nth(column)).collect();
+        assert_eq!(solve(game, &levels).lines().step_by(2).collect::<Vec<_>>(), published);
     }
 }
 

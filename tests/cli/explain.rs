@@ -146,10 +146,10 @@ Sokoban
 best: cost 3, 1 best play
 
 A best play
-start             1. r (1)          2. r (2)          3. r (3)
- # # # # # # #     # # # # # # #     # # # # # # #     # # # # # # #
- # @   $   . #     #[  @]$   . #     #  [  @ $]. #     #    [  @ $]#
- # # # # # # #     # # # # # # #     # # # # # # #     # # # # # # #
+start              1. r (1)           2. r (2)           3. r (3), solved
+ # # # # # # #      # # # # # # #      # # # # # # #      # # # # # # #
+ # @   $   . #      #[  @]$   . #      #  [  @ $]. #      #    [  @ *]#
+ # # # # # # #      # # # # # # #      # # # # # # #      # # # # # # #
 
 [ ] changed
 ",
@@ -167,11 +167,14 @@ Pots (POJ 3414)
 best: 6 moves, 1 best play
 
 A best play
-start          1. FILL(2)     2. POUR(2,1)   3. DROP(1)     4. POUR(2,1)
-water 0 0      water 0[5]     water[3 2]     water[0]2      water[2 0]
+start                  1. FILL(2)             2. POUR(2,1)
+water 0 0              water 0[5]             water[3 2]
 
-5. FILL(2)     6. POUR(2,1)
-water 2[5]     water[3 4]
+3. DROP(1)             4. POUR(2,1)           5. FILL(2)
+water[0]2              water[2 0]             water 2[5]
+
+6. POUR(2,1), solved
+water[3 4]
 
 [ ] changed
 ",
@@ -223,7 +226,7 @@ minimize moves
     assert!(shown.contains("1. </script>\"&'\u{fffd}[2J") && !shown.contains('\x1b'), "{shown}");
 
     folder.run("explain odd.game --svg odd.svg --html odd.html", "1").answer();
-    for (name, scripts) in [("odd.svg", 0), ("odd.html", 1)] {
+    for (name, scripts) in [("odd.svg", 0), ("odd.html", 2)] {
         let file = folder.read(name);
         assert!(
             file.contains("&lt;/script&gt;&lt;b&gt;&quot;T&quot; &amp; &#39;U&#39; \u{fffd}[31m"),

@@ -2,13 +2,15 @@
 
 use crate::run::run;
 
-const COMMANDS: [&str; 12] = [
+const COMMANDS: [&str; 14] = [
     "solve",
     "count",
     "plays",
     "replay",
     "explain",
     "explore",
+    "play",
+    "design",
     "check",
     "gen",
     "stress",
@@ -47,7 +49,8 @@ fn the_man_page_has_each_command_with_its_flags() {
     let page = run("man", "").answer().replace("\\-", "-");
     assert!(page.contains(".TH bestplay 1") && page.contains("<GAME> -- <COMMAND>..."), "{page}");
     for command in COMMANDS {
-        let section = page.split(".SS ").find(|section| section.starts_with(command)).unwrap();
+        let section =
+            page.split(".SS ").find(|section| section.split_whitespace().next() == Some(command)).unwrap();
         flags(command).iter().for_each(|flag| assert!(section.contains(&format!("--{flag}")), "{section}"));
     }
 }
@@ -61,6 +64,8 @@ fn every_flag_is_in_the_manual() {
         include_str!("../../docs/judges.md"),
         include_str!("../../docs/gen.md"),
         include_str!("../../docs/explain.md"),
+        include_str!("../../docs/play.md"),
+        include_str!("../../docs/design.md"),
     ]
     .concat();
     let all: Vec<_> = COMMANDS.into_iter().flat_map(flags).collect();

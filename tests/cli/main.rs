@@ -3,9 +3,12 @@
 mod bad_input;
 mod catalogue;
 mod check;
+mod collections;
 mod count;
+mod design;
 mod docs;
 mod explain;
+mod explore;
 mod games;
 mod generate;
 mod graphs;
@@ -18,6 +21,8 @@ mod methods;
 #[cfg(unix)]
 mod mistakes;
 mod output;
+mod pictures;
+mod play;
 mod protocols;
 mod questions;
 mod rules;

@@ -4,6 +4,7 @@ mod check;
 mod cliffs;
 mod compile;
 mod deep;
+pub mod design;
 mod pathfinding;
 mod rules;
 mod statements;

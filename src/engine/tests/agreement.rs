@@ -7,7 +7,7 @@ use super::maps::{COSTS, SHAPES, random_map, walk, widen};
 use super::spaces::{Compiled, Interrupted, Listing, random_compiled};
 use super::{adapter, assert_agrees, assert_every_store_agrees, budget};
 use crate::base::budget::Limit;
-use crate::engine::explore::explore;
+use crate::engine::explore::{Goals, explore};
 use crate::engine::game::Aim;
 use crate::engine::methods::{Keep, search};
 use crate::engine::plain;
@@ -100,7 +100,7 @@ fn exploring_agrees_with_a_search_from_every_position() {
         let left = |at: usize| {
             plain::solve_from(&game, at as u32, Aim::Least).unwrap().map(|answer| answer.best as usize)
         };
-        let found = explore(&adapter(&game, Aim::Least), &budget(3)).unwrap();
+        let found = explore(&adapter(&game, Aim::Least), Goals::Stop, &budget(3)).unwrap();
         assert_eq!(found.by_distance, by_distance);
         assert_eq!(found.dead_ends, seen.iter().filter(|&&at| left(at).is_none()).count());
         assert_eq!(
@@ -143,7 +143,11 @@ fn positions_with_more_moves_than_a_further_thread_can_list_change_no_answer_or_
         let early = search(&space.space, Keep::Score, &budget(1)).err();
         assert_eq!(early, search(&space, Keep::Score, &budget(3)).err(), "{map:?}");
         assert!(early.is_none() || early == halt, "{map:?}");
-        assert_eq!(explore(&space.space, &budget(1)), explore(&space, &budget(3)), "{map:?}");
+        assert_eq!(
+            explore(&space.space, Goals::Stop, &budget(1)),
+            explore(&space, Goals::Stop, &budget(3)),
+            "{map:?}"
+        );
     }
     assert!(overflows.into_inner() > 1000);
 }

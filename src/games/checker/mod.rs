@@ -26,7 +26,7 @@ use crate::base::budget::Budget;
 use crate::base::count::Count;
 use crate::base::listener::Obstacle;
 use crate::base::tally::with_tally;
-use crate::engine::explore::Exploration;
+use crate::engine::explore::{Exploration, Goals};
 use crate::engine::game::{Aim, Game};
 use crate::engine::methods::{Choice, Keep};
 use crate::engine::plays::route::Route;
@@ -34,7 +34,7 @@ use crate::engine::plays::{Graph, Score};
 use crate::input::Schema;
 use crate::puzzle::scene::Scene;
 use crate::puzzle::{
-    Case, Drawable, Failure, Format, Leg, Piece, Play, Playable, Position, Puzzle, Scoring, Settings,
+    Case, Drawable, Failure, Format, Piece, Play, Playable, Position, Puzzle, Scoring, Settings, Shot,
     Solvable, Solved, Step, Walker, Want,
 };
 use crate::text::{Reader, plural};
@@ -203,8 +203,8 @@ impl Solvable for Race {
         }
     }
 
-    fn explore(&self, budget: &Budget) -> Result<(Exploration, Option<String>), Failure> {
-        Ok((general_engine::explore(self.chains(budget)?, budget)?, None))
+    fn explore(&self, goals: Goals, budget: &Budget) -> Result<(Exploration, Option<String>), Failure> {
+        Ok((general_engine::explore(self.chains(budget)?, goals, budget)?, None))
     }
 
     fn label(&self, _: &Position, route: Route, _: &Budget) -> Result<Play, Failure> {
@@ -213,7 +213,7 @@ impl Solvable for Race {
 }
 
 impl Drawable for Race {
-    fn scene(&self, first: &Position, _: &[&Leg], legs: &[&Leg], _: &Budget) -> Result<Scene, Failure> {
+    fn scene(&self, &Shot { first, legs, .. }: &Shot, _: &Budget) -> Result<Scene, Failure> {
         Ok(scene::scene(&self.board, square(first), legs.iter().map(|leg| (square(&leg.from), leg.number))))
     }
 

@@ -34,6 +34,7 @@ pub(super) static SCHEMA: LazyLock<Schema> = LazyLock::new(|| {
         Lines { index: SQUARE, extent, fields: vec![board], assumptions: Vec::new(), batch_tester: None };
     Schema {
         cases: Cases::One,
+        framing: None,
         items: vec![Item::Line(vec![n]), Item::Lines(lines), Item::Assume(first_is_0)],
         slots: 3,
         constraints: Constraints::default(),

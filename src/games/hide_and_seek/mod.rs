@@ -15,7 +15,7 @@ use super::built_in::{BuiltIn, report_tuned};
 use super::general_engine::{self, Engine};
 use crate::base::budget::{Budget, Limit};
 use crate::base::count::Count;
-use crate::engine::explore::Exploration;
+use crate::engine::explore::{Exploration, Goals};
 use crate::engine::game::{Aim, Game};
 use crate::engine::methods::Choice;
 use crate::engine::plays::route::Route;
@@ -23,7 +23,7 @@ use crate::engine::plays::{Graph, Score};
 use crate::input::Schema;
 use crate::puzzle::scene::{Figure, Jump, NumberLine, Point, Scene};
 use crate::puzzle::{
-    Case, Drawable, Failure, Format, Leg, Piece, Play, Playable, Position, Puzzle, Scoring, Settings,
+    Case, Drawable, Failure, Format, Leg, Piece, Play, Playable, Position, Puzzle, Scoring, Settings, Shot,
     Solvable, Solved, Step, Want,
 };
 use crate::text::{Reader, abridged};
@@ -162,14 +162,14 @@ impl Solvable for Chase {
         Ok(Some((approach.best().into(), approach.graph(budget)?)))
     }
 
-    fn explore(&self, budget: &Budget) -> Result<(Exploration, Option<String>), Failure> {
+    fn explore(&self, goals: Goals, budget: &Budget) -> Result<(Exploration, Option<String>), Failure> {
         // Twice the furthest point must still be a number that a position can have.
         let small = |point| i32::try_from(point).map(i32::unsigned_abs).map(u64::from);
         let (Ok(from), Ok(to)) = (small(&self.line.from), small(&self.line.to)) else {
             return Err(budget.stop(Limit::Positions).into());
         };
         let end = (2 * from.max(to)).max(JUDGES_END.into());
-        let explored = general_engine::explore(&Line { from, to, end: Some(end) }, budget)?;
+        let explored = general_engine::explore(&Line { from, to, end: Some(end) }, goals, budget)?;
         Ok((explored, Some(format!("the line is endless, so only 0..{end} was explored"))))
     }
 
@@ -183,7 +183,7 @@ impl Solvable for Chase {
 }
 
 impl Drawable for Chase {
-    fn scene(&self, first: &Position, _: &[&Leg], legs: &[&Leg], _: &Budget) -> Result<Scene, Failure> {
+    fn scene(&self, &Shot { first, legs, .. }: &Shot, _: &Budget) -> Result<Scene, Failure> {
         let shown = |point: &UBig| Point { text: abridged(point), value: point.try_into().ok() };
         let jump = |leg: &&Leg| Jump {
             from: shown(&point(&leg.from)),

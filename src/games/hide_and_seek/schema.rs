@@ -13,6 +13,7 @@ pub(super) static SCHEMA: LazyLock<Schema> = LazyLock::new(|| {
     };
     Schema {
         cases: Cases::One,
+        framing: None,
         items: vec![Item::Line(vec![point("n", 0), point("k", 1)])],
         slots: 2,
         constraints: Constraints::default(),

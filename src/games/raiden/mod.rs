@@ -23,7 +23,7 @@ use super::general_engine::{self, Engine};
 use crate::base::budget::{Budget, Stopped};
 use crate::base::count::Count;
 use crate::base::tally::{Tally, with_tally};
-use crate::engine::explore::Exploration;
+use crate::engine::explore::{Exploration, Goals};
 use crate::engine::game::{Aim, Game};
 use crate::engine::methods::Choice;
 use crate::engine::plays::route::Route;
@@ -31,7 +31,7 @@ use crate::engine::plays::{Graph, Score};
 use crate::input::Schema;
 use crate::puzzle::scene::Scene;
 use crate::puzzle::{
-    Case, Drawable, Failure, Format, Holds, Leg, Piece, Play, Playable, Position, Puzzle, Scoring, Settings,
+    Case, Drawable, Failure, Format, Holds, Piece, Play, Playable, Position, Puzzle, Scoring, Settings, Shot,
     Solvable, Solved, Step, Want,
 };
 use crate::text::Reader;
@@ -206,8 +206,9 @@ impl Solvable for Flight {
         Ok(Some((coins.into(), graph)))
     }
 
-    fn explore(&self, budget: &Budget) -> Result<(Exploration, Option<String>), Failure> {
-        Ok((general_engine::explore(&self.sky, budget)?, None))
+    fn explore(&self, _: Goals, budget: &Budget) -> Result<(Exploration, Option<String>), Failure> {
+        // Nothing follows a crash, or the last row.
+        Ok((general_engine::explore(&self.sky, Goals::Stop, budget)?, None))
     }
 
     fn label(&self, _: &Position, mut route: Route, _: &Budget) -> Result<Play, Failure> {
@@ -226,7 +227,7 @@ impl Solvable for Flight {
 }
 
 impl Drawable for Flight {
-    fn scene(&self, first: &Position, focus: &[&Leg], legs: &[&Leg], _: &Budget) -> Result<Scene, Failure> {
+    fn scene(&self, &Shot { first, legs, focus, .. }: &Shot, _: &Budget) -> Result<Scene, Failure> {
         let focus: Vec<_> = focus.iter().map(|leg| plane(&leg.to)).collect();
         Ok(scene::scene(
             &self.sky,
@@ -238,5 +239,9 @@ impl Drawable for Flight {
 
     fn is_in_view(&self, first: &Position, at: &Position) -> bool {
         plane(at).row < plane(first).row + scene::SHOWN_ROWS
+    }
+
+    fn is_beside(&self, one: &Position, other: &Position) -> bool {
+        plane(one).lane.abs_diff(plane(other).lane) <= scene::SHOWN_LANES
     }
 }

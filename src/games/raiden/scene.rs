@@ -5,7 +5,9 @@ use crate::puzzle::scene::{Band, Descent, Figure, Grid, Scene, Symbol};
 use crate::text::plural;
 
 pub(super) const SHOWN_ROWS: usize = 24;
-const SHOWN_LANES: usize = 25;
+pub(super) const SHOWN_LANES: usize = 25;
+/// Flights that begin within [`SHOWN_LANES`] of one lane stay within this many.
+const MOST_LANES: usize = 2 * (SHOWN_LANES + SHOWN_ROWS) + 3;
 
 /// The window begins at `first`, and holds the lanes of `focus`.
 pub(super) fn scene(
@@ -16,10 +18,13 @@ pub(super) fn scene(
 ) -> Scene {
     let width = sky.header.width;
     let lanes = focus.iter().map(|plane| plane.lane);
-    let middle = lanes.clone().min().unwrap_or(0).midpoint(lanes.max().unwrap_or(0));
-    let first_lane = middle.saturating_sub(SHOWN_LANES / 2).min(width.saturating_sub(SHOWN_LANES));
+    let leftmost = lanes.clone().min().unwrap_or(0);
+    let rightmost = lanes.max().unwrap_or(0);
+    let shown = (rightmost - leftmost + 2).clamp(SHOWN_LANES, MOST_LANES);
+    let first_lane =
+        leftmost.midpoint(rightmost + 1).saturating_sub(shown / 2).min(width.saturating_sub(shown));
     let rows = first.row..sky.rows.min(first.row + SHOWN_ROWS);
-    let lanes = first_lane..width.min(first_lane + SHOWN_LANES);
+    let lanes = first_lane..width.min(first_lane + shown);
     let note = (rows.len() < sky.rows || lanes.len() < width).then(|| {
         format!(
             "Only a window on the sky's {} and {} is shown.",

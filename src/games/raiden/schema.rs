@@ -32,5 +32,12 @@ pub(super) static SCHEMA: LazyLock<Schema> = LazyLock::new(|| {
         has_start,
         Item::Line(vec![number("sky", 2, extents.into(), 0, BOMB.into())]),
     ];
-    Schema { cases: Cases::One, items, slots: 3, constraints: Constraints::default(), implied: Vec::new() }
+    Schema {
+        cases: Cases::One,
+        framing: None,
+        items,
+        slots: 3,
+        constraints: Constraints::default(),
+        implied: Vec::new(),
+    }
 });

@@ -4,10 +4,11 @@ use std::sync::Arc;
 
 use crate::base::budget::Budget;
 use crate::compile::{CompiledGame, RunOptions};
+use crate::input::Values;
 use crate::language::CheckedRules;
 use crate::language::instance::Instance;
 use crate::language::interpreter::Machine;
-use crate::puzzle::{Case, Format, Position};
+use crate::puzzle::{Case, Failure, Format, Position};
 
 /// A position is a word that says whether a move has finished the game, a word for the value of the bottleneck
 /// if there is one, and then its cells.
@@ -22,6 +23,7 @@ pub(crate) struct RulesCase {
     pub(super) bottleneck: Option<i64>,
     /// Counts from 1.
     pub(crate) number: usize,
+    pub(super) title: Option<String>,
 }
 
 pub(super) fn position(state: &[i64], is_finished: bool, level: i64) -> Position {
@@ -49,6 +51,7 @@ pub(super) fn state(position: &Position) -> Vec<i64> {
 impl RulesCase {
     pub(crate) fn machine<'a>(&'a self, at: &Position, budget: &'a Budget<'a>) -> Machine<'a> {
         let mut machine = Machine::new(&self.rules.program, &self.instance, budget);
+        machine.prefers_second_labels = self.run_options.second_labels;
         machine.set_state(&state(at));
         machine
     }
@@ -57,5 +60,13 @@ impl RulesCase {
 impl Case for RulesCase {
     fn format(&self) -> Format {
         self.format.clone()
+    }
+
+    fn title(&self) -> Option<&str> {
+        self.title.as_deref()
+    }
+
+    fn as_input(&self, at: &Position, budget: &Budget) -> Result<Option<Values>, Failure> {
+        self.input_with(at, budget)
     }
 }

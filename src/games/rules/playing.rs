@@ -5,6 +5,7 @@ use std::collections::HashMap;
 use super::case::{RulesCase, cells, is_finished, level, position};
 use crate::base::budget::Budget;
 use crate::language::interpreter::{Machine, RunResult};
+use crate::language::program::Move;
 use crate::puzzle::{Failure, MovePoints, Play, Playable, Position, Scoring, Step, StepRef, Walker};
 
 impl Playable for RulesCase {
@@ -29,15 +30,28 @@ impl Playable for RulesCase {
         let mut steps = Vec::new();
         self.ask(from, budget, |machine| {
             machine.each_move(&mut |machine, made, finishes| {
-                let number = steps.len() as u32;
-                let (points, level) = self.scored(from, machine);
-                let to = position(machine.state(), finishes, level);
-                budget.reserve::<u64>(to.0.len())?;
-                steps.push(Step { number, label: machine.label(made)?, points, to });
+                budget.reserve::<u64>(from.0.len())?;
+                steps.push(self.step_made(from, steps.len() as u32, machine, made, finishes)?);
                 Ok(false)
             })
         })?;
         Ok(steps)
+    }
+
+    /// It makes only the moves up to the one that is wanted.
+    fn step(&self, from: &Position, number: u32, budget: &Budget) -> Result<Step, Failure> {
+        let mut left = number;
+        let mut step = None;
+        self.ask(from, budget, |machine| {
+            machine.each_move(&mut |machine, made, finishes| {
+                if left == 0 {
+                    step = Some(self.step_made(from, number, machine, made, finishes)?);
+                }
+                left = left.wrapping_sub(1);
+                Ok(step.is_some())
+            })
+        })?;
+        Ok(step.ok_or_else(|| self.rules.source.report(self.disagreement()))?)
     }
 
     fn walker<'a>(&'a self, budget: &'a Budget<'a>) -> Box<dyn Walker + 'a> {
@@ -50,6 +64,19 @@ impl Playable for RulesCase {
 }
 
 impl RulesCase {
+    fn step_made(
+        &self,
+        from: &Position,
+        number: u32,
+        machine: &mut Machine,
+        made: &Move,
+        finishes: bool,
+    ) -> RunResult<Step> {
+        let (points, level) = self.scored(from, machine);
+        let to = position(machine.state(), finishes, level);
+        Ok(Step { number, label: machine.label(made)?, other_label: machine.other_label(made)?, points, to })
+    }
+
     /// The points of the move that `machine` has made, and the value of the bottleneck after it.
     fn scored(&self, from: &Position, machine: &Machine) -> (MovePoints, i64) {
         let mut points = machine.points;
@@ -136,8 +163,12 @@ impl Walker for RulesWalker<'_> {
                 label.clear();
                 machine.write_label(made, label)?;
                 let (points, level) = self.case.scored(from, machine);
+                let other = machine.other_label(made)?;
                 let to = &|| position(machine.state(), finishes, level);
                 visit(StepRef { number, label, points, to });
+                if let Some(label) = &other {
+                    visit(StepRef { number, label, points, to });
+                }
             }
             number += 1;
             Ok(false)

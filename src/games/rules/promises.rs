@@ -59,7 +59,7 @@ impl RulesCase {
         let promise = program.unordered.iter().find(|promise| promise.arrays.iter().any(differs));
         let mut error =
             self.rules.source.report(asymmetry(promise.map_or(program.scores[0].span, |it| it.span)));
-        if program.cases != crate::input::Cases::One {
+        if program.has_cases() {
             error = error.note(format!("in case {}", self.number));
         }
         let mut machine = Machine::new(program, &self.instance, budget);

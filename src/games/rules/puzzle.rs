@@ -54,6 +54,7 @@ impl RulesPuzzle {
             run_options: self.run_options,
             format,
             number,
+            title: None,
         })
     }
 
@@ -72,9 +73,12 @@ impl RulesPuzzle {
         budget: &Budget,
     ) -> Result<Vec<RulesCase>, Failure> {
         let mut cases = Vec::new();
-        for values in input::read(&self.schema, input, settings, budget)? {
+        let (all, titles) = input::read_titled(&self.schema, input, settings, budget)?;
+        let mut titles = titles.into_iter();
+        for values in all {
             budget.check()?;
-            cases.push(self.numbered_case(values, cases.len() + 1, budget)?);
+            let title = titles.next().flatten();
+            cases.push(RulesCase { title, ..self.numbered_case(values, cases.len() + 1, budget)? });
         }
         Ok(cases)
     }

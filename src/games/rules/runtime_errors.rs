@@ -16,7 +16,7 @@ impl RulesCase {
             RunError::Stopped(stopped) => return Failure::Stopped(*stopped, Some(self.scoring())),
             RunError::Problem(problem) => self.rules.source.report(problem),
         };
-        if self.rules.program.cases != crate::input::Cases::One {
+        if self.rules.program.has_cases() {
             error = error.note(format!("in case {}", self.number));
         }
         if let Some(made) = machine.describe_move() {
@@ -60,7 +60,7 @@ impl RulesCase {
             }
             Halt::Refused(refusal) => {
                 let error = Failure::from(*refusal).message();
-                let is_alone = program.cases == crate::input::Cases::One;
+                let is_alone = !program.has_cases();
                 return if is_alone { error } else { error.note(format!("in case {}", self.number)) }.into();
             }
             Halt::Asymmetry(positions) => return self.asymmetry(&positions, budget).into(),
@@ -107,6 +107,8 @@ impl RulesCase {
             machine.each_move(&mut |_, _, _| Ok(false))?;
         }
         machine.estimate()?;
+        // `explore` can go on past a goal.
+        machine.each_move(&mut |_, _, _| Ok(false))?;
         Ok(self.disagreement())
     }
 

@@ -33,7 +33,14 @@ pub(crate) fn schema(rules: &Arc<CheckedRules>, options: RunOptions) -> Schema {
     let premises = premises(rules, &implied, &|expression| builder.formula(expression));
     let constraints = input::Constraints::new(premises, items.iter().flat_map(Item::fields));
     let implied = implied.iter().map(|graph| builder.graph(graph)).collect();
-    Schema { cases: program.cases.clone(), items, slots: program.variables.len(), constraints, implied }
+    Schema {
+        cases: program.cases.clone(),
+        framing: program.framing,
+        items,
+        slots: program.variables.len(),
+        constraints,
+        implied,
+    }
 }
 
 impl Builder<'_> {

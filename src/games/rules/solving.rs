@@ -3,7 +3,7 @@
 use super::case::RulesCase;
 use crate::base::budget::Budget;
 use crate::compile::{Objective, RunOptions, Task};
-use crate::engine::explore::{Exploration, explore};
+use crate::engine::explore::{Exploration, Goals, explore};
 use crate::engine::methods::{Found, Keep, Request};
 use crate::engine::plays::route::Route;
 use crate::engine::plays::{Graph, Score};
@@ -12,13 +12,13 @@ use crate::games::wanted;
 use crate::language::source::Problem;
 use crate::puzzle::{Failure, Play, Playable, Position, Promise, Solvable, Solved, Want};
 
-struct Exploring<'a>(&'a Budget<'a>);
+struct Exploring<'a>(Goals, &'a Budget<'a>);
 
 impl Task for Exploring<'_> {
     type Output = Exploration;
 
     fn run<S: Space<Points = i64>>(&self, space: &S) -> Result<Exploration, Halt> {
-        explore(space, self.0)
+        explore(space, self.0, self.1)
     }
 }
 
@@ -57,10 +57,14 @@ impl Solvable for RulesCase {
             .and_then(|found| Some((found.best, found.graph?))))
     }
 
-    fn explore(&self, budget: &Budget) -> Result<(Exploration, Option<String>), Failure> {
+    fn explore(&self, goals: Goals, budget: &Budget) -> Result<(Exploration, Option<String>), Failure> {
         let whole =
             RulesCase { run_options: RunOptions { promises: false, ..self.run_options }, ..self.clone() };
-        Ok((whole.run(&self.start(), Objective::FIRST, budget, &Exploring(budget))?, None))
+        Ok((whole.run(&self.start(), Objective::FIRST, budget, &Exploring(goals, budget))?, None))
+    }
+
+    fn explore_hopefully(&self, budget: &Budget) -> Result<Exploration, Failure> {
+        self.run(&self.start(), Objective::FIRST, budget, &Exploring(Goals::Pass, budget))
     }
 
     fn label(&self, from: &Position, route: Route, budget: &Budget) -> Result<Play, Failure> {

@@ -154,6 +154,9 @@ impl Generator<'_> {
     ) -> Result<bool, Miss> {
         self.work += cells.len();
         self.values.0[field.slot].cells = cells.iter().copied().collect();
+        if !field.has_its_border(&self.values) {
+            return Ok(false);
+        }
         match self.all_hold(assumption, before) {
             Err(Error::Refused(_)) => Ok(false),
             holds => holds,

@@ -6,7 +6,7 @@ use std::ops::RangeInclusive;
 use super::grid_shape::GridShape;
 use crate::base::budget::Budget;
 use crate::input::schema::{Allowed, Error, Field, character, too_large};
-use crate::input::values::{Array, Axis, Values, is_on_border};
+use crate::input::values::{Array, Axis, Values};
 use crate::text::{Diagnostic, Place, Reader, Rows};
 
 /// The cells read between two looks at the budget.
@@ -320,10 +320,8 @@ impl<'a> FieldReader<'a> {
                 "one was expected in the cells that end here",
             );
         }
-        let Some(border) = demands.border else { return Ok(()) };
-        match (0..array.cells.len())
-            .find(|&at| array.cells.get(at) != border && is_on_border(&array.axes, at))
-        {
+        let Some(border) = demands.border.filter(|_| !demands.is_border_for_tests) else { return Ok(()) };
+        match array.breach_of_border(border) {
             Some(at) => refuse(
                 format!(
                     "`{}` is {}, but lies on the border",

@@ -6,6 +6,7 @@ mod fields;
 mod grid_shape;
 mod words;
 
+use super::collection::{self, Piece};
 use super::graph;
 use super::schema::{Assumption, Cases, Error, Field, Item, Lines, Schema, Settings, too_large};
 use super::values::{Array, Values};
@@ -34,7 +35,17 @@ pub(crate) fn read(
     settings: &Settings,
     budget: &Budget,
 ) -> Result<Vec<Values>, Error> {
-    read_for(Purpose::Solving, schema, input, settings, budget)
+    Ok(read_titled(schema, input, settings, budget)?.0)
+}
+
+/// The same, with the title of each case if the input is a collection.
+pub(crate) fn read_titled(
+    schema: &Schema,
+    input: &mut Reader,
+    settings: &Settings,
+    budget: &Budget,
+) -> Result<(Vec<Values>, Vec<Option<String>>), Error> {
+    read_framed(Purpose::Solving, schema, input, settings, budget)
 }
 
 /// The same, held to `tests keep` as well.
@@ -44,7 +55,35 @@ pub(crate) fn read_test(
     settings: &Settings,
     budget: &Budget,
 ) -> Result<Vec<Values>, Error> {
-    read_for(Purpose::Testing, schema, input, settings, budget)
+    Ok(read_framed(Purpose::Testing, schema, input, settings, budget)?.0)
+}
+
+fn read_framed(
+    purpose: Purpose,
+    schema: &Schema,
+    input: &mut Reader,
+    settings: &Settings,
+    budget: &Budget,
+) -> Result<(Vec<Values>, Vec<Option<String>>), Error> {
+    let Some(framing) = schema.framing else {
+        return Ok((read_for(purpose, schema, input, settings, budget)?, Vec::new()));
+    };
+    let text = input.whole_text(collection::MOST_BYTES)?;
+    let pieces = collection::pieces(framing, input.name(), &text)?;
+    let is_alone = pieces.len() == 1;
+    let mut cases = Vec::new();
+    let mut titles = Vec::new();
+    for Piece { text, line, title } in pieces {
+        let mut part = Reader::new(input.name(), text.as_bytes())?.starting_at(line);
+        match read_for(purpose, schema, &mut part, settings, budget) {
+            Err(Error::Refused(error)) if !is_alone => {
+                return Err(error.note(format!("in case {}", cases.len() + 1)).into());
+            }
+            read => cases.append(&mut read?),
+        }
+        titles.push(title);
+    }
+    Ok((cases, titles))
 }
 
 fn read_for(

@@ -3,8 +3,10 @@
 mod graphs;
 mod grids;
 mod mutation;
+mod tiles;
 
 pub(crate) use mutation::mutated;
+pub(crate) use tiles::Palette;
 
 use super::read::check_case;
 use super::schema::{Error, Field, Schema, Settings};
@@ -144,7 +146,8 @@ impl Context<'_> {
         })
     }
 
-    fn valid(&self, values: &Values) -> Result<Option<Values>, Error> {
+    /// The values with their constants worked out, if they are a valid test.
+    pub(crate) fn valid(&self, values: &Values) -> Result<Option<Values>, Error> {
         match check_case(self.schema, values, self.settings, self.budget) {
             Err(Error::Refused(_)) => Ok(None),
             checked => checked.map(Some),

@@ -1,6 +1,7 @@
 //! What an input must look like.
 
 mod allowed;
+mod cases;
 mod constraints;
 mod graph;
 mod linear;
@@ -10,6 +11,7 @@ use std::ops::{Range, RangeInclusive};
 use std::sync::Arc;
 
 pub(crate) use allowed::{Allowed, character};
+pub(crate) use cases::{Cases, Framing};
 pub(crate) use constraints::{Constraints, Premises};
 pub(crate) use graph::{Graph, GraphSizes, Properties, count_of};
 pub(crate) use linear::{Constraint, Linear, Term};
@@ -44,6 +46,7 @@ pub(crate) type BatchTest = Box<dyn FnMut(usize, &[i64], &Budget) -> bool>;
 
 pub(crate) struct Schema {
     pub(crate) cases: Cases,
+    pub(crate) framing: Option<Framing>,
     /// The parts of one case, in order.
     pub(crate) items: Vec<Item>,
     pub(crate) slots: usize,
@@ -51,16 +54,6 @@ pub(crate) struct Schema {
     pub(crate) constraints: Constraints,
     /// Graphs that are only guessed at, and that no input is held to.
     pub(crate) implied: Vec<Graph>,
-}
-
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub(crate) enum Cases {
-    One,
-    /// Their number comes first.
-    Counted(RangeInclusive<i64>),
-    ToEnd,
-    /// They run up to these tokens.
-    Until(Vec<String>),
 }
 
 pub(crate) enum Item {
@@ -144,6 +137,8 @@ pub(crate) struct Demands {
     pub(crate) once: Vec<i64>,
     pub(crate) some: Vec<i64>,
     pub(crate) border: Option<i64>,
+    /// The border is drawn, but not asked of any input.
+    pub(crate) is_border_for_tests: bool,
     /// Sets of values of which exactly one cell holds any. A definition checks this, not the reader.
     pub(crate) one_of: Vec<Vec<i64>>,
 }
@@ -192,7 +187,8 @@ impl Schema {
             Item::Graph(_) => true,
             Item::Assume(assumption) => assumption.is_for_tests,
             Item::Lines(lines) => lines.assumptions.iter().any(|assumption| assumption.is_for_tests),
-            Item::Line(_) | Item::Define(_) => false,
+            Item::Line(fields) => fields.iter().any(|field| field.demands.is_border_for_tests),
+            Item::Define(_) => false,
         })
     }
 
@@ -261,6 +257,11 @@ impl Field {
             magnitude: None,
             usual: None,
         }
+    }
+
+    /// Whether its cells have the border that it declares, if any.
+    pub(super) fn has_its_border(&self, values: &Values) -> bool {
+        self.demands.border.is_none_or(|border| values.0[self.slot].breach_of_border(border).is_none())
     }
 
     /// Whether it says how many there are of something.

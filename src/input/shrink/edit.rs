@@ -121,6 +121,10 @@ impl Editor<'_> {
                 define(&mut new, self.settings, self.budget)?;
             }
         }
+        // The tested program may count on a border that the reader does not ask for.
+        if self.schema.fields().any(|field| field.has_its_border(old) && !field.has_its_border(&new)) {
+            return Err(Diagnostic::new("the border is lost").into());
+        }
         check_case(self.schema, &new, self.settings, self.budget)
     }
 

@@ -102,6 +102,11 @@ impl Array {
         indexes
     }
 
+    /// The first outer cell that is not `border`.
+    pub(super) fn breach_of_border(&self, border: i64) -> Option<usize> {
+        (0..self.cells.len()).find(|&at| self.cells.get(at) != border && is_on_border(&self.axes, at))
+    }
+
     /// `name[2][3]`, for the cell at `offset`.
     pub(crate) fn cell_name(&self, name: &str, offset: usize) -> String {
         self.indexes(offset).iter().fold(name.to_owned(), |name, index| format!("{name}[{index}]"))

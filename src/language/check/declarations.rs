@@ -2,10 +2,10 @@
 
 use super::scope::Effects;
 use super::{Checked, Checker};
-use crate::input::Cases;
-use crate::language::program::{Program, Routine, Setup, Statement, Type};
+use crate::input::{Cases, Framing};
+use crate::language::program::{Domain, Field, Kind, Program, Routine, Setup, Statement, Type};
 use crate::language::source::{Problem, Span};
-use crate::language::syntax::tree::{Declaration, Declared};
+use crate::language::syntax::tree::{self, Declaration, Declared};
 
 impl Checker<'_> {
     pub(super) fn declaration(
@@ -66,10 +66,15 @@ impl Checker<'_> {
                 self.program.procedures.push(Routine { parameters: Vec::new(), body });
             }
             Declared::Function(name, parameters, body) => self.function(name, parameters, body)?,
-            Declared::Move { name, parameters, label, body } => {
+            Declared::Move { name, parameters, label, second_label, body } => {
                 let checked = self.scoped(|this| {
                     this.deeper(parameters.len(), name.span, |this| {
-                        this.move_declaration(name, parameters, label.as_ref(), body)
+                        let mut checked = this.move_declaration(name, parameters, label.as_ref(), body)?;
+                        if let Some((label, test)) = second_label {
+                            let test = test.as_ref().map(|test| this.typed(test, Type::Bool)).transpose()?;
+                            checked.second_label = Some((this.label(label)?, test));
+                        }
+                        Ok(checked)
                     })
                 })?;
                 self.program.moves.push(checked);
@@ -84,6 +89,7 @@ impl Checker<'_> {
             Declared::Estimate(value) => self.program.estimate = Some(self.estimate(value, word.span)?),
             Declared::Hopeless(test) => self.program.hopeless = Some(self.typed(test, Type::Bool)?),
             Declared::Unordered(names) => self.unordered(names, word.span)?,
+            Declared::Look(look) => self.program.looks.push(look.clone()),
             Declared::Answer(answer) => self.answer(answer)?,
             Declared::Draw(bindings, _) if !(1..=2).contains(&bindings.len()) => {
                 return Err(Problem::new(
@@ -120,6 +126,41 @@ impl Checker<'_> {
                 return Err(Problem::new(cases, "there are cases, but no input", "an `input` was expected"));
             }
         }
+        for Declaration { word, kind } in self.declarations {
+            match kind {
+                Declared::Look(_) if self.program.draw.is_none() => {
+                    let label = "it styles the characters of a `draw`, and the file has none";
+                    return Err(Problem::new(word.span, "there is no picture for this `look`", label));
+                }
+                Declared::Cases(tree::Cases::Framed(framing, span)) => self.must_fit(*framing, *span)?,
+                _ => {}
+            }
+        }
         Ok(self.program)
+    }
+
+    fn must_fit(&self, framing: Framing, span: Span) -> Checked<()> {
+        let mut fields = Vec::new();
+        for setup in &self.program.setup {
+            if let Setup::Line(line) | Setup::Lines { fields: line, .. } = setup {
+                fields.extend(line);
+            }
+        }
+        let lists_no_digit = |field: &&Field| match &field.domain {
+            Domain::Characters(listed) => !listed.iter().any(char::is_ascii_digit),
+            Domain::Range(low, _) => {
+                self.program.variables[field.variable].of == Type::Character
+                    && matches!(low.kind, Kind::Constant(low) if low > b'9'.into())
+            }
+        };
+        let wanted = match framing {
+            _ if fields.is_empty() => "an `input` was expected",
+            Framing::Numbered if !fields.iter().all(lists_no_digit) => "no input may hold a digit",
+            Framing::Xsb if !matches!(fields[..], [grid] if grid.extents.len() == 2 && lists_no_digit(&grid)) => {
+                "one grid of characters was expected: `input level[1..*][1..*]: \" #.$*@+\"`"
+            }
+            _ => return Ok(()),
+        };
+        Err(Problem::new(span, "the input does not fit this form of cases", wanted))
     }
 }

@@ -14,6 +14,11 @@ impl Checker<'_> {
     pub(super) fn cases(&mut self, written: &tree::Cases) -> Checked<Cases> {
         Ok(match written {
             tree::Cases::ToEnd => Cases::ToEnd,
+            tree::Cases::Framed(framing, _) => {
+                self.program.framing = Some(*framing);
+                // A case of a collection is read as if it were the whole input.
+                if framing.is_collection() { Cases::One } else { Cases::ToEnd }
+            }
             tree::Cases::Until(tokens) if tokens.text.trim().is_empty() || tokens.text.len() > 100 => {
                 return Err(Problem::new(
                     tokens.span,
@@ -216,6 +221,7 @@ impl Checker<'_> {
 /// Whether `declared` has anything read after the field `name`.
 fn reads_after(declared: &tree::Declared, name: &tree::Name) -> bool {
     match declared {
+        tree::Declared::Cases(tree::Cases::Framed(framing, _)) => !framing.is_collection(),
         tree::Declared::Cases(_) => true,
         tree::Declared::Input(fields) | tree::Declared::InputFor { fields, .. } => {
             fields.iter().any(|field| field.variable.name.span.start > name.span.start)
@@ -317,6 +323,7 @@ fn demands(written: &tree::Field, domain: &Domain, of: Type, rank: usize) -> Che
         once: characters(&written.once)?,
         some: characters(&written.some)?,
         border: border.first().copied(),
+        is_border_for_tests: written.is_border_for_tests,
         one_of: Vec::new(),
     })
 }

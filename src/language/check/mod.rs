@@ -66,6 +66,7 @@ pub(super) fn check(declarations: &[Declaration], end: Span) -> Checked<Program>
         functions: Vec::new(),
         procedures: Vec::new(),
         cases: Cases::One,
+        framing: None,
         setup: Vec::new(),
         sizes: Vec::new(),
         state_sizes: Vec::new(),
@@ -82,6 +83,7 @@ pub(super) fn check(declarations: &[Declaration], end: Span) -> Checked<Program>
         bottleneck_start: None,
         answer: texts::default_answer(counts_plays, end),
         draw: None,
+        looks: Vec::new(),
     };
     let mut checker = Checker {
         program,

@@ -62,6 +62,7 @@ impl Checker<'_> {
             parameters,
             body: rest,
             label,
+            second_label: None,
         })
     }
 

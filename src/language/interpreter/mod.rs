@@ -66,6 +66,8 @@ pub(crate) struct Machine<'a> {
     current: Option<usize>,
     /// How many of its parameters have a value.
     bound: usize,
+    /// A move goes by its second label where that applies.
+    pub(crate) prefers_second_labels: bool,
     /// For an answer: the facts, and the number of the case.
     pub(crate) facts: Option<(&'a Facts, usize)>,
 }
@@ -102,6 +104,7 @@ impl<'a> Machine<'a> {
             fuel: i64::MAX,
             current: None,
             bound: 0,
+            prefers_second_labels: false,
             facts: None,
         }
     }
@@ -146,6 +149,19 @@ impl<'a> Machine<'a> {
     pub(crate) fn undo(&mut self) {
         self.journal.iter().for_each(|&(cell, before, ..)| self.memory[cell] = before);
         self.keep();
+    }
+
+    /// Asks something of the position before the move that is being made.
+    fn before_move<T>(&mut self, ask: impl FnOnce(&mut Self) -> T) -> T {
+        let exchange = |this: &mut Self| {
+            for (cell, held, ..) in &mut this.journal {
+                std::mem::swap(&mut this.memory[*cell], held);
+            }
+        };
+        exchange(self);
+        let answer = ask(self);
+        exchange(self);
+        answer
     }
 
     /// Starts the count of loop rounds again.

@@ -16,7 +16,27 @@ impl Machine<'_> {
     }
 
     pub(crate) fn write_label(&mut self, made: &Move, out: &mut String) -> RunResult<()> {
-        made.label.iter().try_for_each(|part| self.reset_rounds().write(part, out))
+        let second = if self.prefers_second_labels { self.second_label(made)? } else { None };
+        self.write_parts(second.unwrap_or(&made.label), out)
+    }
+
+    /// The label that is not written, if the move has two here.
+    pub(crate) fn other_label(&mut self, made: &Move) -> RunResult<Option<String>> {
+        let Some(second) = self.second_label(made)? else { return Ok(None) };
+        let mut label = String::new();
+        self.write_parts(if self.prefers_second_labels { &made.label } else { second }, &mut label)?;
+        Ok(Some(label))
+    }
+
+    fn second_label<'m>(&mut self, made: &'m Move) -> RunResult<Option<&'m [Text]>> {
+        Ok(match &made.second_label {
+            Some((_, Some(test))) if !self.before_move(|this| this.reset_rounds().holds(test))? => None,
+            second => second.as_ref().map(|(label, _)| &label[..]),
+        })
+    }
+
+    fn write_parts(&mut self, parts: &[Text], out: &mut String) -> RunResult<()> {
+        parts.iter().try_for_each(|part| self.reset_rounds().write(part, out))
     }
 
     pub(crate) fn write(&mut self, text: &Text, out: &mut String) -> RunResult<()> {

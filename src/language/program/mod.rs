@@ -3,12 +3,15 @@
 //! Names are resolved, every value is an `i64`, and operations on whole arrays have become loops.
 
 mod setup;
+mod texts;
 
 use std::sync::Arc;
 
 pub(crate) use setup::*;
+pub(crate) use texts::*;
 
 use super::limits::SCORES;
+use super::look::Look;
 use super::operators::{Binary, Fold, Unary};
 use super::source::Span;
 use crate::engine::game::Aim;
@@ -165,6 +168,8 @@ pub(crate) struct Move {
     pub(crate) parameters: Vec<Parameter>,
     pub(crate) body: Vec<Statement>,
     pub(crate) label: Vec<Text>,
+    /// With the test, on the position before the move, for where it applies.
+    pub(crate) second_label: Option<(Vec<Text>, Option<Expression>)>,
 }
 
 #[derive(Debug)]
@@ -182,34 +187,6 @@ pub(crate) struct Lookup {
     pub(crate) high: Expression,
 }
 
-/// A part of a label or an answer.
-#[derive(Clone, Debug)]
-pub(crate) enum Text {
-    Plain(String),
-    Value(Expression, Type),
-    /// A row of an array.
-    Row(Place),
-    Choice(Expression, Box<[Text; 2]>),
-    Play,
-}
-
-/// A part of an answer.
-#[derive(Clone, Debug)]
-pub(crate) struct Part {
-    pub(crate) text: Text,
-    pub(crate) reads: Vec<Fact>,
-}
-
-#[derive(Debug)]
-pub(crate) struct Answer {
-    pub(crate) parts: Vec<Part>,
-    pub(crate) joint: String,
-    pub(crate) otherwise: Option<Vec<Part>>,
-    pub(crate) unbounded: Option<Vec<Part>>,
-    /// For each use of the count, the factors of a modulus that serves it; `None` if it needs the count itself.
-    pub(crate) counts: Vec<Option<Vec<Expression>>>,
-}
-
 #[derive(Debug)]
 pub(crate) struct Program {
     pub(crate) title: Option<String>,
@@ -217,6 +194,7 @@ pub(crate) struct Program {
     pub(crate) functions: Vec<Routine<Expression>>,
     pub(crate) procedures: Vec<Routine<Vec<Statement>>>,
     pub(crate) cases: crate::input::Cases,
+    pub(crate) framing: Option<crate::input::Framing>,
     pub(crate) setup: Vec<Setup>,
     /// The constants that the size of some input depends on.
     pub(crate) sizes: Vec<Id>,
@@ -240,6 +218,8 @@ pub(crate) struct Program {
     pub(crate) answer: Answer,
     /// A loop for the rows, if there are several, one for the columns, and the character.
     pub(crate) draw: Option<(Vec<Loop>, Expression)>,
+    /// Of two for one character, the later holds.
+    pub(crate) looks: Vec<Look>,
 }
 
 /// Arrays of the position whose first index can be permuted, in all of them together.
@@ -274,6 +254,11 @@ impl Score {
 }
 
 impl Program {
+    /// Whether an input can hold several cases.
+    pub(crate) fn has_cases(&self) -> bool {
+        self.cases != crate::input::Cases::One || self.framing.is_some()
+    }
+
     /// By score.
     pub(crate) fn base_points(&self) -> [i64; SCORES] {
         std::array::from_fn(|place| self.scores.get(place).map_or(0, Score::base_points))

@@ -7,7 +7,7 @@ use crate::engine::game::Aim;
 use crate::language::source::Problem;
 use crate::text::suggestion;
 
-pub(super) const WORDS: [&str; 21] = [
+pub(super) const WORDS: [&str; 22] = [
     "game",
     "cases",
     "input",
@@ -29,6 +29,7 @@ pub(super) const WORDS: [&str; 21] = [
     "count",
     "hopeless",
     "unordered",
+    "look",
 ];
 
 impl Parser<'_> {
@@ -107,6 +108,7 @@ impl Parser<'_> {
             "estimate" => Declared::Estimate(self.expression()?),
             "hopeless" => Declared::Hopeless(self.test()?),
             "unordered" => Declared::Unordered(self.series(|this| this.name("the name of a `state` array"))?),
+            "look" => Declared::Look(self.look(&WORDS)?),
             "answer" => self.answer()?,
             "draw" => {
                 self.expect("(", "")?;
@@ -205,7 +207,11 @@ impl Parser<'_> {
         let name = self.name("the move's name")?;
         let parameters = if self.eat("(") { self.list(")", |this| this.filtered(":"))? } else { Vec::new() };
         let label = self.eat("as").then(|| self.template()).transpose()?;
-        Ok(Declared::Move { name, parameters, label, body: self.block()? })
+        let mut second_label = None;
+        if label.is_some() && self.eat("or") {
+            second_label = Some((self.template()?, self.eat("if").then(|| self.test()).transpose()?));
+        }
+        Ok(Declared::Move { name, parameters, label, second_label, body: self.block()? })
     }
 
     fn answer(&mut self) -> Parsed<Declared> {

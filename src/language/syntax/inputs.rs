@@ -3,6 +3,7 @@
 use super::lexer::Token;
 use super::parser::{Parsed, Parser};
 use super::tree::{Assume, Cases, Declared, Extent, Field, Graph, Name, Variable};
+use crate::input::Framing;
 use crate::language::source::Problem;
 use crate::text::suggestion;
 
@@ -12,8 +13,15 @@ const PROPERTIES: [&str; 4] = ["directed", "simple", "connected", "acyclic"];
 
 impl Parser<'_> {
     pub(super) fn cases(&mut self) -> Parsed<Cases> {
-        if self.eat("*") {
-            return Ok(Cases::ToEnd);
+        let is_to_end = self.eat("*");
+        let framing = match is_to_end {
+            true if self.is("numbered") => Some(Framing::Numbered),
+            true => return Ok(Cases::ToEnd),
+            false if self.is("paragraphs") => Some(Framing::Paragraphs),
+            false => self.is("xsb").then_some(Framing::Xsb),
+        };
+        if let Some(framing) = framing {
+            return Ok(Cases::Framed(framing, self.advance()));
         }
         if self.eat("until") {
             return self.quoted("the closing tokens, such as \"0 0\",").map(Cases::Until);
@@ -97,6 +105,7 @@ impl Parser<'_> {
             once: None,
             some: None,
             border: None,
+            is_border_for_tests: false,
             word,
             layout: Vec::new(),
         };
@@ -116,6 +125,11 @@ impl Parser<'_> {
                 }
                 () if field.once.is_none() && self.eat("once") => &mut field.once,
                 () if field.some.is_none() && self.eat("some") => &mut field.some,
+                () if field.border.is_none() && self.is_at(1, "border") && self.eat("tests") => {
+                    self.advance();
+                    field.is_border_for_tests = true;
+                    &mut field.border
+                }
                 () if field.border.is_none() && self.eat("border") => &mut field.border,
                 () => return Ok(field),
             };

@@ -75,6 +75,7 @@ fn precede_template(tokens: &[(Token, Span)]) -> bool {
         {
             true
         }
+        [.., (Token::Template(_), _), (Token::Word(word), _)] if word == "or" => true,
         [.., (Token::Word(word), _)] => ["as", "answer", "otherwise"].contains(&&**word),
         _ => false,
     }

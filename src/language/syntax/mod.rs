@@ -7,6 +7,7 @@ mod declarations;
 mod expressions;
 mod inputs;
 mod lexer;
+mod looks;
 mod parser;
 mod scores;
 mod statements;

@@ -1,6 +1,8 @@
 //! A rules file as it was written.
 
 use crate::engine::game::Aim;
+use crate::input::Framing;
+use crate::language::look::Look;
 use crate::language::operators::{Binary, Fold, Unary};
 use crate::language::source::Span;
 
@@ -105,6 +107,8 @@ pub(crate) struct Field {
     pub(crate) once: Option<Name>,
     pub(crate) some: Option<Name>,
     pub(crate) border: Option<Name>,
+    /// Written `tests border`.
+    pub(crate) is_border_for_tests: bool,
     /// For `word 1..9 of …`: the range of its length. The variable has the type of its characters.
     pub(crate) word: Option<Extent>,
     /// Any of `spaced`, `unspaced` and `flat`.
@@ -131,6 +135,8 @@ pub(crate) struct Assume {
 pub(crate) enum Cases {
     Counted(Expression, Expression),
     ToEnd,
+    /// `cases * numbered`, `cases paragraphs` or `cases xsb`.
+    Framed(Framing, Span),
     Until(Name),
 }
 
@@ -198,6 +204,8 @@ pub(crate) enum Declared {
         name: Name,
         parameters: Vec<Binding>,
         label: Option<Template>,
+        /// With the test for where it applies.
+        second_label: Option<(Template, Option<Expression>)>,
         body: Vec<Statement>,
     },
     Goal(Expression),
@@ -208,4 +216,5 @@ pub(crate) enum Declared {
     Unordered(Vec<Name>),
     Answer(Answer),
     Draw(Vec<Binding>, Expression),
+    Look(Look),
 }

@@ -1,48 +1,97 @@
+import { all, Board, byId, pageData, reveal } from "./board.js";
+
 /**
- * @typedef {{ score: string, text: string }} Moment
- * @typedef {Moment & { from: number | null, to: number | null, label: string }} Edge
- * @typedef {{ edges: Edge[], start: Moment, play: number[], own: number[] | null,
- *   mistake: number | null, skipped: number, step: number }} Story
+ * @typedef {{ score: string, text: string, isOver: boolean }} Moment
+ * @typedef {[number | null, number | null, string, string, string, boolean]} PackedEdge
+ * @typedef {{ edges: PackedEdge[], start: Moment, play: number[], own: number[] | null, mistake: number | null,
+ *   skipped: number, step: number, films: (import("./board.js").Film | null)[], end: string }} Story
  */
 
 const PACE_MS = 650;
 
-/** @param {string} id */
-function byId(id) {
-  return /** @type {HTMLElement} */ (document.getElementById(id));
-}
-
-/** @param {string} selector */
-function all(selector) {
-  return /** @type {HTMLElement[]} */ ([...document.querySelectorAll(selector)]);
-}
-
 /** @type {Story} */
-const story = JSON.parse(byId("story").dataset.story ?? "");
+const story = pageData();
+// The edges of the own play have no nodes.
+const edges = story.edges.map(([from, to, label, score, text, isOver]) => ({ from: from ?? -1, to: to ?? -1, label, score, text, isOver }));
+const boards = story.films.map((film, index) => film && new Board(all(".stages svg")[index], film));
 const scrub = /** @type {HTMLInputElement} */ (byId("scrub"));
+const nodes = all(".node");
+const leaving = edgesBy("from");
+const arriving = edgesBy("to");
+/** From each node, the edge that comes soonest from the start, and the one that leads soonest to an end. */
+const backward = tree([0], leaving, "to");
+const onward = tree([...arriving.keys()].filter((node) => !leaving.has(node)), arriving, "from");
 let { play, step } = story;
 let timer = 0;
+
+/** @param {"from" | "to"} end */
+function edgesBy(end) {
+  /** @type {Map<number, number[]>} */
+  const byNode = new Map();
+  for (const [index, edge] of edges.entries()) {
+    if (edge[end] >= 0) byNode.set(edge[end], [...(byNode.get(edge[end]) ?? []), index]);
+  }
+  return byNode;
+}
+
+/**
+ * Breadth first from some nodes: the edge by which each other one is found.
+ * @param {number[]} roots
+ * @param {Map<number, number[]>} touching
+ * @param {"from" | "to"} far
+ */
+function tree(roots, touching, far) {
+  const found = new Map(roots.map((root) => [root, -1]));
+  for (const node of found.keys()) {
+    for (const edge of touching.get(node) ?? []) if (!found.has(edges[edge][far])) found.set(edges[edge][far], edge);
+  }
+  return found;
+}
 
 function longest() {
   return Math.max(play.length, story.own?.length ?? 0);
 }
 
 /**
- * The edges from the start to a node, along the present play where it passes there.
- * @param {number | null} node
+ * The nodes that a play passes.
+ * @param {number[]} way
+ */
+function passed(way) {
+  return [0, ...way.map((edge) => edges[edge].to)];
+}
+
+/**
+ * The edges from the start to a node, along the present play as far as may be.
+ * @param {number} node
  */
 function wayTo(node) {
-  const arrivals = new Map([[/** @type {number | null} */ (0), /** @type {number[]} */ ([])]]);
-  for (const [index, edge] of play.entries()) {
-    if (!arrivals.has(story.edges[edge].to)) arrivals.set(story.edges[edge].to, play.slice(0, index + 1));
+  const present = passed(play);
+  const rest = [];
+  let at = node;
+  while (!present.includes(at)) {
+    const edge = backward.get(at) ?? -1;
+    rest.unshift(edge);
+    at = edges[edge].from;
   }
-  for (const [at, way] of arrivals) {
-    if (at === node) return way;
-    for (const [edge, { from, to }] of story.edges.entries()) {
-      if (from === at && !arrivals.has(to)) arrivals.set(to, [...way, edge]);
-    }
+  return [...play.slice(0, present.indexOf(at)), ...rest];
+}
+
+/**
+ * These edges, and then a way to the end: along the play `like` from where they meet it.
+ * @param {number[]} way
+ * @param {number[]} like
+ */
+function completed(way, like) {
+  const meetings = passed(like);
+  const whole = [...way];
+  let at = passed(way)[way.length];
+  while (!meetings.includes(at)) {
+    const edge = onward.get(at) ?? -1;
+    if (edge < 0) return whole;
+    whole.push(edge);
+    at = edges[edge].to;
   }
-  return [];
+  return [...whole, ...like.slice(meetings.lastIndexOf(at))];
 }
 
 /**
@@ -50,72 +99,84 @@ function wayTo(node) {
  * @param {number[]} way
  */
 function choose(way) {
-  const chosen = [...way];
-  const passed = new Set([0, ...way.map((edge) => story.edges[edge].to)]);
-  for (;;) {
-    const at = chosen.length > 0 ? story.edges[chosen[chosen.length - 1]].to : 0;
-    const leadsOn = (/** @type {number} */ edge) => story.edges[edge].from === at && !passed.has(story.edges[edge].to);
-    const next = play.find(leadsOn) ?? [...story.edges.keys()].find(leadsOn);
-    if (next === undefined) break;
-    chosen.push(next);
-    passed.add(story.edges[next].to);
-  }
+  setPlay(completed(way, play));
+  go(way.length, true);
+}
+
+/** @param {number[]} chosen */
+function setPlay(chosen) {
   play = chosen;
   listMoves("best", play);
-  go(way.length);
+  const taken = new Set(play);
+  for (const part of all(".flow, .branch")) part.classList.toggle("chosen", taken.has(Number(part.dataset.edge)));
 }
 
 /**
  * @param {string} stage
- * @param {number[]} edges
+ * @param {number[]} way
  */
-function listMoves(stage, edges) {
-  const buttons = edges.map((edge, index) => {
-    const button = document.createElement("button");
+function listMoves(stage, way) {
+  const list = document.createDocumentFragment();
+  for (const [index, edge] of way.entries()) {
+    const button = list.appendChild(document.createElement("button"));
     const lost = edge === story.mistake;
-    button.textContent = story.edges[edge].label + (lost ? " !" : "");
+    button.textContent = edges[edge].label + (lost ? " !" : "");
     button.classList.toggle("lost", lost);
-    button.ariaLabel = `Move ${story.skipped + index + 1}: ${story.edges[edge].label}${lost ? ", the first mistake" : ""}`;
+    button.tabIndex = -1;
+    button.ariaLabel = `Move ${story.skipped + index + 1}: ${edges[edge].label}${lost ? ", the first mistake" : ""}`;
     button.addEventListener("click", () => go(index + 1));
-    return button;
-  });
-  all(`#${stage} .moves`)[0].replaceChildren(...buttons);
+  }
+  byId(`${stage}-moves`).replaceChildren(list);
+}
+
+/**
+ * A list or a graph is one stop for the tab key. The focus, if it is within, follows the present part.
+ * @param {HTMLElement} group
+ * @param {HTMLElement | undefined} present
+ */
+function rove(group, present) {
+  if (!present) return;
+  const old = group.querySelector('[tabindex="0"]');
+  present.setAttribute("tabindex", "0");
+  if (group.contains(document.activeElement)) present.focus({ preventScroll: true });
+  if (old !== present) old?.setAttribute("tabindex", "-1");
+  reveal(present);
 }
 
 /**
  * @param {string} stage
- * @param {number[]} edges
+ * @param {number[]} way
+ * @param {Board | null} board
  */
-function showStage(stage, edges) {
-  const made = edges.slice(0, step);
+function showStage(stage, way, board) {
+  const made = way.slice(0, step);
   const last = made.at(-1) ?? -1;
+  board?.show([0, ...made.map((edge) => board.film.afterMoves[edge])]);
   for (const trail of all(`#${stage} .trail`)) trail.classList.toggle("shown", made.includes(Number(trail.dataset.edge)));
   for (const marker of all(`#${stage} .marker`)) marker.classList.toggle("shown", Number(marker.dataset.edge) === last);
-  for (const [index, button] of all(`#${stage} .moves button`).entries()) {
-    button.ariaCurrent = index + 1 === made.length ? "step" : null;
-  }
-  const { score, text } = story.edges[last] ?? story.start;
-  const move = last < 0 ? "Before the first move shown" : `Move ${story.skipped + made.length}: ${story.edges[last].label}`;
-  const mistake = last === story.mistake ? " (the first mistake)" : "";
-  all(`#${stage} .status`)[0].textContent = `${last < 0 && story.skipped === 0 ? "Start" : move}${mistake} \u00b7 ${score} so far \u00b7 ${text}`;
   // A move that leaves the window has no marker.
   reveal(all(`#${stage} .marker.shown`)[0] ?? all(`#${stage} .trail[data-edge="${last}"]`)[0]);
-  reveal(all(`#${stage} .moves button`)[Math.max(made.length - 1, 0)]);
+
+  const list = byId(`${stage}-moves`);
+  list.querySelector("[aria-current]")?.removeAttribute("aria-current");
+  list.children[made.length - 1]?.setAttribute("aria-current", "step");
+  rove(list, /** @type {HTMLElement} */ (list.children[Math.max(made.length - 1, 0)]));
+
+  const { score, text, isOver } = edges[last] ?? story.start;
+  const first = story.skipped === 0 ? "Start" : "Before the first move shown";
+  const move = last < 0 ? first : `Move ${story.skipped + made.length}: ${edges[last].label}`;
+  const parts = [move + (last === story.mistake ? " (the first mistake)" : ""), `${score} so far`];
+  if (isOver) parts.push(story.end);
+  if (!board) parts.push(text);
+  const status = all(`#${stage} .status`)[0];
+  status.textContent = parts.join(" \u00b7 ");
+  status.title = text;
+  status.classList.toggle("over", isOver);
 }
 
-/**
- * Scrolls a picture or a list, but never the page, to bring a part of it into view.
- * @param {Element | undefined} part
- */
-function reveal(part) {
-  const frame = part?.closest(".scroll, .moves");
-  if (!part || !frame) return;
-  const [inner, outer] = [part.getBoundingClientRect(), frame.getBoundingClientRect()];
-  const down = (inner.top + inner.bottom - outer.top - outer.bottom) / 2;
-  const right = (inner.left + inner.right - outer.left - outer.right) / 2;
-  if (inner.top < outer.top || inner.bottom > outer.bottom) frame.scrollTop += down;
-  // Sideways, what lies next to the part must show too.
-  if (Math.abs(right) > outer.width / 4) frame.scrollLeft += right;
+function presentNode() {
+  const at = edges[play[Math.min(step, play.length) - 1]]?.to ?? 0;
+  return nodes.find((node) => Number(node.dataset.node) === at);
 }
 
 /** @param {number} wanted */
@@ -123,23 +184,43 @@ function show(wanted) {
   step = Math.max(0, Math.min(wanted, longest()));
   scrub.max = String(longest());
   scrub.value = String(step);
-  showStage("best", play);
-  if (story.own) showStage("own", story.own);
-  const at = story.edges[play.slice(0, step).at(-1) ?? -1]?.to ?? 0;
-  for (const branch of all(".branch")) branch.classList.toggle("chosen", play.includes(Number(branch.dataset.edge)));
-  for (const node of all(".node")) node.classList.toggle("current", Number(node.dataset.node) === at);
-  reveal(all(".node.current")[0]);
+  showStage("best", play, boards[0]);
+  if (story.own) showStage("own", story.own, boards[1]);
+  const present = presentNode();
+  for (const node of all(".node.current")) node.classList.remove("current");
+  present?.classList.add("current");
+  if (nodes.length > 0) rove(byId("graph"), present);
 }
 
 /**
- * Shows a step, and stops playing.
+ * Shows a step, stops playing, and keeps the step and the play in the address.
  * @param {number} wanted
+ * @param {boolean} isChoice Back returns to what was shown before it.
  */
-function go(wanted) {
+function go(wanted, isChoice = false) {
+  pause();
+  show(wanted);
+  const differs = play.findLastIndex((edge) => !story.play.includes(edge));
+  const address = `#step=${step}${differs < 0 ? "" : `&via=${play.slice(0, differs + 1).join(".")}`}`;
+  if (address === location.hash) return;
+  if (isChoice) history.pushState(null, "", address);
+  else history.replaceState(null, "", address);
+}
+
+function followAddress() {
+  const asked = new URLSearchParams(location.hash.slice(1));
+  const way = asked.get("via")?.split(".").map(Number) ?? [];
+  const isWay = way.every((edge, index) => edges[edge]?.from === (index === 0 ? 0 : edges[way[index - 1]].to));
+  setPlay(isWay && way.length > 0 ? completed(way, story.play) : story.play);
+  const wanted = Number(asked.get("step") ?? story.step);
+  pause();
+  show(Number.isInteger(wanted) ? wanted : story.step);
+}
+
+function pause() {
   clearInterval(timer);
   timer = 0;
   byId("run").textContent = "Play";
-  show(wanted);
 }
 
 function playOrPause() {
@@ -149,10 +230,24 @@ function playOrPause() {
   timer = setInterval(() => (step + 1 < longest() ? show(step + 1) : go(longest())), PACE_MS);
 }
 
-for (const part of all(".node, .branch")) {
+/**
+ * Chooses the next node to one side in the graph's row.
+ * @param {number} side
+ */
+function sidestep(side) {
+  const here = presentNode()?.getBoundingClientRect();
+  if (!here) return;
+  const beside = nodes
+    .map((node) => ({ node, box: node.getBoundingClientRect() }))
+    .filter(({ box }) => Math.abs(box.top + box.bottom - here.top - here.bottom) < here.height && side * (box.left - here.left) > 1)
+    .sort((one, other) => side * (one.box.left - other.box.left));
+  if (beside.length > 0) choose(wayTo(Number(beside[0].node.dataset.node)));
+}
+
+for (const part of all(".node, .branch, .flow")) {
   const { node, edge } = part.dataset;
-  const act = () => choose(edge ? [...wayTo(story.edges[Number(edge)].from), Number(edge)] : wayTo(Number(node)));
-  part.tabIndex = 0;
+  const act = () => choose(edge ? [...wayTo(edges[Number(edge)].from), Number(edge)] : wayTo(Number(node)));
+  if (node) part.tabIndex = -1;
   part.addEventListener("click", act);
   part.addEventListener("keydown", (event) => {
     if (event.key !== "Enter" && event.key !== " ") return;
@@ -164,19 +259,25 @@ for (const part of all(".node, .branch")) {
 byId("back").addEventListener("click", () => go(step - 1));
 byId("forward").addEventListener("click", () => go(step + 1));
 byId("run").addEventListener("click", playOrPause);
-scrub.addEventListener("input", () => go(scrub.valueAsNumber));
+scrub.addEventListener("input", () => show(scrub.valueAsNumber));
+scrub.addEventListener("change", () => go(scrub.valueAsNumber));
+window.addEventListener("hashchange", followAddress);
 document.addEventListener("keydown", (event) => {
-  /** @type {Record<string, number | undefined>} */
-  const steps = { ArrowLeft: step - 1, ArrowRight: step + 1, Home: 0, End: longest() };
-  const wanted = steps[event.key];
-  const plays = event.key === " " && event.target === document.body;
-  if (event.target === scrub || event.altKey || event.ctrlKey || event.metaKey || (wanted === undefined && !plays)) return;
+  if (event.target === scrub || event.altKey || event.ctrlKey || event.metaKey) return;
+  const back = () => go(step - 1);
+  const on = () => go(step + 1);
+  /** @type {Record<string, (() => void) | undefined>} */
+  const actions = { ArrowLeft: back, ArrowRight: on, Home: () => go(0), End: () => go(longest()) };
+  if (event.target === document.body) actions[" "] = playOrPause;
+  if (/** @type {Element} */ (event.target).closest("#graph")) {
+    Object.assign(actions, { ArrowUp: back, ArrowDown: on, ArrowLeft: () => sidestep(-1), ArrowRight: () => sidestep(1) });
+  }
+  const action = actions[event.key];
+  if (!action) return;
   event.preventDefault();
-  if (wanted === undefined) playOrPause();
-  else go(wanted);
+  action();
 });
 
-listMoves("best", play);
 if (story.own) listMoves("own", story.own);
 byId("controls").hidden = longest() === 0;
-show(step);
+followAddress();

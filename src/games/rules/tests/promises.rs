@@ -8,6 +8,7 @@ use super::answers::answers;
 use super::{INTERPRETED, NATIVE, case, for_seeds, message, with_options};
 use crate::base::budget::{Budget, Limits};
 use crate::base::listener::{Listener, Report};
+use crate::engine::explore::Goals;
 use crate::engine::methods::{Choice, Method};
 use crate::puzzle::Solvable;
 
@@ -91,7 +92,8 @@ fn true_promises_change_no_answer() {
             }
         }
         unbounded += usize::from(expected.is_err_and(|error| error.contains("unbounded")));
-        let [whole, same] = [&bare, &promised].map(|case| case.explore(&Budget::default()).map_err(message));
+        let [whole, same] =
+            [&bare, &promised].map(|case| case.explore(Goals::Stop, &Budget::default()).map_err(message));
         assert_eq!(whole, same);
     });
     assert!(spared.iter().all(|&games| games > 5) && unbounded > 0, "{spared:?}, {unbounded}");

@@ -7,6 +7,7 @@ use super::shortcuts::pick;
 use super::survey::Survey;
 use super::{CHECKED, INTERPRETED, NATIVE, budget, for_seeds, read_with, verdict};
 use crate::compile::{COMPILATIONS, NATIVE_CALLS, RunOptions};
+use crate::engine::explore::Goals;
 use crate::puzzle::Solvable;
 
 const USUAL: RunOptions = RunOptions::DEFAULT;
@@ -32,7 +33,7 @@ fn a_case_is_compiled_only_if_that_pays_and_never_twice() {
     for (n, compilations) in [(30, 0), (30_000, 1)] {
         let ask = || {
             let case = read_with(rules, &n.to_string(), USUAL, &budget(None)).unwrap();
-            assert!(case.explore(&budget(None)).is_ok());
+            assert!(case.explore(Goals::Stop, &budget(None)).is_ok());
             [(); 2].map(|()| verdict(&case, &budget(None)).unwrap().unwrap().0)
         };
         assert_eq!(compiling(ask), ([n / 3; 2], compilations));

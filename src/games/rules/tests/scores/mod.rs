@@ -20,7 +20,7 @@ use crate::engine::methods::Choice;
 use crate::engine::plays::route::Route;
 use crate::engine::plays::{LengthRange, Score};
 use crate::games::rules::RulesCase;
-use crate::puzzle::{Failure, Playable, Review, Solvable, Story, Want};
+use crate::puzzle::{Failure, Playable, Review, Solution, Solvable, Story, Want};
 
 /// The methods that have run.
 #[derive(Default)]
@@ -135,7 +135,14 @@ fn a_review_finds_the_first_move_that_loses_something_in_any_score() {
         let mistake = (0..made.len()).find(|&index| reachable(&made[..=index]).as_ref() != Some(&best));
         assert_eq!(review.mistake.as_ref().map(|mistake| mistake.index), mistake, "after {text}");
         assert_eq!(review.way_on.as_ref().map(|(total, _)| values(total)), reachable(&made), "after {text}");
-        let story = Story::new(&case, Some(&review), 100, &budget(None)).unwrap();
+        let solution = Solution::new(&case, &budget(None)).unwrap();
+        let story = Story::new(&case, &solution, Some(&review), 100, &budget(None)).unwrap();
+        // Every play that the story shows goes on to the end, and is best.
+        for (node, it) in story.nodes.iter().enumerate() {
+            let goes_on = story.edges.iter().any(|edge| edge.nodes.is_some_and(|(from, _)| from == node));
+            assert_eq!(goes_on, !it.is_over, "after {text}");
+            assert!(goes_on || values(&it.score) == best, "after {text}");
+        }
         let shown = story.play.last().map(|&edge| values(&story.edges[edge].score));
         assert_eq!(shown, Some(best));
         mistakes += usize::from(mistake.is_some());

@@ -1,0 +1,157 @@
+//! `bestplay play`
+
+mod by_keys;
+mod by_lines;
+mod player;
+mod screen;
+
+use std::io::{IsTerminal, stdin, stdout};
+use std::num::NonZeroUsize;
+use std::path::{Path, PathBuf};
+
+use clap::Args;
+
+use super::Status;
+use super::input::{GameArgs, chosen, open_input};
+use super::limits::LimitArgs;
+use super::output::{named, print, save};
+use super::values::from_one;
+use crate::base::budget::{Budget, Limit, Stopped};
+use crate::judge::tests_in;
+use crate::puzzle::{Failure, PositionMap, Puzzle, Settings};
+use crate::text::{Diagnostic, plural};
+use crate::view::{MOST_PAGE_BYTES, level_data, play_page};
+use player::{Level, Player};
+
+/// What one page carries, over all its levels.
+const MOST_POSITIONS: usize = 1_000_000;
+
+#[derive(Args)]
+#[command(after_help = "Examples:
+  bestplay play sokoban levels.xsb --case 3
+  bestplay play ice pack --html pack.html
+  echo hint | bestplay play sokoban level.xsb")]
+pub(super) struct Play {
+    #[command(flatten)]
+    game: GameArgs,
+
+    /// Files, or folders of .in files; each case in them is a level. Without one, or with -, standard input
+    #[arg(value_name = "INPUT")]
+    inputs: Vec<PathBuf>,
+
+    /// Play only this level
+    #[arg(long, value_name = "N", value_parser = from_one::<NonZeroUsize>)]
+    case: Option<NonZeroUsize>,
+
+    /// Write a page to FILE on which anyone can play, offline
+    #[arg(long, value_name = "FILE")]
+    html: Option<PathBuf>,
+
+    #[command(flatten)]
+    limits: LimitArgs,
+}
+
+impl Play {
+    pub(super) fn run(&self) -> Result<Status, Failure> {
+        let (puzzle, settings) = self.game.load()?;
+        let mut paths = Vec::new();
+        for path in &self.inputs {
+            paths.extend(if path.is_dir() { tests_in(path)? } else { vec![path.clone()] });
+        }
+        paths.extend(paths.is_empty().then(|| PathBuf::from("-")));
+        if let Some(page) = &self.html {
+            let budget = self.limits.budget();
+            let levels = self.levels(&*puzzle, &settings, &paths, &budget)?;
+            return self.write_page(&puzzle.title(), &levels, page, &paths, &budget);
+        }
+
+        let reads_stdin =
+            puzzle.input_hint().is_some() && paths.iter().any(|path| named(Some(path)).is_none());
+        let is_dumb = std::env::var_os("TERM").is_some_and(|terminal| terminal == "dumb");
+        let has_keys = stdout().is_terminal() && !is_dumb && (stdin().is_terminal() || reads_stdin);
+        if reads_stdin && !has_keys {
+            let error =
+                Diagnostic::new("with no terminal, the moves come from standard input, so the level cannot");
+            return Err(error.help("name the level's file, or write a page with --html").into());
+        }
+        // A player may think for as long as they like, so the limits are those of each search.
+        let limits = self.limits.limits();
+        let levels = self.levels(&*puzzle, &settings, &paths, &Budget::new(limits, None))?;
+        let player = Player::new(puzzle.title(), &levels, limits);
+        if has_keys { by_keys::run(player) } else { by_lines::run(player) }
+    }
+
+    /// There is at least one.
+    fn levels(
+        &self,
+        puzzle: &dyn Puzzle,
+        settings: &Settings,
+        paths: &[PathBuf],
+        budget: &Budget,
+    ) -> Result<Vec<Level>, Failure> {
+        let mut levels = Vec::new();
+        for path in paths {
+            for case in puzzle.read(&mut open_input(Some(path), puzzle)?, settings, budget)? {
+                let number = (levels.len() + 1).to_string();
+                let title = case.title().filter(|title| *title != number);
+                let name =
+                    title.map_or(format!("Level {number}"), |title| format!("Level {number}: {title}"));
+                levels.push(Level { name, case });
+            }
+        }
+        if levels.is_empty() {
+            return Err(Diagnostic::new("the input has no case to play").into());
+        }
+        Ok(chosen(levels, self.case)?)
+    }
+
+    fn write_page(
+        &self,
+        title: &str,
+        levels: &[Level],
+        page: &Path,
+        inputs: &[PathBuf],
+        budget: &Budget,
+    ) -> Result<Status, Failure> {
+        let refuse = |level: &Level, what: String| {
+            let message = format!(
+                "a page must carry every position, and with {} {what}",
+                level.name.replacen('L', "l", 1)
+            );
+            let error = Diagnostic::new(message)
+                .help("--case picks one level; in a terminal, `play` has no such limit");
+            super::tell(error.styled());
+            Ok(Status::Stopped)
+        };
+        let mut data = Vec::new();
+        let mut positions = 0;
+        let mut bytes = 0;
+        for level in levels {
+            let map = match PositionMap::new(&*level.case, MOST_POSITIONS - positions, budget) {
+                Err(Failure::Stopped(Stopped { limit: Limit::Positions, .. }, _)) => {
+                    return refuse(level, format!("they are more than the limit of {MOST_POSITIONS}"));
+                }
+                map => map?,
+            };
+            positions += map.moves.len();
+            let text = level_data(&level.name, &*level.case, &map, budget)?;
+            bytes += text.len();
+            if bytes > MOST_PAGE_BYTES {
+                return refuse(
+                    level,
+                    format!("they take more than the limit of {} MB", MOST_PAGE_BYTES / 1_000_000),
+                );
+            }
+            data.push(text);
+        }
+        let mut sources = self.game.sources();
+        sources.extend(inputs.iter().map(PathBuf::as_path));
+        save(&[(Some(page), play_page(title, &data))], &sources)?;
+        match named(Some(page)) {
+            Some(_) => {
+                print(&format!("{}, {}\n", plural(levels.len(), "level"), plural(positions, "position")))
+            }
+            None => Ok(Status::Done),
+        }
+    }
+}

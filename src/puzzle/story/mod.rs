@@ -1,0 +1,202 @@
+//! What there is to show of a case: a best play, the others around it, and someone's own.
+
+mod branches;
+mod builder;
+
+use dashu_int::UBig;
+
+use super::scene::{Room, Scene};
+use super::{Case, Failure, Leg, Position, Review, Scoring, Shot, Want};
+use crate::base::budget::{Budget, Limit, Stopped};
+use crate::engine::plays::route::Route;
+use crate::engine::plays::{Graph, Score};
+use builder::StoryBuilder;
+
+/// Where a tuned solver gives the play, the count is worth a search of only this many positions.
+const QUICK: u64 = 300_000;
+/// Plays are counted up to ten to this power.
+const COUNTED_DIGITS: usize = 60;
+/// The moves that are shown before a mistake which comes too late to show them all.
+const LEAD_IN: usize = 3;
+/// The other best plays that are shown leave the first within this many moves.
+pub(crate) const BRANCHED_MOVES: usize = 300;
+
+/// What a search has found for stories to tell.
+pub(crate) struct Solution {
+    pub(crate) best: Option<Score>,
+    graph: Option<Graph>,
+    route: Route,
+}
+
+pub(crate) struct Story {
+    pub(crate) scoring: Scoring,
+    pub(crate) best: Option<Score>,
+    /// In words: `2 best plays`.
+    pub(crate) count: Option<String>,
+    /// The positions on best plays. The first is where the pictures begin.
+    pub(crate) nodes: Vec<Node>,
+    /// The moves of best plays, and then those of the own play.
+    pub(crate) edges: Vec<Edge>,
+    /// The edges of the best play that is shown, and of the own play.
+    pub(crate) play: Vec<usize>,
+    pub(crate) own: Option<Own>,
+    /// The moves that come before the pictures begin.
+    pub(crate) skipped: usize,
+    pub(crate) notes: Vec<String>,
+    /// Some best plays are left out even among the moves that are shown.
+    pub(crate) is_cut: bool,
+}
+
+pub(crate) struct Node {
+    position: Position,
+    pub(crate) score: Score,
+    pub(crate) text: String,
+    pub(crate) is_over: bool,
+    /// The moves to it, in the play that added it.
+    pub(crate) depth: usize,
+    /// The best plays that go on from here, if they were counted.
+    pub(crate) ways: Option<UBig>,
+}
+
+pub(crate) struct Edge {
+    /// Its nodes, unless it is the own play's.
+    pub(crate) nodes: Option<(usize, usize)>,
+    pub(crate) label: String,
+    /// The score after it, and the position.
+    pub(crate) score: Score,
+    pub(crate) text: String,
+    pub(crate) is_over: bool,
+    leg: Leg,
+}
+
+pub(crate) struct Own {
+    pub(crate) play: Vec<usize>,
+    /// The edge that first lost something.
+    pub(crate) mistake: Option<usize>,
+    pub(crate) verdict: Vec<String>,
+}
+
+impl Story {
+    /// At most `most_moves` moves of a play are shown.
+    pub(crate) fn new(
+        case: &dyn Case,
+        Solution { best, graph, route }: &Solution,
+        review: Option<&Review>,
+        most_moves: usize,
+        budget: &Budget,
+    ) -> Result<Story, Failure> {
+        let mut route = route.clone();
+        let mistake = review.and_then(|review| review.mistake.as_ref()).map(|mistake| mistake.index);
+        let steps = review.map_or(&[][..], |review| &review.steps);
+        let before =
+            |moves: usize| moves.checked_sub(1).map_or_else(|| case.start(), |last| steps[last].to.clone());
+        let is_late = |at: usize| {
+            at + LEAD_IN >= most_moves
+                || !steps[..at].iter().all(|step| case.is_in_view(&case.start(), &step.to))
+        };
+        let skipped = mistake.filter(|&at| is_late(at)).map_or(0, |at| at.saturating_sub(LEAD_IN));
+        // The best play that is shown agrees with the own one for as long as it can.
+        let agreed = mistake.unwrap_or(steps.len());
+        if best.is_some() && agreed > 0 {
+            let rest = case
+                .solve(&before(agreed), &Want::PLAY, budget)?
+                .and_then(|solved| solved.route)
+                .unwrap_or_default();
+            let runs = rest.runs.into_iter().map(|(at, repeats)| (at + agreed - skipped, repeats)).collect();
+            route = Route {
+                moves: steps[skipped..agreed].iter().map(|step| step.number).chain(rest.moves).collect(),
+                runs,
+            };
+        }
+
+        let score = review.map_or_else(|| case.scoring().start(), |review| review.scores[skipped].clone());
+        let mut builder = StoryBuilder::new(case, before(skipped), score, skipped, budget)?;
+        builder.story.best.clone_from(best);
+        builder.follow(&route, most_moves)?;
+        match graph {
+            Some(graph) => branches::branch_out(&mut builder, graph, most_moves)?,
+            None if builder.story.best.is_some() => builder
+                .story
+                .notes
+                .push("The other best plays are too many to look at quickly; `count` counts them.".into()),
+            None => {}
+        }
+        if let Some(review) = review {
+            builder.add_own(review, most_moves);
+        }
+        Ok(builder.story)
+    }
+
+    /// A story of at most one move, from a position that `skipped` moves have reached with `score`.
+    pub(crate) fn of_move(
+        case: &dyn Case,
+        from: Position,
+        score: Score,
+        skipped: usize,
+        number: Option<u32>,
+        budget: &Budget,
+    ) -> Result<Story, Failure> {
+        let mut builder = StoryBuilder::new(case, from, score, skipped, budget)?;
+        if let Some(number) = number {
+            let (edge, _) = builder.edge(0, number, None)?;
+            builder.story.play.push(edge);
+        }
+        Ok(builder.story)
+    }
+
+    /// Whether the best play is shown to its end.
+    pub(crate) fn is_whole(&self) -> bool {
+        self.best.is_none()
+            || self.play.last().map_or(self.nodes[0].is_over, |&edge| self.edges[edge].is_over)
+    }
+
+    /// What the game shows of all edges, with its window placed for those of `focus`.
+    pub(crate) fn scene(
+        &self,
+        case: &dyn Case,
+        focus: &[usize],
+        room: Room,
+        budget: &Budget,
+    ) -> Result<Scene, Failure> {
+        let legs: Vec<_> = self.edges.iter().map(|edge| &edge.leg).collect();
+        let focus: Vec<_> = focus.iter().map(|&edge| legs[edge]).collect();
+        case.scene(&Shot { first: &self.nodes[0].position, legs: &legs, focus: &focus, room }, budget)
+    }
+
+    /// The best score and the count, in a line.
+    pub(crate) fn headline(&self) -> String {
+        let Some(best) = &self.best else { return "no play ends the game".into() };
+        self.count
+            .iter()
+            .fold(format!("best: {}", self.scoring.in_brief(best)), |best, count| format!("{best}, {count}"))
+    }
+}
+
+/// A number of plays, which may be only a lower bound.
+pub(crate) fn ways_in_words(ways: &UBig) -> String {
+    if *ways > UBig::from(10u8).pow(COUNTED_DIGITS) {
+        format!("more than 10^{COUNTED_DIGITS}")
+    } else {
+        ways.to_string()
+    }
+}
+
+impl Solution {
+    pub(crate) fn new(case: &dyn Case, budget: &Budget) -> Result<Solution, Failure> {
+        if !case.has_tuned_solver() {
+            let (best, graph) = case.graph(budget)?.unzip();
+            let route = graph.as_ref().map(Graph::first_route).unwrap_or_default();
+            return Ok(Solution { best, graph, route });
+        }
+        let Some(solved) = case.solve(&case.start(), &Want::PLAY, budget)? else {
+            return Ok(Solution { best: None, graph: None, route: Route::default() });
+        };
+        let route = solved.route.unwrap_or_default();
+        let graph =
+            match (route.moves.len() as u64 <= QUICK).then(|| case.graph(&budget.for_positions(QUICK))) {
+                None | Some(Err(Failure::Stopped(Stopped { limit: Limit::Positions, .. }, _))) => None,
+                Some(graph) => graph?.map(|(_, graph)| graph),
+            };
+        Ok(Solution { best: Some(solved.best), graph, route })
+    }
+}

@@ -1,0 +1,57 @@
+//! `explore --past-goals`, and saving the hardest position.
+
+use serde_json::json;
+
+use crate::run::{Folder, run};
+
+/// The stacks of 5 pancakes, by the flips that they need.
+#[test]
+fn from_a_solved_position_it_gives_the_table_of_the_whole_puzzle() {
+    assert_eq!(run("explore pancakes --json", "5  1 2 3 4 5").json()["positions"], 1);
+    for flag in ["", "--interpret", "--no-warm-up"] {
+        let explored = run(&format!("explore pancakes --past-goals --json {flag}"), "5  1 2 3 4 5").json();
+        assert_eq!(explored["by_distance"], json!([1, 4, 12, 35, 48, 20]));
+        assert_eq!(explored["hardest"]["moves_to_finish"], 5);
+    }
+}
+
+#[test]
+fn an_error_past_a_goal_is_shown() {
+    let folder = Folder::new();
+    folder.write("walk.game", "state x: 0..2  move on { x += 1 }  goal x == 2  minimize moves");
+    assert_eq!(folder.run("explore walk.game --json", "").json()["positions"], 3);
+    folder.run("explore walk.game --past-goals", "").fails(2, &["`x`", "after the moves on on"]);
+}
+
+#[test]
+fn the_saved_position_needs_the_most_moves() {
+    let ice = format!("S..#.... ........ ..E..... ..#..... {}", "........ ".repeat(4));
+    for (game, input) in [
+        ("pancakes", "5  1 2 3 4 5"),
+        ("sokoban", "#######\n#.  $ #\n# $ #@#\n#.    #\n#######\n"),
+        ("rush-hour", "....B. ....B. ..AA.. ...... ...... ......"),
+        ("labyrinth", "2 4  .AB. .#.."),
+        ("ice", &ice),
+    ] {
+        let folder = Folder::new();
+        let explored =
+            folder.run(&format!("explore {game} --past-goals --json --save-hardest hard.in"), input).json();
+        assert_ne!(explored["hardest"]["reached_by"], json!([]), "{game}");
+        let solved = folder.run(&format!("solve {game} hard.in --json"), "").json();
+        assert_eq!(solved["best"], explored["hardest"]["moves_to_finish"].to_string(), "{game}");
+    }
+}
+
+#[test]
+fn a_position_that_no_input_gives_is_refused() {
+    let folder = Folder::new();
+    let rules = "input n: 0..9  state x: 0..20 = n  move back { require x > 0; x -= 1 }  move on { x += 1 }
+                 goal x == n + 2  minimize moves";
+    folder.write("walk.game", rules);
+    folder.write("hard.in", "old");
+    folder.run("explore walk.game --save-hardest hard.in", "3").fails(2, &["makes another game"]);
+    folder
+        .run("explore hide-and-seek --save-hardest hard.in", "3 5")
+        .fails(2, &["cannot be written as an input"]);
+    assert_eq!(folder.read("hard.in"), "old");
+}
