@@ -25,13 +25,13 @@ mod puzzle;
 #[cfg(feature = "rules")]
 mod games;
 
-#[cfg(feature = "cli")]
+#[cfg(feature = "rules")]
 mod judge;
 
 #[cfg(feature = "cli")]
 mod design;
 
-#[cfg(feature = "cli")]
+#[cfg(feature = "rules")]
 mod view;
 
 mod api;
@@ -49,6 +49,9 @@ pub use api::{Cycle, Error, Search, Solution, maximize, minimize};
 pub use base::budget::{Limit, Progress, Stopped};
 pub use base::count::{Count, ParseCountError};
 pub use engine::game::{Game, Points, Reversible};
+
+#[cfg(feature = "cli")]
+pub use cli::command_line;
 
 /// The `bestplay` program. Not part of the library's interface.
 #[cfg(feature = "cli")]

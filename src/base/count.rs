@@ -51,7 +51,16 @@ impl Count {
 impl fmt::Display for Count {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match &self.0 {
-            Some(number) => number.fmt(f),
+            Some(number) => fmt::Display::fmt(number, f),
+            None => f.pad("infinite"),
+        }
+    }
+}
+
+impl fmt::LowerHex for Count {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match &self.0 {
+            Some(number) => fmt::LowerHex::fmt(number, f),
             None => f.pad("infinite"),
         }
     }

@@ -3,6 +3,8 @@
 pub(crate) mod avx2;
 pub(crate) mod budget;
 pub(crate) mod count;
+#[cfg(feature = "rules")]
+pub(crate) mod integer;
 pub(crate) mod listener;
 pub(crate) mod memory;
 pub(crate) mod random;

@@ -32,6 +32,7 @@ mod validate;
 mod values;
 mod watchdog;
 
+use std::ffi::OsString;
 use std::io::{ErrorKind, Write};
 use std::process::ExitCode;
 
@@ -105,15 +106,23 @@ enum Status {
 
 /// Runs the program on the process's arguments.
 pub fn main() -> ExitCode {
+    command_line(std::env::args_os()).into()
+}
+
+/// Runs the `bestplay` program on these arguments, the first being its name, and returns its exit status.
+///
+/// This is for a launcher, which calls it once and then exits: it takes over the process's streams and signals,
+/// and ends the process at a limit.
+pub fn command_line(arguments: impl IntoIterator<Item = impl Into<OsString>>) -> u8 {
     allocator::prepare();
-    let mut words = std::env::args_os().collect();
+    let mut words: Vec<OsString> = arguments.into_iter().map(Into::into).collect();
     let judge_flags = check::take_judge_flags(&mut words);
-    let arguments = match Arguments::try_parse_from(words) {
+    let arguments = match Arguments::try_parse_from(&words) {
         Ok(arguments) => arguments,
-        Err(error) => return usage(&error),
+        Err(error) => return usage(&error, words.get(1..).unwrap_or_default()),
     };
     let outcome = match arguments.command {
-        Command::Check(command) => return command.run(&judge_flags).into(),
+        Command::Check(command) => return command.run(&judge_flags),
         Command::Gen(command) => command.run(),
         Command::Validate(command) => command.run(),
         Command::Stress(command) => command.run(),
@@ -132,7 +141,7 @@ pub fn main() -> ExitCode {
     progress::clear();
     let status = outcome.unwrap_or_else(report);
     listener::tell_the_rest(status);
-    ExitCode::from(status as u8)
+    status as u8
 }
 
 /// Every command with all its arguments, which parsing sets up only for the one that is run.
@@ -143,27 +152,26 @@ fn program() -> clap::Command {
 }
 
 /// Prints help, or what is wrong with the arguments.
-fn usage(error: &clap::Error) -> ExitCode {
+fn usage(error: &clap::Error, words: &[OsString]) -> u8 {
     let printed = error.print();
     if !error.use_stderr() {
         let status = match printed {
             Ok(()) => Status::Done,
             Err(cause) => report(cause.into()),
         };
-        return ExitCode::from(status as u8);
+        return status as u8;
     }
-    let words: Vec<_> = std::env::args_os().skip(1).collect();
     if error.kind() == clap::error::ErrorKind::UnknownArgument
         && words.last().is_some_and(|word| word.to_string_lossy().parse::<f64>().is_ok())
     {
         tell("The input comes from a file or a pipe: echo 5 17 | bestplay solve hide-and-seek");
     }
     // To a judge, `check`'s 2 would blame the contestant.
-    ExitCode::from(if words.first().is_some_and(|word| word == "check") {
+    if words.first().is_some_and(|word| word == "check") {
         protocol::JURY_FAILURE
     } else {
         Status::Refused as u8
-    })
+    }
 }
 
 fn report(failure: Failure) -> Status {

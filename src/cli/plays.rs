@@ -15,7 +15,7 @@ use crate::base::budget::Budget;
 use crate::base::random::Random;
 use crate::engine::plays::route::Route;
 use crate::engine::plays::{Graph, Ranking};
-use crate::puzzle::Failure;
+use crate::puzzle::{Failure, INFINITELY_MANY};
 use crate::text::{Diagnostic, abridged};
 
 #[derive(Args)]
@@ -91,8 +91,7 @@ impl Plays {
         mut each: impl FnMut(Route) -> Result<(), Failure>,
     ) -> Result<Status, Failure> {
         let endless = || {
-            let error =
-                Diagnostic::new("there are infinitely many best plays: a cycle of free moves lies on one");
+            let error = Diagnostic::new(INFINITELY_MANY);
             error.help("`solve --play` gives one with the fewest moves")
         };
         if let Some(place) = self.nth.as_ref().map(|nth| nth - 1u8) {

@@ -142,7 +142,7 @@ impl Stress {
         };
         let stress = judge::Stress {
             inputs: Inputs::new(&*puzzle, &settings),
-            program: &program,
+            program: judge::run::Subject::Program(&program),
             generator: self.generator.clone().map(|words| judge::generator(words.0)).transpose()?,
             seed: self.seed,
             size: self.size,

@@ -25,11 +25,8 @@ pub(crate) fn list() -> Vec<(&'static str, String)> {
 
 /// A name from the list wins over a file of that name, which `./NAME` reaches.
 pub(crate) fn puzzle(name: &str, run_options: RunOptions) -> Result<Box<dyn Puzzle>, Diagnostic> {
-    if let Some(game) = BUILT_IN.iter().find(|game| game.name == name) {
-        return Ok((game.puzzle)(run_options.choice));
-    }
-    if let Some(text) = catalogued(name) {
-        return rules::load(&format!("{name}.game"), text.as_bytes(), run_options);
+    if names().any(|known| known == name) {
+        return listed(name, run_options);
     }
     let path = Path::new(name);
     if !name.ends_with(".game") && !name.contains(std::path::is_separator) && !path.is_file() {
@@ -46,6 +43,18 @@ pub(crate) fn puzzle(name: &str, run_options: RunOptions) -> Result<Box<dyn Puzz
         true => error,
         false => error.note("this file was read as rules: the game comes first, and then its input"),
     })
+}
+
+/// A game of the list, and never a file.
+pub(crate) fn listed(name: &str, run_options: RunOptions) -> Result<Box<dyn Puzzle>, Diagnostic> {
+    if let Some(game) = BUILT_IN.iter().find(|game| game.name == name) {
+        return Ok((game.puzzle)(run_options.choice));
+    }
+    rules::load(
+        &format!("{name}.game"),
+        catalogued(name).ok_or_else(|| unknown(name))?.as_bytes(),
+        run_options,
+    )
 }
 
 /// A game's rules, ready to be saved and changed.

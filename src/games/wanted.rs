@@ -18,11 +18,9 @@ pub(super) fn solved<P: Into<Score>>(
     want: &Want,
     budget: &Budget,
 ) -> Result<Solved, Stopped> {
-    let count = match (&want.count, &graph) {
-        (Some(counting), Some(graph)) if count.is_none() => Some(graph.count(counting, budget)?),
-        _ => count,
-    };
-    let lengths = graph.as_ref().filter(|_| want.lengths).map(|graph| graph.lengths(budget)).transpose()?;
-    let route = graph.filter(|_| want.play).map(|graph| graph.first_route());
-    Ok(Solved { best: best.into(), route, count, lengths: lengths.unwrap_or_default() })
+    let Some(graph) = graph else { return Ok(Solved { best: best.into(), count, ..Solved::default() }) };
+    // Some methods count as they search.
+    let rest = Want { count: want.count.clone().filter(|_| count.is_none()), ..*want };
+    let solved = Solved::of_graph(best.into(), &graph, &rest, budget)?;
+    Ok(Solved { count: count.or(solved.count), ..solved })
 }

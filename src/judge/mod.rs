@@ -6,12 +6,15 @@ mod guide;
 mod inputs;
 mod plan;
 mod recipes;
+#[cfg(feature = "cli")]
 pub(crate) mod run;
+#[cfg(feature = "cli")]
 mod stress;
 mod test_set;
 
 pub(crate) use check::{Jury, Verdict};
 pub(crate) use given::tests_in;
 pub(crate) use inputs::{Inputs, on_input};
+#[cfg(feature = "cli")]
 pub(crate) use stress::{FailureKind, Finding, Report, Stress, TestOutcome, Tested, generator};
 pub(crate) use test_set::TestSet;

@@ -8,6 +8,9 @@ use crate::engine::plays::Score;
 use crate::engine::space::Refusal;
 use crate::text::Diagnostic;
 
+pub(crate) const INFINITELY_MANY: &str =
+    "there are infinitely many best plays: a cycle of free moves lies on one";
+
 #[derive(Debug)]
 pub(crate) enum Failure {
     /// Bad usage, input or rules.

@@ -3,6 +3,7 @@
 //! A [`Puzzle`] reads an input into cases. A [`Case`] can be played, solved and pictured, each by a trait of its own.
 
 mod answer;
+mod answers;
 mod direction;
 mod failure;
 mod options;
@@ -23,8 +24,9 @@ mod story;
 use dashu_int::IBig;
 
 pub(crate) use answer::{Format, Piece};
+pub(crate) use answers::Answers;
 pub(crate) use direction::Direction;
-pub(crate) use failure::Failure;
+pub(crate) use failure::{Failure, INFINITELY_MANY};
 pub(crate) use options::{Holds, settings};
 pub(crate) use parse_moves::illegal_move;
 pub(crate) use picturing::{Drawable, Leg, Shot};

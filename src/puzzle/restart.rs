@@ -22,7 +22,7 @@ pub(crate) fn restart(
     };
     let text = input::write(puzzle.schema(), &[values]);
     let other = match puzzle.read(&mut Reader::new("<position>", text.as_bytes())?, settings, budget) {
-        Err(Failure::Refused(why)) => return Err(refusal(&why.cause()).into()),
+        Err(Failure::Refused(why)) => return Err(refusal(why.headline()).into()),
         read => read?.pop(),
     };
     let want = Want::PLAY.and_count(Counting::Exact);

@@ -1,7 +1,7 @@
 //! Solving a case: what can be asked, and what comes back.
 
 use super::{Failure, Play, Playable, Position, Promise};
-use crate::base::budget::Budget;
+use crate::base::budget::{Budget, Stopped};
 use crate::base::count::Count;
 use crate::base::tally::Counting;
 use crate::engine::explore::{Exploration, Goals};
@@ -14,11 +14,17 @@ pub(crate) trait Solvable: Playable {
 
     /// [`Solvable::solve`] from the start, with the play named.
     fn outcome(&self, want: &Want, budget: &Budget) -> Result<Option<Outcome>, Failure> {
-        let Some(Solved { best, route, count, lengths }) = self.solve(&self.start(), want, budget)? else {
-            return Ok(None);
-        };
+        self.solve(&self.start(), want, budget)?.map(|solved| self.named(solved, budget)).transpose()
+    }
+
+    /// What was found from the start, with the play named.
+    fn named(
+        &self,
+        Solved { best, route, count, lengths }: Solved,
+        budget: &Budget,
+    ) -> Result<Outcome, Failure> {
         let play = route.map(|route| self.label(&self.start(), route, budget)).transpose()?;
-        Ok(Some(Outcome { best, count, lengths, play: play.unwrap_or_default() }))
+        Ok(Outcome { best, count, lengths, play: play.unwrap_or_default() })
     }
 
     /// The best score and all best plays, or `None` if no play ends the game.
@@ -71,6 +77,22 @@ pub(crate) struct Solved {
     pub(crate) route: Option<Route>,
     pub(crate) count: Option<Count>,
     pub(crate) lengths: LengthRange,
+}
+
+impl Solved {
+    pub(crate) fn of_graph(
+        best: Score,
+        graph: &Graph,
+        want: &Want,
+        budget: &Budget,
+    ) -> Result<Solved, Stopped> {
+        Ok(Solved {
+            best,
+            route: want.play.then(|| graph.first_route()),
+            count: want.count.as_ref().map(|counting| graph.count(counting, budget)).transpose()?,
+            lengths: want.lengths.then(|| graph.lengths(budget)).transpose()?.unwrap_or_default(),
+        })
+    }
 }
 
 /// What an answer is made from. The play is empty unless it was wanted.

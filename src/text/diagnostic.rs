@@ -76,6 +76,26 @@ impl Diagnostic {
         self.0.excerpt.as_ref().is_some_and(|excerpt| excerpt.file == printable(file))
     }
 
+    /// What is wrong, without the place and the notes.
+    pub(crate) fn headline(&self) -> &str {
+        &self.0.message
+    }
+
+    /// The file, the line and the column.
+    pub(crate) fn place(&self) -> Option<(&str, usize, usize)> {
+        self.0.excerpt.as_ref().map(|excerpt| (&*excerpt.file, excerpt.line, excerpt.column))
+    }
+
+    /// The same without its place, if that is in a text that the user never saw.
+    pub(crate) fn hiding(mut self, file: &str) -> Diagnostic {
+        if self.is_in(file) {
+            self.0.excerpt = None;
+            let label = std::mem::take(&mut self.0.label);
+            self.0.notes.insert(0, ("note", label));
+        }
+        self
+    }
+
     pub(super) fn has_place(&self) -> bool {
         self.0.excerpt.is_some()
     }

@@ -1,9 +1,9 @@
 //! Fits a story to each medium.
 
-use super::Exhibit;
 use super::drawing::drawing;
 use super::page::page;
 use super::terminal::terminal;
+use super::{Exhibit, PICTURE};
 use crate::base::budget::Budget;
 use crate::engine::explore::Goals;
 use crate::puzzle::scene::{Figure, Room};
@@ -17,8 +17,6 @@ const STEPPED_MOVES: usize = 10_000;
 const STEPPED_CELLS: usize = 6_000_000;
 /// A game of more positions gets no chart.
 const CHARTED: u64 = 400_000;
-
-pub(super) const PICTURE: Room = Room { rows: 50, columns: 200 };
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Medium {

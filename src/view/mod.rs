@@ -30,6 +30,8 @@ use crate::base::budget::Budget;
 use crate::puzzle::scene::{Figure, Room, Scene};
 use crate::puzzle::{Case, Failure, Story};
 
+/// What a drawing or a page shows of a position.
+const PICTURE: Room = Room { rows: 50, columns: 200 };
 const CUT: &str = "Some of the other best plays are left out.";
 
 /// A story with a panel for each play that is shown.

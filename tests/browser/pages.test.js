@@ -118,7 +118,7 @@ for (const example of CASES) {
         assert.equal(await overflow(page), 0);
         assert.deepEqual(await smallTargets(page), []);
         await pick(page.locator(".node").last());
-        assert.ok(await isInView(page.locator(".node.current")));
+        assert.ok(await isInView(page.locator(".node.current .reach")));
         assert.ok(await isInView(page.locator("#best :is(.marker.shown, .changed)")));
       }));
   });

@@ -4,3 +4,7 @@ mod answers;
 mod games;
 mod hints;
 mod limits;
+#[cfg(feature = "rules")]
+mod solutions;
+#[cfg(feature = "rules")]
+mod values;

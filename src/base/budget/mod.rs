@@ -97,6 +97,11 @@ impl<'a> Budget<'a> {
         Budget { threads, tracker: self.tracker.for_trial(), ..self.for_positions(most_positions) }
     }
 
+    /// A budget like this one, with another listener.
+    pub(crate) fn heard_by<'b>(&'b self, listener: &'b dyn Listener) -> Budget<'b> {
+        Budget { listener, ..self.for_trial(self.most_positions()) }
+    }
+
     /// A budget like this one, whose cap on positions counts as passed once `lookout` says so.
     pub(crate) fn with_lookout<'b>(&'b self, lookout: Lookout<'b>) -> Budget<'b> {
         let mut budget = Budget { lookout: Some(lookout), ..self.for_trial(self.most_positions()) };

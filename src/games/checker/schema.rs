@@ -3,7 +3,7 @@
 use std::sync::LazyLock;
 
 use super::MOST_SQUARES;
-use crate::input::{Assumption, Cases, Constraints, Extent, Field, Item, Lines, Schema, formula};
+use crate::input::{Assumption, Cases, Constraints, Extent, Field, Item, Length, Lines, Schema, formula};
 
 const N: usize = 0;
 const BOARD: usize = 1;
@@ -39,5 +39,6 @@ pub(super) static SCHEMA: LazyLock<Schema> = LazyLock::new(|| {
         slots: 3,
         constraints: Constraints::default(),
         implied: Vec::new(),
+        lengths: vec![Length { array: BOARD, axis: 0, size: Some(N), more: 0 }],
     }
 });

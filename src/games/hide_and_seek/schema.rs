@@ -18,5 +18,6 @@ pub(super) static SCHEMA: LazyLock<Schema> = LazyLock::new(|| {
         slots: 2,
         constraints: Constraints::default(),
         implied: Vec::new(),
+        lengths: Vec::new(),
     }
 });

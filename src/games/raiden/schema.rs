@@ -4,10 +4,11 @@ use std::sync::LazyLock;
 
 use super::read::MOST_LANES;
 use super::rules::BOMB;
-use crate::input::{Cases, Constraints, Extent, Field, Item, Magnitude, Schema, formula};
+use crate::input::{Cases, Constraints, Extent, Field, Item, Length, Magnitude, Schema, formula};
 use crate::text::Diagnostic;
 
 const WIDTH: usize = 0;
+const SKY: usize = 2;
 
 pub(super) static SCHEMA: LazyLock<Schema> = LazyLock::new(|| {
     let number = |name, slot, extents, low: i64, high: i64| {
@@ -30,7 +31,7 @@ pub(super) static SCHEMA: LazyLock<Schema> = LazyLock::new(|| {
     let items = vec![
         Item::Line(vec![width, cover]),
         has_start,
-        Item::Line(vec![number("sky", 2, extents.into(), 0, BOMB.into())]),
+        Item::Line(vec![number("sky", SKY, extents.into(), 0, BOMB.into())]),
     ];
     Schema {
         cases: Cases::One,
@@ -39,5 +40,6 @@ pub(super) static SCHEMA: LazyLock<Schema> = LazyLock::new(|| {
         slots: 3,
         constraints: Constraints::default(),
         implied: Vec::new(),
+        lengths: vec![Length { array: SKY, axis: 1, size: Some(WIDTH), more: 0 }],
     }
 });

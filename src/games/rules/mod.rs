@@ -5,6 +5,7 @@ mod best;
 mod case;
 mod constants;
 mod implied;
+mod lengths;
 mod network;
 mod playing;
 mod premises;
@@ -21,8 +22,9 @@ mod tests;
 
 use std::io::Read;
 
-pub(crate) use case::RulesCase;
-pub(crate) use puzzle::RulesPuzzle;
+#[cfg(test)]
+use case::RulesCase;
+use puzzle::RulesPuzzle;
 
 use crate::compile::RunOptions;
 use crate::language::CheckedRules;

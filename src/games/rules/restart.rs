@@ -68,7 +68,7 @@ impl RulesCase {
         });
 
         for setup in &program.setup {
-            let Setup::Define(Definition::Find { indexes, array, span, .. }) = setup else { continue };
+            let Setup::Define(Definition::Find { indexes, array, wanted, span }) = setup else { continue };
             // The variables of `state r, c = find(...)` have the names of the constants that it gives.
             let variable = |index: &Id| {
                 let name = &program.variables[*index].name;
@@ -79,6 +79,10 @@ impl RulesCase {
             changed.retain(|id| !variables.contains(id));
             if copied.contains(array) {
                 continue;
+            }
+            // A mark with several forms changes with what it stands on, as only the picture shows.
+            if wanted.len() > 1 && self.drawn_grid().is_some() {
+                return None;
             }
             let offset = |cells: &[i64]| {
                 let mut offset = 0;
@@ -91,9 +95,7 @@ impl RulesCase {
             cells.swap(offset(&self.instance.start)?, offset(now)?);
             values.0[*array].cells = cells.into_iter().collect();
         }
-        // A mark that is carried about may change with what it stands on, as the picture shows.
-        let is_drawn = copied.is_empty() && self.drawn_grid().is_some();
-        (changed.is_empty() && !is_drawn).then_some(values)
+        changed.is_empty().then_some(values)
     }
 
     /// The input that `draw` may well show: the one grid of characters.

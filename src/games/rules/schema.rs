@@ -8,6 +8,7 @@ use std::sync::Arc;
 
 use super::constants::define;
 use super::implied;
+use super::lengths::lengths;
 use super::premises::premises;
 use crate::compile::RunOptions;
 use crate::compile::lower::Record;
@@ -40,6 +41,7 @@ pub(crate) fn schema(rules: &Arc<CheckedRules>, options: RunOptions) -> Schema {
         slots: program.variables.len(),
         constraints,
         implied,
+        lengths: lengths(program),
     }
 }
 

@@ -145,10 +145,20 @@ pub(super) fn check_case(
 ) -> Result<Values, Error> {
     let mut text = String::new();
     super::write::write_case(schema, values, &mut text);
-    let mut input = Reader::new("<generated>", text.as_bytes())?;
+    read_case(schema, Reader::new("<generated>", text.as_bytes())?, Purpose::Testing, settings, budget)
+}
+
+/// One case, without what stands around the cases of an input.
+pub(super) fn read_case(
+    schema: &Schema,
+    mut input: Reader,
+    purpose: Purpose,
+    settings: &Settings,
+    budget: &Budget,
+) -> Result<Values, Error> {
     input.set_literal(|mark| schema.may_hold(mark));
     input.set_letters(|mark| schema.may_spell(mark));
-    let values = case(schema, &mut input, Purpose::Testing, settings, budget)?;
+    let values = case(schema, &mut input, purpose, settings, budget)?;
     Ok(input.finish("the case").map(|()| values)?)
 }
 

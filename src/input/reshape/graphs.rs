@@ -2,7 +2,7 @@
 
 use hashbrown::HashSet;
 
-use super::{Context, rank};
+use super::Context;
 use crate::base::random::Random;
 use crate::input::generate::shuffle;
 use crate::input::schema::{Allowed, Error, Field, Graph, Properties, count_of};
@@ -126,7 +126,7 @@ pub(super) fn lay_out(
     // Where the input says between which vertices to go, those become the two ends.
     let mut ends = [*range.start(), *range.end()].into_iter();
     for field in
-        schema.fields().filter(|field| field.is_place && rank(schema, field) == 0 && !field.is_count())
+        schema.fields().filter(|field| field.is_place && schema.rank(field) == 0 && !field.is_count())
     {
         if field.domain.allowed(values, context.budget)? == Allowed::Range(range.clone())
             && let Some(end) = ends.next()

@@ -65,13 +65,8 @@ impl Shape {
     }
 }
 
-/// The indexes of a field, with that of its `input for`.
-fn rank(schema: &Schema, field: &Field) -> usize {
-    field.extents.len() + usize::from(schema.lines_of(field).is_some())
-}
-
 fn is_grid(schema: &Schema, field: &Field) -> bool {
-    rank(schema, field) == 2
+    schema.rank(field) == 2
         && !field.is_uneven()
         && !field.varies
         && !field.demands.distinct
@@ -79,7 +74,7 @@ fn is_grid(schema: &Schema, field: &Field) -> bool {
 }
 
 fn lists(schema: &Schema) -> impl Iterator<Item = &Field> {
-    let is_list = |field: &&Field| rank(schema, field) == 1 && field.domain.is_numbers() && !field.is_size;
+    let is_list = |field: &&Field| schema.rank(field) == 1 && field.domain.is_numbers() && !field.is_size;
     schema.fields().filter(is_list).filter(|field| !field.varies)
 }
 

@@ -3,16 +3,18 @@
 mod allowed;
 mod cases;
 mod constraints;
+mod domain;
 mod graph;
 mod linear;
 mod word;
 
-use std::ops::{Range, RangeInclusive};
+use std::ops::Range;
 use std::sync::Arc;
 
 pub(crate) use allowed::{Allowed, character};
 pub(crate) use cases::{Cases, Framing};
 pub(crate) use constraints::{Constraints, Premises};
+pub(crate) use domain::Domain;
 pub(crate) use graph::{Graph, GraphSizes, Properties, count_of};
 pub(crate) use linear::{Constraint, Linear, Term};
 pub(crate) use word::Word;
@@ -54,6 +56,17 @@ pub(crate) struct Schema {
     pub(crate) constraints: Constraints,
     /// Graphs that are only guessed at, and that no input is held to.
     pub(crate) implied: Vec<Graph>,
+    pub(crate) lengths: Vec<Length>,
+}
+
+/// An axis of an array whose length is plain from its declaration.
+#[derive(Clone, Copy)]
+pub(crate) struct Length {
+    pub(crate) array: usize,
+    pub(crate) axis: usize,
+    /// The slot of the number that it is, and what is added to that.
+    pub(crate) size: Option<usize>,
+    pub(crate) more: i64,
 }
 
 pub(crate) enum Item {
@@ -121,13 +134,6 @@ pub(crate) enum Magnitude {
 pub(crate) struct Extent {
     pub(crate) low: Formula,
     pub(crate) high: Option<Formula>,
-}
-
-pub(crate) enum Domain {
-    Numbers(Formula, Formula),
-    /// With a range that holds it on any input.
-    CharacterRange(Formula, Formula, RangeInclusive<i64>),
-    Characters(Vec<char>),
 }
 
 /// What the cells of an array must satisfy together.
@@ -208,6 +214,11 @@ impl Schema {
             .iter()
             .filter_map(|item| if let Item::Lines(lines) = item { Some(lines) } else { None });
         lines.find(|lines| lines.fields.iter().any(|other| other.slot == field.slot))
+    }
+
+    /// The indexes of a field, with that of its `input for`.
+    pub(super) fn rank(&self, field: &Field) -> usize {
+        field.extents.len() + usize::from(self.lines_of(field).is_some())
     }
 
     /// The declared ones, and then the implied.
@@ -352,29 +363,6 @@ impl Extent {
 
 pub(super) fn too_large(name: &str) -> Diagnostic {
     Diagnostic::new(format!("`{name}` is too large: an array has at most {MOST_CELLS} cells"))
-}
-
-impl Domain {
-    pub(super) fn allowed(&self, values: &Values, budget: &Budget) -> Result<Allowed, Error> {
-        Ok(match self {
-            Domain::Numbers(low, high) | Domain::CharacterRange(low, high, _) => {
-                Allowed::Range(low(values, budget)?..=high(values, budget)?)
-            }
-            Domain::Characters(listed) => Allowed::listing(listed),
-        })
-    }
-
-    fn may_hold(&self, mark: char) -> bool {
-        match self {
-            Domain::Numbers(..) => false,
-            Domain::CharacterRange(_, _, widest) => widest.contains(&u32::from(mark).into()),
-            Domain::Characters(listed) => listed.contains(&mark),
-        }
-    }
-
-    pub(super) fn is_numbers(&self) -> bool {
-        matches!(self, Domain::Numbers(..))
-    }
 }
 
 impl From<Diagnostic> for Error {

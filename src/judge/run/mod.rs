@@ -8,6 +8,7 @@ mod memory;
 mod process_group;
 mod stack;
 mod stderr;
+mod subject;
 
 use std::ffi::OsString;
 use std::fs::File;
@@ -21,6 +22,7 @@ use process_group::ProcessGroup;
 pub(crate) use process_group::end_all;
 pub(crate) use stack::Stack;
 use stderr::ErrorTail;
+pub(crate) use subject::Subject;
 
 use crate::text::Diagnostic;
 

@@ -53,7 +53,7 @@ impl<'a> Minimiser<'a> {
             let cases = self.small_in_its_place().unwrap_or(cases);
             self.shrink(cases);
         } else if threads > 1 {
-            let could_be_crowded = slowest_pass * 2 * threads as u32 > self.stress.program.time;
+            let could_be_crowded = slowest_pass * 2 * threads as u32 > self.stress.program.time();
             if self.finding.fault == FailureKind::TimeLimit && could_be_crowded {
                 return None;
             }
@@ -79,7 +79,7 @@ impl<'a> Minimiser<'a> {
         let mut runs = 1;
         for _ in 0..repeats {
             self.show_progress("confirming", &input);
-            match self.trial(&input, self.stress.program.time) {
+            match self.trial(&input, self.stress.program.time()) {
                 Some(Trial::Failed(_)) => failures += 1,
                 Some(Trial::Passed(time)) => slowest_pass = slowest_pass.max(time),
                 _ => break,
@@ -99,7 +99,7 @@ impl<'a> Minimiser<'a> {
         if !is_drawn || self.finding.input.len() <= READABLE || self.finding.fault == FailureKind::TimeLimit {
             return None;
         }
-        let limit = self.pace.limit(&self.finding.input).min(self.stress.program.time);
+        let limit = self.pace.limit(&self.finding.input).min(self.stress.program.time());
         for number in 0..SMALL_TRIES {
             if self.started.elapsed() >= self.stress.shrink_time / 2 || self.must_stop() {
                 break;
@@ -120,7 +120,7 @@ impl<'a> Minimiser<'a> {
     }
 
     fn shrink(&mut self, mut cases: Vec<Values>) {
-        let full = self.stress.program.time;
+        let full = self.stress.program.time();
         let mut least = Duration::ZERO;
         let mut needs_repeat = false;
         loop {
@@ -158,13 +158,13 @@ impl<'a> Minimiser<'a> {
         let deadline = self.started + *shrink_time;
         let is_time_out = self.finding.fault == FailureKind::TimeLimit;
         // One limit for the round, so that its inputs are either all confirmed or none is.
-        let fitted = self.pace.limit(&self.finding.input).max(least).min(program.time);
-        let mut limit = if is_time_out { fitted } else { program.time };
+        let fitted = self.pace.limit(&self.finding.input).max(least).min(program.time());
+        let mut limit = if is_time_out { fitted } else { program.time() };
         let mut round = Round { smaller: None, unconfirmed: None, is_paused: false };
         let mut has_shrunk = false;
         let began = Instant::now();
         let mut test = |input: &str| {
-            round.is_paused = round.unconfirmed.is_some() && began.elapsed() > 2 * program.time;
+            round.is_paused = round.unconfirmed.is_some() && began.elapsed() > 2 * program.time();
             if round.is_paused || self.must_stop() {
                 return None;
             }
@@ -179,7 +179,7 @@ impl<'a> Minimiser<'a> {
                     if !is_time_out {
                         self.pace.record(input, began.elapsed());
                     }
-                    if is_time_out && limit < program.time {
+                    if is_time_out && limit < program.time() {
                         round.unconfirmed = Some((finding.input, limit));
                     } else {
                         self.keep(*finding);
@@ -190,7 +190,7 @@ impl<'a> Minimiser<'a> {
                 }
                 // A program that also hangs is not waited for at length twice.
                 Some(Trial::Failed(finding)) if finding.fault == FailureKind::TimeLimit => {
-                    limit = self.pace.limit(&self.finding.input).min(program.time);
+                    limit = self.pace.limit(&self.finding.input).min(program.time());
                 }
                 _ => {}
             }

@@ -13,7 +13,7 @@ use std::time::{Duration, Instant};
 use super::given::Given;
 use super::inputs::{Inputs, MOST_WORK, fingerprint};
 use super::plan::Plan;
-use super::run::Program;
+use super::run::{Program, Subject};
 use crate::base::budget::Budget;
 use crate::input::Values;
 use crate::puzzle::Failure;
@@ -29,7 +29,7 @@ const EXHAUSTED: u64 = 20_000;
 
 pub(crate) struct Stress<'a> {
     pub(crate) inputs: Inputs<'a>,
-    pub(crate) program: &'a Program,
+    pub(crate) program: Subject<'a>,
     /// It is given a seed, and writes the input. Without one, inputs are drawn from the rules.
     pub(crate) generator: Option<Program>,
     pub(crate) seed: u64,
@@ -190,7 +190,7 @@ impl Stress<'_> {
                 let tried = self.try_given(&bytes, &given, &budget.for_work(MOST_WORK), budget)?;
                 tried.map_err(|why| self.generators_fault(why, index))?
             }
-            None => trial(&self.inputs, self.program, &input.text, self.program.time, budget)?,
+            None => trial(&self.inputs, self.program, &input.text, self.program.time(), budget)?,
         };
         let fate = match trial {
             Trial::Passed(_) | Trial::Failed(_) => Fate::Run,

@@ -81,7 +81,7 @@ impl Stress<'_> {
     ) -> Result<Result<Trial, Diagnostic>, Failure> {
         let text = &given.clean.text;
         let run = |bytes| {
-            trial_within(&self.inputs, self.program, text, bytes, self.program.time, searches, budget)
+            trial_within(&self.inputs, self.program, text, bytes, self.program.time(), searches, budget)
         };
         Ok(match (run(bytes)?, &given.layout_fault) {
             (Trial::Unused(why), _) => Err(why),

@@ -5,7 +5,7 @@ use std::time::Duration;
 use crate::base::budget::{Budget, Stopped};
 use crate::judge::check::{Jury, Verdict};
 use crate::judge::inputs::{Inputs, MOST_WORK, is_too_big, on_input};
-use crate::judge::run::{Ending, Program};
+use crate::judge::run::{Ending, Subject};
 use crate::puzzle::Failure;
 use crate::text::Diagnostic;
 
@@ -50,7 +50,7 @@ pub(super) enum Trial {
 
 pub(super) fn trial(
     inputs: &Inputs,
-    program: &Program,
+    program: Subject,
     input: &str,
     time_limit: Duration,
     budget: &Budget,
@@ -61,7 +61,7 @@ pub(super) fn trial(
 /// The program gets `bytes`, which have the values of `input`. Our own searches keep to `small`.
 pub(super) fn trial_within(
     inputs: &Inputs,
-    program: &Program,
+    program: Subject,
     input: &str,
     bytes: &[u8],
     time_limit: Duration,

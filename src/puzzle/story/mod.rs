@@ -3,6 +3,8 @@
 mod branches;
 mod builder;
 
+use std::sync::Arc;
+
 use dashu_int::UBig;
 
 use super::scene::{Room, Scene};
@@ -24,7 +26,7 @@ pub(crate) const BRANCHED_MOVES: usize = 300;
 /// What a search has found for stories to tell.
 pub(crate) struct Solution {
     pub(crate) best: Option<Score>,
-    graph: Option<Graph>,
+    graph: Option<Arc<Graph>>,
     route: Route,
 }
 
@@ -182,11 +184,16 @@ pub(crate) fn ways_in_words(ways: &UBig) -> String {
 }
 
 impl Solution {
+    /// From all best plays, or from `None` if there is no play.
+    pub(crate) fn of_graph(found: Option<(Score, Arc<Graph>)>) -> Solution {
+        let (best, graph) = found.unzip();
+        let route = graph.as_deref().map(Graph::first_route).unwrap_or_default();
+        Solution { best, graph, route }
+    }
+
     pub(crate) fn new(case: &dyn Case, budget: &Budget) -> Result<Solution, Failure> {
         if !case.has_tuned_solver() {
-            let (best, graph) = case.graph(budget)?.unzip();
-            let route = graph.as_ref().map(Graph::first_route).unwrap_or_default();
-            return Ok(Solution { best, graph, route });
+            return Ok(Solution::of_graph(case.graph(budget)?.map(|(best, graph)| (best, Arc::new(graph)))));
         }
         let Some(solved) = case.solve(&case.start(), &Want::PLAY, budget)? else {
             return Ok(Solution { best: None, graph: None, route: Route::default() });
@@ -195,7 +202,7 @@ impl Solution {
         let graph =
             match (route.moves.len() as u64 <= QUICK).then(|| case.graph(&budget.for_positions(QUICK))) {
                 None | Some(Err(Failure::Stopped(Stopped { limit: Limit::Positions, .. }, _))) => None,
-                Some(graph) => graph?.map(|(_, graph)| graph),
+                Some(graph) => graph?.map(|(_, graph)| Arc::new(graph)),
             };
         Ok(Solution { best: Some(solved.best), graph, route })
     }

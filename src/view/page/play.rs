@@ -10,7 +10,7 @@ use crate::base::budget::Budget;
 use crate::engine::plays::Score;
 use crate::puzzle::scene::Figure;
 use crate::puzzle::{Case, Direction, Failure, PositionMap, Shot};
-use crate::view::explanation::PICTURE;
+use crate::view::PICTURE;
 use crate::view::lines::shortened;
 use crate::view::shapes::{Picture, escaped};
 use crate::view::{grid, network, strip};

@@ -1,0 +1,126 @@
+"""The answers to one case."""
+
+from collections.abc import Iterator, Sequence
+from typing import Literal
+
+from . import _native, _values
+from ._errors import ArgumentError
+from ._reports import Exploration, Hardest, Replay, Stats
+
+
+class Solution:
+    """The answers to one case, from `Rules.solve`. Each is worked out when it is first asked for, and kept.
+
+    >>> solution = bestplay.game("hide-and-seek").solve(n=5, k=17)
+    >>> solution.best, solution.scores
+    (4, {'seconds': 4})
+    """
+
+    __slots__ = ("_native",)
+
+    def __init__(self, native: _native.Solution) -> None:
+        self._native = native
+
+    @property
+    def best(self) -> int | None:
+        """The best score, the first if there are several, or `None` if no play ends the game."""
+        scores = self._native.scores()
+        return scores[0] if scores else None
+
+    @property
+    def scores(self) -> dict[str, int] | None:
+        """All scores of a best play by their names, or `None` if no play ends the game."""
+        scores = self._native.scores()
+        return self._named(scores) if scores else None
+
+    @property
+    def count(self) -> int | float:
+        """The number of best plays: an `int`, or `math.inf` if one can go round a free cycle."""
+        return self._native.count()
+
+    def count_modulo(self, modulus: int) -> int | float:
+        """The count modulo a number, which is much faster if the count is long.
+
+        >>> bestplay.game("hanoi").solve("4 6").count_modulo(7)
+        4
+        """
+        return self._native.count_modulo(_values.integer("modulus", modulus))
+
+    @property
+    def play(self) -> list[str] | None:
+        """The labels of the first best play, or `None` if no play ends the game."""
+        return self._native.play()
+
+    @property
+    def positions(self) -> list[str] | None:
+        """That play's positions in words, from the start to the end.
+
+        >>> bestplay.game("cf-520b").solve("4 6").positions
+        ['x = 4', 'x = 3', 'x = 6']
+        """
+        return self._native.positions()
+
+    @property
+    def answer(self) -> str | None:
+        """What `bestplay solve` prints, or `None` if no play ends a game that has no answer for that."""
+        return self._native.answer()
+
+    @property
+    def stats(self) -> Stats:
+        """Which method ran and why, and what the searches have taken so far."""
+        return Stats(*self._native.stats())
+
+    def plays(self) -> Iterator[list[str]]:
+        """The best plays, lazily, by their first differing move. Infinitely many come by their length.
+
+        >>> list(bestplay.game("hide-and-seek").solve("5 17").plays())
+        [['-1', '*2', '*2', '+1'], ['*2', '-1', '*2', '-1']]
+        """
+        return self._native.plays()
+
+    def nth_play(self, place: int) -> list[str] | None:
+        """The best play that has `place` others before it, or `None` if there are not so many."""
+        return self._native.nth_play(_values.integer("place", place))
+
+    def samples(self, count: int, seed: int = 0) -> list[list[str]]:
+        """Best plays that are each drawn from all with the same chance."""
+        return self._native.samples(_values.natural("count", count), _values.natural("seed", seed))
+
+    def replay(self, moves: str | Sequence[str]) -> Replay:
+        """Scores your moves, and finds the first that lost something.
+
+        >>> replay = bestplay.game("hide-and-seek").solve("5 17").replay(["*2", "*2"])
+        >>> replay.mistake, replay.way_on
+        (1, ['-1', '-1', '-1'])
+        """
+        made, scores, finished, mistake, illegal, way_on, verdict = self._native.replay(_values.moves(moves))
+        return Replay(made, scores[0], self._named(scores), finished, mistake, illegal, way_on, verdict)
+
+    def explore(self, *, past_goals: bool = False) -> Exploration:
+        """Visits every position. With `past_goals` it goes on through those where the goal holds.
+
+        >>> bestplay.game("pancakes").solve("4  1 2 3 4").explore(past_goals=True).by_distance
+        [1, 3, 6, 11, 3]
+        """
+        by_distance, dead_ends, hardest, note = self._native.explore(bool(past_goals))
+        return Exploration(
+            sum(by_distance), by_distance, dead_ends, Hardest(*hardest) if hardest else None, note
+        )
+
+    def picture(
+        self, form: Literal["text", "svg", "html"] = "text", *, moves: str | Sequence[str] | None = None
+    ) -> str:
+        """A best play as `bestplay explain` shows it, beside your `moves` if you give any."""
+        if form not in ("text", "svg", "html"):
+            raise ArgumentError('the form of a picture is "text", "svg" or "html"')
+        return self._native.picture(form, None if moves is None else _values.moves(moves))
+
+    def _named(self, scores: list[int]) -> dict[str, int]:
+        return dict(zip(self._native.score_names(), scores, strict=False))
+
+    def _repr_svg_(self) -> str:
+        return self.picture("svg")
+
+    def __repr__(self) -> str:
+        # A debugger asks for this, and must not start a search.
+        return "<bestplay.Solution>"

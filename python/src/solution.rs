@@ -1,0 +1,132 @@
+//! The answers to one case.
+
+use std::sync::{Mutex, PoisonError};
+
+use bestplay::rules::{self, Error, Hardest, Picture};
+use pyo3::prelude::*;
+
+use crate::convert::{count, exception, integer, ints};
+use crate::work::{Limited, Terms, with_stack};
+
+type Play = Vec<String>;
+type Stats = (&'static str, &'static str, Option<u64>, u64, f64);
+type Replay = (Play, Vec<Py<PyAny>>, bool, Option<usize>, Option<String>, Option<Play>, String);
+type Exploration = (Vec<usize>, usize, Option<(usize, String, Play)>, Option<String>);
+
+#[pyclass(frozen, module = "bestplay._native")]
+pub struct Solution {
+    solution: rules::Solution,
+    terms: Terms,
+    is_light: bool,
+}
+
+#[pyclass(frozen, module = "bestplay._native")]
+pub struct Plays(Mutex<rules::Plays>);
+
+impl Solution {
+    pub fn new(solution: rules::Solution, terms: Terms, is_light: bool) -> Solution {
+        Solution { solution, terms, is_light }
+    }
+
+    fn ask<T: Send + 'static>(
+        &self,
+        py: Python<'_>,
+        question: impl Fn(rules::Solution) -> Result<T, Error> + Send + Sync + 'static,
+    ) -> PyResult<T> {
+        self.terms.run(py, &self.solution, self.is_light, question)
+    }
+}
+
+#[pymethods]
+impl Solution {
+    fn scores(&self, py: Python<'_>) -> PyResult<Option<Vec<Py<PyAny>>>> {
+        self.ask(py, |solution| solution.scores())?.map(|scores| ints(py, &scores)).transpose()
+    }
+
+    fn score_names(&self) -> Vec<String> {
+        self.solution.score_names()
+    }
+
+    fn count(&self, py: Python<'_>) -> PyResult<Py<PyAny>> {
+        count(py, &self.ask(py, |solution| solution.count())?)
+    }
+
+    fn count_modulo(&self, py: Python<'_>, modulus: &Bound<'_, PyAny>) -> PyResult<Py<PyAny>> {
+        let modulus = integer(modulus)?;
+        count(py, &self.ask(py, move |solution| solution.count_modulo(modulus.clone()))?)
+    }
+
+    fn play(&self, py: Python<'_>) -> PyResult<Option<Play>> {
+        self.ask(py, |solution| solution.play())
+    }
+
+    fn positions(&self, py: Python<'_>) -> PyResult<Option<Vec<String>>> {
+        self.ask(py, |solution| solution.positions())
+    }
+
+    fn answer(&self, py: Python<'_>) -> PyResult<Option<String>> {
+        self.ask(py, |solution| solution.answer())
+    }
+
+    fn plays(&self, py: Python<'_>) -> PyResult<Plays> {
+        // An iterator keeps the limits that it was made under, so it is made again once the search is kept.
+        self.ask(py, |solution| solution.plays().map(drop))?;
+        let plays = self
+            .solution
+            .clone()
+            .timed(self.terms.timeout)
+            .watched(|_| std::ops::ControlFlow::Continue(()))
+            .plays();
+        Ok(Plays(Mutex::new(plays.map_err(|error| exception(py, &error))?)))
+    }
+
+    fn nth_play(&self, py: Python<'_>, place: &Bound<'_, PyAny>) -> PyResult<Option<Play>> {
+        let place = integer(place)?;
+        self.ask(py, move |solution| solution.nth_play(place.clone()))
+    }
+
+    fn samples(&self, py: Python<'_>, count: usize, seed: u64) -> PyResult<Vec<Play>> {
+        self.ask(py, move |solution| solution.samples(count, seed))
+    }
+
+    fn stats(&self, py: Python<'_>) -> PyResult<Stats> {
+        let stats = self.ask(py, |solution| solution.stats())?;
+        Ok((stats.method, stats.reason, stats.positions, stats.searches, stats.time.as_secs_f64()))
+    }
+
+    fn replay(&self, py: Python<'_>, moves: String) -> PyResult<Replay> {
+        let it = self.ask(py, move |solution| solution.replay(&moves))?;
+        Ok((it.moves, ints(py, &it.scores)?, it.is_finished, it.mistake, it.illegal, it.way_on, it.verdict))
+    }
+
+    fn explore(&self, py: Python<'_>, past_goals: bool) -> PyResult<Exploration> {
+        let it = self.ask(py, move |solution| solution.explore(past_goals))?;
+        let hardest = it.hardest.map(|Hardest { moves_to_finish, position, reached_by, .. }| {
+            (moves_to_finish, position, reached_by)
+        });
+        Ok((it.by_distance, it.dead_ends, hardest, it.note))
+    }
+
+    fn picture(&self, py: Python<'_>, form: &str, moves: Option<String>) -> PyResult<String> {
+        let form = match form {
+            "svg" => Picture::Svg,
+            "html" => Picture::Html,
+            _ => Picture::Text,
+        };
+        self.terms.run(py, &self.solution, false, move |solution| solution.picture(form, moves.as_deref()))
+    }
+}
+
+#[pymethods]
+impl Plays {
+    fn __iter__(this: PyRef<'_, Self>) -> PyRef<'_, Self> {
+        this
+    }
+
+    fn __next__(&self, py: Python<'_>) -> PyResult<Option<Play>> {
+        // `list(plays)` runs no bytecode, so nothing else would see Ctrl-C.
+        py.check_signals()?;
+        let next = py.detach(|| with_stack(|| self.0.lock().unwrap_or_else(PoisonError::into_inner).next()));
+        next.transpose().map_err(|error| exception(py, &error))
+    }
+}

@@ -1,0 +1,28 @@
+"""The examples in the docstrings and in the manual."""
+
+import doctest
+import re
+from pathlib import Path
+
+import bestplay
+import pytest
+
+ROOT = Path(__file__).parents[2]
+
+
+@pytest.mark.parametrize("module", [bestplay, bestplay._rules, bestplay._solution])
+def test_docstrings(module):
+    results = doctest.testmod(module, extraglobs={"bestplay": bestplay})
+    assert results.attempted > 0 and results.failed == 0
+
+
+@pytest.mark.parametrize("page", ["README.md", "docs/python.md"])
+def test_manual(page, tmp_path, monkeypatch):
+    text = (ROOT / page).read_text(encoding="utf-8")
+    monkeypatch.chdir(tmp_path)
+    for name, contents in re.findall(r"```text file=(\S+)\n(.*?)```", text, re.DOTALL):
+        Path(name).write_text(contents)
+    examples = "\n".join(re.findall(r"```pycon\n(.*?)```", text, re.DOTALL))
+    test = doctest.DocTestParser().get_doctest(examples, {}, page, page, 0)
+    results = doctest.DocTestRunner(optionflags=doctest.ELLIPSIS).run(test)
+    assert results.attempted > 0 and results.failed == 0

@@ -1,0 +1,41 @@
+//! Other people's programs: inputs for them, verdicts on their output, and inputs on which they fail.
+
+use super::error::Error;
+use super::game::{INPUT, Rules};
+use crate::input::Scale;
+use crate::judge::{self, Inputs, Jury};
+use crate::text::Reader;
+
+/// What [`Rules::check`] makes of an output.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Verdict {
+    /// It is the answer, with any best play.
+    Accepted,
+    /// It has a wrong value, or a play that is not best. The text says which.
+    Wrong(String),
+    /// It is not in the form of the game's answer.
+    Unreadable(String),
+}
+
+impl Rules {
+    /// Judges someone's output for an input, as `bestplay check` does.
+    pub fn check(&self, input: impl AsRef<[u8]>, output: impl AsRef<[u8]>) -> Result<Verdict, Error> {
+        let budget = self.control.budget();
+        let mut input = Reader::new(INPUT, input.as_ref()).map_err(Error::in_input)?;
+        let cases = self.puzzle.read(&mut input, &self.settings, &budget).map_err(Error::in_input)?;
+        let judged = Jury::for_verdicts(cases, &budget).and_then(|jury| jury.judge(output.as_ref(), &budget));
+        Ok(match judged.map_err(Error::in_rules)?.0 {
+            judge::Verdict::Accepted => Verdict::Accepted,
+            judge::Verdict::Wrong(why) => Verdict::Wrong(why),
+            judge::Verdict::Unreadable(why) => Verdict::Unreadable(why),
+        })
+    }
+
+    /// A valid input, as `bestplay gen` draws it. No size or magnitude passes `size`, unless its range demands that.
+    pub fn generate(&self, seed: u64, size: Option<u64>) -> Result<String, Error> {
+        let inputs = Inputs::new(&*self.puzzle, &self.settings);
+        let drawn = inputs.draw(seed, 0, Scale { size, ..Scale::ANY }, true, &self.control.budget());
+        Ok(drawn.map_err(Error::in_rules)?.text)
+    }
+}

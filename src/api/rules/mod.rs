@@ -1,0 +1,43 @@
+//! Games written in the rules language, compiled to native code for each input; and those that come with bestplay.
+//!
+//! ```
+//! use bestplay::rules::Rules;
+//!
+//! let rules = Rules::parse(r#"
+//!     input n: 1..10000, m: 1..10000
+//!     state x: 1..20000 = n
+//!     move red  as "*2" { require x < m; x *= 2 }
+//!     move blue as "-1" { require x > 1; x -= 1 }
+//!     goal x == m
+//!     minimize moves
+//! "#)?;
+//! let solution = rules.read("4 6")?[0].solve();
+//! assert_eq!(solution.best()?.unwrap(), 2);
+//! assert_eq!(solution.play()?.unwrap(), ["-1", "*2"]);
+//! assert_eq!(solution.count()?, 1);
+//! # Ok::<(), bestplay::rules::Error>(())
+//! ```
+
+mod case;
+mod control;
+mod error;
+mod game;
+mod judging;
+mod plays;
+mod reports;
+mod solution;
+#[cfg(feature = "cli")]
+mod stress;
+
+pub use case::Case;
+pub use error::{Error, ErrorKind, Place};
+pub use game::Rules;
+pub use judging::Verdict;
+pub use plays::Plays;
+pub use reports::{Exploration, Hardest, Picture, Replay};
+pub use solution::{Solution, Stats};
+#[cfg(feature = "cli")]
+pub use stress::{Counterexample, StressReport};
+
+pub use crate::base::integer::{Integer, ParseIntegerError};
+pub use crate::input::Value;
