@@ -121,11 +121,11 @@ def _names(function: Callable[..., object], inputs: list[str]) -> dict[str, str]
         elif name in inputs and parameter.kind is not parameter.POSITIONAL_ONLY:
             names[parameter.name] = name
     try:
-        if names:
+        if names or not signature.parameters:
             signature.bind(**names)
         else:
             signature.bind("")
     except TypeError:
         wanted = f"the text of an input, or values by these names: {', '.join(inputs)}"
         raise ArgumentError(f"the function must take {wanted}") from None
-    return names or None
+    return names if names or not signature.parameters else None

@@ -7,7 +7,7 @@ use std::time::{Duration, Instant};
 
 use clap::Args;
 
-use super::input::{GameArgs, open_input};
+use super::input::{GameArgs, chosen, open_input};
 use super::limits::LimitArgs;
 use super::output::{make_folder, named, print, save};
 use super::values::{from_one, seconds};
@@ -16,9 +16,9 @@ use crate::base::budget::Budget;
 use crate::base::tally::Counting;
 use crate::design::{Brief, Designed, Length, design};
 use crate::input::{self, Values};
-use crate::judge::Inputs;
+use crate::judge::{Inputs, tests_in};
 use crate::puzzle::{Failure, Want};
-use crate::text::{Diagnostic, abridged, plural};
+use crate::text::{Diagnostic, abridged, plural, printable};
 
 const MOST_LEVELS: usize = 1000;
 
@@ -54,6 +54,10 @@ pub(super) struct Design {
     /// Start from this input, and keep its sizes
     #[arg(long, value_name = "INPUT")]
     from: Option<PathBuf>,
+
+    /// Which case of that input
+    #[arg(long, value_name = "N", value_parser = from_one::<NonZeroUsize>, requires = "from")]
+    case: Option<NonZeroUsize>,
 
     /// Make each size N, and keep each number within it [default: sizes of 8, numbers within 100]
     #[arg(long, value_name = "N")]
@@ -118,7 +122,7 @@ impl Design {
             count,
             size: self.size,
             seed: self.seed,
-            sketch: self.from.as_deref().map(|path| sketch(&inputs, path, &budget)).transpose()?,
+            sketch: self.from.as_deref().map(|path| sketch(&inputs, path, self.case, &budget)).transpose()?,
         };
         let folder = self.count.and(self.output.as_deref());
         folder.map(make_folder).transpose()?;
@@ -163,6 +167,13 @@ impl Design {
                 table += &format!("{name:5}  {best:>width$}  {moves:>5}  {count:>10}\n");
             }
             print(&table)?;
+            let older = tests_in(folder).unwrap_or_default().into_iter().find(|path| !paths.contains(path));
+            if let Some(older) = older.filter(|path| path.extension().is_some_and(|end| end == "in")) {
+                let older = printable(&older.display().to_string());
+                tell(format_args!(
+                    "note: files such as {older} are not of this pack, but `play` takes them too"
+                ));
+            }
         } else if let ([text], [[best, _, count]]) = (&levels[..], &facts[..]) {
             // What falls short must not replace a file.
             let path = self.output.as_deref().filter(|path| !is_short || !path.exists());
@@ -177,7 +188,9 @@ impl Design {
         let shortfall = match levels.len() {
             _ if !is_short => return Ok(Status::Done),
             0 => "no level that can be solved was found".to_owned(),
-            _ if !meets_brief => "no level was found that is as you asked; this is the nearest".to_owned(),
+            _ if !meets_brief => {
+                "no level with a move to make is as you asked; this is the nearest".to_owned()
+            }
             found => format!("only {found} of {count} levels were found"),
         };
         tell(format_args!(
@@ -187,12 +200,19 @@ impl Design {
     }
 }
 
-fn sketch(inputs: &Inputs, path: &Path, budget: &Budget) -> Result<Values, Failure> {
+fn sketch(
+    inputs: &Inputs,
+    path: &Path,
+    case: Option<NonZeroUsize>,
+    budget: &Budget,
+) -> Result<Values, Failure> {
     let mut reader = open_input(named(Some(path)), inputs.puzzle)?;
-    let mut cases = input::read(inputs.puzzle.schema(), &mut reader, inputs.settings, budget)?;
+    let mut cases = chosen(input::read(inputs.puzzle.schema(), &mut reader, inputs.settings, budget)?, case)?;
     match cases.len() {
         1 => Ok(cases.remove(0)),
-        cases => Err(Diagnostic::new(format!("a sketch is one case, and this input has {cases}")).into()),
+        cases => Err(Diagnostic::new(format!("a sketch is one case, and this input has {cases}"))
+            .help("--case picks one")
+            .into()),
     }
 }
 

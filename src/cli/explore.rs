@@ -113,7 +113,13 @@ impl Explore {
         };
         let method = Method::Bfs.name();
         budget.listener().searched(Report::new(method, reason, Some(positions)));
-        outcome
+        match outcome {
+            Err(Failure::Refused(error)) if self.past_goals => {
+                let note = "--past-goals makes moves from goals too, so it fails on rules that need their goal to stop them";
+                Err(error.note(note).into())
+            }
+            outcome => outcome,
+        }
     }
 }
 

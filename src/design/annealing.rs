@@ -67,7 +67,7 @@ impl<'a> Annealing<'a> {
             self.shelf.add(level, self.workshop);
         }
         if let Task::Confirm(guess) = &job.task {
-            if level.is_none_or(|level| (level.best, level.has_ties) != (guess.best, guess.has_ties)) {
+            if level.is_none_or(|level| (level.best, level.ties) != (guess.best, guess.ties)) {
                 self.distrusts_starts = true;
                 self.unconfirmed.clear();
                 self.restart();
@@ -124,6 +124,7 @@ impl<'a> Annealing<'a> {
 
 /// How far a level is from what is wanted, in points of its score.
 fn energy(level: &Level, aim: &RangeInclusive<i64>) -> i128 {
-    let for_ties = if level.has_ties { 1 + level.best.unsigned_abs() / 10 } else { 0 };
+    // Ties tend to multiply as a play grows, and must not be let outrun the score.
+    let for_ties = level.ties.saturating_mul(2 + level.best.unsigned_abs() / 10);
     i128::from(distance(level.best, aim)) + i128::from(for_ties) + i128::from(level.is_over_at_once)
 }

@@ -45,5 +45,5 @@ fn alike(
 ) -> Result<Option<Level>, Failure> {
     let case = workshop.case(&values, budget)?;
     let other = workshop.measure(&Arc::new(values), &*case, &case.start(), budget)?;
-    Ok(other.filter(|other| other.best == level.best && other.has_ties <= level.has_ties))
+    Ok(other.filter(|other| other.best == level.best && other.ties <= level.ties))
 }

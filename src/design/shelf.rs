@@ -25,12 +25,12 @@ impl<'a> Shelf<'a> {
 
     fn meets_brief(&self, level: &Level) -> bool {
         let may_be_over = self.brief.least.is_some() && self.brief.least == self.brief.most;
-        self.brief.range().contains(&level.best) && !level.has_ties && (may_be_over || !level.is_over_at_once)
+        self.brief.range().contains(&level.best) && level.ties == 0 && (may_be_over || !level.is_over_at_once)
     }
 
     /// Less is nearer.
-    fn shortfall(&self, level: &Level) -> (bool, u64, bool) {
-        (level.is_over_at_once, distance(level.best, &self.brief.range()), level.has_ties)
+    fn shortfall(&self, level: &Level) -> (bool, u64, u64) {
+        (level.is_over_at_once, distance(level.best, &self.brief.range()), level.ties)
     }
 
     fn has(&self, best: i64) -> usize {

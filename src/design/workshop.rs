@@ -2,9 +2,10 @@
 
 use std::sync::Arc;
 
+use dashu_int::ops::BitTest;
+
 use super::brief::Brief;
 use crate::base::budget::{Budget, Limit, Stopped};
-use crate::base::count::Count;
 use crate::base::random::Random;
 use crate::base::tally::Counting;
 use crate::input::{self, Context, Leeway, Palette, Scale, Settings, Values, draw_case_with};
@@ -26,8 +27,8 @@ const MOST_FIRST_CHANGES: u64 = 64;
 pub(super) struct Level {
     pub(super) values: Arc<Values>,
     pub(super) best: i64,
-    /// Known only if the brief asks for one best play.
-    pub(super) has_ties: bool,
+    /// The bits of the count, less one: 0 for one best play, or if the brief does not ask for that.
+    pub(super) ties: u64,
     pub(super) is_over_at_once: bool,
     /// The most positions that a search of it has visited.
     pub(super) positions: u64,
@@ -221,16 +222,10 @@ impl<'a> Workshop<'a> {
         let best =
             solved.route.filter(|_| is_nominal).map_or(solved.best.first, |route| route.length().into());
         let Ok(best) = i64::try_from(best) else { return Ok(None) };
-        let has_ties = solved.count.is_some_and(|count| count != Count::from(1u8));
+        let ties =
+            solved.count.map_or(0, |count| count.number().map_or(64, |count| count.bit_len() as u64 - 1));
         let positions = budget.progress().positions;
         let is_over_at_once = case.is_over(from, budget)?;
-        Ok(Some(Level {
-            values: Arc::clone(values),
-            best,
-            has_ties,
-            is_over_at_once,
-            positions,
-            depth: None,
-        }))
+        Ok(Some(Level { values: Arc::clone(values), best, ties, is_over_at_once, positions, depth: None }))
     }
 }

@@ -20,7 +20,9 @@ fn an_error_past_a_goal_is_shown() {
     let folder = Folder::new();
     folder.write("walk.game", "state x: 0..2  move on { x += 1 }  goal x == 2  minimize moves");
     assert_eq!(folder.run("explore walk.game --json", "").json()["positions"], 3);
-    folder.run("explore walk.game --past-goals", "").fails(2, &["`x`", "after the moves on on"]);
+    folder
+        .run("explore walk.game --past-goals", "")
+        .fails(2, &["`x`", "after the moves on on", "from goals too"]);
 }
 
 #[test]

@@ -55,7 +55,7 @@ fn a_value_never_slips_into_its_neighbour() {
         refusal(grid, vec![("g", vec![vec![1, 2], vec![3, 4, 5, 6]].into())]).contains("differ in length")
     );
     let words = "input s: word 1..9 of \"ab\", t: word 0..9 of \"ab\"";
-    assert!(refusal(words, vec![("s", "a b".into()), ("t", "".into())]).starts_with("`s` does not have"));
+    assert_eq!(refusal(words, vec![("s", "a b".into()), ("t", "".into())]), "`s` cannot hold ' '");
 }
 
 #[test]
@@ -78,6 +78,8 @@ fn records_give_their_own_lengths_and_rows_are_padded() -> Result<(), Error> {
     let answer = |rows: Vec<Vec<i32>>| rules.case([("a", rows.into())])?.answer();
     assert_eq!(answer(vec![vec![7, 8], vec![], vec![9]])?.unwrap(), "3: 2 0 1\n");
     assert_eq!(answer(Vec::new())?.unwrap(), "0: \n");
+    let board = format!("{0}AA....{0}......", ".".repeat(12));
+    assert_eq!(Rules::named("rush-hour")?.case([("lot", Value::Text(board))])?.best()?, Some(1));
     for level in [Value::from(" ###\n#@$.#\n"), [" ###", "#@$.#"].into()] {
         assert_eq!(Rules::named("sokoban")?.case([("level", level)])?.best()?, Some(1));
     }

@@ -8,7 +8,7 @@ mod value;
 use std::collections::HashMap;
 
 use super::read::{Purpose, read_case};
-use super::schema::{Error, Item, Length, Schema, Settings};
+use super::schema::{Error, Field, Item, Length, Schema, Settings};
 use super::values::Values;
 use crate::base::budget::Budget;
 use crate::text::{Diagnostic, Reader, plural, suggestion};
@@ -37,6 +37,7 @@ impl<'a> Given<'a> {
                     None => error.note(format!("its inputs are: {}", names.join(", "))),
                 });
             };
+            let value = in_rows(schema, field, value);
             let is_uneven = field.is_uneven() && schema.lines_of(field).is_some();
             if given
                 .tables
@@ -142,9 +143,24 @@ impl<'a> Given<'a> {
                     "`{}` does not have the sizes or the characters that the rules declare",
                     field.name
                 );
-                Err(Diagnostic::new(message).into())
+                Err(Diagnostic::new(message)
+                    .note("where `*` stands for the rows, one of spaces alone is skipped")
+                    .into())
             }
             None => Ok(values),
         }
+    }
+}
+
+/// One line of characters is cut into rows, if the rules fix their length.
+fn in_rows(schema: &Schema, field: &Field, value: Value) -> Value {
+    let is_width = |length: &&Length| length.array == field.slot && length.axis == 1 && length.size.is_none();
+    let width = schema.lengths.iter().find(is_width).and_then(|length| usize::try_from(length.more).ok());
+    match (value, width) {
+        (Value::Text(text), Some(width @ 1..)) if schema.rank(field) == 2 && !text.contains('\n') => {
+            let characters: Vec<char> = text.chars().collect();
+            Value::List(characters.chunks(width).map(|row| Value::Text(row.iter().collect())).collect())
+        }
+        (value, _) => value,
     }
 }

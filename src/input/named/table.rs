@@ -89,6 +89,14 @@ impl Table {
             table.cells.append(&mut row);
             table.row_ends.push(table.cells.len());
         }
+        for cell in &table.cells {
+            // The reader would take it for what parts two values.
+            if let &Cell::Character(mark) = cell
+                && !field.domain.may_hold(mark)
+            {
+                return Err(Diagnostic::new(format!("`{}` cannot hold {mark:?}", field.name)));
+            }
+        }
         Ok(table)
     }
 
