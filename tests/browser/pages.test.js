@@ -32,7 +32,7 @@ function seen(page, stage = "#best") {
   }));
 }
 
-/** Scrolls the graph to a part, as a reader would, and clicks it. Firefox's driver cannot do the first. */
+/** Scrolls the graph to a part, as a reader would, and clicks it. The driver's own click scrolls SVG out of view in Firefox. */
 async function pick(part) {
   await part.evaluate((group) => {
     const graph = group.closest("#graph");
@@ -40,7 +40,8 @@ async function pick(part) {
     const [inner, outer] = [group, graph].map((element) => element.getBoundingClientRect());
     graph.scrollBy(inner.left - outer.left - 20, inner.top - outer.top - 20);
   });
-  await part.click();
+  const { x, y, width, height } = await part.locator(".reach").first().boundingBox();
+  await part.page().mouse.click(x + width / 2, y + height / 2);
 }
 
 for (const example of CASES) {
