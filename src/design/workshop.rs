@@ -149,10 +149,14 @@ impl<'a> Workshop<'a> {
         if is_sketch {
             return Ok(self.context(budget).valid(&self.frame)?);
         }
-        if self.brief.sketch.is_none() && self.palettes.is_empty() {
-            return self.draw(random, budget).map(Some);
-        }
         let mut values = self.frame.clone();
+        if self.brief.sketch.is_none() && self.palettes.is_empty() {
+            // A draw has its numbers at their greatest, where no level may be small enough to solve.
+            values = self.draw(random, budget)?;
+            if random.chance(50) {
+                return Ok(Some(values));
+            }
+        }
         for palette in self.palettes.iter().filter(|_| self.brief.sketch.is_none()) {
             values = self.context(budget).valid(&palette.cleared(&values))?.unwrap_or(values);
         }

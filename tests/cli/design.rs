@@ -25,6 +25,7 @@ fn a_level_has_the_score_that_was_asked_for() {
         ("sokoban", "--size 6 --unique", 14),
         ("rush-hour", "", 6),
         ("pancakes", "--size 6", 7),
+        ("hanoi", "", 9),
         ("flights", "--unique", 250),
         ("hide-and-seek", "", 9),
         ("raiden", "--size 6", 4),
