@@ -1,6 +1,7 @@
 //! The reader's plain twin: docs/input.md applied to a whole file in memory, with no code of the reader's.
 //!
-//! It gives no reasons, and knows the kinds of declaration that the catalogue uses.
+//! It gives no reasons, and knows the kinds of declaration that the catalogue uses. Only the cutting of a
+//! collection into pieces is shared: that has no fast path, and has tests of its own.
 
 mod graphs;
 mod marks;
@@ -10,12 +11,24 @@ use std::collections::HashSet;
 use graphs::is_such_a_graph;
 use marks::{Mark, decode, is_invisible, marks};
 
+use super::collection;
 use super::schema::{Allowed, Assumption, Cases, Field, Item, Schema, Settings, Word};
 use super::values::{Array, Axis, Values};
 use crate::base::budget::Budget;
+use crate::text::Reader;
 
 /// The cases, or `None` if the input is refused.
 pub(crate) fn read_plainly(schema: &Schema, bytes: &[u8]) -> Option<Vec<Values>> {
+    let Some(framing) = schema.framing else { return read_piece(schema, bytes) };
+    let text = Reader::new("", bytes).ok()?.whole_text(collection::MOST_BYTES).ok()?;
+    let mut cases = Vec::new();
+    for piece in collection::pieces(framing, "", &text).ok()? {
+        cases.append(&mut read_piece(schema, piece.text.as_bytes())?);
+    }
+    Some(cases)
+}
+
+fn read_piece(schema: &Schema, bytes: &[u8]) -> Option<Vec<Values>> {
     let text = decode(bytes)?;
     let is_picture = schema.fields().any(|field| field.extents.len() == 2 && field.extents[1].high.is_none());
     let marks = marks(if is_picture { "" } else { &text })?;
