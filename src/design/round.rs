@@ -60,7 +60,7 @@ pub(super) fn run(workshop: &Workshop, job: &Job, budget: &Budget) -> Result<Out
     let Some(values) = values.map(Arc::new) else { return Ok(Outcome::default()) };
     let case = workshop.case(&values, budget)?;
     let measure = || workshop.measure(&values, &*case, &case.start(), &budget.for_work(work));
-    let can_move = case.as_input(&case.start(), budget)?.is_some();
+    let can_move = job.wanted.is_some() && case.as_input(&case.start(), budget)?.is_some();
     let Some(wanted) = job.wanted.filter(|_| can_move) else {
         return Ok(Outcome { level: measure()?, moved: None });
     };

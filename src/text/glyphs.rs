@@ -93,3 +93,8 @@ pub(crate) fn read_text(name: &str, source: impl Read, most: usize) -> Result<St
     }
     Ok(text)
 }
+
+/// Ctrl-Z and a byte-order mark come from how a file was saved.
+pub(crate) fn is_space(character: char) -> bool {
+    character.is_whitespace() || matches!(character, '\x1a' | '\u{feff}')
+}

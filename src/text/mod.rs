@@ -19,7 +19,7 @@ mod wording;
 mod wrappers;
 
 pub(crate) use diagnostic::{Diagnostic, Excerpt};
-pub(crate) use glyphs::{Glyph, read_text};
+pub(crate) use glyphs::{Glyph, is_space, read_text};
 pub(crate) use place::Place;
 pub(crate) use reader::{Reader, unreadable};
 pub(crate) use rows::{Rows, transposed_rows};

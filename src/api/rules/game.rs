@@ -11,7 +11,7 @@ use std::time::Duration;
 use super::case::Case;
 use super::control::Control;
 use super::error::{Error, ErrorKind};
-use crate::base::budget::Progress;
+use crate::base::budget::{Budget, Progress};
 use crate::compile::RunOptions;
 use crate::games::{catalogue, rules};
 use crate::input::{self, GIVEN, Given, Value};
@@ -126,10 +126,18 @@ impl Rules {
     }
 
     fn read_from(&self, name: &str, source: impl Read) -> Result<Vec<Case>, Error> {
-        let mut input = Reader::new(name, source).map_err(Error::in_input)?;
-        let cases =
-            self.puzzle.read(&mut input, &self.settings, &self.control.budget()).map_err(Error::in_input)?;
+        let cases = self.bare_cases(name, source, &self.control.budget())?;
         Ok(cases.into_iter().map(|case| self.wrap(case)).collect())
+    }
+
+    pub(super) fn bare_cases(
+        &self,
+        name: &str,
+        source: impl Read,
+        budget: &Budget,
+    ) -> Result<Vec<Box<dyn puzzle::Case>>, Error> {
+        let mut input = Reader::new(name, source).map_err(Error::in_input)?;
+        self.puzzle.read(&mut input, &self.settings, budget).map_err(Error::in_input)
     }
 
     fn wrap(&self, case: Box<dyn puzzle::Case>) -> Case {

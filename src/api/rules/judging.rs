@@ -4,7 +4,6 @@ use super::error::Error;
 use super::game::{INPUT, Rules};
 use crate::input::Scale;
 use crate::judge::{self, Inputs, Jury};
-use crate::text::Reader;
 
 /// What [`Rules::check`] makes of an output.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -22,8 +21,7 @@ impl Rules {
     /// Judges someone's output for an input, as `bestplay check` does.
     pub fn check(&self, input: impl AsRef<[u8]>, output: impl AsRef<[u8]>) -> Result<Verdict, Error> {
         let budget = self.control.budget();
-        let mut input = Reader::new(INPUT, input.as_ref()).map_err(Error::in_input)?;
-        let cases = self.puzzle.read(&mut input, &self.settings, &budget).map_err(Error::in_input)?;
+        let cases = self.bare_cases(INPUT, input.as_ref(), &budget)?;
         let judged = Jury::for_verdicts(cases, &budget).and_then(|jury| jury.judge(output.as_ref(), &budget));
         Ok(match judged.map_err(Error::in_rules)?.0 {
             judge::Verdict::Accepted => Verdict::Accepted,

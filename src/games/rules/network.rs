@@ -146,12 +146,8 @@ impl RulesCase {
     fn weight(&self, graph: &Graph, edge: usize) -> Option<String> {
         let program = &self.rules.program;
         let values = &self.instance.values.0;
-        let fields = program.setup.iter().find_map(|setup| match setup {
-            Setup::Line(fields) | Setup::Lines { fields, .. } => {
-                fields.iter().any(|field| field.variable == graph.ends[0]).then_some(fields)
-            }
-            _ => None,
-        })?;
+        let mut records = program.setup.iter().map(Setup::fields);
+        let fields = records.find(|fields| fields.iter().any(|field| field.variable == graph.ends[0]))?;
         let mut parts = Vec::new();
         for id in fields.iter().map(|field| field.variable).filter(|id| !graph.ends.contains(id)) {
             if values[id].axes == values[graph.ends[0]].axes {

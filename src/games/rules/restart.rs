@@ -28,16 +28,6 @@ impl RulesCase {
         }
     }
 
-    fn fields(&self) -> Vec<&Field> {
-        let mut fields = Vec::new();
-        for setup in &self.rules.program.setup {
-            if let Setup::Line(line) | Setup::Lines { fields: line, .. } = setup {
-                fields.extend(line);
-            }
-        }
-        fields
-    }
-
     /// For variables that begin as a copy of an input, or at a place that `find` gives.
     fn by_copies(&self, now: &[i64]) -> Option<Values> {
         let program = &self.rules.program;
@@ -47,7 +37,7 @@ impl RulesCase {
         changed.retain(|&id| now[cells_of(id)] != self.instance.start[cells_of(id)]);
 
         let mut values = given.clone();
-        let mut fields = self.fields();
+        let mut fields: Vec<&Field> = program.fields().collect();
         let mut copied = Vec::new();
         changed.retain(|&id| {
             let first = &self.instance.start[cells_of(id)];
@@ -102,7 +92,7 @@ impl RulesCase {
     fn drawn_grid(&self) -> Option<Id> {
         let program = &self.rules.program;
         let (loops, _) = program.draw.as_ref()?;
-        let mut grids = self.fields().into_iter().map(|field| field.variable).filter(|&id| {
+        let mut grids = program.fields().map(|field| field.variable).filter(|&id| {
             let array = &self.instance.values.0[id];
             program.variables[id].of == Type::Character
                 && array.axes.len() == loops.len()

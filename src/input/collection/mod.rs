@@ -6,7 +6,7 @@ mod xsb;
 use std::ops::Range;
 
 use super::schema::Framing;
-use crate::text::Diagnostic;
+use crate::text::{Diagnostic, is_space};
 
 pub(super) const MOST_BYTES: usize = 256 << 20;
 
@@ -38,10 +38,6 @@ pub(super) fn pieces(framing: Framing, name: &str, text: &str) -> Result<Vec<Pie
         pieces.push(Piece { text: text.clone(), line: own.start + 1, title });
     }
     Ok(pieces)
-}
-
-fn is_space(character: char) -> bool {
-    character.is_whitespace() || matches!(character, '\u{feff}' | '\x1a')
 }
 
 fn is_blank(line: &str) -> bool {

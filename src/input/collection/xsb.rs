@@ -5,13 +5,12 @@
 
 use std::ops::Range;
 
-use super::{is_blank, is_space, runs};
-use crate::text::{Diagnostic, Excerpt};
+use super::{MOST_BYTES, is_blank, runs};
+use crate::text::{Diagnostic, Excerpt, is_space};
 
 const MARKS: &str = "#.$*@+";
-/// What runs may come to, in one line and in the whole file.
+/// What runs may come to in one line.
 const MOST_CELLS: usize = 1 << 20;
-const MOST_BYTES: usize = super::MOST_BYTES;
 
 /// The lines of each level, and its rows in the plain characters.
 pub(super) fn levels(name: &str, lines: &[&str]) -> Result<Vec<(Range<usize>, String)>, Diagnostic> {

@@ -10,10 +10,11 @@
 
 use std::collections::HashMap;
 
-use super::output::{Output, is_space};
+use super::output::Output;
 use crate::base::budget::Budget;
 use crate::engine::plays::Facts;
 use crate::puzzle::{Failure, Format, Piece};
+use crate::text::is_space;
 
 pub(super) struct Grammar<'a> {
     pub(super) output: &'a Output,

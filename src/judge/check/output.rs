@@ -2,7 +2,7 @@
 
 use dashu_int::IBig;
 
-use crate::text::read_text;
+use crate::text::{is_space, read_text};
 
 /// The tokens, with one space between them. A place in it is a byte offset.
 pub(super) struct Output(String);
@@ -75,11 +75,6 @@ impl Output {
     pub(super) fn tokens_from(&self, at: usize) -> impl DoubleEndedIterator<Item = &str> {
         self.0[at..].split(' ').filter(|token| !token.is_empty())
     }
-}
-
-/// Ctrl-Z and a byte-order mark come from how a file was saved.
-pub(super) fn is_space(character: char) -> bool {
-    character.is_whitespace() || matches!(character, '\x1a' | '\u{feff}')
 }
 
 /// Whether `token` is a whole number, written in the one usual way.

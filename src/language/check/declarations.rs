@@ -122,7 +122,7 @@ impl Checker<'_> {
                     "with `cases`, each needs a size",
                 ));
             }
-            if !self.program.setup.iter().any(|setup| matches!(setup, Setup::Line(_) | Setup::Lines { .. })) {
+            if self.program.fields().next().is_none() {
                 return Err(Problem::new(cases, "there are cases, but no input", "an `input` was expected"));
             }
         }
@@ -140,12 +140,7 @@ impl Checker<'_> {
     }
 
     fn must_fit(&self, framing: Framing, span: Span) -> Checked<()> {
-        let mut fields = Vec::new();
-        for setup in &self.program.setup {
-            if let Setup::Line(line) | Setup::Lines { fields: line, .. } = setup {
-                fields.extend(line);
-            }
-        }
+        let fields: Vec<&Field> = self.program.fields().collect();
         let lists_no_digit = |field: &&Field| match &field.domain {
             Domain::Characters(listed) => !listed.iter().any(char::is_ascii_digit),
             Domain::Range(low, _) => {

@@ -278,6 +278,11 @@ impl Program {
         (reads(fact) && !reads(Fact::Best)).then_some(score)
     }
 
+    /// All inputs, in order.
+    pub(crate) fn fields(&self) -> impl Iterator<Item = &Field> {
+        self.setup.iter().flat_map(Setup::fields)
+    }
+
     pub(crate) fn with_role(&self, role: Role) -> impl Iterator<Item = (Id, &Variable)> {
         self.variables.iter().enumerate().filter(move |(_, variable)| variable.role == role)
     }

@@ -13,6 +13,16 @@ pub(crate) enum Setup {
     Define(Definition),
 }
 
+impl Setup {
+    /// The inputs that it reads.
+    pub(crate) fn fields(&self) -> &[Field] {
+        match self {
+            Setup::Line(fields) | Setup::Lines { fields, .. } => fields,
+            _ => &[],
+        }
+    }
+}
+
 #[derive(Debug)]
 pub(crate) enum Definition {
     Option(Id, Domain, Expression),
