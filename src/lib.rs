@@ -1,6 +1,6 @@
 #![doc = include_str!("../docs/library.md")]
 // Parts of the engine serve only the program.
-#![cfg_attr(not(feature = "cli"), allow(dead_code, unused_imports, unused_macros))]
+#![cfg_attr(not(feature = "cluster"), allow(dead_code, unused_imports, unused_macros))]
 
 // Each folder uses only those above it.
 mod base;
@@ -9,6 +9,9 @@ mod engine;
 
 #[cfg(feature = "rules")]
 mod text;
+
+#[cfg(feature = "cluster")]
+mod cluster;
 
 #[cfg(feature = "rules")]
 mod input;

@@ -5,9 +5,9 @@ use std::fs;
 use std::path::Path;
 
 /// From the top down.
-const FOLDERS: [&str; 14] = [
-    "base", "engine", "text", "input", "language", "compile", "puzzle", "games", "judge", "design", "view",
-    "api", "cli", "fuzzing",
+const FOLDERS: [&str; 15] = [
+    "base", "engine", "text", "cluster", "input", "language", "compile", "puzzle", "games", "judge",
+    "design", "view", "api", "cli", "fuzzing",
 ];
 
 type Module = Vec<String>;

@@ -58,6 +58,8 @@ fn main() -> ExitCode {
     let own_tables = [
         (suites::stress::NAME, suites::stress::table as fn() -> Result<String>),
         (suites::design::NAME, suites::design::table),
+        #[cfg(feature = "cluster")]
+        (suites::hosts::NAME, suites::hosts::table),
     ];
     for (name, table) in own_tables.into_iter().filter(|(name, _)| is_wanted(name)) {
         matched = true;

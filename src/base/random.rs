@@ -8,6 +8,14 @@ use dashu_int::ops::BitTest;
 #[derive(Clone, Debug)]
 pub(crate) struct Random(u64);
 
+/// A different word for each word, in which every bit depends on all.
+#[inline(always)]
+pub(crate) fn mixed(word: u64) -> u64 {
+    let word = (word ^ word >> 30).wrapping_mul(0xbf58_476d_1ce4_e5b9);
+    let word = (word ^ word >> 27).wrapping_mul(0x94d0_49bb_1331_11eb);
+    word ^ word >> 31
+}
+
 impl Random {
     pub(crate) fn new(seed: u64) -> Random {
         Random(seed)
@@ -15,9 +23,7 @@ impl Random {
 
     pub(crate) fn word(&mut self) -> u64 {
         self.0 = self.0.wrapping_add(0x9e37_79b9_7f4a_7c15);
-        let mixed = (self.0 ^ self.0 >> 30).wrapping_mul(0xbf58_476d_1ce4_e5b9);
-        let mixed = (mixed ^ mixed >> 27).wrapping_mul(0x94d0_49bb_1331_11eb);
-        mixed ^ mixed >> 31
+        mixed(self.0)
     }
 
     /// A number in `0..=most`, uniform but for a bias of `most` in 2^64.

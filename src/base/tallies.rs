@@ -108,6 +108,15 @@ impl Tallies {
     }
 }
 
+impl From<UBig> for Ways {
+    fn from(number: UBig) -> Ways {
+        match u64::try_from(&number) {
+            Ok(small @ ..LARGE) => Ways::Small(small),
+            _ => Ways::Large(number),
+        }
+    }
+}
+
 impl From<Ways> for UBig {
     fn from(ways: Ways) -> UBig {
         match ways {

@@ -6,6 +6,7 @@ use std::num::NonZeroUsize;
 use clap::Args;
 use dashu_int::UBig;
 
+use super::hosts::HostArgs;
 use super::input::{InputArgs, chosen};
 use super::limits::LimitArgs;
 use super::output::OutputArgs;
@@ -35,16 +36,26 @@ pub(super) struct Count {
 
     #[command(flatten)]
     limits: LimitArgs,
+
+    #[command(flatten)]
+    hosts: HostArgs,
 }
 
 impl Count {
     pub(super) fn run(&self) -> Result<Status, Failure> {
         let budget = self.limits.budget();
+        self.hosts.join(&self.input.game, &self.limits, &budget)?;
         let (puzzle, settings) = self.input.game.load()?;
         let want = Want::SCORE.and_count(self.modulus.clone().map_or(Counting::Exact, Counting::Modulo));
         self.output.write(&self.input.sources(), |out: &mut dyn Write| {
             let mut status = Status::Done;
             let cases = chosen(puzzle.read(&mut self.input.open(&*puzzle)?, &settings, &budget)?, self.case)?;
+            let options = [
+                ("the command", "count".into()),
+                ("--case", format!("{:?}", self.case)),
+                ("--mod", format!("{:?}", self.modulus.as_ref().map(UBig::to_string))),
+            ];
+            self.hosts.agree(&self.input.game, &options, &*puzzle, &cases, &budget)?;
             for (index, case) in cases.iter().enumerate() {
                 let solved = case.solve(&case.start(), &want, &budget)?;
                 let (best, count) = solved.map(|solved| (solved.best, solved.count)).unzip();

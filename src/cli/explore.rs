@@ -6,6 +6,7 @@ use std::path::PathBuf;
 use clap::Args;
 use serde_json::json;
 
+use super::hosts::HostArgs;
 use super::input::CaseArgs;
 use super::limits::LimitArgs;
 use super::output::{OutputArgs, save};
@@ -42,13 +43,30 @@ pub(super) struct Explore {
 
     #[command(flatten)]
     limits: LimitArgs,
+
+    #[command(flatten)]
+    hosts: HostArgs,
 }
 
 impl Explore {
     pub(super) fn run(&self) -> Result<Status, Failure> {
         let budget = self.limits.budget();
+        self.hosts.join(&self.case.input.game, &self.limits, &budget)?;
         self.output.write(&self.case.sources(), |out: &mut dyn Write| {
             let (puzzle, settings, case) = self.case.read_with_game(&budget)?;
+            let options = [
+                ("the command", "explore".into()),
+                ("--case", self.case.case.to_string()),
+                ("--past-goals", self.past_goals.to_string()),
+                ("--save-hardest", self.save_hardest.is_some().to_string()),
+            ];
+            self.hosts.agree(
+                &self.case.input.game,
+                &options,
+                &*puzzle,
+                std::slice::from_ref(&case),
+                &budget,
+            )?;
             let (explored, note) = self.explore(&*case, &budget)?;
             let mut hardest = None;
             if explored.hardest.is_none() && self.save_hardest.is_some() {

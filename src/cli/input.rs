@@ -1,5 +1,6 @@
 //! The arguments that choose a game and its input.
 
+use std::collections::BTreeMap;
 use std::fs::File;
 use std::io::{IsTerminal, stdin};
 use std::num::NonZeroUsize;
@@ -68,11 +69,11 @@ pub(super) struct InputArgs {
 #[derive(Args)]
 pub(super) struct CaseArgs {
     #[command(flatten)]
-    input: InputArgs,
+    pub(super) input: InputArgs,
 
     /// Which case, where the input has several
     #[arg(long, value_name = "N", value_parser = from_one::<NonZeroUsize>, default_value = "1")]
-    case: NonZeroUsize,
+    pub(super) case: NonZeroUsize,
 }
 
 impl CaseArgs {
@@ -143,6 +144,12 @@ impl GameArgs {
         if self.plain { Choice::Plain } else { self.method.unwrap_or_default() }
     }
 
+    /// The flags that change what is searched, with their values.
+    pub(super) fn options(&self) -> [(&'static str, String); 2] {
+        let settings: BTreeMap<_, _> = self.set.iter().cloned().collect();
+        [("--set", format!("{settings:?}")), ("--plain", self.plain.to_string())]
+    }
+
     pub(super) fn load(&self) -> Result<(Box<dyn Puzzle>, Settings), Diagnostic> {
         let run_options = RunOptions {
             estimate: !self.no_estimate,
@@ -152,6 +159,11 @@ impl GameArgs {
             choice: self.choice(),
             second_labels: self.second_labels,
             ..RunOptions::default()
+        };
+        #[cfg(feature = "cluster")]
+        let run_options = match super::CLUSTER.get() {
+            Some(cluster) => RunOptions { team: Some(cluster), warms_up: false, ..run_options },
+            None => run_options,
         };
         let puzzle = catalogue::puzzle(&self.game, run_options)?;
         if let Some(warning) = puzzle.warning() {

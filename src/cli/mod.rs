@@ -1,6 +1,8 @@
 //! The command line: arguments in, one file a command.
 
 pub(crate) mod allocator;
+#[cfg(not(feature = "cluster"))]
+mod alone;
 mod check;
 mod completions;
 mod count;
@@ -11,6 +13,8 @@ mod explore;
 mod finding;
 mod games;
 mod generate;
+#[cfg(feature = "cluster")]
+mod hosts;
 mod input;
 mod json;
 mod limits;
@@ -22,6 +26,8 @@ mod play;
 mod plays;
 mod progress;
 mod protocol;
+#[cfg(feature = "cluster")]
+mod rank;
 mod replay;
 mod signals;
 mod solve;
@@ -38,8 +44,17 @@ use std::process::ExitCode;
 
 use clap::{CommandFactory, Parser, Subcommand};
 
+#[cfg(feature = "cluster")]
+use self::rank::conclude;
+#[cfg(not(feature = "cluster"))]
+use self::{alone::hosts, conclude_alone as conclude};
 use crate::base::budget::Limit;
 use crate::puzzle::Failure;
+use crate::text::Diagnostic;
+
+/// The processes that this is one of, under `--hosts`.
+#[cfg(feature = "cluster")]
+static CLUSTER: std::sync::OnceLock<crate::cluster::Cluster> = std::sync::OnceLock::new();
 
 const EXAMPLES: &str = "\
 Examples:
@@ -139,6 +154,10 @@ pub fn command_line(arguments: impl IntoIterator<Item = impl Into<OsString>>) ->
         Command::Man(command) => command.run(),
     };
     progress::clear();
+    conclude(outcome)
+}
+
+fn conclude_alone(outcome: Result<Status, Failure>) -> u8 {
     let status = outcome.unwrap_or_else(report);
     listener::tell_the_rest(status);
     status as u8
@@ -175,8 +194,17 @@ fn usage(error: &clap::Error, words: &[OsString]) -> u8 {
 }
 
 fn report(failure: Failure) -> Status {
+    let (status, message) = explained(failure);
+    if let Some(message) = message {
+        tell(message.styled());
+    }
+    status
+}
+
+/// The status that a failure gives, and what there is to say.
+fn explained(failure: Failure) -> (Status, Option<Diagnostic>) {
     let (status, limit) = match &failure {
-        Failure::Output(cause) if cause.kind() == ErrorKind::BrokenPipe => return Status::Done,
+        Failure::Output(cause) if cause.kind() == ErrorKind::BrokenPipe => return (Status::Done, None),
         Failure::Stopped(stopped, _) => (Status::Stopped, Some(stopped.limit)),
         _ => (Status::Refused, None),
     };
@@ -187,14 +215,25 @@ fn report(failure: Failure) -> Status {
     if let Some(Limit::Work(_)) = limit {
         message = message.help("IDA* fills no memory, so it stops here unless --timeout gives it a time");
     }
-    tell(message.styled());
-    status
+    (status, Some(message))
 }
 
 /// Writes a line to standard error. If that is closed there is nobody to tell.
 fn tell(message: impl std::fmt::Display) {
+    if is_silent() {
+        return;
+    }
     progress::clear();
     let _ = writeln!(anstream::stderr(), "{message}");
+}
+
+/// Whether another process speaks for this one, which then writes nothing.
+fn is_silent() -> bool {
+    #[cfg(feature = "cluster")]
+    if let Some(cluster) = CLUSTER.get() {
+        return cluster.watch.rank != 0;
+    }
+    false
 }
 
 /// Says that there is no play to show.

@@ -7,7 +7,7 @@ use clap::Args;
 use same_file::Handle;
 
 use super::draft::Draft;
-use super::{Status, progress};
+use super::{Status, is_silent, progress};
 use crate::puzzle::Failure;
 use crate::text::Diagnostic;
 
@@ -29,6 +29,9 @@ impl<F: FnOnce(&mut dyn Write) -> Result<Status, Failure>> Writing for F {}
 impl OutputArgs {
     /// Runs `work` on the chosen output, which must not be one of `sources`.
     pub(super) fn write(&self, sources: &[&Path], work: impl Writing) -> Result<Status, Failure> {
+        if is_silent() {
+            return work(&mut io::sink());
+        }
         let Some(path) = named(self.output.as_deref()) else { return to_stdout(work) };
         let draft = draft(path, sources)?;
         match buffered(draft.file(), work) {
@@ -41,6 +44,9 @@ impl OutputArgs {
 
 /// Writes each text to its file, or without one to standard output. No file is replaced until all are written.
 pub(super) fn save(texts: &[(Option<&Path>, String)], sources: &[&Path]) -> Result<Status, Failure> {
+    if is_silent() {
+        return Ok(Status::Done);
+    }
     let mut drafts: Vec<(&Path, Draft)> = Vec::new();
     for (path, text) in texts {
         let Some(path) = named(*path) else {

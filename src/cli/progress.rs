@@ -33,7 +33,7 @@ fn watch(&Progress { positions, bound, elapsed, gaining_line }: &Progress) -> bo
 }
 
 pub(super) fn show(line: &str) {
-    if !IS_IN_THE_WAY.load(Relaxed) {
+    if !IS_IN_THE_WAY.load(Relaxed) && !super::is_silent() {
         IS_SHOWN.store(true, Relaxed);
         draw(line);
     }

@@ -6,6 +6,7 @@ use std::num::NonZeroUsize;
 use clap::Args;
 use serde_json::{Value, json};
 
+use super::hosts::HostArgs;
 use super::input::{InputArgs, chosen};
 use super::limits::LimitArgs;
 use super::output::OutputArgs;
@@ -38,15 +39,20 @@ pub(super) struct Solve {
 
     #[command(flatten)]
     limits: LimitArgs,
+
+    #[command(flatten)]
+    hosts: HostArgs,
 }
 
 impl Solve {
     pub(super) fn run(&self) -> Result<Status, Failure> {
         let budget = self.limits.budget();
+        self.hosts.join(&self.input.game, &self.limits, &budget)?;
         let (puzzle, settings) = self.input.game.load()?;
         self.output.write(&self.input.sources(), |out: &mut dyn Write| {
             let mut input = self.input.open(&*puzzle)?;
             if !self.play
+                && !self.hosts.are_given()
                 && self.case.is_none()
                 && let Some(best) = puzzle.stream_best(&mut input, &settings, &budget)?
             {
@@ -57,6 +63,13 @@ impl Solve {
                 return Ok(Status::Done);
             }
             let cases = chosen(puzzle.read(&mut input, &settings, &budget)?, self.case)?;
+            let options = [
+                ("the command", "solve".into()),
+                ("--case", format!("{:?}", self.case)),
+                ("--play", self.play.to_string()),
+                ("--json", self.output.json.to_string()),
+            ];
+            self.hosts.agree(&self.input.game, &options, &*puzzle, &cases, &budget)?;
             let mut status = Status::Done;
             let count = cases.len();
             // Each case is dropped in its turn, and its code with it.

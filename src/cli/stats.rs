@@ -6,6 +6,8 @@ use serde_json::{Value, json};
 
 use crate::base::listener::{Obstacle, Report};
 use crate::base::memory;
+#[cfg(feature = "cluster")]
+use crate::cluster::{Cluster, Load};
 
 pub(super) struct Stats {
     started: Instant,
@@ -73,6 +75,16 @@ impl Stats {
         if let Some(obstacle) = self.no_table {
             rows.push(("no table", obstacle.to_string()));
         }
+        #[cfg(feature = "cluster")]
+        if let Some(load) = super::CLUSTER.get().map(Cluster::load) {
+            let Load { processes, threads, most_positions, bytes_sent } = load;
+            rows.push((
+                "ranks",
+                format!("{processes}, with {} each", crate::text::plural(threads, "thread")),
+            ));
+            rows.push(("fullest", format!("{most_positions} positions on one rank")));
+            rows.push(("sent", format!("{bytes_sent} bytes between ranks")));
+        }
         rows.push(("time", format!("{:.3} s", self.started.elapsed().as_secs_f64())));
         rows.push(("memory", format!("{} MB", memory::peak().div_ceil(1 << 20))));
         rows.iter().map(|(name, text)| format!("{name:10} {text}")).collect()
@@ -87,7 +99,8 @@ impl Stats {
         let prevented = self.prevented.iter().map(|(method, obstacle)| {
             json!({ "method": method, "line": obstacle.line, "reason": obstacle.to_string() })
         });
-        json!({
+        #[cfg_attr(not(feature = "cluster"), allow(unused_mut))]
+        let mut object = json!({
             "method": main.map(|it| it.method),
             "reason": main.map(|it| it.reason),
             "positions": self.positions(),
@@ -97,6 +110,12 @@ impl Stats {
             "no_table": self.no_table.map(|it| json!({ "line": it.line, "reason": it.to_string() })),
             "searches": self.searches(),
             "methods": methods.collect::<Value>(),
-        })
+        });
+        #[cfg(feature = "cluster")]
+        if let Some(load) = super::CLUSTER.get().map(Cluster::load) {
+            let Load { processes, threads, most_positions, bytes_sent } = load;
+            object["hosts"] = json!({ "ranks": processes, "threads": threads, "fullest": most_positions, "sent": bytes_sent });
+        }
+        object
     }
 }

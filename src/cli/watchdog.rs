@@ -99,6 +99,10 @@ fn actions() -> MutexGuard<'static, Vec<Option<Action>>> {
     ACTIONS.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
+pub(super) fn is_signalled() -> bool {
+    SIGNAL.load(Relaxed) != 0
+}
+
 pub(super) fn is_running() -> bool {
     STARTED.get() == Some(&true)
 }
@@ -117,17 +121,7 @@ fn watch() {
             break (signal, limit);
         }
     };
-    IS_ENDING.store(true, Relaxed);
-    let due = Instant::now();
-    while matches!(POSTPONED.try_lock(), Err(TryLockError::WouldBlock)) && due.elapsed() < LONGEST_DELAY {
-        std::thread::sleep(TICK);
-    }
-    // The lock is never given back, so the work cannot get past a cleanup meanwhile.
-    let actions = actions();
-    for action in actions.iter().rev().flatten() {
-        action();
-    }
-    progress::clear();
+    let _actions = wind_up();
     if let Some(speak) = LAST_WORD.get() {
         // It may wait for ever for a reader.
         let _ = std::thread::Builder::new().spawn(obey_next_signal);
@@ -142,6 +136,21 @@ fn watch() {
         None => drop(signal_hook::low_level::emulate_default_handler(signal as i32)),
     }
     std::process::exit(Status::Stopped as i32);
+}
+
+/// Runs the actions of [`on_abort`]. While the result is held, the work cannot get past a cleanup.
+pub(super) fn wind_up() -> impl Sized {
+    IS_ENDING.store(true, Relaxed);
+    let due = Instant::now();
+    while matches!(POSTPONED.try_lock(), Err(TryLockError::WouldBlock)) && due.elapsed() < LONGEST_DELAY {
+        std::thread::sleep(TICK);
+    }
+    let actions = actions();
+    for action in actions.iter().rev().flatten() {
+        action();
+    }
+    progress::clear();
+    actions
 }
 
 fn obey_next_signal() {

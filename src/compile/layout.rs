@@ -156,6 +156,20 @@ impl Layout {
         }
     }
 
+    /// Whether [`Layout::pack`] can have written `words`.
+    pub(super) fn is_packed(&self, instance: &Instance, words: &[u64]) -> bool {
+        if words.len() != self.words()
+            || words.iter().zip(&self.used).any(|(word, &used)| word.unbounded_shr(used) != 0)
+        {
+            return false;
+        }
+        self.moved.iter().all(|&id| {
+            let spot = &self.spots[id];
+            let last = instance.allowed[id].last_index();
+            last == spot.mask() || (0..instance.cells_of(id)).all(|cell| spot.code(words, cell) <= last)
+        })
+    }
+
     /// The bytes that a position takes in a list: half a word where that is enough.
     pub(super) fn bytes(&self) -> usize {
         if matches!(self.bits(), Some(..=32)) { 4 } else { 8 * self.words() }

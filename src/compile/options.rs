@@ -1,6 +1,8 @@
 //! How the rules are run. No score, count or move depends on it.
 
 use crate::engine::methods::Choice;
+#[cfg(feature = "cluster")]
+use crate::engine::methods::distributed::Team;
 
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct RunOptions {
@@ -17,6 +19,9 @@ pub(crate) struct RunOptions {
     pub(crate) second_labels: bool,
     /// Is given the IR of each case that is searched, as text.
     pub(crate) dump: Option<fn(&str)>,
+    /// Those who share every search. They must all pack positions alike, so there can be no warm-up.
+    #[cfg(feature = "cluster")]
+    pub(crate) team: Option<&'static dyn Team>,
 }
 
 impl RunOptions {
@@ -29,6 +34,8 @@ impl RunOptions {
         checks_memory: false,
         second_labels: false,
         dump: None,
+        #[cfg(feature = "cluster")]
+        team: None,
     };
 
     pub(crate) fn uses_promises(self) -> bool {

@@ -48,6 +48,10 @@ impl WordSpace for Packed<'_> {
         self.word_mover(self.order)
     }
 
+    fn is_position(&self, words: &[u64]) -> bool {
+        self.layout.is_packed(self.instance, words)
+    }
+
     fn axes(&self) -> Result<&[Axis], Obstacle> {
         match self.rows {
             _ if self.order.is_some() => Err(Obstacle::new(UNORDERED)),
@@ -112,19 +116,30 @@ impl Symmetry for Packed<'_> {
 
 impl Mover for WordMover<'_> {
     fn offers(&mut self, position: &[u64]) -> Result<Option<&[u64]>, Fault> {
+        if self.is_over(position)? { Ok(None) } else { self.offers_past_goal(position).map(Some) }
+    }
+
+    #[inline(always)]
+    fn offers_past_goal(&mut self, position: &[u64]) -> Result<&[u64], Fault> {
         let end = match &mut self.runner {
-            Runner::Native(code, context) if self.is_halved => {
-                code.moves_unless_over(&[position[0] as u32], context)?
-            }
-            Runner::Native(code, context) => code.moves_unless_over(position, context)?,
-            Runner::Interpreted(interpreter) => match interpreter.ask(position, Machine::is_over)? {
-                true => None,
-                false => Some(interpreter.moves(position)?),
-            },
+            Runner::Native(code, context) if self.is_halved => code.moves(&[position[0] as u32], context)?.1,
+            Runner::Native(code, context) => code.moves(position, context)?.1,
+            Runner::Interpreted(interpreter) => interpreter.moves(position)?,
         };
-        let Some(end) = end else { return Ok(None) };
         self.runner.sort_offers(end, self.order);
-        Ok(Some(&self.runner.offers().words[..end]))
+        Ok(&self.runner.offers().words[..end])
+    }
+
+    #[inline(always)]
+    fn is_over(&mut self, position: &[u64]) -> Result<bool, Fault> {
+        let found = match &mut self.runner {
+            Runner::Native(code, context) if self.is_halved => {
+                code.find_over(&[position[0] as u32], context)?
+            }
+            Runner::Native(code, context) => code.find_over(position, context)?,
+            Runner::Interpreted(interpreter) => return interpreter.ask(position, Machine::is_over),
+        };
+        Ok(found.is_some())
     }
 
     fn estimate(&mut self, position: &[u64]) -> Result<i64, Fault> {

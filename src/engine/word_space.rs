@@ -22,6 +22,9 @@ pub(crate) trait WordSpace: Sync {
 
     fn mover(&self) -> Box<dyn Mover + '_>;
 
+    /// Whether every value in these words is one that its variable may have. A [`Mover`] takes that on trust.
+    fn is_position(&self, words: &[u64]) -> bool;
+
     /// The variables along which the rows of a table can lie, the likeliest first.
     fn axes(&self) -> Result<&[Axis], Obstacle>;
 
@@ -42,6 +45,11 @@ pub(crate) trait WordSpace: Sync {
 pub(crate) trait Mover: Send {
     /// The words of the offers from `position`, in the order of moves. `None` if it is over.
     fn offers(&mut self, position: &[u64]) -> Result<Option<&[u64]>, Fault>;
+
+    /// The same, whether it is over or not.
+    fn offers_past_goal(&mut self, position: &[u64]) -> Result<&[u64], Fault>;
+
+    fn is_over(&mut self, position: &[u64]) -> Result<bool, Fault>;
 
     fn estimate(&mut self, position: &[u64]) -> Result<i64, Fault>;
 }

@@ -21,6 +21,8 @@ mod session;
 mod solving;
 mod story;
 
+use std::hash::Hasher;
+
 use dashu_int::IBig;
 
 pub(crate) use answer::{Format, Piece};
@@ -60,6 +62,11 @@ pub(crate) trait Puzzle: Send + Sync {
 
     /// What is valid in its rules but hardly meant, in one line.
     fn warning(&self) -> Option<String> {
+        None
+    }
+
+    /// `None` for a game that is built in.
+    fn rules_text(&self) -> Option<&str> {
         None
     }
 
@@ -106,6 +113,9 @@ pub(crate) trait Case: Solvable + Drawable + Send + Sync {
     fn title(&self) -> Option<&str> {
         None
     }
+
+    /// Gives `_hasher` the values that were read, if it is a case of a rules file.
+    fn hash_input(&self, _hasher: &mut dyn Hasher) {}
 
     /// Input that seems to start at `_at`. It may be invalid, or make another game: see [`restart`].
     fn as_input(&self, _at: &Position, _: &Budget) -> Result<Option<Values>, Failure> {

@@ -27,7 +27,7 @@ pub(crate) fn restart(
     };
     let want = Want::PLAY.and_count(Counting::Exact);
     let answer = |case: &dyn Case, from: &Position| -> Result<_, Failure> {
-        Ok(case.solve(from, &want, budget)?.map(|solved| (solved.best, solved.count, solved.route)))
+        Ok(case.solve_anyhow(from, &want, budget)?.map(|solved| (solved.best, solved.count, solved.route)))
     };
     match other {
         Some(other) if other.start() == *at && answer(&*other, at)? == answer(case, at)? => Ok(text),

@@ -12,6 +12,11 @@ pub(crate) trait Solvable: Playable {
     /// The best plays from `from` on, or `None` if no play ends the game.
     fn solve(&self, from: &Position, want: &Want, budget: &Budget) -> Result<Option<Solved>, Failure>;
 
+    /// The same, but where a team of machines would refuse it, each of them solves it alone.
+    fn solve_anyhow(&self, from: &Position, want: &Want, budget: &Budget) -> Result<Option<Solved>, Failure> {
+        self.solve(from, want, budget)
+    }
+
     /// [`Solvable::solve`] from the start, with the play named.
     fn outcome(&self, want: &Want, budget: &Budget) -> Result<Option<Outcome>, Failure> {
         self.solve(&self.start(), want, budget)?.map(|solved| self.named(solved, budget)).transpose()

@@ -13,6 +13,8 @@ mod games;
 mod generate;
 mod graphs;
 mod help;
+#[cfg(feature = "cluster")]
+mod hosts;
 mod layouts;
 mod limits;
 #[cfg(target_os = "linux")]

@@ -5,6 +5,8 @@ mod cliffs;
 mod compile;
 mod deep;
 pub mod design;
+#[cfg(feature = "cluster")]
+pub mod hosts;
 mod pathfinding;
 mod rules;
 mod statements;

@@ -146,19 +146,6 @@ impl<'a> Code<'a> {
         Ok((done, (context.result - context.first) as usize / 8))
     }
 
-    /// Writes the offers from one position, and returns their words; `None` if it is over.
-    #[inline(always)]
-    pub(crate) fn moves_unless_over<T>(
-        &self,
-        position: &[T],
-        context: &mut Context,
-    ) -> Result<Option<usize>, Fault> {
-        if self.find_over(position, context)?.is_some() {
-            return Ok(None);
-        }
-        self.moves(position, context).map(|(_, end)| Some(end))
-    }
-
     /// Looks for one of `positions` that is over. Returns the length up to its end.
     #[inline(always)]
     pub(crate) fn find_over<T>(

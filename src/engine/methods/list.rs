@@ -236,7 +236,11 @@ fn without_gain(traits: &Traits) -> Fit {
 
 /// A method that ends at the first goal would miss what is gained beyond it.
 fn gain(traits: &Traits) -> Fit {
+    Fit::Impossible(gain_obstacle(traits))
+}
+
+pub(super) fn gain_obstacle(traits: &Traits) -> Obstacle {
     let line = traits.lines.gain;
     let what = if line.is_some() { "may improve the score" } else { "a move may improve the score" };
-    Fit::Impossible(Obstacle { line, what })
+    Obstacle { line, what }
 }

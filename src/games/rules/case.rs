@@ -1,5 +1,6 @@
 //! One case of a rules file, and its positions as the interpreter has them.
 
+use std::hash::{Hash, Hasher};
 use std::sync::Arc;
 
 use crate::base::budget::Budget;
@@ -64,6 +65,10 @@ impl Case for RulesCase {
 
     fn title(&self) -> Option<&str> {
         self.title.as_deref()
+    }
+
+    fn hash_input(&self, mut hasher: &mut dyn Hasher) {
+        self.instance.values.hash(&mut hasher);
     }
 
     fn as_input(&self, at: &Position, budget: &Budget) -> Result<Option<Values>, Failure> {

@@ -4,6 +4,8 @@ mod answer;
 mod best;
 mod case;
 mod constants;
+#[cfg(feature = "cluster")]
+mod distributed;
 mod implied;
 mod lengths;
 mod network;

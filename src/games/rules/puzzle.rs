@@ -109,6 +109,10 @@ impl Puzzle for RulesPuzzle {
         ))
     }
 
+    fn rules_text(&self) -> Option<&str> {
+        Some(&self.rules.source.text)
+    }
+
     fn schema(&self) -> &Schema {
         &self.schema
     }

@@ -4,7 +4,7 @@ use super::case::RulesCase;
 use crate::base::budget::Budget;
 use crate::compile::{Objective, RunOptions, Task};
 use crate::engine::explore::{Exploration, Goals, explore};
-use crate::engine::methods::{Found, Keep, Request};
+use crate::engine::methods::{Found, Keep};
 use crate::engine::plays::route::Route;
 use crate::engine::plays::{Graph, Score};
 use crate::engine::space::{Halt, Space};
@@ -23,14 +23,9 @@ impl Task for Exploring<'_> {
 }
 
 impl RulesCase {
-    /// [`RulesCase::best`], held to `assume solvable`.
-    fn found(
-        &self,
-        from: &Position,
-        request: Request,
-        budget: &Budget,
-    ) -> Result<Option<Found<Score>>, Failure> {
-        match (self.best(from, request, budget)?, self.rules.program.solvable) {
+    /// What was found from `from`, held to `assume solvable`.
+    fn held(&self, found: Option<Found<Score>>, from: &Position) -> Result<Option<Found<Score>>, Failure> {
+        match (found, self.rules.program.solvable) {
             (None, Some(span)) if *from == self.start() => {
                 let problem = Problem::new(
                     span,
@@ -42,24 +37,57 @@ impl RulesCase {
             (found, _) => Ok(found),
         }
     }
+
+    fn solved(
+        &self,
+        found: Option<Found<Score>>,
+        from: &Position,
+        want: &Want,
+        budget: &Budget,
+    ) -> Result<Option<Solved>, Failure> {
+        let Some(found) = self.held(found, from)? else { return Ok(None) };
+        Ok(Some(wanted::solved(found, want, budget)?))
+    }
+
+    fn solve_alone(&self, from: &Position, want: &Want, budget: &Budget) -> Result<Option<Solved>, Failure> {
+        budget.weigh(from.0.len());
+        self.solved(self.best(from, wanted::request(want), budget)?, from, want, budget)
+    }
 }
 
 impl Solvable for RulesCase {
     fn solve(&self, from: &Position, want: &Want, budget: &Budget) -> Result<Option<Solved>, Failure> {
-        budget.weigh(from.0.len());
-        let Some(found) = self.found(from, wanted::request(want), budget)? else { return Ok(None) };
-        Ok(Some(wanted::solved(found, want, budget)?))
+        #[cfg(feature = "cluster")]
+        if let Some(team) = self.run_options.team {
+            let found = self.best_with(team, from, want, budget)?;
+            return self.solved(found.map_err(|obstacle| self.unfit_for_team(obstacle))?, from, want, budget);
+        }
+        self.solve_alone(from, want, budget)
+    }
+
+    fn solve_anyhow(&self, from: &Position, want: &Want, budget: &Budget) -> Result<Option<Solved>, Failure> {
+        #[cfg(feature = "cluster")]
+        if let Some(team) = self.run_options.team
+            && let Ok(found) = self.best_with(team, from, want, budget)?
+        {
+            return self.solved(found, from, want, budget);
+        }
+        self.solve_alone(from, want, budget)
     }
 
     fn graph(&self, budget: &Budget) -> Result<Option<(Score, Graph)>, Failure> {
-        Ok(self
-            .found(&self.start(), Keep::AllPlays.into(), budget)?
-            .and_then(|found| Some((found.best, found.graph?))))
+        let start = self.start();
+        let found = self.held(self.best(&start, Keep::AllPlays.into(), budget)?, &start)?;
+        Ok(found.and_then(|found| Some((found.best, found.graph?))))
     }
 
     fn explore(&self, goals: Goals, budget: &Budget) -> Result<(Exploration, Option<String>), Failure> {
         let whole =
             RulesCase { run_options: RunOptions { promises: false, ..self.run_options }, ..self.clone() };
+        #[cfg(feature = "cluster")]
+        if let Some(team) = self.run_options.team {
+            return Ok((whole.explore_with(team, goals, budget)?, None));
+        }
         Ok((whole.run(&self.start(), Objective::FIRST, budget, &Exploring(goals, budget))?, None))
     }
 

@@ -1,5 +1,7 @@
 //! The cells of an array, in the narrowest of three widths.
 
+use std::hash::{Hash, Hasher};
+
 use crate::base::budget::{Budget, Stopped};
 
 /// Numbers, each in as few bytes as all of them fit.
@@ -8,6 +10,15 @@ pub(crate) enum Cells {
     Bytes(Vec<u8>),
     Halves(Vec<i32>),
     Words(Vec<i64>),
+}
+
+/// By the numbers, however they are held.
+impl Hash for Cells {
+    fn hash<H: Hasher>(&self, hasher: &mut H) {
+        for value in self.iter() {
+            hasher.write_i64(value);
+        }
+    }
 }
 
 impl Default for Cells {

@@ -10,10 +10,10 @@ pub(crate) use ragged::Ragged;
 pub(crate) const MOST_CELLS: usize = 200_000_000;
 
 /// By slot. A single value is an array with no axes and one cell.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Hash)]
 pub(crate) struct Values(pub(crate) Vec<Array>);
 
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, Hash)]
 pub(crate) struct Array {
     pub(crate) axes: Vec<Axis>,
     /// The last index runs fastest.
@@ -22,7 +22,7 @@ pub(crate) struct Array {
     pub(crate) ragged: Option<Box<Ragged>>,
 }
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub(crate) struct Axis {
     pub(crate) first: i64,
     pub(crate) len: usize,

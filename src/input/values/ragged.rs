@@ -8,7 +8,7 @@ use super::{Axis, Cells};
 use crate::base::budget::{Budget, Stopped};
 
 /// By row.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, Hash)]
 pub(crate) struct Ragged {
     pub(crate) first_indexes: Cells,
     pub(crate) lengths: Cells,

@@ -7,6 +7,8 @@ mod answers;
 #[cfg(feature = "cli")]
 mod built_in;
 mod deep;
+#[cfg(feature = "cluster")]
+mod distributed;
 mod extremes;
 mod generator;
 mod guards;

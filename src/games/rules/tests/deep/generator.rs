@@ -3,7 +3,7 @@
 use fastrand::Rng;
 
 /// Most values are only permuted, by moves that need not have an inverse.
-pub(super) fn shuffle(seed: u64) -> String {
+pub(in crate::games::rules::tests) fn shuffle(seed: u64) -> String {
     let random = &mut Rng::with_seed(seed);
     let n = random.usize(3..7);
     let mut values: Vec<usize> = (0..n).collect();
@@ -72,7 +72,7 @@ pub(super) fn shuffle(seed: u64) -> String {
 }
 
 /// A few small variables, which moves change, copy and overwrite.
-pub(super) fn counters(seed: u64) -> String {
+pub(in crate::games::rules::tests) fn counters(seed: u64) -> String {
     let random = &mut Rng::with_seed(seed);
     // With 61 bits between them, cells straddle two words.
     let padding =

@@ -1,6 +1,6 @@
 //! Both ends, IDA* and pattern tables, held to `--plain`.
 
-mod generator;
+pub(super) mod generator;
 
 use super::answers::{Answers, Tally, answers};
 use super::generator::{Filters, program};

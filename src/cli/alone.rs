@@ -1,0 +1,32 @@
+//! What stands for `--hosts` in a program that is built without it.
+
+pub(super) mod hosts {
+    use crate::base::budget::Budget;
+    use crate::cli::input::GameArgs;
+    use crate::cli::limits::LimitArgs;
+    use crate::puzzle::{Case, Failure, Puzzle};
+
+    #[derive(clap::Args)]
+    pub(in crate::cli) struct HostArgs {}
+
+    impl HostArgs {
+        pub(in crate::cli) fn are_given(&self) -> bool {
+            false
+        }
+
+        pub(in crate::cli) fn join(&self, _: &GameArgs, _: &LimitArgs, _: &Budget) -> Result<(), Failure> {
+            Ok(())
+        }
+
+        pub(in crate::cli) fn agree(
+            &self,
+            _: &GameArgs,
+            _: &[(&str, String)],
+            _: &dyn Puzzle,
+            _: &[Box<dyn Case>],
+            _: &Budget,
+        ) -> Result<(), Failure> {
+            Ok(())
+        }
+    }
+}

@@ -1,0 +1,171 @@
+//! How a run ends. Rank 0 decides it, and the others end as it says, unless they lose it.
+
+use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
+use std::sync::mpsc::Sender;
+use std::sync::{Condvar, Mutex, MutexGuard, PoisonError};
+use std::time::Duration;
+
+use super::hosts::Hosts;
+use super::notice::{Ending, Notice};
+use crate::text::Diagnostic;
+
+/// The exit status of a team that has fallen apart.
+const BROKEN: u8 = 3;
+/// Once the team is broken, rank 0 has so long to end by itself. The others wait twice that for its word.
+const GRACE: Duration = Duration::from_secs(2);
+
+pub(crate) struct Watch {
+    pub(crate) hosts: Hosts,
+    pub(crate) rank: usize,
+    /// Those that this process has seen through.
+    searches: AtomicU64,
+    /// No more than so many can be.
+    most_searches: AtomicU64,
+    state: Mutex<State>,
+    changed: Condvar,
+}
+
+#[derive(Default)]
+struct State {
+    /// By rank.
+    links: Vec<Option<Sender<Notice>>>,
+    lost: usize,
+    /// How the peer ended that left earliest in the run.
+    quit: Option<Ending>,
+    broken: Option<Ending>,
+    /// On other ranks than 0.
+    verdict: Option<Ending>,
+}
+
+impl Watch {
+    pub(super) fn new(hosts: Hosts, rank: usize) -> Watch {
+        let state = Mutex::new(State { links: vec![None; hosts.len()], ..State::default() });
+        Watch {
+            hosts,
+            rank,
+            searches: 0.into(),
+            most_searches: u64::MAX.into(),
+            state,
+            changed: Condvar::new(),
+        }
+    }
+
+    pub(super) fn connect(&self, rank: usize, link: Sender<Notice>) {
+        self.state().links[rank] = Some(link);
+    }
+
+    pub(super) fn note_search_done(&self) {
+        self.searches.fetch_add(1, Relaxed);
+    }
+
+    /// Whether the search under way waits for a peer in vain. One that has quit after it has done its part.
+    pub(super) fn is_search_doomed(&self) -> bool {
+        self.searches.load(Relaxed) >= self.most_searches.load(Relaxed)
+    }
+
+    pub(super) fn hear(&self, notice: Notice) {
+        let mut state = self.state();
+        match notice {
+            Notice::Quit(searches, ending) => {
+                if searches < self.most_searches.fetch_min(searches, Relaxed) {
+                    state.quit = Some(ending);
+                }
+            }
+            Notice::Broken(ending) => {
+                state.broken.get_or_insert(ending);
+                self.most_searches.store(0, Relaxed);
+            }
+            Notice::End(ending) => {
+                state.verdict.get_or_insert(ending);
+            }
+        }
+        self.changed.notify_all();
+    }
+
+    pub(super) fn lose(&self, rank: usize, why: &str) {
+        let message = format!("lost {}: {why}", self.hosts.name(rank));
+        self.state().lost += 1;
+        match rank {
+            0 => self.hear(Notice::End(broken(&message))),
+            _ => self.break_off(&message),
+        }
+    }
+
+    /// Ends the run on all ranks, each of which says why.
+    pub(crate) fn break_off(&self, why: &str) {
+        self.end_all(broken(why));
+    }
+
+    /// The same with any status.
+    pub(crate) fn end_all(&self, ending: Ending) {
+        self.notify(0, Notice::Broken(ending.clone()));
+        self.hear(Notice::Broken(ending));
+    }
+
+    /// Tells rank 0 how this process would end on its own.
+    pub(crate) fn quit(&self, ending: Ending) {
+        self.notify(0, Notice::Quit(self.searches.load(Relaxed), ending));
+    }
+
+    /// Why the team is broken, if it is.
+    pub(crate) fn breakdown(&self) -> Option<Ending> {
+        self.state().broken.clone()
+    }
+
+    /// On rank 0: how a peer has ended that left first.
+    pub(crate) fn first_quit(&self) -> Option<Ending> {
+        self.state().quit.clone()
+    }
+
+    /// Waits until this process must end, whatever it is doing.
+    pub(crate) fn await_end(&self) -> Ending {
+        let mut state = self.state();
+        loop {
+            if let Some(verdict) = state.verdict.clone() {
+                return verdict;
+            }
+            if let Some(broken) = state.broken.clone() {
+                let grace = if self.rank == 0 { GRACE } else { 2 * GRACE };
+                return self
+                    .wait(state, grace, |state| state.verdict.is_some())
+                    .verdict
+                    .clone()
+                    .unwrap_or(broken);
+            }
+            state = self.changed.wait(state).unwrap_or_else(PoisonError::into_inner);
+        }
+    }
+
+    /// On rank 0: ends the others. It waits for them, since a socket that is closed early can lose its last words.
+    pub(crate) fn dismiss(&self, ending: &Ending) {
+        for rank in 1..self.hosts.len() {
+            self.notify(rank, Notice::End(ending.clone()));
+        }
+        drop(self.wait(self.state(), GRACE, |state| state.lost + 1 == self.hosts.len()));
+    }
+
+    fn notify(&self, rank: usize, notice: Notice) {
+        if let Some(link) = &self.state().links[rank] {
+            // The link's thread never ends first.
+            let _ = link.send(notice);
+        }
+    }
+
+    fn wait<'a>(
+        &self,
+        state: MutexGuard<'a, State>,
+        longest: Duration,
+        is_over: impl Fn(&State) -> bool,
+    ) -> MutexGuard<'a, State> {
+        let waited = self.changed.wait_timeout_while(state, longest, |state| !is_over(state));
+        waited.unwrap_or_else(PoisonError::into_inner).0
+    }
+
+    fn state(&self) -> MutexGuard<'_, State> {
+        self.state.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+}
+
+fn broken(why: &str) -> Ending {
+    Ending { status: BROKEN, message: Diagnostic::new(why).to_string() }
+}

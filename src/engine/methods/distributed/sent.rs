@@ -1,0 +1,42 @@
+//! Drops positions that were sent lately, so that no batch for another worker holds one twice.
+
+use std::borrow::Borrow;
+
+use super::post::{Post, ROUND_WORDS};
+use super::share::hash;
+use crate::base::budget::{Budget, Stopped};
+use crate::engine::stores::{KeySet, Packing};
+
+pub(super) struct Sent<K> {
+    positions: KeySet<K>,
+    width: usize,
+}
+
+impl<K: Packing> Sent<K> {
+    pub(super) fn new(width: usize) -> Self {
+        Sent { positions: KeySet::like(&K::new(width)), width }
+    }
+
+    /// Posts `position` to its owner, unless that has it already.
+    #[inline(always)]
+    pub(super) fn send(&mut self, position: &[u64], post: &mut Post, budget: &Budget) -> Result<(), Stopped> {
+        let hash = hash(position);
+        let owner = post.owner(hash);
+        let KeySet { keys, table } = &mut self.positions;
+        if owner == post.index || table.add(keys, K::lend(position).borrow(), hash, budget)?.1 {
+            post.put(owner, position);
+            return Ok(());
+        }
+        #[cfg(test)]
+        super::coverage::note(super::coverage::Path::DroppedDuplicate);
+        Ok(())
+    }
+
+    /// Only between rounds may it forget.
+    pub(super) fn end_round(&mut self) {
+        if self.positions.keys.len() * self.width >= ROUND_WORDS / 4 {
+            self.positions.keys.clear();
+            self.positions.table.clear();
+        }
+    }
+}
