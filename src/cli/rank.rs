@@ -5,7 +5,7 @@ use std::sync::{Mutex, OnceLock};
 
 use super::{CLUSTER, Status, explained, listener, watchdog};
 use crate::base::budget::{Limit, Stopped};
-use crate::cluster::{Cluster, Ending};
+use crate::cluster::{Cluster, Ending, wait_for_the_end};
 use crate::puzzle::Failure;
 use crate::text::{Diagnostic, printable};
 
@@ -20,15 +20,6 @@ pub(super) fn note_absence(error: &Diagnostic) {
 
 pub(super) fn begin(cluster: Cluster) -> Result<(), Failure> {
     let watch = &*CLUSTER.get_or_init(|| cluster).watch;
-    // The others would wait for ever for a thread that has unwound. Timely panics at bytes that it cannot read.
-    std::panic::set_hook(Box::new(|panic| {
-        let cause = panic.payload_as_str().unwrap_or_default();
-        watch.break_off(&format!(
-            "{} met a malformed message, or a defect: {cause}",
-            watch.hosts.name(watch.rank)
-        ));
-        wait_for_the_end();
-    }));
     watchdog::last_word(|reason| {
         let name = watch.hosts.name(watch.rank);
         if watch.rank != 0 {
@@ -95,11 +86,5 @@ fn say(ending: &Ending) {
     if !ending.message.is_empty() {
         super::progress::clear();
         let _ = writeln!(std::io::stderr(), "{}", printable(&ending.message));
-    }
-}
-
-fn wait_for_the_end() -> ! {
-    loop {
-        std::thread::park();
     }
 }

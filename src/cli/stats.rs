@@ -76,7 +76,7 @@ impl Stats {
             rows.push(("no table", obstacle.to_string()));
         }
         #[cfg(feature = "cluster")]
-        if let Some(load) = super::CLUSTER.get().map(Cluster::load) {
+        if let Some(load) = super::CLUSTER.get().and_then(Cluster::load) {
             let Load { processes, threads, most_positions, bytes_sent } = load;
             rows.push((
                 "ranks",
@@ -112,7 +112,7 @@ impl Stats {
             "methods": methods.collect::<Value>(),
         });
         #[cfg(feature = "cluster")]
-        if let Some(load) = super::CLUSTER.get().map(Cluster::load) {
+        if let Some(load) = super::CLUSTER.get().and_then(Cluster::load) {
             let Load { processes, threads, most_positions, bytes_sent } = load;
             object["hosts"] = json!({ "ranks": processes, "threads": threads, "fullest": most_positions, "sent": bytes_sent });
         }

@@ -14,7 +14,7 @@ use timely::communication::allocator::zero_copy::stream::Stream;
 use xxhash_rust::xxh3::xxh3_64_with_seed;
 
 use super::notice::Notice;
-use super::watch::Watch;
+use super::watch::{Loss, Watch, wait_for_the_end};
 
 const HEARTBEAT: Duration = Duration::from_secs(1);
 /// A peer from which no whole frame has come for so long is lost.
@@ -42,12 +42,6 @@ struct Shared {
     /// The frames that were written, and room for the next.
     writer: Mutex<(u64, Vec<u8>)>,
     bytes_sent: Arc<AtomicU64>,
-}
-
-enum Loss {
-    Closed,
-    Silent,
-    Garbled,
 }
 
 impl Link {
@@ -137,7 +131,7 @@ impl Shared {
                 Ok(count @ 1..) => buffer = &mut buffer[count..],
                 Err(ErrorKind::WouldBlock | ErrorKind::TimedOut | ErrorKind::Interrupted) => {
                     if Instant::now() > deadline {
-                        return Err(Loss::Silent);
+                        return Err(Loss::Silent(SILENCE));
                     }
                 }
                 _ => return Err(Loss::Closed),
@@ -145,25 +139,14 @@ impl Shared {
         }
         Ok(())
     }
-
-    fn lose(&self, loss: &Loss) -> ! {
-        let why = match loss {
-            Loss::Closed => "its connection was closed".into(),
-            Loss::Silent => format!("it has been silent for {} s", SILENCE.as_secs()),
-            Loss::Garbled => "its traffic is garbled".into(),
-        };
-        self.watch.lose(self.rank, &why);
-        loop {
-            std::thread::park();
-        }
-    }
 }
 
 impl Read for Link {
     fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
         while self.used == self.frame.len() {
             if let Err(loss) = self.read_frame() {
-                self.shared.lose(&loss);
+                self.shared.watch.lose(self.shared.rank, loss);
+                wait_for_the_end();
             }
         }
         let count = (&self.frame[self.used..]).read(buffer)?;

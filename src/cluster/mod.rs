@@ -22,7 +22,7 @@ use link::Link;
 use meeting::Met;
 pub(crate) use meeting::Unmet;
 pub(crate) use notice::Ending;
-pub(crate) use watch::Watch;
+pub(crate) use watch::{Watch, wait_for_the_end};
 use workers::{Station, Workers};
 
 use crate::base::budget::{Budget, Limit, Stopped};
@@ -67,7 +67,9 @@ impl Cluster {
         patience: Duration,
     ) -> Result<Cluster, Unmet> {
         let Met { streams, threads } = meeting::meet(&hosts, rank, threads, patience)?;
-        let started = Cluster::start(Watch::new(hosts, rank), streams, threads);
+        let watch = Arc::new(Watch::new(hosts, rank));
+        watch.catch_panics();
+        let started = Cluster::start(watch, streams, threads);
         started.map_err(|cause| Unmet::Absent(Diagnostic::new(format!("cannot start the workers: {cause}"))))
     }
 
@@ -75,15 +77,14 @@ impl Cluster {
     #[cfg(test)]
     pub(crate) fn of_threads(threads: usize) -> Cluster {
         let hosts = Hosts::read("hosts", "127.0.0.1:1".as_bytes()).unwrap();
-        Cluster::start(Watch::new(hosts, 0), vec![None], threads).unwrap()
+        Cluster::start(Watch::new(hosts, 0).into(), vec![None], threads).unwrap()
     }
 
     fn start(
-        watch: Watch,
+        watch: Arc<Watch>,
         streams: Vec<Option<std::net::TcpStream>>,
         threads: usize,
     ) -> std::io::Result<Cluster> {
-        let watch = Arc::new(watch);
         let bytes_sent = Arc::default();
         let mut links = Vec::new();
         for (rank, stream) in streams.into_iter().enumerate() {
@@ -94,8 +95,9 @@ impl Cluster {
         Ok(Cluster { watch, workers, threads, is_spent: AtomicBool::new(false), bytes_sent, load })
     }
 
-    pub(crate) fn load(&self) -> Load {
-        *self.load.lock().unwrap_or_else(PoisonError::into_inner)
+    /// `None` if a search was stopped, since only its end adds up the figures.
+    pub(crate) fn load(&self) -> Option<Load> {
+        (!self.is_spent.load(Relaxed)).then(|| *self.load.lock().unwrap_or_else(PoisonError::into_inner))
     }
 
     /// Compares numbers that all must share. Returns the first of them that some rank has otherwise, and that rank.

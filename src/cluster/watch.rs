@@ -2,7 +2,7 @@
 
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use std::sync::mpsc::Sender;
-use std::sync::{Condvar, Mutex, MutexGuard, PoisonError};
+use std::sync::{Arc, Condvar, Mutex, MutexGuard, PoisonError};
 use std::time::Duration;
 
 use super::hosts::Hosts;
@@ -25,11 +25,19 @@ pub(crate) struct Watch {
     changed: Condvar,
 }
 
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Loss {
+    Closed,
+    Silent(Duration),
+    Garbled,
+}
+
 #[derive(Default)]
 struct State {
     /// By rank.
     links: Vec<Option<Sender<Notice>>>,
-    lost: usize,
+    /// The peers that are known to have ended.
+    closed: usize,
     /// How the peer ended that left earliest in the run.
     quit: Option<Ending>,
     broken: Option<Ending>,
@@ -48,6 +56,17 @@ impl Watch {
             state,
             changed: Condvar::new(),
         }
+    }
+
+    /// Timely panics at bytes that it cannot read, and the others would wait for ever for a thread that has unwound.
+    pub(super) fn catch_panics(self: &Arc<Watch>) {
+        let watch = Arc::clone(self);
+        std::panic::set_hook(Box::new(move |panic| {
+            let name = watch.hosts.name(watch.rank);
+            let cause = panic.payload_as_str().unwrap_or_default();
+            watch.break_off(&format!("{name} met a malformed message, or a defect: {cause}"));
+            wait_for_the_end();
+        }));
     }
 
     pub(super) fn connect(&self, rank: usize, link: Sender<Notice>) {
@@ -82,9 +101,14 @@ impl Watch {
         self.changed.notify_all();
     }
 
-    pub(super) fn lose(&self, rank: usize, why: &str) {
+    pub(super) fn lose(&self, rank: usize, loss: Loss) {
+        let why = match loss {
+            Loss::Closed => "its connection was closed".into(),
+            Loss::Silent(time) => format!("it has been silent for {} s", time.as_secs()),
+            Loss::Garbled => "its traffic is garbled".into(),
+        };
         let message = format!("lost {}: {why}", self.hosts.name(rank));
-        self.state().lost += 1;
+        self.state().closed += usize::from(loss == Loss::Closed);
         match rank {
             0 => self.hear(Notice::End(broken(&message))),
             _ => self.break_off(&message),
@@ -141,7 +165,7 @@ impl Watch {
         for rank in 1..self.hosts.len() {
             self.notify(rank, Notice::End(ending.clone()));
         }
-        drop(self.wait(self.state(), GRACE, |state| state.lost + 1 == self.hosts.len()));
+        drop(self.wait(self.state(), GRACE, |state| state.closed + 1 == self.hosts.len()));
     }
 
     fn notify(&self, rank: usize, notice: Notice) {
@@ -168,4 +192,11 @@ impl Watch {
 
 fn broken(why: &str) -> Ending {
     Ending { status: BROKEN, message: Diagnostic::new(why).to_string() }
+}
+
+/// For a thread that has no more to do, while another ends the process.
+pub(crate) fn wait_for_the_end() -> ! {
+    loop {
+        std::thread::park();
+    }
 }

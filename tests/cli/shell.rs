@@ -1,10 +1,11 @@
 //! As much of a shell as the examples need, the same on every system.
 //!
-//! It knows quotes, `# comments`, `$?`, `|`, `< FILE`, `> FILE`, and the programs `bestplay`, `cat` and
+//! It knows quotes, `# comments`, `$?`, `|`, `< FILE`, `> FILE`, a last `&`, and the programs `bestplay`, `cat` and
 //! `echo`. Operators stand between spaces. Each stage of a pipe ends before the next begins.
 
 use std::fs;
 use std::io::{Read, Seek, Write};
+use std::process::Child;
 
 use crate::run::Folder;
 
@@ -12,18 +13,24 @@ pub struct Shell {
     pub folder: Folder,
     /// The exit status of the last command.
     pub status: i32,
+    /// What was started with `&`. It is waited for after the next line.
+    background: Option<Child>,
 }
 
 type Result<T> = std::result::Result<T, Box<dyn std::error::Error>>;
 
 impl Shell {
     pub fn new(folder: Folder) -> Shell {
-        Shell { folder, status: 0 }
+        Shell { folder, status: 0, background: None }
     }
 
     /// Runs a line, and returns output and messages together, as a terminal would show them.
     pub fn run(&mut self, line: &str) -> Result<String> {
         let words = shlex::split(&line.replace("$?", &self.status.to_string())).ok_or("unclosed quote")?;
+        if let ["bestplay", arguments @ .., "&"] = &words.iter().map(String::as_str).collect::<Vec<_>>()[..] {
+            self.background = Some(self.folder.command(arguments, "").spawn()?);
+            return Ok(String::new());
+        }
         let mut screen = tempfile::tempfile()?;
         let mut stages = words.split(|word| word == "|").peekable();
         let mut piped = Vec::new();
@@ -38,6 +45,10 @@ impl Shell {
             if let Some(name) = file {
                 fs::write(self.folder.path(name), std::mem::take(&mut piped))?;
             }
+        }
+        if let Some(child) = self.background.take() {
+            let output = child.wait_with_output()?;
+            piped.extend([output.stdout, output.stderr].concat());
         }
         screen.write_all(&piped)?;
         screen.rewind()?;

@@ -89,7 +89,7 @@ fn what_cannot_be_shared_is_refused_with_the_reason() {
         ("cost += k }\nminimize cost", "two moves differ in cost"),
         ("cost += 0 }\nminimize cost", "or one is free"),
         ("cost += 1 }\nmaximize cost", "line 3 may improve the score"),
-        ("cost += k }\nminimize moves, cost", "a second score"),
+        ("cost += k }\nminimize moves then cost", "a second score"),
     ] {
         ranks
             .folder

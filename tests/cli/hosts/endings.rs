@@ -9,7 +9,7 @@ use crate::run::run;
 #[test]
 fn a_mismatch_is_named_on_every_rank() {
     let ranks = Ranks::new(3);
-    let rules = "option least = 0\ninput top: 1..99\nstate x: 0..99\nmove up { x += 1 }\ngoal x == top\nminimize moves";
+    let rules = "option least: 0..9 = 0\ninput top: 1..99\nstate x: 0..99\nmove up { x += 1 }\ngoal x == top\nminimize moves";
     ranks.folder.write("a.game", rules);
     ranks.folder.write("b.game", rules.replace("+= 1", "+= 2"));
     for (arguments, input, name) in [

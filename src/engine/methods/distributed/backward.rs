@@ -2,7 +2,7 @@
 
 use std::sync::OnceLock;
 
-use super::post::{ROUND_WORDS, Rounds};
+use super::post::Rounds;
 use super::sent::Sent;
 use super::share::hash;
 use super::worker::Worker;
@@ -118,7 +118,7 @@ impl<K: Packing> Worker<'_, K> {
                     sent.send(&entry[..width], &mut self.post, self.budget)?;
                 }
             }
-            sent.end_round();
+            sent.end_round(&self.post);
             for positions in rounds.swap(&mut self.post, width)? {
                 // What no play reaches is not found.
                 self.share.find_all(&positions, width, |at, _| match reached.bits().insert::<false>(at) {
@@ -177,11 +177,11 @@ impl<K: Packing> Worker<'_, K> {
         let mut has_more = true;
         while has_more {
             let mut link_count = 0;
-            for link in links.by_ref().take(ROUND_WORDS) {
+            for link in links.by_ref().take(self.post.round_words) {
                 self.post.put(link.worker as usize, &[link.source.into()]);
                 link_count += 1;
             }
-            let (batches, has_any_more) = self.post.swap(1, link_count == ROUND_WORDS)?;
+            let (batches, has_any_more) = self.post.swap(1, link_count == self.post.round_words)?;
             has_more = has_any_more;
             for (sender, sources) in batches.into_iter().enumerate() {
                 for source in sources {

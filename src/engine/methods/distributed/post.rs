@@ -5,13 +5,17 @@ use std::ops::Range;
 use super::team::{Batch, Exchange};
 use crate::base::budget::{Budget, Stopped};
 
-/// A worker ends its round with the position whose records take it past so many words.
-pub(super) const ROUND_WORDS: usize = if cfg!(test) { 12 } else { 1 << 16 };
+/// The least [`Post::round_words`].
+const ROUND_WORDS: usize = if cfg!(test) { 12 } else { 1 << 16 };
+/// Among very many workers a round is larger, so that a batch still outweighs its headers.
+const BATCH_WORDS: usize = if cfg!(test) { 3 } else { 256 };
 
 pub(super) struct Post<'a> {
     exchange: &'a mut dyn Exchange,
     budget: &'a Budget<'a>,
     pub(super) index: usize,
+    /// A worker ends its round with the position whose records take it past so many words.
+    pub(super) round_words: usize,
     /// By worker.
     outgoing: Vec<Vec<u64>>,
     /// The words in all of `outgoing`.
@@ -27,7 +31,8 @@ pub(super) struct Rounds {
 impl<'a> Post<'a> {
     pub(super) fn new(exchange: &'a mut dyn Exchange, budget: &'a Budget<'a>) -> Post<'a> {
         let outgoing = vec![Vec::new(); exchange.workers()];
-        Post { index: exchange.index(), exchange, budget, outgoing, waiting: 0 }
+        let round_words = ROUND_WORDS.max(BATCH_WORDS * exchange.workers());
+        Post { index: exchange.index(), round_words, exchange, budget, outgoing, waiting: 0 }
     }
 
     pub(super) fn workers(&self) -> usize {
@@ -118,7 +123,7 @@ impl Rounds {
     #[inline(always)]
     pub(super) fn next(&mut self, post: &Post) -> Result<Option<usize>, Stopped> {
         post.budget.pace(self.items.start)?;
-        Ok(if post.waiting < ROUND_WORDS { self.items.next() } else { None })
+        Ok(if post.waiting < post.round_words { self.items.next() } else { None })
     }
 
     /// Ends a round, and returns the records from each worker.

@@ -2,7 +2,7 @@
 
 use std::borrow::Borrow;
 
-use super::post::{Post, ROUND_WORDS};
+use super::post::Post;
 use super::share::hash;
 use crate::base::budget::{Budget, Stopped};
 use crate::engine::stores::{KeySet, Packing};
@@ -33,8 +33,8 @@ impl<K: Packing> Sent<K> {
     }
 
     /// Only between rounds may it forget.
-    pub(super) fn end_round(&mut self) {
-        if self.positions.keys.len() * self.width >= ROUND_WORDS / 4 {
+    pub(super) fn end_round(&mut self, post: &Post) {
+        if self.positions.keys.len() * self.width >= post.round_words / 4 {
             self.positions.keys.clear();
             self.positions.table.clear();
         }

@@ -145,7 +145,7 @@ impl<'a, K: Packing> Worker<'a, K> {
                     self.budget.push(&mut self.finishers, at as u32)?;
                 }
             }
-            sent.end_round();
+            sent.end_round(&self.post);
             for (sender, positions) in rounds.swap(&mut self.post, width)?.iter().enumerate() {
                 self.receive(sender, positions)?;
             }

@@ -5,7 +5,7 @@ use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 use super::deep::generator::{counters, shuffle};
 use super::generator::{Filters, program};
 use super::survey::Survey;
-use super::{CHECKED, INTERPRETED, NATIVE, budget, case, for_seeds, message, with_options};
+use super::{CHECKED, INTERPRETED, NATIVE, budget, case, for_seeds, message, read, with_options};
 use crate::base::budget::{Budget, Stopped};
 use crate::base::tally::Counting;
 use crate::cluster::Cluster;
@@ -40,7 +40,9 @@ fn hold_to_one_machine(games: u64, write: impl Fn(u64) -> String) -> [usize; 3] 
     let mut kinds = [0; 3];
     for_seeds(games, write, |seed, rules| {
         let options = if seed % 8 == 0 { NATIVE } else { INTERPRETED };
-        let alone = with_options(&case(rules), RunOptions { estimate: false, ..options });
+        // A few random programs fail in their constants.
+        let Ok(case) = read(rules, "", &budget(None)) else { return };
+        let alone = with_options(&case, RunOptions { estimate: false, ..options });
         let survey = Survey::new(&alone);
         // Past its goals a game can be far larger.
         let is_small = |goals| alone.explore(goals, &budget(None).for_positions(300)).map_err(message);
@@ -83,7 +85,7 @@ fn puzzles_are_explored_and_solved_as_on_one_machine() {
 
 #[test]
 fn random_programs_give_the_same_answers_and_errors() {
-    let [solved, _, faulty] = hold_to_one_machine(200, |seed| program(seed, Filters::Where));
+    let [solved, _, faulty] = hold_to_one_machine(400, |seed| program(seed, Filters::Where));
     assert!(solved > 20 && faulty > 3, "{solved}, {faulty}");
 }
 
