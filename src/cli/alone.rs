@@ -1,6 +1,9 @@
 //! What stands for `--hosts` in a program that is built without it.
 
 pub(super) mod hosts {
+    use std::io::{self, Write};
+    use std::path::Path;
+
     use crate::base::budget::Budget;
     use crate::cli::input::GameArgs;
     use crate::cli::limits::LimitArgs;
@@ -12,6 +15,14 @@ pub(super) mod hosts {
     impl HostArgs {
         pub(in crate::cli) fn are_given(&self) -> bool {
             false
+        }
+
+        pub(in crate::cli) fn among<'a>(&self, others: Vec<&'a Path>) -> Vec<&'a Path> {
+            others
+        }
+
+        pub(in crate::cli) fn flush_cases(&self, _: &mut dyn Write) -> io::Result<()> {
+            Ok(())
         }
 
         pub(in crate::cli) fn join(&self, _: &GameArgs, _: &LimitArgs, _: &Budget) -> Result<(), Failure> {

@@ -47,7 +47,7 @@ impl Count {
         self.hosts.join(&self.input.game, &self.limits, &budget)?;
         let (puzzle, settings) = self.input.game.load()?;
         let want = Want::SCORE.and_count(self.modulus.clone().map_or(Counting::Exact, Counting::Modulo));
-        self.output.write(&self.input.sources(), |out: &mut dyn Write| {
+        self.output.write(&self.hosts.among(self.input.sources()), |out: &mut dyn Write| {
             let mut status = Status::Done;
             let cases = chosen(puzzle.read(&mut self.input.open(&*puzzle)?, &settings, &budget)?, self.case)?;
             let options = [
@@ -57,6 +57,7 @@ impl Count {
             ];
             self.hosts.agree(&self.input.game, &options, &*puzzle, &cases, &budget)?;
             for (index, case) in cases.iter().enumerate() {
+                self.hosts.flush_cases(out)?;
                 let solved = case.solve(&case.start(), &want, &budget)?;
                 let (best, count) = solved.map(|solved| (solved.best, solved.count)).unzip();
                 let count = count.flatten().map_or("0".into(), |count| count.to_string());

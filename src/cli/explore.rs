@@ -52,7 +52,8 @@ impl Explore {
     pub(super) fn run(&self) -> Result<Status, Failure> {
         let budget = self.limits.budget();
         self.hosts.join(&self.case.input.game, &self.limits, &budget)?;
-        self.output.write(&self.case.sources(), |out: &mut dyn Write| {
+        let sources = self.hosts.among(self.case.sources());
+        self.output.write(&sources, |out: &mut dyn Write| {
             let (puzzle, settings, case) = self.case.read_with_game(&budget)?;
             let options = [
                 ("the command", "explore".into()),
@@ -76,7 +77,7 @@ impl Explore {
                 let position = case.after(route, &budget)?;
                 if let Some(path) = &self.save_hardest {
                     let text = restart(&*puzzle, &settings, &*case, &position, &budget)?;
-                    save(&[(Some(path), text)], &self.case.sources())?;
+                    save(&[(Some(path), text)], &sources)?;
                 }
                 hardest = Some((
                     moves,

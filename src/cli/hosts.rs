@@ -2,7 +2,8 @@
 
 use std::fs::File;
 use std::hash::Hasher;
-use std::path::PathBuf;
+use std::io::{self, Write};
+use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use clap::Args;
@@ -39,6 +40,17 @@ pub(super) struct HostArgs {
 impl HostArgs {
     pub(super) fn are_given(&self) -> bool {
         self.hosts.is_some()
+    }
+
+    /// `others` with the hosts file, which no output may replace either.
+    pub(super) fn among<'a>(&'a self, mut others: Vec<&'a Path>) -> Vec<&'a Path> {
+        others.extend(self.hosts.as_deref());
+        others
+    }
+
+    /// Between cases. The loss of a rank can end the next at once, and must not cut an earlier answer short.
+    pub(super) fn flush_cases(&self, out: &mut dyn Write) -> io::Result<()> {
+        if self.are_given() { out.flush() } else { Ok(()) }
     }
 
     /// Meets the other processes, if there are any. Every later search is then shared with them.

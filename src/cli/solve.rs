@@ -49,7 +49,7 @@ impl Solve {
         let budget = self.limits.budget();
         self.hosts.join(&self.input.game, &self.limits, &budget)?;
         let (puzzle, settings) = self.input.game.load()?;
-        self.output.write(&self.input.sources(), |out: &mut dyn Write| {
+        self.output.write(&self.hosts.among(self.input.sources()), |out: &mut dyn Write| {
             let mut input = self.input.open(&*puzzle)?;
             if !self.play
                 && !self.hosts.are_given()
@@ -77,6 +77,7 @@ impl Solve {
                 if self.answer(&*case, out, &budget)? == Status::No {
                     status = no_play_in(index, count);
                 }
+                self.hosts.flush_cases(out)?;
             }
             Ok(status)
         })

@@ -51,6 +51,7 @@ impl Link {
         watch: &Arc<Watch>,
         bytes_sent: &Arc<AtomicU64>,
     ) -> io::Result<Link> {
+        socket.set_nonblocking(false)?;
         socket.set_read_timeout(Some(HEARTBEAT / 4))?;
         let (watch, bytes_sent) = (Arc::clone(watch), Arc::clone(bytes_sent));
         let shared = Arc::new(Shared { socket, rank, watch, writer: Mutex::default(), bytes_sent });
@@ -129,7 +130,9 @@ impl Shared {
         while !buffer.is_empty() {
             match (&self.socket).read(buffer).map_err(|cause| cause.kind()) {
                 Ok(count @ 1..) => buffer = &mut buffer[count..],
-                Err(ErrorKind::WouldBlock | ErrorKind::TimedOut | ErrorKind::Interrupted) => {
+                // It may be this process that was suspended.
+                Err(ErrorKind::Interrupted) => {}
+                Err(ErrorKind::WouldBlock | ErrorKind::TimedOut) => {
                     if Instant::now() > deadline {
                         return Err(Loss::Silent(SILENCE));
                     }

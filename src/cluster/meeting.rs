@@ -14,7 +14,7 @@ const VERSION: &str = concat!(env!("CARGO_PKG_VERSION"), "/1");
 const LONGEST_GREETING: u64 = 200;
 /// A caller that says nothing for so long is dropped.
 const GREETING_TIME: Duration = Duration::from_secs(5);
-/// After a mismatch the meeting goes on for so long, so that the others hear of it too.
+/// After a mismatch or a loss the meeting goes on for so long, so that all who are near learn of a mismatch.
 const LINGER: Duration = Duration::from_secs(2);
 const POLL: Duration = Duration::from_millis(2);
 const REDIAL: Duration = Duration::from_millis(20);
@@ -58,13 +58,22 @@ pub(super) fn meet(hosts: &Hosts, rank: usize, threads: usize, patience: Duratio
     let mut met = Met { streams: (0..hosts.len()).map(|_| None).collect(), threads };
     let mut absent: Vec<usize> = (0..hosts.len()).filter(|&other| other != rank).collect();
     let mut first_mismatch = None;
+    let mut first_lost = None;
     while !absent.is_empty() && Instant::now() < deadline {
         if let Ok((stream, _)) = listener.accept() {
             let (own, arrive) = (own.clone(), arrive.clone());
             spawn(move || drop(greet(stream, &own, None, &arrive)));
             continue;
         }
-        let Ok((theirs, stream, called)) = arrivals.recv_timeout(POLL) else { continue };
+        let arrival = arrivals.recv_timeout(POLL);
+        for (other, stream) in met.streams.iter_mut().enumerate() {
+            if stream.take_if(|stream| is_closed(stream)).is_some() {
+                deadline = deadline.min(Instant::now() + LINGER);
+                first_lost.get_or_insert(other);
+                absent.push(other);
+            }
+        }
+        let Ok((theirs, stream, called)) = arrival else { continue };
         let was_absent = absent.contains(&theirs.rank);
         absent.retain(|&other| other != theirs.rank);
         let is_expected = was_absent && called.map_or(theirs.rank > rank, |called| called == theirs.rank);
@@ -82,11 +91,28 @@ pub(super) fn meet(hosts: &Hosts, rank: usize, threads: usize, patience: Duratio
     if absent.is_empty() {
         return Ok(met);
     }
-    let names: Vec<String> = absent.iter().map(|&other| hosts.name(other)).collect();
-    let message = format!("{} did not come within {:.1} s", names.join(", "), patience.as_secs_f64());
+    if let Some(lost) = first_lost {
+        let message = format!("lost {} before all had met", hosts.name(lost));
+        return Err(Unmet::Absent(
+            Diagnostic::new(message).note(format!("absent: {}", names(hosts, &absent))),
+        ));
+    }
+    let message = format!("{} did not come within {:.1} s", names(hosts, &absent), patience.as_secs_f64());
     Err(Unmet::Absent(
         Diagnostic::new(message).help("start every rank of the hosts file; --wait gives them longer"),
     ))
+}
+
+fn names(hosts: &Hosts, ranks: &[usize]) -> String {
+    ranks.iter().map(|&rank| hosts.name(rank)).collect::<Vec<_>>().join(", ")
+}
+
+/// The stream must not block.
+fn is_closed(stream: &TcpStream) -> bool {
+    match stream.peek(&mut [0]) {
+        Ok(count) => count == 0,
+        Err(cause) => !matches!(cause.kind(), io::ErrorKind::WouldBlock | io::ErrorKind::Interrupted),
+    }
 }
 
 fn listen(hosts: &Hosts, rank: usize) -> Result<TcpListener, Diagnostic> {
@@ -134,6 +160,7 @@ fn greet(
     // What follows the line is not ours to read.
     BufReader::with_capacity(1, &stream).take(LONGEST_GREETING).read_line(&mut line)?;
     let theirs = Greeting::parse(&line).ok_or(io::ErrorKind::InvalidData)?;
+    stream.set_nonblocking(true)?;
     // If the meeting is over, the stream is closed.
     let _ = arrive.send((theirs, stream, called));
     Ok(())

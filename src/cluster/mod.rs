@@ -113,6 +113,7 @@ impl Cluster {
             Ok(0)
         };
         self.run(&work, budget)?;
+        self.watch.is_answering.store(false, Relaxed);
         let all = all.into_inner().unwrap_or_default();
         for term in 0..terms.len() {
             if let Some(worker) = all.iter().position(|other| other.words.get(term) != all[0].words.get(term))
@@ -144,6 +145,7 @@ fn gather(exchange: &mut dyn Exchange, words: &[u64], budget: &Budget) -> Result
 
 impl Team for Cluster {
     fn run(&self, work: Work, budget: &Budget) -> Result<(), Stopped> {
+        self.watch.is_answering.store(false, Relaxed);
         let first_stop = OnceLock::new();
         self.workers.each(|station| {
             let mut member = Member { cluster: self, station };
@@ -157,6 +159,7 @@ impl Team for Cluster {
             return Err(stopped);
         }
         self.watch.note_search_done();
+        self.watch.is_answering.store(true, Relaxed);
         Ok(())
     }
 }

@@ -1,6 +1,6 @@
 //! How a run ends. Rank 0 decides it, and the others end as it says, unless they lose it.
 
-use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
+use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
 use std::sync::mpsc::Sender;
 use std::sync::{Arc, Condvar, Mutex, MutexGuard, PoisonError};
 use std::time::Duration;
@@ -21,6 +21,8 @@ pub(crate) struct Watch {
     searches: AtomicU64,
     /// No more than so many can be.
     most_searches: AtomicU64,
+    /// It has found an answer, and begun no further search.
+    pub(super) is_answering: AtomicBool,
     state: Mutex<State>,
     changed: Condvar,
 }
@@ -53,6 +55,7 @@ impl Watch {
             rank,
             searches: 0.into(),
             most_searches: u64::MAX.into(),
+            is_answering: false.into(),
             state,
             changed: Condvar::new(),
         }
@@ -150,11 +153,12 @@ impl Watch {
             }
             if let Some(broken) = state.broken.clone() {
                 let grace = if self.rank == 0 { GRACE } else { 2 * GRACE };
-                return self
-                    .wait(state, grace, |state| state.verdict.is_some())
-                    .verdict
-                    .clone()
-                    .unwrap_or(broken);
+                state = self.wait(state, grace, |state| state.verdict.is_some());
+                // Rank 0 must not be cut off in the middle of an answer, however slowly that is read.
+                if state.verdict.is_none() && (self.rank != 0 || !self.is_answering.load(Relaxed)) {
+                    return broken;
+                }
+                continue;
             }
             state = self.changed.wait(state).unwrap_or_else(PoisonError::into_inner);
         }

@@ -78,7 +78,9 @@ impl RulesCase {
     }
 
     pub(super) fn unfit_for_team(&self, obstacle: Obstacle) -> Failure {
-        let message = format!("--hosts solves only games whose moves all cost the same, and here {obstacle}");
+        let message = format!(
+            "--hosts solves only games whose moves all cost the same and more than nothing: here {obstacle}"
+        );
         let mut error = Diagnostic::new(message);
         if self.rules.program.has_cases() {
             error = error.note(format!("in case {}", self.number));

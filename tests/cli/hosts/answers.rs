@@ -80,6 +80,10 @@ fn only_rank_0_writes_files() {
         assert_eq!(ranks.folder.read("first.out"), ranks.folder.read("alone.out"));
         assert!(!ranks.folder.files().iter().any(|name| name.starts_with("second")));
     }
+    for command in ["solve -o", "count -o", "explore -o", "explore --save-hardest"] {
+        let outcome = ranks.run(&format!("{command} hosts pancakes"), "3  2 3 1");
+        outcome.fails(2, &["hosts is both the input and the output"]);
+    }
 }
 
 #[test]
@@ -87,7 +91,7 @@ fn what_cannot_be_shared_is_refused_with_the_reason() {
     let ranks = Ranks::new(2);
     for (score, reason) in [
         ("cost += k }\nminimize cost", "two moves differ in cost"),
-        ("cost += 0 }\nminimize cost", "or one is free"),
+        ("cost += 0 }\nminimize cost", "a move is free"),
         ("cost += 1 }\nmaximize cost", "line 3 may improve the score"),
         ("cost += k }\nminimize moves then cost", "a second score"),
     ] {

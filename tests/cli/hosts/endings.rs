@@ -1,5 +1,6 @@
 //! Mismatches, limits and lost peers.
 
+use std::io::Read;
 use std::net::TcpListener;
 use std::time::Duration;
 
@@ -45,11 +46,11 @@ fn a_missing_rank_is_named_by_all_others() {
         let present = (0..3).filter(|&rank| rank != missing);
         let started: Vec<_> =
             present.map(|rank| ranks.start(rank, &format!("solve hanoi {patience}"), "3 3")).collect();
-        for rank in started {
-            rank.wait().fails(
-                3,
-                &[&format!("rank {missing} ({})", ranks.addresses[missing]), "did not come within 4.0 s"],
-            );
+        let outcomes: Vec<_> = started.into_iter().map(Rank::wait).collect();
+        // The first to give up ends the other.
+        assert!(outcomes.iter().any(|outcome| outcome.stderr.contains("did not come within 4.0 s")));
+        for outcome in outcomes {
+            outcome.fails(3, &[&format!("rank {missing} ({})", ranks.addresses[missing])]);
         }
     }
 }
@@ -97,6 +98,23 @@ fn a_rank_that_is_killed_ends_the_others_and_leaves_the_output_file() {
     }
 }
 
+#[test]
+fn an_answer_that_is_found_is_printed_whole_however_slowly_it_is_read() {
+    let ranks = Ranks::new(2);
+    let label = "x".repeat(20_000);
+    let rules = format!("state x: 0..50\nmove up as \"{label}\" {{ x += 1 }}\ngoal x == 50\nminimize moves");
+    ranks.folder.write("long.game", rules);
+    let mut started = ranks.start_all("solve long.game --play", "");
+    let mut stdout = started[0].child().stdout.take().unwrap();
+    let mut answer = vec![0];
+    stdout.read_exact(&mut answer).unwrap();
+    drop(started.pop());
+    std::thread::sleep(Duration::from_secs(3));
+    stdout.read_to_end(&mut answer).unwrap();
+    assert!(answer == ranks.folder.run("solve long.game --play", "").answer().as_bytes());
+    assert_eq!(started.remove(0).wait().answer(), "");
+}
+
 #[cfg(unix)]
 #[test]
 fn a_silent_rank_ends_the_others() {
@@ -109,7 +127,10 @@ fn a_silent_rank_ends_the_others() {
         rank.wait().fails(3, &["lost rank 1 (", "silent for 10 s"]);
     }
     kill_process(Pid::from_child(frozen.child()), Signal::CONT).unwrap();
-    assert_eq!(frozen.wait().status, Some(3));
+    // It hears why, or finds the connection closed. It must not take the others for silent.
+    let outcome = frozen.wait();
+    assert!(outcome.stderr.contains("lost rank 1 (") || outcome.stderr.contains("was closed"), "{outcome:?}");
+    outcome.fails(3, &[]);
 }
 
 #[test]

@@ -74,6 +74,17 @@ fn a_greeting_with_another_version_or_a_taken_rank_is_refused() {
 }
 
 #[test]
+fn a_rank_that_leaves_before_all_have_come_is_named_without_waiting() {
+    let ranks = Ranks::new(3);
+    let first = ranks.start(0, "solve hanoi --wait 600", "3 4");
+    let mut stream = call(&ranks.addresses[0]);
+    let words = greeting(&mut stream);
+    answer_as(&mut stream, words, 1);
+    drop(stream);
+    first.wait().fails(3, &["lost rank 1 (", "absent: rank 2 ("]);
+}
+
+#[test]
 fn a_sound_frame_that_timely_cannot_read_is_no_panic() {
     // Its header has the channel, the sender, the range of receivers, the length and a number.
     for (channel, receiver) in [(0, 77), (1, 0), (2, 0), (3, 0)] {

@@ -14,6 +14,7 @@ use crate::engine::word_space::each_offer;
 /// Deriving the moves into a position may take about as long as storing them would, and at most a second or so.
 const FUEL_PER_POSITION: u64 = if cfg!(test) { 1 << 20 } else { 16 };
 const MOST_FUEL: u64 = 1 << 27;
+const LEVELS_BETWEEN_LOOKS: u64 = 16;
 const NO_MOVE: u32 = u32::MAX;
 
 /// The workers of a process derive it once.
@@ -47,9 +48,8 @@ struct StoredMove {
 impl<K: Packing> Worker<'_, K> {
     /// All workers together hold `positions`.
     pub(super) fn finishing(&mut self, positions: u64, inverse: &Inverse) -> Result<Finishing, Stopped> {
-        let mut finishing = Finishing { positions: 0, hardest: None };
         if self.post.sum([self.goals.len() as u32, self.finishers.len() as u32])? == [0, 0] {
-            return Ok(finishing);
+            return Ok(Finishing { positions: 0, hardest: None });
         }
         let sources = match self.derive(positions, inverse)? {
             Some(backward) => Sources::Derived(backward),
@@ -61,20 +61,27 @@ impl<K: Packing> Worker<'_, K> {
         level.retain(is_new);
         let mut next = std::mem::take(&mut self.finishers);
         next.retain(is_new);
+        let mut own = 0;
+        let mut deepest = (0, Vec::new());
         for moves in 0.. {
-            let [size] = self.post.sum([level.len() as u32])?;
-            // A game may end by moves that finish alone.
-            if size == 0 && moves > 0 {
+            // Asking takes a round of its own, and so does an empty level. Level 0 is empty if only moves finish.
+            if moves % LEVELS_BETWEEN_LOOKS == 1 && self.post.sum([level.len() as u32])? == [0] {
                 break;
             }
             match &sources {
                 Sources::Derived(backward) => self.undo_moves(*backward, &level, &reached, &mut next)?,
                 Sources::Stored(stored) => self.follow_moves(stored, &level, &reached, &mut next)?,
             }
-            finishing = Finishing { positions: finishing.positions + size, hardest: Some((moves, level)) };
+            own += level.len() as u32;
+            if !level.is_empty() {
+                deepest = (moves, level);
+            }
             level = std::mem::take(&mut next);
         }
-        Ok(finishing)
+        let [positions] = self.post.sum([own])?;
+        let most = self.post.gather([deepest.0])?.into_iter().map(|[moves]| moves).max().unwrap_or(0);
+        let hardest = if deepest.0 == most { deepest.1 } else { Vec::new() };
+        Ok(Finishing { positions, hardest: Some((most as usize, hardest)) })
     }
 
     /// `None` unless every worker has it.

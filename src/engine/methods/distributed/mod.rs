@@ -146,7 +146,6 @@ impl Job for Solving<'_> {
     fn run<K: Packing>(&self, worker: &mut Worker<K>) -> Result<Solved, Halt> {
         let Solving(traits, request) = *self;
         let budget = worker.budget;
-        let unequal = Ok(Err(Obstacle::new("two moves differ in cost, or one is free")));
         let mut cost = None;
         let mut score = 0i64;
         let mut all = 0;
@@ -165,10 +164,12 @@ impl Job for Solving<'_> {
             }
             let moves = worker.expand(if is_last { Next::Nothing } else { Next::Layer })?;
             if let Some((least, most)) = moves.points {
+                if least == 0 || most == 0 {
+                    return Ok(Err(Obstacle::new("a move is free")));
+                }
                 // From the last layer, only a free move could still tie.
-                let differs = !is_last && (least != most || *cost.get_or_insert(least) != least);
-                if differs || least == 0 || most == 0 {
-                    return unequal;
+                if !is_last && (least != most || *cost.get_or_insert(least) != least) {
+                    return Ok(Err(Obstacle::new("two moves differ in cost")));
                 }
             }
             if moves.has_fault {

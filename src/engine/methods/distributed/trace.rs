@@ -138,21 +138,30 @@ impl<K: Packing> Worker<'_, K> {
                     self.mark(at, counting.map(|_| &one), &mut marked, marks)?;
                 }
             }
+            let mut hits = Vec::new();
             for (asker, questions) in rounds.swap(&mut self.post, width + 1)?.iter().enumerate() {
                 self.share.find_all(questions, width + 1, |at, source| {
                     if next_layer.contains(&at) && marks.bits().contains(at) {
-                        let ways = counting.map_or(Ways::Small(0), |_| later.ways.get(at - later.first));
-                        put_ways(asker, source[0], ways, &mut self.post);
+                        hits.push((asker, source[0], at - later.first));
                     }
                     Ok(())
                 })?;
             }
-            for (owner, replies) in self.post.swap(2, false)?.0.iter().enumerate() {
-                for (at, ways) in each_ways(replies, counting) {
-                    if !layer.contains(&at) {
-                        return Err(self.post.reject(owner));
+            // A count can be of any length, so the replies may need several rounds.
+            let mut replying = Rounds::over(0..hits.len());
+            while !replying.are_over {
+                while let Some(hit) = replying.next(&self.post)? {
+                    let (asker, source, target) = hits[hit];
+                    let ways = counting.map_or(Ways::Small(0), |_| later.ways.get(target));
+                    put_ways(asker, source, ways, &mut self.post);
+                }
+                for (owner, replies) in replying.swap(&mut self.post, 2)?.iter().enumerate() {
+                    for (at, ways) in each_ways(replies, counting) {
+                        if !layer.contains(&at) {
+                            return Err(self.post.reject(owner));
+                        }
+                        self.mark(at, ways.as_ref(), &mut marked, marks)?;
                     }
-                    self.mark(at, ways.as_ref(), &mut marked, marks)?;
                 }
             }
         }

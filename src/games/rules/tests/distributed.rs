@@ -1,5 +1,6 @@
 //! A team of Timely's workers, here the threads of one process, held to one machine.
 
+use std::fmt;
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
 use super::deep::generator::{counters, shuffle};
@@ -98,19 +99,45 @@ fn counts_of_many_words_cross_between_workers() {
     assert_eq!(format!("{:x}", found.unwrap().unwrap().count.unwrap()), format!("1{}", "0".repeat(70)));
 }
 
-/// A team whose second worker sets some bits in one of the words that it sends.
-#[derive(Debug)]
-struct Unsound {
-    team: &'static Cluster,
-    words_before: AtomicUsize,
-    bits: u64,
+#[test]
+fn long_counts_are_sent_in_rounds_of_the_usual_size() {
+    let rules = "state x: 0..201\nmove many(k: 1..300) { require x == 0; x = 1 }\n\
+                 move on(k: 1..16) { require x > 0; x += 1 }\ngoal x == 201\nminimize moves";
+    let most_words = &*Box::leak(Box::new(AtomicUsize::new(0)));
+    let note = move |_, batches: &mut [Batch]| {
+        for batch in batches {
+            most_words.fetch_max(batch.words.len(), Relaxed);
+        }
+    };
+    let case = shared(&case(rules), tapped(team(2), note), Choice::Automatic);
+    case.solve(&case.start(), &Want::SCORE.and_count(Counting::Exact), &budget(None)).unwrap();
+    // The questions of one position are not split, but their replies are 13 times as long.
+    assert_eq!(most_words.load(Relaxed), 2 * 300);
 }
 
-struct Tampering<'a>(&'a mut dyn Exchange, &'a Unsound);
+/// A team that shows what each worker sends to a function, which may change it.
+struct Tapped {
+    team: &'static Cluster,
+    tap: Box<Tap>,
+}
 
-impl Team for Unsound {
+type Tap = dyn Fn(usize, &mut [Batch]) + Sync;
+
+struct Tampering<'a>(&'a mut dyn Exchange, &'a Tap);
+
+fn tapped(team: &'static Cluster, tap: impl Fn(usize, &mut [Batch]) + Sync + 'static) -> &'static Tapped {
+    Box::leak(Box::new(Tapped { team, tap: Box::new(tap) }))
+}
+
+impl fmt::Debug for Tapped {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.team.fmt(f)
+    }
+}
+
+impl Team for Tapped {
     fn run(&self, work: Work, budget: &Budget) -> Result<(), Stopped> {
-        self.team.run(&|exchange| work(&mut Tampering(exchange, self)), budget)
+        self.team.run(&|exchange| work(&mut Tampering(exchange, &self.tap)), budget)
     }
 }
 
@@ -124,14 +151,7 @@ impl Exchange for Tampering<'_> {
     }
 
     fn swap(&mut self, mut batches: Vec<Batch>, budget: &Budget) -> Result<Vec<Batch>, Stopped> {
-        // A position of this game has two words, and no other record has.
-        if self.index() == 1 && batches[0].stride == 2 {
-            for word in &mut batches[0].words {
-                if self.1.words_before.fetch_sub(1, Relaxed) == 0 {
-                    *word |= self.1.bits;
-                }
-            }
-        }
+        (self.1)(self.index(), &mut batches);
         self.0.swap(batches, budget)
     }
 
@@ -147,7 +167,17 @@ fn a_value_outside_its_range_never_reaches_native_code() {
     let case = with_options(&case(rules), CHECKED);
     for (words_before, bits) in [(0, 7), (3, 7), (10, 7 << 3), (20, 1 << 63), (21, 1 << 40)] {
         let team = team(2);
-        let unsound = Box::leak(Box::new(Unsound { team, words_before: words_before.into(), bits }));
+        let words_before = AtomicUsize::new(words_before);
+        let unsound = tapped(team, move |sender, batches| {
+            // A position of this game has two words, and no other record has.
+            if sender == 1 && batches[0].stride == 2 {
+                for word in &mut batches[0].words {
+                    if words_before.fetch_sub(1, Relaxed) == 0 {
+                        *word |= bits;
+                    }
+                }
+            }
+        });
         assert!(shared(&case, unsound, Choice::Automatic).explore(Goals::Stop, &budget(None)).is_err());
         assert!(team.watch.breakdown().unwrap().message.contains("sent a malformed batch"));
     }
