@@ -50,7 +50,8 @@ fn hold_to_one_machine(games: u64, write: impl Fn(u64) -> String) -> [usize; 3] 
         if !survey.is_complete || is_small(Goals::Pass).is_err_and(|error| error.contains("the limit")) {
             return;
         }
-        let choice = if seed % 5 == 0 { Choice::Plain } else { Choice::Automatic };
+        // Not knowing that no move is free, `--plain` looks a layer further, and may meet an error there.
+        let choice = if seed % 5 == 0 && !survey.has_fault() { Choice::Plain } else { Choice::Automatic };
         let together = shared(&alone, teams[(seed / 8 + seed) as usize % teams.len()], choice);
         for goals in [Goals::Stop, Goals::Pass] {
             let explore = |case: &RulesCase| case.explore(goals, &budget(None)).map_err(message);
