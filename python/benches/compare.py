@@ -65,6 +65,7 @@ def ctrl_c() -> None:
     delays = []
     for after in 0.3, 0.7, 1.1:
         sent = time.perf_counter() + after
+        signal.signal(signal.SIGINT, signal.default_int_handler)
         threading.Timer(after, os.kill, (os.getpid(), signal.SIGINT)).start()
         try:
             _ = bestplay.game("hanoi").solve("4 16").count

@@ -103,9 +103,11 @@ def test_progress_comes_on_our_thread_and_can_cancel():
 @pytest.mark.skipif(os.name != "posix", reason="it sends a signal")
 def test_ctrl_c_stops_a_search_and_its_thread():
     """The timer's thread can only run if the search has released the lock."""
+    # A shell starts a background job with this signal ignored.
+    signal.signal(signal.SIGINT, signal.default_int_handler)
     threading.Timer(0.2, os.kill, (os.getpid(), signal.SIGINT)).start()
     with pytest.raises(KeyboardInterrupt):
-        _ = bestplay.Rules(ENDLESS).solve().best
+        _ = bestplay.Rules(ENDLESS).with_limits(timeout=30).solve().best
     for _ in range(100):
         before = time.process_time()
         time.sleep(0.1)
