@@ -9,6 +9,8 @@ pub(crate) const TOO_MANY_CASES: &str = "the moves or the goal have too many cas
 pub(crate) struct Derived {
     pub(crate) backward: Result<Box<dyn BackwardWords>, Obstacle>,
     pub(crate) shuffle: Result<Shuffle, Obstacle>,
+    /// Where only the costs prevent `shuffle`: that of the game without them, which has a play if this one has.
+    pub(crate) free_shuffle: Option<Shuffle>,
     /// The fuel ran out after `backward`, so more may yet give `shuffle`.
     pub(crate) is_partial: bool,
     /// Every move uses something up, so the positions thin out toward the end anyway.
@@ -33,7 +35,7 @@ impl From<Stopped> for Underived {
 ///
 /// An entry is true if some play reaches its position, and none of those is left out.
 pub(crate) trait BackwardWords: Send + Sync {
-    /// The positions that are over, and those with a move that finishes.
+    /// The positions that are over, those with a move that finishes, and a few where the rules fail.
     fn ends(&self) -> &[u64];
 
     /// Replaces `list` by the positions with a move to `position`.

@@ -18,7 +18,7 @@ pub struct Stopped {
 impl fmt::Display for Stopped {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(f, "{}", self.limit)?;
-        if self.progress.positions > 0 {
+        if self.progress.positions > 1 {
             write!(f, " after {} positions", self.progress.positions)?;
         }
         match (self.progress.bound, self.progress.gaining_line) {

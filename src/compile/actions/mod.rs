@@ -2,11 +2,13 @@
 //! set of values for each cell, and makes each cell that it writes a function of one old cell.
 //!
 //! The moves are run on symbols, down every path. From the actions follow what holds in all positions that a play
-//! reaches, the moves into a position, and whether tokens are only carried about. Moves that fail are left out.
+//! reaches, the moves into a position, and whether tokens are only carried about. Moves that fail are left out,
+//! but see [`failures`].
 
 mod action;
 mod algebra;
 mod cells;
+mod failures;
 mod frame;
 mod fuel;
 mod guarded;
@@ -45,19 +47,35 @@ pub(super) struct Subject<'a> {
 }
 
 impl Subject<'_> {
-    pub(super) fn derive(&self, objective: Objective, fuel: u64, budget: &Budget) -> Derivation<Derived> {
+    pub(super) fn derive(&self, objective: Objective, steps: u64, budget: &Budget) -> Derivation<Derived> {
         let Subject { program, instance, .. } = *self;
-        let fuel = &Fuel::new(fuel, budget);
+        let fuel = &Fuel::new(steps, budget);
         let cells = Cells::new(self, fuel)?;
         let moves = lower::moves(program, instance, objective);
         let goal = program.goal.as_ref().map(|goal| lower::test(program, instance, goal));
-        let model = Model::new(&cells, &moves, goal.as_ref(), fuel)?;
+        let mut model = Model::new(&cells, &moves, goal.as_ref(), true, fuel)?;
+        let may_fail = failures::add_as_ends(&mut model, &Fuel::new(steps / 4, budget))?;
         let backward = apart(matcher::backward(&model, fuel))?;
-        let (shuffle, is_partial) = match apart(shuffle::of(&model, fuel)) {
+        let shuffle = if may_fail && program.estimate.is_some() {
+            // The estimate would seem too high on the way to the error.
+            impossible("a move may fail, and there is an estimate")
+        } else {
+            shuffle::of(&model, fuel)
+        };
+        let (shuffle, is_partial) = match apart(shuffle) {
             Err(Underived::OutOfFuel) if backward.is_ok() => (Err(Obstacle::new(TOO_MANY_CASES)), true),
             shuffle => (shuffle?, false),
         };
-        Ok(Derived { backward, shuffle, is_partial, is_one_way: model.is_one_way() })
+        let mut free_shuffle = None;
+        if shuffle.is_err() && !may_fail && model.may_price_values() {
+            let fuel = &Fuel::new(steps, budget);
+            let free = Model::new(&cells, &moves, goal.as_ref(), false, fuel);
+            free_shuffle = match free.and_then(|free| shuffle::of(&free, fuel)) {
+                Err(Underived::Stopped(stopped)) => return Err(stopped.into()),
+                other => other.ok(),
+            };
+        }
+        Ok(Derived { backward, shuffle, free_shuffle, is_partial, is_one_way: model.is_one_way() })
     }
 
     pub(super) fn estimate_terms(&self, fuel: u64, budget: &Budget) -> Derivation<EstimateTerms> {

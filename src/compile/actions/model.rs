@@ -3,10 +3,11 @@
 //! Each array is first assumed to be a [`Bag`]. The start is such, so if no action can break that, it is proved.
 
 use std::collections::{HashMap, VecDeque};
+use std::rc::Rc;
 
 use super::action::Action;
 use super::cells::{Cells, Set, single};
-use super::knowledge::Bag;
+use super::knowledge::{Bag, Knowledge};
 use super::paths::Paths;
 use super::{Derivation, Fuel, impossible};
 use crate::compile::ir::Routine;
@@ -32,6 +33,8 @@ pub(super) struct Model<'a> {
     /// Their places, by the codes of the control variables.
     pub(super) places: HashMap<Vec<u8>, usize>,
     pub(super) goals: Vec<Vec<Set>>,
+    /// Some of the positions where the moves or the goal fail.
+    pub(super) failures: Vec<Rc<Knowledge>>,
 }
 
 impl Action {
@@ -73,14 +76,21 @@ impl<'a> Model<'a> {
         cells: &'a Cells,
         moves: &Routine,
         goal: Option<&Routine>,
+        has_costs: bool,
         fuel: &Fuel,
     ) -> Derivation<Self> {
         let bags = cells.arrays.iter().map(|array| Bag::new(array.clone().collect(), cells)).collect();
-        let mut model =
-            Model { cells, bags, controls: Vec::new(), places: HashMap::new(), goals: Vec::new() };
+        let mut model = Model {
+            cells,
+            bags,
+            controls: Vec::new(),
+            places: HashMap::new(),
+            goals: Vec::new(),
+            failures: Vec::new(),
+        };
         let mut may_join = true;
         loop {
-            model.list_actions(moves, fuel)?;
+            model.list_actions(moves, has_costs, fuel)?;
             model.find_reach(fuel)?;
             let broken = model.take_broken_bags(fuel)?;
             if broken.is_empty() {
@@ -91,15 +101,18 @@ impl<'a> Model<'a> {
             }
         }
         if let Some(goal) = goal {
-            let found = Paths::new(goal, cells, &model.bags, fuel).within(cells.everything(), true)?;
+            let mut paths = Paths::new(goal, cells, &model.bags, fuel);
+            let found = paths.within(cells.everything(), true)?;
+            model.failures.append(&mut paths.failures);
             model.goals = found.into_iter().map(|action| action.before).collect();
         }
         Ok(model)
     }
 
-    fn list_actions(&mut self, moves: &Routine, fuel: &Fuel) -> Derivation<()> {
+    fn list_actions(&mut self, moves: &Routine, has_costs: bool, fuel: &Fuel) -> Derivation<()> {
         let cells = self.cells;
         let mut paths = Paths::new(moves, cells, &self.bags, fuel);
+        paths.has_costs = has_costs;
         let mut combinations = vec![cells.control.iter().map(|&cell| cells.start[cell]).collect::<Vec<_>>()];
         self.places = HashMap::from([(combinations[0].clone(), 0)]);
         self.controls.clear();
@@ -129,6 +142,7 @@ impl<'a> Model<'a> {
             }
             self.controls.push(Control { actions, targets, reach: vec![0; cells.list.len()] });
         }
+        self.failures = paths.failures;
         Ok(())
     }
 
@@ -198,6 +212,13 @@ impl<'a> Model<'a> {
                 self.bags.push(Bag::new(bag.cells, cells));
             }
         }
+    }
+
+    /// Whether values are permuted, by moves that differ in cost.
+    pub(super) fn may_price_values(&self) -> bool {
+        let mut costs = self.controls.iter().flat_map(|control| &control.actions).map(|action| action.cost);
+        let first = costs.next();
+        !self.bags.is_empty() && costs.any(|cost| Some(cost) != first)
     }
 
     /// Whether the sum of all codes falls with every move, or rises with every move.

@@ -19,11 +19,13 @@ use crate::engine::derived::{TOO_MANY_CASES, Underived};
 use crate::engine::shuffle::members;
 
 const MOST_ACTIONS: usize = 1 << 15;
+const MOST_FAILURES: usize = 64;
 
 enum Stop {
     Exit(Label),
-    /// The routine has returned or failed, or no position takes this path.
+    /// The routine has returned, or no position takes this path.
     End,
+    Fail,
     GiveUp(Underived),
 }
 
@@ -54,6 +56,10 @@ pub(super) struct Paths<'a> {
     /// By label: whether its block [`is_choice`], once that is known.
     choices: Vec<Option<bool>>,
     found: Vec<Action>,
+    /// The positions of the first paths that end in an error.
+    pub(super) failures: Vec<Rc<Knowledge>>,
+    /// Otherwise every action is free, and none is split by what it costs.
+    pub(super) has_costs: bool,
 }
 
 impl<'a> Paths<'a> {
@@ -77,6 +83,8 @@ impl<'a> Paths<'a> {
             owners,
             choices: vec![None; routine.labels],
             found: Vec::new(),
+            failures: Vec::new(),
+            has_costs: true,
         }
     }
 
@@ -110,8 +118,12 @@ impl<'a> Paths<'a> {
         let mark = self.frame.journal.len();
         loop {
             self.fuel.burn(2)?;
-            if let Err(Stop::GiveUp(cause)) = body(self) {
-                return Err(cause.into());
+            match body(self) {
+                Err(Stop::GiveUp(cause)) => return Err(cause.into()),
+                Err(Stop::Fail) if self.failures.len() < MOST_FAILURES => {
+                    self.failures.push(Rc::clone(&self.known))
+                }
+                _ => {}
             }
             self.frame.undo(mark);
             self.known = Rc::clone(&known);
@@ -138,8 +150,11 @@ impl<'a> Paths<'a> {
                     self.run(body)?;
                 },
                 Op::For(each) => self.count(each)?,
-                // Its handler makes no offer.
-                Op::Catch(body, _) => self.run(body)?,
+                // Its handler makes no offer, and need not fail.
+                Op::Catch(body, _) => match self.run(body) {
+                    Err(Stop::Fail) => return Err(Stop::End),
+                    other => other?,
+                },
                 _ => self.step(op)?,
             }
         }
@@ -165,7 +180,7 @@ impl<'a> Paths<'a> {
                 let slot = self.slot(memory, offset)?;
                 self.frame.assign(slot, self.frame.atom(value));
             }
-            Op::Check(test) if !self.holds(&self.frame.atom(test))? => return Err(Stop::End),
+            Op::Check(test) if !self.holds(&self.frame.atom(test))? => return Err(Stop::Fail),
             Op::Exit(label) => return Err(Stop::Exit(label)),
             Op::ExitUnless(test, label) if !self.holds(&self.frame.atom(test))? => {
                 return Err(Stop::Exit(label));
@@ -208,7 +223,7 @@ impl<'a> Paths<'a> {
 
     fn slot(&mut self, memory: Memory, offset: Atom) -> Step<usize> {
         let offset = self.number(&self.frame.atom(offset))?;
-        self.frame.slot(memory, offset).ok_or(Stop::End)
+        self.frame.slot(memory, offset).ok_or(Stop::Fail)
     }
 
     #[inline]
@@ -218,7 +233,7 @@ impl<'a> Paths<'a> {
             Expr::Get(register) => Ok(self.frame.slots[register].clone()),
             Expr::Binary(operator, left, right) => match [self.frame.atom(left), self.frame.atom(right)] {
                 [Value::Known(left), Value::Known(right)] => {
-                    operator.apply(left, right).map(Value::Known).ok_or(Stop::End)
+                    operator.apply(left, right).map(Value::Known).ok_or(Stop::Fail)
                 }
                 operands => {
                     self.compute(&operands, |algebra| algebra.binary(operator, &operands[0], &operands[1]))
@@ -229,7 +244,7 @@ impl<'a> Paths<'a> {
                 Ok(self.frame.atom(if holds { then } else { otherwise }))
             }
             Expr::Load(Memory::Table(table), offset) => match self.frame.atom(offset) {
-                Value::Known(offset) => routine.tables[table].get(offset).map(Value::Known).ok_or(Stop::End),
+                Value::Known(offset) => routine.tables[table].get(offset).map(Value::Known).ok_or(Stop::Fail),
                 offset => self.unary(&offset, |offset| routine.tables[table].get(offset)),
             },
             Expr::Load(memory, offset) => {
@@ -264,7 +279,7 @@ impl<'a> Paths<'a> {
         let mut terms = operands.iter().flat_map(|operand| operand.parts().1);
         loop {
             if let Some(Computed { value, succeeds }) = operation(self.algebra())? {
-                return if self.holds(&succeeds)? { Ok(value) } else { Err(Stop::End) };
+                return if self.holds(&succeeds)? { Ok(value) } else { Err(Stop::Fail) };
             }
             self.number(&Value::Term(Rc::clone(terms.next().ok_or_else(unknown)?)))?;
         }
@@ -328,7 +343,8 @@ impl<'a> Paths<'a> {
     }
 
     fn offer(&mut self, offer: &Offer) -> Step<()> {
-        let cost = self.number(&self.frame.atom(offer.points))?.unsigned_abs();
+        let points = if self.has_costs { self.frame.atom(offer.points) } else { Value::Known(0) };
+        let cost = self.number(&points)?.unsigned_abs();
         let mut written: Vec<usize> =
             self.frame.journal.iter().filter_map(|(slot, _)| self.owners[*slot]).collect();
         written.sort_unstable();

@@ -4,7 +4,7 @@ use std::sync::{Mutex, PoisonError};
 
 use super::lookout::Lookout;
 use super::{Attempted, MOST_FUEL, Puzzle, is_ruled_out};
-use crate::base::budget::{Budget, Limit, Stopped};
+use crate::base::budget::{Budget, Limit, Progress, Stopped};
 use crate::base::listener::Report;
 use crate::engine::derived::Derived;
 use crate::engine::game::Aim;
@@ -51,7 +51,8 @@ pub(crate) fn search_watched<P: Integer>(
         |positions, bound| lookout.lock().unwrap_or_else(PoisonError::into_inner).look(positions, bound);
     let watched = budget.with_lookout(&look);
     let mut outcome = from_start(&watched);
-    budget.note_total(watched.progress().positions as usize);
+    let Progress { positions, bound, .. } = watched.progress();
+    budget.note_total(positions as usize);
     let lookout = lookout.into_inner().unwrap_or_else(PoisonError::into_inner);
     let is_called_off = match limit_of(&outcome.0) {
         Some(Limit::Positions) if lookout.has_called => true,
@@ -60,7 +61,7 @@ pub(crate) fn search_watched<P: Integer>(
         _ => return outcome,
     };
     let no_table = outcome.1.as_ref().and_then(|report| report.no_table);
-    let mut handover = Handover { puzzle, budget, lookout, is_full: !is_called_off, last: None };
+    let mut handover = Handover { puzzle, budget, lookout, is_full: !is_called_off, last: None, bound };
     let mut answer = handover.first_choices();
     if answer.is_none() && is_called_off && (handover.last.is_none() || traits.indexes > 0) {
         outcome = from_start(budget);
@@ -90,6 +91,8 @@ struct Handover<'a> {
     is_full: bool,
     /// How the search from both ends has filled it.
     last: Option<Outcome<i64>>,
+    /// The highest that a search which gave way has proved.
+    bound: Option<i64>,
 }
 
 impl Handover<'_> {
@@ -156,6 +159,7 @@ impl Handover<'_> {
         let trial = self.budget.for_trial(most_positions.unwrap_or(self.budget.most_positions()));
         let attempt = self.puzzle.both_ends(&**backward, &trial);
         self.budget.note_total(trial.progress().positions as usize);
+        self.bound = self.bound.max(trial.progress().bound);
         let reason =
             "a search from the start grew large, the goal has few positions, and moves can be undone";
         match limit_of(&attempt) {
@@ -173,6 +177,10 @@ impl Handover<'_> {
         let searched = match attempt {
             Ok(Attempt::Done(found)) => Ok(found),
             Ok(_) => return None,
+            Err(Halt::Stopped(mut stopped)) => {
+                stopped.progress.bound = stopped.progress.bound.max(self.bound);
+                Err(stopped.into())
+            }
             Err(halt) => Err(halt),
         };
         Some((searched, Some(Report::new(method.name(), reason, Some(self.budget.progress().positions)))))

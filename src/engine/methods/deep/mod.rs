@@ -83,7 +83,7 @@ impl<'a> Puzzle<'a> {
 }
 
 fn is_ruled_out(derived: &Derived) -> bool {
-    derived.shuffle.as_ref().is_ok_and(patterns::rules_out)
+    derived.shuffle.iter().chain(&derived.free_shuffle).any(patterns::rules_out)
 }
 
 pub(super) fn by_both_ends(
