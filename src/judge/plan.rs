@@ -103,7 +103,11 @@ impl Plan {
             None => Recipe::new("largest, greatest values", largest(Lean::Greatest), Wish::Any),
         }];
         let mut others = shapes.iter().filter(|&&shape| Some(shape) != long);
-        let of_shape = |&shape| Recipe::shaped("largest", largest(Lean::Free), shape);
+        let of_shape = |&shape| {
+            // The least reach or limit makes a play pay for every jump.
+            let lean = if shape == Shape::Zigzag { Lean::Least } else { Lean::Free };
+            Recipe::shaped("largest", largest(lean), shape)
+        };
         large.extend(others.by_ref().take(3).map(of_shape));
         large.push(Recipe::new("largest, small values", largest(Lean::Low), Wish::Play));
         large.extend(peaks(schema, scale(Some(FEW), false, Lean::Mixed)));

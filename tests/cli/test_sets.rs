@@ -64,3 +64,16 @@ fn the_largest_input_has_every_limit_or_says_which_it_lacks() {
     assert!(outcome.stderr.contains("short of 9"), "{outcome:?}");
     assert_eq!(run("gen labyrinth --size 9 --max", "").stderr, "");
 }
+
+#[test]
+fn a_set_has_the_largest_sum_of_differences() {
+    let folder = Folder::new();
+    folder.write(
+        "my.game",
+        "input n: 2..1000, reach: 1..20\ninput height[1..n]: -1000..1000\nstate at: 1..n = 1\n\
+         move jump(d: 1..reach) { require at + d <= n; cost += abs(height[at + d] - height[at]); at += d }\n\
+         goal at == n\nminimize cost\nanswer \"{best}\"",
+    );
+    let table = folder.run("gen my.game --count 20 -o tests", "").answer();
+    assert!(table.contains(" 1998000  largest: alternating extremes"), "{table}");
+}

@@ -75,7 +75,7 @@ impl Generator<'_> {
         });
         let value = match related.filter(|&value| allowed.contains(value)) {
             _ if self.is_maximal(field) => allowed.at(last - self.random.up_to(self.slack.min(last))),
-            _ if (self.fall(field).is_none() || self.scale.lean == Lean::Mixed)
+            _ if (self.fall(field).is_none() || matches!(self.scale.lean, Lean::Mixed | Lean::Least))
                 && let Some(leaning) = self.leaning(field, allowed) =>
             {
                 leaning.sample(allowed, 0, self.random)

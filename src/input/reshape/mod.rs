@@ -23,6 +23,8 @@ pub(crate) enum Shape {
     /// Each list of numbers is sorted.
     Rising,
     Falling,
+    /// Each list of numbers jumps between the ends of its range.
+    Zigzag,
     /// Each place in a list names the next.
     Successors,
 }
@@ -40,6 +42,7 @@ impl Shape {
         if shapes.is_empty() && lists(schema).next().is_some() {
             shapes.extend(lists(schema).any(|field| field.is_place).then_some(Shape::Successors));
             shapes.extend([Shape::Rising, Shape::Falling]);
+            shapes.extend(lists(schema).any(may_alternate).then_some(Shape::Zigzag));
         }
         shapes
     }
@@ -50,6 +53,7 @@ impl Shape {
             Shape::Grid(terrain) => terrain.name(),
             Shape::Rising => "rising values",
             Shape::Falling => "falling values",
+            Shape::Zigzag => "alternating extremes",
             Shape::Successors => "each names the next",
         }
     }
@@ -76,6 +80,10 @@ fn is_grid(schema: &Schema, field: &Field) -> bool {
 fn lists(schema: &Schema) -> impl Iterator<Item = &Field> {
     let is_list = |field: &&Field| schema.rank(field) == 1 && field.domain.is_numbers() && !field.is_size;
     schema.fields().filter(is_list).filter(|field| !field.varies)
+}
+
+fn may_alternate(field: &Field) -> bool {
+    !field.demands.distinct && !field.is_place
 }
 
 /// What a case must be valid under.
@@ -119,6 +127,11 @@ impl Context<'_> {
             match shape {
                 Shape::Rising => cells.sort_unstable(),
                 Shape::Falling => cells.sort_unstable_by(|one, other| other.cmp(one)),
+                Shape::Zigzag if !may_alternate(field) => {}
+                Shape::Zigzag => {
+                    let (low, high) = self.range(field, values)?;
+                    cells = [low, high].into_iter().cycle().take(cells.len()).collect();
+                }
                 _ if field.is_place => {
                     let (low, high) = self.range(field, values)?;
                     let places = (low..=high).cycle().skip(1);
