@@ -62,10 +62,10 @@ def tiny_calls() -> None:
 
 
 def ctrl_c() -> None:
+    signal.signal(signal.SIGINT, signal.default_int_handler)
     delays = []
     for after in 0.3, 0.7, 1.1:
         sent = time.perf_counter() + after
-        signal.signal(signal.SIGINT, signal.default_int_handler)
         threading.Timer(after, os.kill, (os.getpid(), signal.SIGINT)).start()
         try:
             _ = bestplay.game("hanoi").solve("4 16").count

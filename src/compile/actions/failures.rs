@@ -5,7 +5,6 @@
 //! that are made afterwards report it.
 
 use super::action::Action;
-use super::inverse::positions;
 use super::knowledge::Knowledge;
 use super::model::{Model, overlap};
 use super::{Derivation, Fuel};
@@ -34,8 +33,11 @@ fn add(model: &mut Model, failure: &Knowledge, room: &mut usize, fuel: &Fuel) ->
         let Some(sets) = overlap(&failure.sets, &control.reach) else { continue };
         let mut known = failure.clone();
         known.sets = sets;
-        let most = *room - found.len();
-        if !positions(known, &model.bags, most, fuel, |sets| found.push((at, sets)))? {
+        let take = |sets| {
+            found.push((at, sets));
+            found.len() <= *room
+        };
+        if !known.each_position(&model.bags, MOST_POSITIONS, fuel, take)? {
             return Ok(());
         }
     }

@@ -4,7 +4,7 @@ use std::collections::HashMap;
 
 use super::action::{Action, Write};
 use super::cells::{Set, single};
-use super::knowledge::{Bag, Knowledge};
+use super::knowledge::Knowledge;
 use super::model::{Model, overlap};
 use super::{Derivation, Fuel, impossible};
 use crate::engine::shuffle::members;
@@ -30,46 +30,17 @@ pub(super) fn ends(model: &Model, fuel: &Fuel) -> Derivation<Vec<u64>> {
         for (sets, cost) in goals.chain(finishing.map(|action| (&action.before, action.cost))) {
             fuel.burn_pass(sets.len())?;
             let Some(sets) = overlap(sets, &control.reach) else { continue };
-            let most = MOST_ENDS - list.len() / (model.cells.words + 1);
             let push = |sets: Vec<Set>| {
                 list.extend(model.cells.pack(sets.into_iter().filter_map(single)));
                 list.push(cost);
+                list.len() <= MOST_ENDS * (model.cells.words + 1)
             };
-            if !positions(Knowledge::of_box(sets), &model.bags, most, fuel, push)? {
+            if !Knowledge::of_box(sets).each_position(&model.bags, MOST_ENDS, fuel, push)? {
                 return impossible("the goal has too many positions");
             }
         }
     }
     Ok(list)
-}
-
-/// Offers each position of `known` as a box of its own. False if there are more than `most`, or seem to be far more.
-pub(super) fn positions(
-    known: Knowledge,
-    bags: &[Bag],
-    most: usize,
-    fuel: &Fuel,
-    mut offer: impl FnMut(Vec<Set>),
-) -> Derivation<bool> {
-    let mut count = 0;
-    // Each with the number of positions that there would be if all branches were like it.
-    let mut waiting = vec![(known, 1)];
-    while let Some((known, likely)) = waiting.pop() {
-        if likely > 16 * most.max(1) {
-            return Ok(false);
-        }
-        let Some(known) = known.settled(bags, fuel)? else { continue };
-        if let Some(open) = known.sets.iter().position(|set| !set.is_power_of_two()) {
-            let likely = likely * known.sets[open].count_ones() as usize;
-            waiting.extend(members(known.sets[open]).map(|code| (known.with(open, 1 << code), likely)));
-        } else if count == most {
-            return Ok(false);
-        } else {
-            count += 1;
-            offer(known.sets);
-        }
-    }
-    Ok(true)
 }
 
 /// By the control that they lead back from.

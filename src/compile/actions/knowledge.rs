@@ -134,6 +134,32 @@ impl Knowledge {
         Ok(Some(self))
     }
 
+    /// Gives each position to `take`, as a box of its own. False as soon as `take` is, or there seem to be far more
+    /// than `most`.
+    pub(super) fn each_position(
+        self,
+        bags: &[Bag],
+        most: usize,
+        fuel: &Fuel,
+        mut take: impl FnMut(Vec<Set>) -> bool,
+    ) -> Derivation<bool> {
+        // Each with the number of positions that there would be if all branches were like it.
+        let mut waiting = vec![(self, 1)];
+        while let Some((known, likely)) = waiting.pop() {
+            if likely > 16 * most {
+                return Ok(false);
+            }
+            let Some(known) = known.settled(bags, fuel)? else { continue };
+            if let Some(open) = known.sets.iter().position(|set| !set.is_power_of_two()) {
+                let likely = likely * known.sets[open].count_ones() as usize;
+                waiting.extend(members(known.sets[open]).map(|code| (known.with(open, 1 << code), likely)));
+            } else if !take(known.sets) {
+                return Ok(false);
+            }
+        }
+        Ok(true)
+    }
+
     /// A cell that must be split by its codes before the box alone says all that is known.
     pub(super) fn tied_cell(&self) -> Option<usize> {
         let is_open = |tie: &&Rc<Tie>| {

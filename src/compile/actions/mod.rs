@@ -53,7 +53,7 @@ impl Subject<'_> {
         let cells = Cells::new(self, fuel)?;
         let moves = lower::moves(program, instance, objective);
         let goal = program.goal.as_ref().map(|goal| lower::test(program, instance, goal));
-        let mut model = Model::new(&cells, &moves, goal.as_ref(), true, fuel)?;
+        let mut model = Model::new(&cells, &moves, goal.as_ref(), fuel)?;
         let may_fail = failures::add_as_ends(&mut model, &Fuel::new(steps / 4, budget))?;
         let backward = apart(matcher::backward(&model, fuel))?;
         let shuffle = if may_fail && program.estimate.is_some() {
@@ -69,7 +69,9 @@ impl Subject<'_> {
         let mut free_shuffle = None;
         if shuffle.is_err() && !may_fail && model.may_price_values() {
             let fuel = &Fuel::new(steps, budget);
-            let free = Model::new(&cells, &moves, goal.as_ref(), false, fuel);
+            let unscored = Objective { score: program.scores.len(), ..objective };
+            let moves = lower::moves(program, instance, unscored);
+            let free = Model::new(&cells, &moves, goal.as_ref(), fuel);
             free_shuffle = match free.and_then(|free| shuffle::of(&free, fuel)) {
                 Err(Underived::Stopped(stopped)) => return Err(stopped.into()),
                 other => other.ok(),

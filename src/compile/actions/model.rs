@@ -76,7 +76,6 @@ impl<'a> Model<'a> {
         cells: &'a Cells,
         moves: &Routine,
         goal: Option<&Routine>,
-        has_costs: bool,
         fuel: &Fuel,
     ) -> Derivation<Self> {
         let bags = cells.arrays.iter().map(|array| Bag::new(array.clone().collect(), cells)).collect();
@@ -90,7 +89,7 @@ impl<'a> Model<'a> {
         };
         let mut may_join = true;
         loop {
-            model.list_actions(moves, has_costs, fuel)?;
+            model.list_actions(moves, fuel)?;
             model.find_reach(fuel)?;
             let broken = model.take_broken_bags(fuel)?;
             if broken.is_empty() {
@@ -109,10 +108,9 @@ impl<'a> Model<'a> {
         Ok(model)
     }
 
-    fn list_actions(&mut self, moves: &Routine, has_costs: bool, fuel: &Fuel) -> Derivation<()> {
+    fn list_actions(&mut self, moves: &Routine, fuel: &Fuel) -> Derivation<()> {
         let cells = self.cells;
         let mut paths = Paths::new(moves, cells, &self.bags, fuel);
-        paths.has_costs = has_costs;
         let mut combinations = vec![cells.control.iter().map(|&cell| cells.start[cell]).collect::<Vec<_>>()];
         self.places = HashMap::from([(combinations[0].clone(), 0)]);
         self.controls.clear();

@@ -58,8 +58,6 @@ pub(super) struct Paths<'a> {
     found: Vec<Action>,
     /// The positions of the first paths that end in an error.
     pub(super) failures: Vec<Rc<Knowledge>>,
-    /// Otherwise every action is free, and none is split by what it costs.
-    pub(super) has_costs: bool,
 }
 
 impl<'a> Paths<'a> {
@@ -84,7 +82,6 @@ impl<'a> Paths<'a> {
             choices: vec![None; routine.labels],
             found: Vec::new(),
             failures: Vec::new(),
-            has_costs: true,
         }
     }
 
@@ -343,8 +340,7 @@ impl<'a> Paths<'a> {
     }
 
     fn offer(&mut self, offer: &Offer) -> Step<()> {
-        let points = if self.has_costs { self.frame.atom(offer.points) } else { Value::Known(0) };
-        let cost = self.number(&points)?.unsigned_abs();
+        let cost = self.number(&self.frame.atom(offer.points))?.unsigned_abs();
         let mut written: Vec<usize> =
             self.frame.journal.iter().filter_map(|(slot, _)| self.owners[*slot]).collect();
         written.sort_unstable();

@@ -106,9 +106,12 @@ fn an_error_on_a_best_play_is_reported_with_the_way_there() {
             "state a[1..5]: 1..5 = [1, 2, 3, 4, 5]\nmove turn {{ for i in 1..4 {{ swap(a[i], a[i + 1]) }} }}\n\
              move bad {{ require a[1] == {top}; a[6] = 1 }}\ngoal a[1] == 5\nminimize moves"
         );
+        let estimated = format!("{rules}\nestimate 0");
+        let refusal = by(Method::Patterns, &estimated).unwrap_err();
+        assert!(refusal.contains("a move may fail, and there is an estimate"), "{refusal}");
         for method in [Method::BothEnds, Method::IdaStar, Method::Patterns] {
-            let estimate = if method == Method::IdaStar { "\nestimate 0" } else { "" };
-            let error = by(method, &(rules.clone() + estimate)).unwrap_err() + "\n";
+            let rules = if method == Method::Patterns { &rules } else { &estimated };
+            let error = by(method, rules).unwrap_err() + "\n";
             assert!(error.contains("index 6 is outside") && error.contains(way), "{method:?}: {error}");
         }
     }
@@ -183,11 +186,9 @@ fn a_bound_that_is_proved_outlasts_the_search_that_proved_it() {
 fn a_rare_error_that_is_nearer_than_the_best_score_is_always_met() {
     let mut met = [0; 2];
     for_seeds(80, generator::shuffle, |seed, rules| {
-        let with_move = |body| {
-            let test = "a[1] == 1 and a[2] == 0 and all(i in 3..n: a[i] == solved[i])";
-            let n = rules.lines().next().unwrap().split(',').count();
-            case(&format!("{rules}move odd {{ require {}; {body} }}", test.replace("..n", &format!("..{n}"))))
-        };
+        let n = rules.lines().next().unwrap().split(',').count();
+        let test = format!("a[1] == 1 and a[2] == 0 and all(i in 3..{n}: a[i] == solved[i])");
+        let with_move = |body| case(&format!("{rules}move odd {{ require {test}; {body} }}"));
         let budget = Budget::default();
         let best = |case: &RulesCase| {
             let case = with_options(case, RunOptions { estimate: false, ..INTERPRETED });
