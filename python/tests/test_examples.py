@@ -1,4 +1,4 @@
-"""The examples in the docstrings and in the manual."""
+"""The examples in the docstrings and in the manual, today's and those of each release."""
 
 import doctest
 import re
@@ -8,6 +8,7 @@ import bestplay
 import pytest
 
 ROOT = Path(__file__).parents[2]
+RELEASED = sorted(page.relative_to(ROOT).as_posix() for page in ROOT.glob("tests/released/*/python/*.md"))
 
 
 @pytest.mark.parametrize("module", [bestplay, bestplay._rules, bestplay._solution])
@@ -16,7 +17,7 @@ def test_docstrings(module):
     assert results.attempted > 0 and results.failed == 0
 
 
-@pytest.mark.parametrize("page", ["README.md", "docs/python.md"])
+@pytest.mark.parametrize("page", ["README.md", "docs/python.md", *RELEASED])
 def test_manual(page, tmp_path, monkeypatch):
     text = (ROOT / page).read_text(encoding="utf-8")
     monkeypatch.chdir(tmp_path)
@@ -26,3 +27,7 @@ def test_manual(page, tmp_path, monkeypatch):
     test = doctest.DocTestParser().get_doctest(examples, {}, page, page, 0)
     results = doctest.DocTestRunner(optionflags=doctest.ELLIPSIS).run(test)
     assert results.attempted > 0 and results.failed == 0
+
+
+def test_the_released_examples_are_found():
+    assert RELEASED

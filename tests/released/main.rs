@@ -9,3 +9,6 @@ mod transcript;
 
 #[path = "0.1.0/rust/mod.rs"]
 mod rust_0_1_0;
+
+#[path = "0.2.0/rust/mod.rs"]
+mod rust_0_2_0;

@@ -20,10 +20,11 @@ use serde_json::Value;
 
 use crate::run::{Folder, Outcome, program};
 
-/// JSON keys whose values are wording, or depend on the inputs that `stress` draws. Only their types are kept.
-const FREE_KEYS: [&str; 13] = [
+/// JSON keys whose values are wording or measurements, or depend on the inputs that `stress` draws. Only their
+/// types are kept.
+const FREE_KEYS: [&str; 17] = [
     "title", "rules", "illegal", "position", "note", "runs", "skipped", "input", "expected", "got", "why",
-    "case", "stderr",
+    "case", "stderr", "reason", "seconds", "memory", "searches",
 ];
 
 /// A file or a command, with the lines under it.
