@@ -2,6 +2,8 @@
 
 mod answers;
 mod endings;
+#[cfg(unix)]
+mod scripts;
 mod strays;
 
 use std::net::TcpListener;
