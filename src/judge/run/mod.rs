@@ -85,9 +85,8 @@ impl Program {
             None => Destination::Stream(tempfile::tempfile().map_err(no_scratch)?),
         };
         let mut errors = self.connect(&mut command, input, &answer).map_err(no_scratch)?;
-        let family = ProcessGroup::start(&mut command).map_err(|cause| cannot_start(&words[0], &cause))?;
-        // It holds our copy of the pipe's writing end.
-        drop(command);
+        // This also closes our copy of the pipe's writing end, which the command holds.
+        let family = ProcessGroup::start(command).map_err(|cause| cannot_start(&words[0], &cause))?;
 
         let most_output = 2 * expected as u64 + SPARE_OUTPUT;
         let writes_too_much = || answer.len() > most_output;

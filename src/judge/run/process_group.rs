@@ -1,21 +1,23 @@
-//! A running program with all the processes that it starts.
+//! A running program with all the processes that it starts: a process group, or on Windows a job object.
 
-use std::collections::BTreeSet;
+use std::collections::BTreeMap;
 use std::io;
-use std::process::{Child, Command, ExitStatus};
+use std::process::{Command, ExitStatus};
 use std::sync::{Mutex, MutexGuard, PoisonError, RwLock};
 use std::time::Duration;
 
-use wait4::Wait4;
+#[cfg(windows)]
+use process_wrap::std::ChildWrapper;
 
 use super::memory;
 
-static RUNNING: Mutex<BTreeSet<u32>> = Mutex::new(BTreeSet::new());
+/// By the number of the first process.
+static RUNNING: Mutex<BTreeMap<u32, system::Group>> = Mutex::new(BTreeMap::new());
 /// Held for reading while a program starts, so that none can slip past [`end_all`].
 static STARTING: RwLock<()> = RwLock::new(());
 
 pub(super) struct ProcessGroup {
-    leader: Child,
+    leader: system::Leader,
     has_ended: bool,
 }
 
@@ -23,23 +25,19 @@ pub(super) struct ProcessGroup {
 pub(crate) fn end_all() {
     std::mem::forget(STARTING.write());
     let running = running();
-    for &leader in running.iter() {
-        system::kill(leader);
-    }
+    running.values().for_each(system::kill);
     std::mem::forget(running);
 }
 
-fn running() -> MutexGuard<'static, BTreeSet<u32>> {
+fn running() -> MutexGuard<'static, BTreeMap<u32, system::Group>> {
     RUNNING.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
 impl ProcessGroup {
-    pub(super) fn start(command: &mut Command) -> io::Result<ProcessGroup> {
-        #[cfg(unix)]
-        std::os::unix::process::CommandExt::process_group(command, 0);
+    pub(super) fn start(command: Command) -> io::Result<ProcessGroup> {
         let _starting = STARTING.read();
-        let leader = command.spawn()?;
-        running().insert(leader.id());
+        let (leader, group) = system::spawn(command)?;
+        running().insert(leader.id(), group);
         Ok(ProcessGroup { leader, has_ended: false })
     }
 
@@ -70,14 +68,14 @@ impl ProcessGroup {
     /// Ends whatever is left. Returns how the first process ended, and the system's figure for its peak.
     pub(super) fn end(&mut self) -> io::Result<(ExitStatus, u64)> {
         // The group's number is ours until the leader is reaped.
-        if cfg!(unix) || !system::has_exited(&mut self.leader)? {
-            system::kill(self.leader.id());
+        if let Some(group) = running().get(&self.leader.id()) {
+            system::kill(group);
         }
         // It may have left its own group.
         let _ = self.leader.kill();
         running().remove(&self.leader.id());
         self.has_ended = true;
-        self.leader.wait4().map(|used| (used.status, used.rusage.maxrss))
+        system::reap(&mut self.leader).map(|used| (used.status, used.rusage.maxrss))
     }
 }
 
@@ -91,16 +89,32 @@ impl Drop for ProcessGroup {
 
 #[cfg(unix)]
 mod system {
-    use std::process::Child;
+    use std::io;
+    use std::os::unix::process::CommandExt;
+    use std::process::{Child, Command};
 
     use rustix::process::{Pid, Signal, WaitId, WaitIdOptions, kill_process_group, waitid};
+    use wait4::{ResUse, Wait4};
 
-    pub(super) fn kill(leader: u32) {
-        // A group that is gone needs no ending.
-        let _ = Pid::from_raw(leader.cast_signed()).map(|group| kill_process_group(group, Signal::KILL));
+    pub(super) type Leader = Child;
+    pub(super) type Group = Pid;
+
+    pub(super) fn spawn(mut command: Command) -> io::Result<(Leader, Group)> {
+        let leader = command.process_group(0).spawn()?;
+        let group = Pid::from_child(&leader);
+        Ok((leader, group))
     }
 
-    pub(super) fn has_exited(child: &mut Child) -> std::io::Result<bool> {
+    pub(super) fn kill(group: &Group) {
+        // A group that is gone needs no ending.
+        let _ = kill_process_group(*group, Signal::KILL);
+    }
+
+    pub(super) fn reap(leader: &mut Leader) -> io::Result<ResUse> {
+        leader.wait4()
+    }
+
+    pub(super) fn has_exited(child: &mut Child) -> io::Result<bool> {
         let options = WaitIdOptions::EXITED | WaitIdOptions::NOHANG | WaitIdOptions::NOWAIT;
         Ok(waitid(WaitId::Pid(Pid::from_child(child)), options)?.is_some())
     }
@@ -118,16 +132,43 @@ mod system {
     }
 }
 
-#[cfg(not(unix))]
+#[cfg(windows)]
 mod system {
+    use std::any::Any;
+    use std::io;
     use std::process::{Child, Command};
 
-    pub(super) fn kill(leader: u32) {
-        // A tree that is gone needs no ending.
-        let _ = Command::new("taskkill").args(["/T", "/F", "/PID", &leader.to_string()]).output();
+    use process_wrap::std::{ChildWrapper, CommandWrap, JobObject, JobObjectChild, JobObjectHandle};
+    use wait4::{ResUse, Wait4};
+
+    pub(super) type Leader = Box<JobObjectChild>;
+    pub(super) type Group = JobObjectHandle;
+
+    /// The program starts suspended, and runs only once it is in the job, so no child of its is outside.
+    pub(super) fn spawn(command: Command) -> io::Result<(Leader, Group)> {
+        let leader: Box<dyn Any> = CommandWrap::from(command).wrap(JobObject).spawn()?;
+        let leader: Leader = leader.downcast().expect("the only wrapper is the job");
+        let group = leader.job_handle().clone();
+        Ok((leader, group))
     }
 
-    pub(super) fn has_exited(child: &mut Child) -> std::io::Result<bool> {
-        Ok(child.try_wait()?.is_some())
+    pub(super) fn kill(group: &Group) {
+        // A job that is empty needs no ending.
+        let _ = group.terminate(1);
+    }
+
+    /// Waits for the whole job, since the run's folder cannot be removed while a process is in it.
+    pub(super) fn reap(leader: &mut Leader) -> io::Result<ResUse> {
+        leader.wait()?;
+        first_process(leader).wait4()
+    }
+
+    pub(super) fn has_exited(leader: &mut Leader) -> io::Result<bool> {
+        Ok(first_process(leader).try_wait()?.is_some())
+    }
+
+    fn first_process(leader: &mut Leader) -> &mut Child {
+        let inner: &mut dyn Any = leader.inner_mut();
+        inner.downcast_mut().expect("the only wrapper is the job")
     }
 }
