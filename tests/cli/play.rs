@@ -116,32 +116,37 @@ fn a_game_too_large_for_a_page_is_refused() {
 mod terminal {
     use std::fs::File;
     use std::io::{Read, Write};
-    use std::process::Child;
+    use std::os::unix::process::ExitStatusExt;
+    use std::process::{Child, Command};
 
     use rustix::process::{Pid, Signal, kill_process};
     use rustix::pty::{OpenptFlags, grantpt, ioctl_tiocgptpeer, openpt, unlockpt};
     use rustix::termios::{LocalModes, tcgetattr};
 
     use super::LEVELS;
-    use crate::run::Folder;
+    use crate::run::{Folder, program};
 
     struct Terminal {
         master: File,
         child: Child,
-        _folder: Folder,
+        folder: Folder,
     }
 
     impl Terminal {
         fn open(game: &str, input: &str) -> Terminal {
+            Terminal::run(input, |folder| folder.command(&["play", game, "level"], ""))
+        }
+
+        fn run(input: &str, command: impl Fn(&Folder) -> Command) -> Terminal {
             let flags = OpenptFlags::RDWR | OpenptFlags::NOCTTY | OpenptFlags::CLOEXEC;
             let master = openpt(flags).unwrap();
             grantpt(&master).and_then(|()| unlockpt(&master)).unwrap();
             let slave = || ioctl_tiocgptpeer(&master, flags).unwrap();
             let folder = Folder::new();
             folder.write("level", input);
-            let mut command = folder.command(&["play", game, "level"], "");
+            let mut command = command(&folder);
             let child = command.env("TERM", "xterm").stdin(slave()).stdout(slave()).spawn().unwrap();
-            Terminal { master: master.into(), child, _folder: folder }
+            Terminal { master: master.into(), child, folder }
         }
 
         /// Types `keys`, and reads until the program has shown `text`.
@@ -182,6 +187,48 @@ mod terminal {
         terminal.shows("\r", "solved with 1 move");
         terminal.shows("\x1a\t", "hint: 1>3");
         terminal.shows("\r\x03", "\x1b[?1049l1>3\r\n");
+        assert!(terminal.child.wait().unwrap().success());
+    }
+
+    #[test]
+    fn both_codes_of_backspace_and_of_enter_do_the_same() {
+        for (backspace, enter) in [("\x7f", "\r"), ("\x08", "\n")] {
+            let mut terminal = Terminal::open("hanoi", "3 1");
+            terminal.shows("", "[1>2]");
+            terminal.shows("3x", "move: 3x_");
+            terminal.shows(backspace, "move: 3_");
+            terminal.shows(enter, "solved with 1 move");
+            terminal.shows(backspace, "[1>2]");
+            terminal.shows("\x03", "\x1b[?1049l");
+            assert!(terminal.child.wait().unwrap().success());
+        }
+    }
+
+    /// It is not the program's controlling terminal, so no signal is sent.
+    #[test]
+    fn play_ends_when_its_terminal_is_closed() {
+        let mut terminal = Terminal::open("sokoban", LEVELS);
+        terminal.shows("", "the best is 3");
+        terminal.shows("", "\x1b[J");
+        drop(terminal.master);
+        assert_eq!(terminal.child.wait().unwrap().signal(), Some(Signal::HUP.as_raw()));
+    }
+
+    /// A shell with job control runs a script, which starts `play` and exits when it is told to.
+    #[test]
+    fn play_ends_when_a_shell_takes_its_terminal_back() {
+        let script = r#"mkfifo leave
+            sh -c '"$0" play sokoban level </dev/tty & read word <leave' "$0"
+            read word"#;
+        let mut terminal = Terminal::run(LEVELS, |folder| {
+            let mut command = Command::new("setsid");
+            command.args(["--ctty", "sh", "-mc", script]).arg(program()).current_dir(folder.path(""));
+            command
+        });
+        terminal.shows("", "the best is 3");
+        terminal.folder.write("leave", "now\n");
+        terminal.shows("", "\x1b[?1049l");
+        terminal.master.write_all(b"done\n").unwrap();
         assert!(terminal.child.wait().unwrap().success());
     }
 

@@ -36,6 +36,8 @@ struct Ui<'a> {
 
 pub(super) fn run(player: Player) -> Result<Status, Failure> {
     let screen = Screen::open()?;
+    #[cfg(unix)]
+    let _watch = super::screen::end_with_terminal()?;
     let typed = String::new();
     let mut ui = Ui {
         player,
@@ -100,7 +102,13 @@ impl Ui<'_> {
         // AltGr comes as Ctrl and Alt.
         let has_control =
             key.modifiers & (KeyModifiers::CONTROL | KeyModifiers::ALT) == KeyModifiers::CONTROL;
-        let request = match key.code {
+        let code = match key.code {
+            // Some terminals send ^H for Backspace, or ^J for Enter.
+            KeyCode::Char('h') if has_control => KeyCode::Backspace,
+            KeyCode::Char('j') if has_control => KeyCode::Enter,
+            code => code,
+        };
+        let request = match code {
             KeyCode::Char(letter) if has_control || self.has_arrows => match letter.to_ascii_lowercase() {
                 'q' => return Ok(false),
                 'c' | 'd' if has_control => return Ok(false),

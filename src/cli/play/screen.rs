@@ -55,6 +55,38 @@ impl Drop for Screen {
     }
 }
 
+/// Ends the program as SIGHUP does if the terminal is lost while the result is held.
+///
+/// That signal does not come if it is ignored or the terminal is not the controlling one, and crossterm
+/// retries a failed read for ever.
+#[cfg(unix)]
+pub(super) fn end_with_terminal() -> io::Result<impl Sized> {
+    use std::io::{IsTerminal, stdin};
+    use std::os::fd::AsFd;
+    use std::sync::mpsc::{RecvTimeoutError::Timeout, channel};
+    use std::time::Duration;
+
+    // The one from which crossterm reads keys.
+    let terminal = if stdin().is_terminal() {
+        stdin().as_fd().try_clone_to_owned()?
+    } else {
+        std::fs::File::open("/dev/tty")?.into()
+    };
+    let (held, released) = channel::<()>();
+    std::thread::Builder::new().spawn(move || {
+        while released.recv_timeout(Duration::from_millis(100)) == Err(Timeout) {
+            // A shell takes the terminal back when the script that started us is killed.
+            let is_taken =
+                rustix::termios::tcgetpgrp(&terminal).is_ok_and(|group| group != rustix::process::getpgrp());
+            if is_taken || !terminal.is_terminal() {
+                let _actions = watchdog::wind_up();
+                let _ = signal_hook::low_level::emulate_default_handler(signal_hook::consts::SIGHUP);
+            }
+        }
+    })?;
+    Ok(held)
+}
+
 /// A terminal that has gone needs no restoring.
 fn restore() {
     let _ = execute!(
