@@ -34,6 +34,14 @@ jobs:
           python-version: "3.12"
       - run: rustup toolchain install 1.95 --profile minimal && rustup default 1.95
       - run: pip install -c python/requirements.txt maturin numpy pytest
+      - if: matrix.target == 'x86_64-unknown-linux-gnu'
+        run: maturin sdist -o dist
+      # The wheel and the archive take every LICENSE-* file. The source distribution links nothing, so it comes first.
+      - name: Gather the notices of the linked crates
+        run: |
+          cargo install --locked --features cli cargo-about@0.9.3
+          cargo about generate --locked --fail --workspace --target "$TARGET" \
+            -c .github/about.toml .github/about.hbs -o LICENSE-THIRD-PARTY
       - name: Build for glibc 2.17
         if: runner.os == 'Linux'
         run: |
@@ -55,8 +63,6 @@ jobs:
           program=bestplay
           [[ $RUNNER_OS != Windows ]] || program=bestplay.exe
           tar -czf "dist/bestplay-$TARGET.tar.gz" LICENSE-* -C "target/$TARGET/release" "$program"
-      - if: matrix.target == 'x86_64-unknown-linux-gnu'
-        run: maturin sdist -o dist
       - uses: actions/upload-artifact@v5
         with:
           name: ${{ matrix.target }}

@@ -17,7 +17,7 @@ def test_docstrings(module):
     assert results.attempted > 0 and results.failed == 0
 
 
-@pytest.mark.parametrize("page", ["README.md", "docs/python.md", *RELEASED])
+@pytest.mark.parametrize("page", ["README.md", "docs/package.md", "docs/python.md", *RELEASED])
 def test_manual(page, tmp_path, monkeypatch):
     text = (ROOT / page).read_text(encoding="utf-8")
     monkeypatch.chdir(tmp_path)

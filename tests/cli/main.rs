@@ -23,6 +23,7 @@ mod methods;
 #[cfg(unix)]
 mod mistakes;
 mod output;
+mod packages;
 mod pictures;
 mod play;
 mod protocols;
