@@ -7,13 +7,15 @@ use std::path::Path;
 use clap::Args;
 
 use super::input::{GameArgs, open_file};
+use super::judge_words::{JudgeWords, TestlibArgs};
 use super::limits::LimitArgs;
 use super::output::{named, print, save};
 use super::protocol::{Call, JURY_FAILURE, Protocol};
+use super::replacing::{Leave, is_blank, keep_apart};
 use super::{listener, tell};
 use crate::base::budget::Budget;
 use crate::judge::{Jury, Verdict};
-use crate::puzzle::Failure;
+use crate::puzzle::{Failure, Puzzle, Settings};
 use crate::text::{Diagnostic, Reader, unreadable};
 
 const MOST_OUTPUT: u64 = 1 << 30;
@@ -22,7 +24,7 @@ const MOST_OUTPUT: u64 = 1 << 30;
 #[command(
     override_usage = "bestplay check [OPTIONS] <GAME> <INPUT> <OUTPUT> [ANSWER [REPORT [-appes]]]
        bestplay check --protocol kattis [OPTIONS] <GAME> <INPUT> <ANSWER> <FEEDBACK_DIR> [ARGUMENTS] < OUTPUT
-       bestplay check --protocol cms [OPTIONS] <GAME> <INPUT> <ANSWER> <OUTPUT>",
+       bestplay check --protocol cms [OPTIONS] <GAME> <INPUT> <ANSWER> <OUTPUT> [batch|outputonly]",
     after_help = "Examples:
   bestplay check checker board.in board.out
   oj test --judge-command 'bestplay check checker'
@@ -43,90 +45,90 @@ pub(super) struct Check {
     #[arg(long, value_enum, default_value_t = Protocol::Testlib)]
     protocol: Protocol,
 
-    /// The test's set, which Polygon passes. It changes nothing
-    #[arg(long, value_name = "NAME", allow_hyphen_values = true, overrides_with = "testset")]
-    testset: Option<OsString>,
-
-    /// The test's group, which Polygon passes. It changes nothing
-    #[arg(long, value_name = "NAME", allow_hyphen_values = true, overrides_with = "group")]
-    group: Option<OsString>,
+    #[command(flatten)]
+    _testlib: TestlibArgs,
 
     #[command(flatten)]
     limits: LimitArgs,
 }
 
-/// Takes a judge's own flags out of the program's arguments, since clap would refuse them.
-///
-/// They are the words after the game and three files that begin with `-`, and are no flag of `check`.
-pub(super) fn take_judge_flags(words: &mut Vec<OsString>) -> Vec<OsString> {
-    let mut judge_flags = Vec::new();
-    if words.get(1).is_none_or(|command| command != "check") {
-        return judge_flags;
-    }
-    let command = Check::augment_args(clap::Command::new("check"));
-    let mut rest = words.split_off(2).into_iter();
-    let mut positionals = 0;
-    while let Some(word) = rest.next() {
-        let text = word.to_string_lossy().into_owned();
-        let name = text.split('=').next().and_then(|flag| flag.strip_prefix("--"));
-        let ours = name.and_then(|name| command.get_arguments().find(|flag| flag.get_long() == Some(name)));
-        if text == "--" {
-            words.push(word);
-            words.extend(rest.by_ref());
-        } else if text == "-" || !text.starts_with('-') {
-            words.push(word);
-            positionals += 1;
-        } else if let Some(flag) = ours {
-            words.push(word);
-            if flag.get_action().takes_values() && !text.contains('=') {
-                words.extend(rest.next());
-            }
-        } else if positionals < 4 || text == "-h" || text == "--help" {
-            words.push(word);
-        } else {
-            judge_flags.push(word);
-        }
-    }
-    judge_flags
+/// A judge's own words follow the game and three files.
+pub(super) fn take_judge_words(words: &mut Vec<OsString>) -> JudgeWords {
+    JudgeWords::take(words, &Check::augment_args(clap::Command::new("check")), 4)
 }
+
+type Game = (Box<dyn Puzzle>, Settings);
 
 impl Check {
     /// Returns the exit status.
-    pub(super) fn run(&self, judge_flags: &[OsString]) -> u8 {
+    pub(super) fn run(&self, judge_words: JudgeWords) -> u8 {
         // A judge reads the verdict from the first line.
         listener::hold_back();
-        let mut call = Call::new(self.protocol, &self.files, judge_flags);
-        let verdict = match call.misuse.take() {
-            Some(misuse) => Err(misuse.into()),
-            None => self.judge(&call, &self.limits.budget()),
+        let call = match Call::new(self.protocol, &self.files, judge_words) {
+            Ok(call) => call,
+            Err(misuse) => return fail(misuse.into()),
         };
-        let remarks = listener::take_the_rest(verdict.is_ok());
+        let budget = self.limits.budget();
+        let game = self.game.load();
+        let verdict = match &game {
+            Ok(game) => self.judge(&call, game, &budget),
+            Err(error) => Err(error.clone().into()),
+        };
+        let has_failed = verdict.is_err();
+        let remarks = listener::take_the_rest(!has_failed);
         let reply = call.reply(verdict, &remarks);
-        tell(&reply.stderr);
-
-        let mut sources = self.game.sources();
-        sources.extend([Some(call.input), call.output, call.answer].into_iter().flatten());
-        let written = match &call.report {
-            Some(path) => save(&[(Some(path), reply.report)], &sources),
-            None => print(reply.stdout),
-        };
-        if let Err(failure) = written {
-            tell(format_args!("FAIL {}", failure.message().cause()));
-            return JURY_FAILURE;
+        if let Err(failure) = self.write_report(&call, reply.report, game.as_ref().ok(), has_failed, &budget)
+        {
+            let status = fail(failure);
+            if has_failed {
+                tell(&reply.stderr);
+            }
+            return status;
         }
-        reply.status
+        tell(&reply.stderr);
+        print(reply.stdout).map_or_else(fail, |_| reply.status)
     }
 
-    fn judge(&self, call: &Call, budget: &Budget) -> Result<Verdict, Failure> {
-        if named(Some(call.input)).or(named(call.output)).is_none() {
-            return Err(Diagnostic::new("the input and the output cannot both be standard input").into());
+    fn write_report(
+        &self,
+        call: &Call,
+        report: String,
+        game: Option<&Game>,
+        has_failed: bool,
+        budget: &Budget,
+    ) -> Result<(), Failure> {
+        let Some(path) = call.report.as_deref() else { return Ok(()) };
+        let files: Vec<_> = [Some(call.input), call.output.or(Some(Path::new("-"))), call.answer]
+            .into_iter()
+            .flatten()
+            .collect();
+        let sources = [&self.game.sources()[..], &files].concat();
+        keep_apart(&[Some(path)], &sources)?;
+        let is_named_by_us = self.protocol == Protocol::Kattis;
+        // As in `check GAME 1.in 1.out 2.in 2.out`, where the jury fails since 2.in is no answer.
+        let is_like_the_others =
+            path.extension().is_some() && files.iter().any(|file| file.extension() == path.extension());
+        let may_be_test = |text: &[u8]| {
+            let Some((puzzle, settings)) = game else { return !is_named_by_us };
+            if has_failed && is_like_the_others && !is_named_by_us {
+                return true;
+            }
+            let Ok(mut reader) = Reader::new("", text) else { return false };
+            puzzle.input_hint().is_some()
+                && !matches!(puzzle.read(&mut reader, settings, budget), Err(Failure::Refused(_)))
+        };
+        if let Some(path) = named(Some(path)) {
+            Leave::Report { may_be_test: &may_be_test }.allow(path, &report)?;
         }
-        let (puzzle, settings) = self.game.load()?;
+        save(&[(Some(path), report)], &sources).map(drop)
+    }
+
+    fn judge(&self, call: &Call, (puzzle, settings): &Game, budget: &Budget) -> Result<Verdict, Failure> {
         let mut input = match named(Some(call.input)) {
             Some(path) => open_file(path)?,
             None => Reader::new("<stdin>", std::io::stdin())?,
         };
-        let jury = Jury::for_verdicts(puzzle.read(&mut input, &settings, budget)?, budget)?;
+        let jury = Jury::for_verdicts(puzzle.read(&mut input, settings, budget)?, budget)?;
         if let Some(answer) = call.answer.map(|path| contents(Some(path))).transpose()?
             && !(call.allows_blank_answer() && is_blank(&answer))
             && let (Verdict::Wrong(why) | Verdict::Unreadable(why), _) = jury.judge(&answer, budget)?
@@ -140,8 +142,9 @@ impl Check {
     }
 }
 
-fn is_blank(file: &[u8]) -> bool {
-    Reader::new("", file).and_then(|mut text| text.is_at_end()).unwrap_or(false)
+fn fail(failure: Failure) -> u8 {
+    tell(format_args!("FAIL {}", failure.message().cause()));
+    JURY_FAILURE
 }
 
 /// A file, or standard input.

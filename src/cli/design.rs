@@ -9,7 +9,9 @@ use clap::Args;
 
 use super::input::{GameArgs, chosen, open_input};
 use super::limits::LimitArgs;
-use super::output::{make_folder, named, print, save};
+use super::output::{named, print, save};
+use super::pack::Pack;
+use super::replacing::keep_apart;
 use super::values::{from_one, seconds};
 use super::{Status, progress, tell};
 use crate::base::budget::Budget;
@@ -66,6 +68,10 @@ pub(super) struct Design {
     /// Write a pack of N levels of rising difficulty to the folder that -o names
     #[arg(long, value_name = "N", value_parser = from_one::<NonZeroUsize>, requires = "output")]
     count: Option<NonZeroUsize>,
+
+    /// With --count, replace files that have other contents
+    #[arg(long, requires = "count")]
+    force: bool,
 
     /// Write to this file, or with --count to this folder
     #[arg(short, long, value_name = "PATH")]
@@ -125,7 +131,8 @@ impl Design {
             sketch: self.from.as_deref().map(|path| sketch(&inputs, path, self.case, &budget)).transpose()?,
         };
         let folder = self.count.and(self.output.as_deref());
-        folder.map(make_folder).transpose()?;
+        let pack = folder.map(|folder| Pack::new(folder, count as u64, &["in"])).transpose()?;
+        keep_apart(&[self.output.as_deref()], &self.sources())?;
 
         let started = Instant::now();
         let is_shown = progress::is_wanted();
@@ -139,45 +146,38 @@ impl Design {
         };
         let length = self.rounds.map_or(Length::Time(self.duration), |rounds| Length::Rounds(rounds.get()));
         let designed = design(&*puzzle, &settings, &brief, length, &observer, &budget)?;
-        self.deliver(&designed, &inputs, folder, &budget)
+        self.deliver(&designed, &inputs, pack.as_ref(), &budget)
+    }
+
+    fn sources(&self) -> Vec<&Path> {
+        let mut sources = self.game.sources();
+        sources.extend(self.from.as_deref());
+        sources
     }
 
     fn deliver(
         &self,
         designed: &Designed,
         inputs: &Inputs,
-        folder: Option<&Path>,
+        pack: Option<&Pack>,
         budget: &Budget,
     ) -> Result<Status, Failure> {
         let Designed { levels, meets_brief, rounds } = designed;
         let count = self.count.map_or(1, NonZeroUsize::get);
         let is_short = !meets_brief || levels.len() < count;
-        let mut sources = self.game.sources();
-        sources.extend(self.from.as_deref());
         let facts = levels.iter().map(|text| facts(inputs, text, budget)).collect::<Result<Vec<_>, _>>()?;
-        if let Some(folder) = folder {
-            let width = count.to_string().len().max(2);
-            let names: Vec<_> = (1..=levels.len()).map(|number| format!("{number:0width$}")).collect();
-            let paths: Vec<_> = names.iter().map(|name| folder.join(format!("{name}.in"))).collect();
-            let files: Vec<_> = paths.iter().map(|path| Some(&**path)).zip(levels.iter().cloned()).collect();
-            save(&files, &sources)?;
-            let width = facts.iter().map(|facts| facts[0].len()).fold("best".len(), usize::max);
-            let mut table = format!("level  {:>width$}  moves  best plays\n", "best");
-            for (name, [best, moves, count]) in names.iter().zip(&facts) {
-                table += &format!("{name:5}  {best:>width$}  {moves:>5}  {count:>10}\n");
-            }
-            print(&table)?;
-            let older = tests_in(folder).unwrap_or_default().into_iter().find(|path| !paths.contains(path));
-            if let Some(older) = older.filter(|path| path.extension().is_some_and(|end| end == "in")) {
-                let older = printable(&older.display().to_string());
-                tell(format_args!(
-                    "note: files such as {older} are not of this pack, but `play` takes them too"
-                ));
+        if let Some(pack) = pack {
+            // What falls short must not replace a file, nor be mixed into an old pack.
+            if is_short && pack.has_old_files() {
+                let folder = printable(&pack.folder.display().to_string());
+                tell(format_args!("nothing was written, so the pack in {folder} is as it was"));
+            } else {
+                self.write_pack(pack, levels, &facts)?;
             }
         } else if let ([text], [[best, _, count]]) = (&levels[..], &facts[..]) {
             // What falls short must not replace a file.
             let path = self.output.as_deref().filter(|path| !is_short || !path.exists());
-            save(&[(path, text.clone())], &sources)?;
+            save(&[(path, text.clone())], &self.sources())?;
             tell(format_args!("best: {best}, {}", plural(count, "best play")));
         }
         tell(format_args!(
@@ -197,6 +197,25 @@ impl Design {
             "fell short: {shortfall}. A longer --duration, another --size or another --seed may help"
         ));
         Ok(Status::No)
+    }
+
+    fn write_pack(&self, pack: &Pack, levels: &[String], facts: &[[String; 3]]) -> Result<(), Failure> {
+        let last = levels.len() as u64;
+        let level = |number: u64| Ok(vec![("in", levels[number as usize - 1].clone())]);
+        pack.write(last, self.force, &self.sources(), level)?;
+        let width = facts.iter().map(|facts| facts[0].len()).fold("best".len(), usize::max);
+        let mut table = format!("level  {:>width$}  moves  best plays\n", "best");
+        for (number, [best, moves, count]) in (1..).zip(facts) {
+            table += &format!("{:5}  {best:>width$}  {moves:>5}  {count:>10}\n", pack.name(number));
+        }
+        print(&table)?;
+        let paths: Vec<_> = (1..=last).map(|number| pack.path(number, "in")).collect();
+        let (tests, _) = tests_in(&pack.folder).unwrap_or_default();
+        if let Some(older) = tests.iter().find(|path| last > 0 && !paths.contains(path)) {
+            let older = printable(&older.display().to_string());
+            tell(format_args!("note: files such as {older} are not of this pack, but `play` takes them too"));
+        }
+        Ok(())
     }
 }
 

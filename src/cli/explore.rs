@@ -10,7 +10,8 @@ use super::hosts::HostArgs;
 use super::input::CaseArgs;
 use super::limits::LimitArgs;
 use super::output::{OutputArgs, save};
-use super::{Status, json, no_play};
+use super::replacing::keep_apart;
+use super::{Status, is_silent, json, no_play};
 use crate::base::budget::Budget;
 use crate::base::listener::{Obstacle, Report};
 use crate::engine::explore::{Exploration, Goals};
@@ -53,11 +54,14 @@ impl Explore {
         let budget = self.limits.budget();
         self.hosts.join(&self.case.input.game, &self.limits, &budget)?;
         let sources = self.hosts.among(self.case.sources());
+        if !is_silent() {
+            keep_apart(&[self.output.output.as_deref(), self.save_hardest.as_deref()], &sources)?;
+        }
         self.output.write(&sources, |out: &mut dyn Write| {
             let (puzzle, settings, case) = self.case.read_with_game(&budget)?;
             let options = [
                 ("the command", "explore".into()),
-                ("--case", self.case.case.to_string()),
+                ("--case", self.case.number().to_string()),
                 ("--past-goals", self.past_goals.to_string()),
                 ("--save-hardest", self.save_hardest.is_some().to_string()),
             ];
@@ -75,15 +79,12 @@ impl Explore {
             }
             if let Some((moves, route)) = &explored.hardest {
                 let position = case.after(route, &budget)?;
+                let way = case.label(&case.start(), route.clone().into(), &budget)?;
                 if let Some(path) = &self.save_hardest {
                     let text = restart(&*puzzle, &settings, &*case, &position, &budget)?;
                     save(&[(Some(path), text)], &sources)?;
                 }
-                hardest = Some((
-                    moves,
-                    case.describe(&position),
-                    case.label(&case.start(), route.clone().into(), &budget)?,
-                ));
+                hardest = Some((moves, case.describe(&position), way));
             }
 
             if self.output.json {

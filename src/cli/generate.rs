@@ -3,13 +3,13 @@
 use std::num::NonZeroU64;
 use std::path::PathBuf;
 use std::sync::Arc;
-use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
 use clap::Args;
 
 use super::input::GameArgs;
 use super::limits::LimitArgs;
-use super::output::{make_folder, print, save};
+use super::output::{print, save};
+use super::pack::Pack;
 use super::values::from_one;
 use super::{Status, tell, watchdog};
 use crate::input::{Scale, Schema, Values, shortfalls};
@@ -49,6 +49,10 @@ pub(super) struct Generate {
     #[arg(long, value_name = "EXT", value_parser = ANSWER_EXTENSIONS, default_value = "ans", requires = "count")]
     answer_ext: String,
 
+    /// With --count, replace files that have other contents
+    #[arg(long, requires = "count")]
+    force: bool,
+
     /// Write to this file, or with --count to this folder
     #[arg(short, long, value_name = "PATH")]
     output: Option<PathBuf>,
@@ -73,39 +77,32 @@ impl Generate {
             }
             return Ok(status);
         };
-        make_folder(folder)?;
-        let batch =
-            Arc::new(Batch { folder: folder.clone(), count: count.get(), written: AtomicU64::new(0) });
+        let pack = Arc::new(Pack::new(folder, count.get(), &["in", &self.answer_ext])?);
         watchdog::catch_signals();
         let on_abort = watchdog::on_abort({
-            let batch = Arc::clone(&batch);
-            move || batch.tell_if_partial()
+            let pack = Arc::clone(&pack);
+            move || tell_if_partial(&pack)
         });
         let write_all = || {
             let mut tests = TestSet::new(&inputs, self.seed, scale, count.get(), &budget)?;
             let mut rows = vec![["test", "bytes", "sizes", "best", "purpose"].map(String::from)];
-            for index in 0..count.get() {
+            pack.write(count.get(), self.force, &self.game.sources(), |number| {
                 let (input, purpose) = tests.next(&budget)?;
                 let jury = Jury::new(inputs.read(&input.text, &budget)?, &budget)?;
                 let answer = jury.answer(&budget)?;
                 let sizes = sizes(puzzle.schema(), &input.cases);
                 let best = jury.best_in_words().map_or("-".into(), |best| abridged(&best));
-                rows.push([batch.name(index + 1), input.text.len().to_string(), sizes, best, purpose]);
-                let input = input.text;
-                let input_path = batch.path(index + 1, "in");
-                let answer_path = batch.path(index + 1, &self.answer_ext);
-                let _whole_pair = watchdog::postpone();
+                rows.push([pack.name(number), input.text.len().to_string(), sizes, best, purpose]);
                 // The answer goes first, so that even a kill leaves no input without one.
-                save(&[(Some(&answer_path), answer), (Some(&input_path), input)], &self.game.sources())?;
-                batch.written.fetch_add(1, Relaxed);
-            }
+                Ok(vec![(&*self.answer_ext, answer), ("in", input.text)])
+            })?;
             print(&table(&rows))
         };
         let outcome = write_all();
         let _told_once = watchdog::postpone();
         drop(on_abort);
-        batch.tell_if_partial();
-        batch.tell_of_stale_answers(&self.answer_ext);
+        tell_if_partial(&pack);
+        tell_of_stale_answers(&pack, &self.answer_ext);
         outcome
     }
 }
@@ -139,46 +136,27 @@ fn table(rows: &[[String; 5]]) -> String {
     rows.iter().map(line).collect()
 }
 
-/// How far `--count` has come.
-struct Batch {
-    folder: PathBuf,
-    count: u64,
-    written: AtomicU64,
+fn tell_if_partial(pack: &Pack) {
+    let written = pack.written();
+    let names = match written {
+        _ if written == pack.count => return,
+        0 => String::new(),
+        1 => format!(": {}, with its answer", pack.name(1)),
+        _ => format!(": {} to {}, each with its answer", pack.name(1), pack.name(written)),
+    };
+    let folder = printable(&pack.folder.display().to_string());
+    tell(format_args!("wrote {written} of {} to {folder}{names}", plural(pack.count, "test")));
 }
 
-impl Batch {
-    fn name(&self, number: u64) -> String {
-        let width = self.count.to_string().len().max(2);
-        format!("{number:0width$}")
-    }
-
-    fn path(&self, number: u64, extension: &str) -> PathBuf {
-        self.folder.join(format!("{}.{extension}", self.name(number)))
-    }
-
-    fn tell_if_partial(&self) {
-        let written = self.written.load(Relaxed);
-        let names = match written {
-            _ if written == self.count => return,
-            0 => String::new(),
-            1 => format!(": {}, with its answer", self.name(1)),
-            _ => format!(": {} to {}, each with its answer", self.name(1), self.name(written)),
-        };
-        let folder = printable(&self.folder.display().to_string());
-        let tests = if self.count == 1 { "test" } else { "tests" };
-        tell(format_args!("wrote {written} of {} {tests} to {folder}{names}", self.count));
-    }
-
-    /// An earlier run may have left answers with the other extension, for inputs that are now replaced.
-    fn tell_of_stale_answers(&self, extension: &str) {
-        for other in ANSWER_EXTENSIONS.into_iter().filter(|other| *other != extension) {
-            let mut paths = (1..=self.written.load(Relaxed)).map(|number| self.path(number, other));
-            if let Some(path) = paths.find(|path| path.exists()) {
-                let path = printable(&path.display().to_string());
-                tell(format_args!(
-                    "note: .{other} files such as {path} are older, and may not fit the new inputs"
-                ));
-            }
+/// An earlier run may have left answers with the other extension, for inputs that are now replaced.
+fn tell_of_stale_answers(pack: &Pack, extension: &str) {
+    for other in ANSWER_EXTENSIONS.into_iter().filter(|other| *other != extension) {
+        let mut paths = (1..=pack.written()).map(|number| pack.path(number, other));
+        if let Some(path) = paths.find(|path| path.exists()) {
+            let path = printable(&path.display().to_string());
+            tell(format_args!(
+                "note: .{other} files such as {path} are older, and may not fit the new inputs"
+            ));
         }
     }
 }

@@ -15,8 +15,9 @@ use crate::base::budget::Budget;
 use crate::compile::RunOptions;
 use crate::engine::methods::Choice;
 use crate::games::catalogue;
+use crate::judge::tests_in;
 use crate::puzzle::{Case, Failure, Puzzle, Settings, settings};
-use crate::text::{Diagnostic, Reader, plural, unreadable};
+use crate::text::{Diagnostic, Reader, plural, printable, unreadable};
 
 #[derive(Args, Clone)]
 pub(super) struct GameArgs {
@@ -71,12 +72,16 @@ pub(super) struct CaseArgs {
     #[command(flatten)]
     pub(super) input: InputArgs,
 
-    /// Which case, where the input has several
-    #[arg(long, value_name = "N", value_parser = from_one::<NonZeroUsize>, default_value = "1")]
-    pub(super) case: NonZeroUsize,
+    /// Which case, where the input has several [default: 1]
+    #[arg(long, value_name = "N", value_parser = from_one::<NonZeroUsize>)]
+    case: Option<NonZeroUsize>,
 }
 
 impl CaseArgs {
+    pub(super) fn number(&self) -> NonZeroUsize {
+        self.case.unwrap_or(NonZeroUsize::MIN)
+    }
+
     pub(super) fn choice(&self) -> Choice {
         self.input.game.choice()
     }
@@ -92,7 +97,10 @@ impl CaseArgs {
     pub(super) fn read_with_game(&self, budget: &Budget) -> Result<CaseOfGame, Failure> {
         let (puzzle, settings) = self.input.game.load()?;
         let cases = puzzle.read(&mut self.input.open(&*puzzle)?, &settings, budget)?;
-        let case = chosen(cases, Some(self.case))?.swap_remove(0);
+        if self.case.is_none() && cases.len() > 1 {
+            tell(format_args!("note: this is case 1 of {}; --case picks another", cases.len()));
+        }
+        let case = chosen(cases, Some(self.number()))?.swap_remove(0);
         Ok((puzzle, settings, case))
     }
 }
@@ -182,6 +190,29 @@ impl InputArgs {
     pub(super) fn open(&self, puzzle: &dyn Puzzle) -> Result<Reader<'static>, Diagnostic> {
         open_input(self.input.as_deref(), puzzle)
     }
+}
+
+/// The files that `inputs` name, with each folder's tests in its place. Without any, standard input.
+pub(super) fn input_files(inputs: &[PathBuf]) -> Result<Vec<PathBuf>, Diagnostic> {
+    let mut paths = Vec::new();
+    for path in inputs {
+        paths.extend(if path.is_dir() { tests_of(path)? } else { vec![path.clone()] });
+    }
+    paths.extend(paths.is_empty().then(|| PathBuf::from("-")));
+    Ok(paths)
+}
+
+/// The tests of a folder. The user is told what else it holds.
+pub(super) fn tests_of(folder: &Path) -> Result<Vec<PathBuf>, Diagnostic> {
+    const MOST_NAMED: usize = 3;
+    let (tests, others) = tests_in(folder)?;
+    if !others.is_empty() {
+        let mut names: Vec<_> =
+            others.iter().take(MOST_NAMED).map(|path| path.display().to_string()).collect();
+        names.extend((others.len() > MOST_NAMED).then(|| "...".to_owned()));
+        tell(printable(&format!("note: passed over {}: {}", plural(others.len(), "file"), names.join(", "))));
+    }
+    Ok(tests)
 }
 
 /// A file, or without one standard input.

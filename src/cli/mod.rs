@@ -17,17 +17,20 @@ mod generate;
 mod hosts;
 mod input;
 mod json;
+mod judge_words;
 mod limits;
 mod listener;
 mod man;
 mod out_of_memory;
 mod output;
+mod pack;
 mod play;
 mod plays;
 mod progress;
 mod protocol;
 #[cfg(feature = "cluster")]
 mod rank;
+mod replacing;
 mod replay;
 mod signals;
 mod solve;
@@ -131,15 +134,19 @@ pub fn main() -> ExitCode {
 pub fn command_line(arguments: impl IntoIterator<Item = impl Into<OsString>>) -> u8 {
     allocator::prepare();
     let mut words: Vec<OsString> = arguments.into_iter().map(Into::into).collect();
-    let judge_flags = check::take_judge_flags(&mut words);
+    let judge_words = match words.get(1).and_then(|command| command.to_str()) {
+        Some("check") => check::take_judge_words(&mut words),
+        Some("validate") => validate::take_judge_words(&mut words),
+        _ => judge_words::JudgeWords::default(),
+    };
     let arguments = match Arguments::try_parse_from(&words) {
         Ok(arguments) => arguments,
         Err(error) => return usage(&error, words.get(1..).unwrap_or_default()),
     };
     let outcome = match arguments.command {
-        Command::Check(command) => return command.run(&judge_flags),
+        Command::Check(command) => return command.run(judge_words),
         Command::Gen(command) => command.run(),
-        Command::Validate(command) => command.run(),
+        Command::Validate(command) => command.run(judge_words),
         Command::Stress(command) => command.run(),
         Command::Solve(command) => command.run(),
         Command::Count(command) => command.run(),

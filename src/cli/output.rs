@@ -1,12 +1,13 @@
 //! Where answers go. A file is replaced only by a whole answer.
 
 use std::io::{self, BufWriter, Write};
-use std::path::{Path, PathBuf, absolute};
+use std::path::{Path, PathBuf};
 
 use clap::Args;
-use same_file::Handle;
 
 use super::draft::Draft;
+use super::replacing::keep_apart;
+pub(super) use super::replacing::named;
 use super::{Status, is_silent, progress};
 use crate::puzzle::Failure;
 use crate::text::Diagnostic;
@@ -15,7 +16,7 @@ use crate::text::Diagnostic;
 pub(super) struct OutputArgs {
     /// Write to FILE, which is left as it was if the command fails
     #[arg(short, long, value_name = "FILE")]
-    output: Option<PathBuf>,
+    pub(super) output: Option<PathBuf>,
 
     /// Print one JSON object a line
     #[arg(long)]
@@ -33,8 +34,9 @@ impl OutputArgs {
             return work(&mut io::sink());
         }
         let Some(path) = named(self.output.as_deref()) else { return to_stdout(work) };
-        let draft = draft(path, sources)?;
-        match buffered(draft.file(), work) {
+        keep_apart(&[Some(path)], sources)?;
+        let (draft, file) = Draft::new(path).map_err(|cause| unwritable(path, cause))?;
+        match buffered(file, work) {
             Ok(Status::Done) => draft.keep().map(|()| Status::Done).map_err(|cause| unwritable(path, cause)),
             Err(Failure::Output(cause)) => Err(unwritable(path, cause)),
             other => other,
@@ -47,32 +49,34 @@ pub(super) fn save(texts: &[(Option<&Path>, String)], sources: &[&Path]) -> Resu
     if is_silent() {
         return Ok(Status::Done);
     }
-    let mut drafts: Vec<(&Path, Draft)> = Vec::new();
+    keep_apart(&texts.iter().map(|(path, _)| *path).collect::<Vec<_>>(), sources)?;
+    let mut drafts = Drafts::default();
     for (path, text) in texts {
-        let Some(path) = named(*path) else {
-            print(text)?;
-            continue;
-        };
-        if drafts.iter().any(|(other, _)| absolute(other).ok() == absolute(path).ok()) {
-            return Err(Diagnostic::new(format!("{} is named for two outputs", path.display())).into());
+        match named(*path) {
+            Some(path) => drafts.add(path, text)?,
+            None => drop(print(text)?),
         }
-        let draft = draft(path, sources)?;
-        draft.file().write_all(text.as_bytes()).map_err(|cause| unwritable(path, cause))?;
-        drafts.push((path, draft));
     }
-    for (path, draft) in drafts {
-        draft.keep().map_err(|cause| unwritable(path, cause))?;
-    }
-    Ok(Status::Done)
+    drafts.keep().map(|()| Status::Done)
 }
 
-/// For the files of `--count`.
-pub(super) fn make_folder(folder: &Path) -> Result<(), Diagnostic> {
-    if named(Some(folder)).is_none() {
-        return Err(Diagnostic::new("--count writes files, so -o must name a folder"));
+/// Files that take their places together.
+#[derive(Default)]
+pub(super) struct Drafts(Vec<(PathBuf, Draft)>);
+
+impl Drafts {
+    pub(super) fn add(&mut self, path: &Path, text: &str) -> Result<(), Failure> {
+        let (draft, mut file) = Draft::new(path).map_err(|cause| unwritable(path, cause))?;
+        file.write_all(text.as_bytes()).map_err(|cause| unwritable(path, cause))?;
+        self.0.push((path.to_owned(), draft));
+        Ok(())
     }
-    std::fs::create_dir_all(folder)
-        .map_err(|cause| Diagnostic::new(format!("cannot make the folder {}: {cause}", folder.display())))
+
+    pub(super) fn keep(self) -> Result<(), Failure> {
+        self.0
+            .into_iter()
+            .try_for_each(|(path, draft)| draft.keep().map_err(|cause| unwritable(&path, cause)))
+    }
 }
 
 pub(super) fn print(text: &str) -> Result<Status, Failure> {
@@ -81,21 +85,6 @@ pub(super) fn print(text: &str) -> Result<Status, Failure> {
 
 pub(super) fn to_stdout(work: impl Writing) -> Result<Status, Failure> {
     buffered(progress::Beneath(io::stdout().lock()), work)
-}
-
-/// The path, unless it stands for standard input or output.
-pub(super) fn named(path: Option<&Path>) -> Option<&Path> {
-    path.filter(|path| *path != Path::new("-"))
-}
-
-fn draft(path: &Path, sources: &[&Path]) -> Result<Draft, Failure> {
-    // Opening a pipe could wait for ever.
-    let file = |path: &Path| path.is_file().then(|| Handle::from_path(path).ok()).flatten();
-    let source = |source: &&Path| named(Some(source)).map_or_else(|| Handle::stdin().ok(), file);
-    if file(path).is_some_and(|target| sources.iter().filter_map(source).any(|source| source == target)) {
-        return Err(Diagnostic::new(format!("{} is both the input and the output", path.display())).into());
-    }
-    Draft::new(path).map_err(|cause| unwritable(path, cause))
 }
 
 fn unwritable(path: &Path, cause: io::Error) -> Failure {

@@ -5,6 +5,8 @@ use std::path::{Path, PathBuf};
 
 use clap::ValueEnum;
 
+use super::judge_words::JudgeWords;
+use super::output::named;
 use crate::judge::Verdict;
 use crate::puzzle::Failure;
 use crate::text::{Diagnostic, printable};
@@ -32,8 +34,6 @@ pub(super) struct Call<'a> {
     pub(super) answer: Option<&'a Path>,
     pub(super) report: Option<PathBuf>,
     is_report_xml: bool,
-    /// Why these are not the protocol's arguments. The report is still written.
-    pub(super) misuse: Option<Diagnostic>,
 }
 
 /// A verdict as one judge wants it.
@@ -45,13 +45,18 @@ pub(super) struct Reply {
 }
 
 impl<'a> Call<'a> {
-    /// `flags` are the words after the first three files that begin with `-`, and are no flag of ours.
-    pub(super) fn new(protocol: Protocol, files: &'a [OsString], flags: &[OsString]) -> Call<'a> {
+    /// Refuses what are not the protocol's arguments.
+    pub(super) fn new(
+        protocol: Protocol,
+        files: &'a [OsString],
+        judge_words: JudgeWords,
+    ) -> Result<Call<'a>, Diagnostic> {
+        let JudgeWords { flags, misspelling } = judge_words;
         // An empty name stands for no file, so that a report can follow a missing answer.
         let file = |at: usize| files.get(at).filter(|name| !name.is_empty()).map(Path::new);
         let is_report_xml = protocol == Protocol::Testlib
             && files.len() == 4
-            && matches!(flags, [flag] if flag == "-appes" || flag == "-APPES");
+            && matches!(&flags[..], [flag] if flag == "-appes" || flag == "-APPES");
         let (output, answer, report) = match protocol {
             Protocol::Testlib => (file(1), file(2), file(3).map(PathBuf::from)),
             Protocol::Kattis => (None, file(1), file(2).map(|folder| folder.join("judgemessage.txt"))),
@@ -63,15 +68,23 @@ impl<'a> Call<'a> {
                 "INPUT OUTPUT [ANSWER [REPORT [-appes]]]",
             ),
             Protocol::Kattis => (files.len() >= 3, "INPUT ANSWER FEEDBACK_DIR [ARGUMENTS]"),
-            Protocol::Cms => (flags.is_empty() && files.len() == 3, "INPUT ANSWER OUTPUT"),
+            Protocol::Cms => (flags.is_empty() && fits_cms(files), "INPUT ANSWER OUTPUT [batch|outputonly]"),
         };
         let cause = match flags.first() {
             Some(flag) => format!("`{}` is not expected here; the protocol's arguments are", flag.display()),
             None => "these are not the protocol's arguments, which are".into(),
         };
-        let misuse = (!fits).then(|| Diagnostic::new(format!("{cause} {usage}")));
+        if !fits {
+            return Err(Diagnostic::new(format!("{cause} {usage}")));
+        }
+        if let Some(misspelling) = misspelling.filter(|_| protocol == Protocol::Kattis) {
+            return Err(misspelling);
+        }
         let input = file(0).unwrap_or(Path::new(""));
-        Call { protocol, input, output, answer, report, is_report_xml, misuse }
+        if named(Some(input)).or(named(output)).is_none() {
+            return Err(Diagnostic::new("the input and the output cannot both be standard input"));
+        }
+        Ok(Call { protocol, input, output, answer, report, is_report_xml })
     }
 
     /// Whether a blank answer file stands for none. These judges insist on a file for every test.
@@ -97,7 +110,7 @@ impl<'a> Call<'a> {
         let joint = if self.protocol == Protocol::Cms { "; " } else { "\n" };
         let line = [&[line], remarks].concat().join(joint);
         // CMS shows contestants the first line, so ours, which can give the answer away, comes second.
-        let for_cms = |stock: &str| format!("translate:{stock}\nADMIN_MESSAGE: {line}");
+        let for_cms = |stock: &str| format!("translate:{stock}\nADMIN_MESSAGE: {}", cms_line(&line));
         let (stdout, stderr, status) = match (self.protocol, status) {
             (Protocol::Testlib, _) | (_, JURY_FAILURE) => ("", line, status),
             (Protocol::Kattis, 0) => ("", line, 42),
@@ -107,6 +120,28 @@ impl<'a> Call<'a> {
         };
         Reply { stdout, stderr, report, status }
     }
+}
+
+/// A task of the type BatchAndOutput adds a word that says how the test is submitted.
+fn fits_cms(files: &[OsString]) -> bool {
+    match files {
+        [_, _, _] => true,
+        [_, _, _, kind] => kind == "batch" || kind == "outputonly",
+        _ => false,
+    }
+}
+
+/// One line without the characters for which CMS fails the evaluation: controls, and U+007F to U+00BF.
+fn cms_line(message: &str) -> String {
+    let mut line = String::new();
+    for character in message.chars() {
+        match character {
+            '\0'..='\x1f' => line.push(' '),
+            '\x7f'..='\u{bf}' => line += &format!("<U+{:04X}>", u32::from(character)),
+            _ => line.push(character),
+        }
+    }
+    line
 }
 
 /// testlib's report under `-appes`. It names testlib's encoding, and is all ASCII, so that the name is true.

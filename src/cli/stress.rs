@@ -8,7 +8,7 @@ use std::time::{Duration, Instant};
 use clap::Args;
 
 use super::finding::Keeper;
-use super::input::GameArgs;
+use super::input::{GameArgs, tests_of};
 use super::limits::LimitArgs;
 use super::stress_report::Reporter;
 use super::values::{seconds, size};
@@ -152,7 +152,7 @@ impl Stress {
             found: &|report| reporter.keeper.keep(report),
         };
         let report = match &self.inputs {
-            Some(folder) => stress.run_tests(judge::tests_in(folder)?, &budget)?,
+            Some(folder) => stress.run_tests(tests_of(folder)?, &budget)?,
             None => stress.run(&budget)?,
         };
         if report.runs == 0 && report.finding.is_none() && report.tests.is_empty() {

@@ -1,17 +1,20 @@
 //! `bestplay validate`
 
+use std::collections::BTreeMap;
+use std::ffi::OsString;
 use std::io::Read;
 use std::path::{Path, PathBuf};
 
 use clap::{Args, ValueEnum};
 
-use super::input::GameArgs;
+use super::input::{GameArgs, input_files};
+use super::judge_words::{JudgeWords, TESTLIB, TestlibArgs};
 use super::limits::LimitArgs;
-use super::output::{named, print};
+use super::output::{named, print, save};
 use super::{Status, tell};
 use crate::base::budget::Budget;
 use crate::input::Reach;
-use crate::judge::{Inputs, tests_in};
+use crate::judge::Inputs;
 use crate::puzzle::Failure;
 use crate::text::{Diagnostic, plural, unreadable};
 
@@ -34,6 +37,25 @@ pub(super) struct Validate {
     protocol: Protocol,
 
     #[command(flatten)]
+    _testlib: TestlibArgs,
+
+    /// If all tests are valid, write which bounds they reach to FILE, or to stdout or stderr
+    #[arg(long = "testOverviewLogFileName", value_name = "FILE", help_heading = TESTLIB)]
+    overview: Option<PathBuf>,
+
+    /// Where testlib would mark the cases of a test. Nothing is written
+    #[arg(long = "testMarkupFileName", value_name = "FILE", help_heading = TESTLIB)]
+    _markup: Option<PathBuf>,
+
+    /// The case that testlib would cut out of a test. It changes nothing
+    #[arg(long = "testCase", value_name = "N", help_heading = TESTLIB)]
+    _case: Option<u64>,
+
+    /// Where testlib would put that case. Nothing is written
+    #[arg(long = "testCaseFileName", value_name = "FILE", help_heading = TESTLIB)]
+    _case_file: Option<PathBuf>,
+
+    #[command(flatten)]
     limits: LimitArgs,
 }
 
@@ -45,24 +67,46 @@ enum Protocol {
     Kattis,
 }
 
+/// Kattis puts a validator's arguments after the game.
+pub(super) fn take_judge_words(words: &mut Vec<OsString>) -> JudgeWords {
+    let is_kattis =
+        words.windows(2).any(|pair| pair == ["--protocol", "kattis"] || pair[1] == "--protocol=kattis");
+    if !is_kattis {
+        return JudgeWords::default();
+    }
+    JudgeWords::take(words, &Validate::augment_args(clap::Command::new("validate")), 1)
+}
+
 impl Validate {
-    pub(super) fn run(&self) -> Result<Status, Failure> {
+    /// The files and folders that are named. Kattis names none, and what stands in their place are its arguments.
+    fn inputs(&self, judge_words: JudgeWords) -> Result<&[PathBuf], Diagnostic> {
+        if self.protocol == Protocol::Testlib {
+            return Ok(&self.inputs);
+        }
+        let first = named(self.inputs.first().map(PathBuf::as_path));
+        if judge_words.flags.is_empty() && first.is_some_and(Path::exists) {
+            return Ok(&self.inputs);
+        }
+        judge_words.misspelling.map_or(Ok(&[]), Err)
+    }
+
+    pub(super) fn run(&self, judge_words: JudgeWords) -> Result<Status, Failure> {
+        let named_inputs = self.inputs(judge_words)?;
         let budget = self.limits.budget();
         let (puzzle, settings) = self.game.load()?;
         let inputs = Inputs::new(&*puzzle, &settings);
-        let mut paths = Vec::new();
-        for path in &self.inputs {
-            paths.extend(if path.is_dir() { tests_in(path)? } else { vec![path.clone()] });
-        }
-        paths.extend(paths.is_empty().then(|| PathBuf::from("-")));
-        let has_folder = self.inputs.iter().any(|path| path.is_dir());
-        let mut reach = has_folder.then(Reach::default);
+        let paths = input_files(named_inputs)?;
+        let has_folder = named_inputs.iter().any(|path| path.is_dir());
+        let mut reach = (has_folder || self.overview.is_some()).then(Reach::default);
         let mut invalid = 0;
         for path in &paths {
             if let Some(why) = fault(&inputs, path, reach.as_mut(), &budget)? {
                 invalid += 1;
                 tell(why.styled());
             }
+        }
+        if let (Some(log), Some(reach), 0) = (&self.overview, &reach, invalid) {
+            self.write_overview(log, reach.hits(puzzle.schema()), &paths)?;
         }
         if has_folder || paths.len() > 1 {
             let mut lines =
@@ -77,6 +121,29 @@ impl Validate {
             (Protocol::Kattis, 0) => Status::KattisYes,
             (Protocol::Kattis, _) => Status::KattisNo,
         })
+    }
+
+    /// testlib's log, with a line such as `"n": min-value-hit max-value-hit` for each input.
+    fn write_overview(
+        &self,
+        log: &Path,
+        hits: BTreeMap<&str, [bool; 2]>,
+        tests: &[PathBuf],
+    ) -> Result<(), Failure> {
+        let mut text = String::new();
+        for (name, [least, greatest]) in hits {
+            let least = if least { " min-value-hit" } else { "" };
+            let greatest = if greatest { " max-value-hit" } else { "" };
+            text += &format!("\"{name}\":{least}{greatest}\n");
+        }
+        let mut sources = self.game.sources();
+        sources.extend(tests.iter().map(PathBuf::as_path));
+        match log.to_str() {
+            Some("stdout") => drop(print(&text)?),
+            Some("stderr") => text.lines().for_each(tell),
+            _ => drop(save(&[(Some(log), text)], &sources)?),
+        }
+        Ok(())
     }
 }
 

@@ -6,8 +6,9 @@ use std::path::Path;
 use super::built_in::BuiltIn;
 use super::{checker, hide_and_seek, raiden, rules};
 use crate::compile::RunOptions;
+use crate::language::limits::FILE_BYTES;
 use crate::puzzle::Puzzle;
-use crate::text::{Diagnostic, suggestion, unreadable};
+use crate::text::{Diagnostic, read_text, suggestion, unreadable};
 
 pub(crate) const BUILT_IN: [BuiltIn; 3] = [checker::ENTRY, hide_and_seek::ENTRY, raiden::ENTRY];
 
@@ -23,12 +24,17 @@ pub(crate) fn list() -> Vec<(&'static str, String)> {
     built_in.chain(RULES.iter().map(|&(name, text)| (name, title(name, text).unwrap_or_default()))).collect()
 }
 
-/// A name from the list wins over a file of that name, which `./NAME` reaches.
+/// A name that is both in the list and that of a rules file here is refused.
 pub(crate) fn puzzle(name: &str, run_options: RunOptions) -> Result<Box<dyn Puzzle>, Diagnostic> {
+    let path = Path::new(name);
     if names().any(|known| known == name) {
+        if holds_rules(path) {
+            let message = format!("`{name}` is both a game that comes with bestplay and a rules file here");
+            return Err(Diagnostic::new(message)
+                .help(format!("`./{name}` is the file; rename it to get the game of the catalogue")));
+        }
         return listed(name, run_options);
     }
-    let path = Path::new(name);
     if !name.ends_with(".game") && !name.contains(std::path::is_separator) && !path.is_file() {
         return Err(unknown(name));
     }
@@ -43,6 +49,28 @@ pub(crate) fn puzzle(name: &str, run_options: RunOptions) -> Result<Box<dyn Puzz
         true => error,
         false => error.note("this file was read as rules: the game comes first, and then its input"),
     })
+}
+
+/// Whether a file is rules, perhaps with a mistake. A contestant's program or an input is often named for its game too.
+fn holds_rules(path: &Path) -> bool {
+    // Opening a pipe could wait for ever.
+    if !path.is_file() {
+        return false;
+    }
+    let Some(text) = File::open(path).ok().and_then(|file| read_text("", file, FILE_BYTES).ok()) else {
+        return false;
+    };
+    if rules::load("", text.as_bytes(), RunOptions::default()).is_ok() {
+        return true;
+    }
+    // `state x: 0..9` declares, where a script's `state = 0` assigns.
+    let declares = |word: &&str| {
+        let mut rests =
+            text.lines().filter_map(|line| line.trim_start().strip_prefix(*word)?.strip_prefix(' '));
+        rests.any(|rest| rest.starts_with(char::is_alphabetic))
+    };
+    let words = ["input", "state", "move", "goal", "minimize", "maximize"];
+    !text.starts_with("#!") && !text.contains('\0') && words.into_iter().filter(declares).count() >= 2
 }
 
 /// A game of the list, and never a file.

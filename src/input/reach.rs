@@ -79,6 +79,14 @@ impl Reach {
         }
     }
 
+    /// For each input by its name, whether its least and its greatest value were reached.
+    pub(crate) fn hits<'a>(&self, schema: &'a Schema) -> BTreeMap<&'a str, [bool; 2]> {
+        let name = |slot: Option<usize>| {
+            slot.and_then(|slot| schema.field(slot)).map_or("number of cases", |field| &*field.name)
+        };
+        self.0.iter().map(|(slot, ends)| (name(*slot), ends.map(|end| end.value == end.bound))).collect()
+    }
+
     /// A line for each bound that was not reached.
     pub(crate) fn missed(&self, schema: &Schema) -> Vec<String> {
         let mut lines = Vec::new();

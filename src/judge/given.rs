@@ -1,5 +1,6 @@
 //! Inputs that other people have made: in files, or by their own generators.
 
+use std::collections::{HashSet, VecDeque};
 use std::fs;
 use std::path::{Path, PathBuf};
 
@@ -9,7 +10,7 @@ use crate::input;
 use crate::puzzle::{Failure, Want};
 use crate::text::{Diagnostic, Reader, unreadable};
 
-/// The files of a folder that are no inputs, if none ends in `.in`.
+/// Of answers and notes.
 const OTHER_EXTENSIONS: [&str; 10] = ["a", "ans", "out", "res", "sol", "desc", "hint", "yaml", "md", "game"];
 
 /// Its values are those of a valid test.
@@ -53,34 +54,56 @@ impl Inputs<'_> {
     }
 }
 
-/// The inputs in a folder and those below it, with numbers in their names taken by value.
-pub(crate) fn tests_in(folder: &Path) -> Result<Vec<PathBuf>, Diagnostic> {
-    let mut files = Vec::new();
-    let mut folders = vec![folder.to_owned()];
-    while let Some(next) = folders.pop() {
-        let refusal = |cause| unreadable(&next.display().to_string(), &cause);
-        for entry in fs::read_dir(&next).map_err(refusal)? {
-            let entry = entry.map_err(refusal)?;
-            match entry.file_type().map_err(refusal)? {
-                _ if entry.file_name().as_encoded_bytes().starts_with(b".") => {}
-                kind if kind.is_dir() => folders.push(entry.path()),
-                _ if entry.path().is_file() => files.push(entry.path()),
-                _ => {}
-            }
-        }
-    }
-    let ends_in =
-        |path: &Path, ends: &[&str]| path.extension().is_some_and(|end| ends.iter().any(|it| end == *it));
-    match files.iter().any(|path| ends_in(path, &["in"])) {
-        true => files.retain(|path| ends_in(path, &["in"])),
-        false => files.retain(|path| !ends_in(path, &OTHER_EXTENSIONS)),
-    }
-    files.sort_by_cached_key(|path| natural(&path.to_string_lossy()));
-    if files.is_empty() {
+/// The inputs in a folder and those below it, with numbers in their names taken by value. Then all that is passed over,
+/// but for those inputs' own answers and notes.
+pub(crate) fn tests_in(folder: &Path) -> Result<(Vec<PathBuf>, Vec<PathBuf>), Diagnostic> {
+    let (files, mut others) = files_in(folder)?;
+    let ends_in = |path: &Path, ends: &[&str]| {
+        path.extension().is_some_and(|end| ends.iter().any(|it| end.eq_ignore_ascii_case(it)))
+    };
+    let has_in = files.iter().any(|path| ends_in(path, &["in"]));
+    let is_test =
+        |path: &PathBuf| if has_in { ends_in(path, &["in"]) } else { !ends_in(path, &OTHER_EXTENSIONS) };
+    let (mut tests, rest): (Vec<_>, Vec<_>) = files.into_iter().partition(is_test);
+    if tests.is_empty() {
         return Err(Diagnostic::new(format!("{} holds no tests", folder.display()))
             .help("tests are named like 01.in"));
     }
-    Ok(files)
+    let stems: HashSet<_> = tests.iter().map(|test| test.with_extension("")).collect();
+    let belongs = |path: &Path| ends_in(path, &OTHER_EXTENSIONS) && stems.contains(&path.with_extension(""));
+    others.extend(rest.into_iter().filter(|path| !belongs(path)));
+    for paths in [&mut tests, &mut others] {
+        paths.sort_by_cached_key(|path| natural(&path.to_string_lossy()));
+    }
+    Ok((tests, others))
+}
+
+/// The files in a folder and those below it, and then what is hidden or is no plain file.
+fn files_in(folder: &Path) -> Result<(Vec<PathBuf>, Vec<PathBuf>), Diagnostic> {
+    let (mut files, mut others) = (Vec::new(), Vec::new());
+    let mut folders = VecDeque::from([folder.to_owned()]);
+    let mut seen = HashSet::new();
+    while let Some(next) = folders.pop_front() {
+        let refusal = |cause| unreadable(&next.display().to_string(), &cause);
+        if !seen.insert(fs::canonicalize(&next).map_err(refusal)?) {
+            continue;
+        }
+        let mut entries: Vec<_> = fs::read_dir(&next).and_then(Iterator::collect).map_err(refusal)?;
+        entries.sort_by_key(fs::DirEntry::file_name);
+        for entry in entries {
+            let path = entry.path();
+            match fs::metadata(&path) {
+                _ if entry.file_name().as_encoded_bytes().starts_with(b".") => others.push(path),
+                // Links wait, so that a folder which is reached twice goes by its own name.
+                Ok(target) if target.is_dir() && path.is_symlink() => folders.push_back(path),
+                Ok(target) if target.is_dir() => folders.push_front(path),
+                Ok(target) if !target.is_file() => others.push(path),
+                // A broken link is a test that cannot be read.
+                _ => files.push(path),
+            }
+        }
+    }
+    Ok((files, others))
 }
 
 /// A name in runs of digits and of other bytes, where the shorter number comes first.

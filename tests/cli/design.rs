@@ -59,7 +59,7 @@ fn a_pack_rises_and_can_be_played() {
         assert_eq!(row, [&format!("0{number}"), &best.to_string(), &best.to_string(), "1"]);
     }
     assert!(folder.run("play ice pack --html pack.html", "").answer().starts_with("4 levels"));
-    let smaller = folder.run("design ice --count 2 --rounds 200 -o pack", "");
+    let smaller = folder.run("design ice --count 2 --rounds 200 --force -o pack", "");
     assert!(smaller.stderr.contains("03.in are not of this pack"), "{smaller:?}");
 }
 

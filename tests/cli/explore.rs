@@ -57,3 +57,18 @@ fn a_position_that_no_input_gives_is_refused() {
         .fails(2, &["cannot be written as an input"]);
     assert_eq!(folder.read("hard.in"), "old");
 }
+
+#[test]
+fn a_command_for_one_case_says_which_of_several_it_took() {
+    let folder = crate::run::Folder::new();
+    let rules =
+        "cases * input n: 1..9 state x: 0..9 move up { require x < n; x += 1 } goal x == n minimize moves";
+    folder.write("my.game", rules);
+    for command in ["explore", "replay --moves up", "plays", "explain"] {
+        let first = folder.run(&format!("{command} my.game --case 1"), "2 3 4").answer();
+        let unasked = folder.run(&format!("{command} my.game"), "2 3 4");
+        assert_eq!((unasked.status, &unasked.stdout), (Some(0), &first));
+        assert!(unasked.stderr.contains("case 1 of 3; --case"), "{unasked:?}");
+        assert_eq!(folder.run(&format!("{command} my.game"), "2").answer(), first);
+    }
+}

@@ -103,3 +103,30 @@ fn every_command_says_the_same_of_a_built_in_game_and_of_its_rules_file() {
         }
     }
 }
+
+#[test]
+fn a_name_that_is_also_a_rules_file_here_is_refused() {
+    let folder = Folder::new();
+    let rules = run("games cf-520b", "").answer();
+    let broken = rules.replace("goal x", "goal y ==");
+    for (name, text) in [("coins", &*rules), ("checker", &broken), ("raiden", "goal true minimize moves")] {
+        folder.write(name, text);
+        folder.run(&format!("solve {name}"), "4 6").fails(2, &["comes with bestplay", &format!("./{name}")]);
+    }
+    assert_eq!(folder.run("solve ./coins", "4 6").answer(), "2\n");
+}
+
+#[test]
+fn a_file_of_a_games_name_that_is_no_rules_changes_nothing() {
+    let folder = Folder::new();
+    for text in [
+        &b"\x7fELF\x02\x01\0\0\nmove on\ngoal reached\n"[..],
+        b"#!/bin/sh\nexec bestplay check --protocol cms checker \"$@\"\n",
+        b"input = open(0).read\nstate = 0\ngoal = 9\n",
+        b"5 17\n",
+        b"",
+    ] {
+        folder.write("checker", text);
+        assert_eq!(folder.run("solve checker", PUBLISHED_BOARD).answer(), "4\n2\n");
+    }
+}

@@ -231,7 +231,7 @@ fn answers_can_be_named_as_online_judge_tools_wants() {
     assert_eq!(oj.files(), ["01.in", "01.out", "02.in", "02.out"]);
     assert_eq!([oj.read("02.in"), oj.read("02.out")], [kattis.read("02.in"), kattis.read("02.ans")]);
 
-    let mixed = kattis.run("gen hide-and-seek --seed 1 --count 2 --answer-ext out -o .", "");
+    let mixed = kattis.run("gen hide-and-seek --seed 1 --count 2 --answer-ext out --force -o .", "");
     assert_eq!(mixed.status, Some(0));
     assert!(mixed.stderr.contains("01.ans are older, and may not fit the new inputs"), "{mixed:?}");
     oj.run("gen hide-and-seek --answer-ext out", "").fails(2, &["--count"]);
@@ -260,7 +260,7 @@ fn a_set_that_a_limit_or_an_error_stops_says_what_was_written() {
     let outcome = folder.run("gen hide-and-seek --count 50 -o .", "");
     std::fs::remove_dir(folder.path("03.ans")).unwrap();
     assert_tests_are_whole(&folder, "50", &outcome.stderr);
-    outcome.fails(2, &["01 to 02, each with its answer", "cannot write"]);
+    outcome.fails(2, &["wrote 0 of 50", "cannot write"]);
 }
 
 #[test]

@@ -2,7 +2,7 @@
 
 use crate::run::run;
 
-const COMMANDS: [&str; 14] = [
+const COMMANDS: [&str; 15] = [
     "solve",
     "count",
     "plays",
@@ -13,6 +13,7 @@ const COMMANDS: [&str; 14] = [
     "design",
     "check",
     "gen",
+    "validate",
     "stress",
     "games",
     "completions",
@@ -63,6 +64,7 @@ fn every_flag_is_in_the_manual() {
         include_str!("../../docs/check.md"),
         include_str!("../../docs/judges.md"),
         include_str!("../../docs/gen.md"),
+        include_str!("../../docs/validate.md"),
         include_str!("../../docs/explain.md"),
         include_str!("../../docs/play.md"),
         include_str!("../../docs/design.md"),

@@ -28,6 +28,7 @@ mod pictures;
 mod play;
 mod protocols;
 mod questions;
+mod replacing;
 mod rules;
 mod run;
 mod samples;

@@ -169,3 +169,23 @@ fn a_symbolic_link_stays_and_its_target_is_replaced() {
     assert!(folder.path("link").is_symlink());
     assert_eq!(folder.read("target"), "4\n2\n");
 }
+
+#[test]
+fn no_typed_path_reaches_a_page_or_a_drawing() {
+    let folder = Folder::new();
+    std::fs::create_dir(folder.path("private")).unwrap();
+    let rules = "input n: 1..9 state x: 0..9 move up { require x < n; x += 1 } goal x == n minimize moves";
+    folder.write("private/walk.game", rules);
+    folder.write("private/1.in", "3");
+    for arguments in [
+        "play private/walk.game private/1.in --html -",
+        "explain private/walk.game private/1.in --html -",
+        "explain private/walk.game private/1.in --svg -",
+    ] {
+        let page = folder.run(arguments, "").answer();
+        assert!(
+            page.contains(">walk<") && !page.contains("private") && !page.contains("walk.game"),
+            "{arguments}"
+        );
+    }
+}

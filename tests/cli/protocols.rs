@@ -146,3 +146,59 @@ fn cms_gets_a_score_and_the_contestant_only_a_stock_message() {
         assert!(rest.starts_with("ADMIN_MESSAGE: ") && rest.contains(ours), "{rest}");
     }
 }
+
+#[test]
+fn a_validators_argument_that_is_nearly_our_flag_is_a_jury_failure() {
+    let folder = boards();
+    for (word, meant) in [
+        ("--sett", "--set"),
+        ("-set", "--set"),
+        ("--SET=a=1", "--set"),
+        ("'--set a=1'", "--set"),
+        ("\u{2014}set", "--set"),
+        ("set", "--set"),
+        ("second_labels", "--second-labels"),
+        ("--second", "--second-labels"),
+        ("--timeuot", "--timeout"),
+    ] {
+        let command = "check --protocol kattis checker in right .";
+        folder.run(&format!("{command} {word} a=1"), "6").fails(3, &["FAIL", &format!("mean `{meant}`")]);
+        folder.run(&format!("{command} -- {word} a=1"), "6").fails(42, &[]);
+    }
+}
+
+#[test]
+fn help_among_a_judges_arguments_is_no_acceptance() {
+    let folder = boards();
+    for flag in ["-h", "--help"] {
+        folder.run(&format!("check --protocol kattis checker in right . {flag}"), "3").fails(43, &[]);
+        folder.run(&format!("check --protocol cms checker in right worse {flag}"), "").fails(3, &[]);
+        folder.run(&format!("check checker in worse right {flag}"), "").fails(3, &[]);
+    }
+}
+
+/// As cms/grading/tasktypes/BatchAndOutput.py has it.
+#[test]
+fn cms_may_add_how_the_test_is_submitted() {
+    let folder = boards();
+    for kind in ["batch", "outputonly"] {
+        assert_eq!(
+            folder.run(&format!("check --protocol cms checker in right right {kind}"), "").stdout,
+            "1.0\n"
+        );
+    }
+    folder.run("check --protocol cms checker in right right junk", "").fails(3, &["INPUT ANSWER OUTPUT"]);
+}
+
+/// As `_sanitize_message` in cms/grading/steps/trusted.py has it.
+#[test]
+fn no_byte_of_a_contestants_gives_cms_a_line_that_it_refuses() {
+    let folder = boards();
+    for output in [&b"x\x7f"[..], b"x\xa7", b"x\x85y", "x\u{a1}\u{bf}".as_bytes(), b"x\0\x1b"] {
+        folder.write("stray", output);
+        let outcome = folder.run("check --protocol cms checker in right stray", "");
+        assert_eq!((outcome.status, &*outcome.stdout, outcome.stderr.lines().count()), (Some(0), "0.0\n", 2));
+        let is_refused = |character| matches!(character, '\0'..='\x08' | '\x0b'..='\x1f' | '\x7f'..='\u{bf}');
+        assert!(!outcome.stderr.contains(is_refused), "{outcome:?}");
+    }
+}

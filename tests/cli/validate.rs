@@ -91,3 +91,60 @@ fn the_words_of_a_layout_are_still_names() {
     let folder = with_inputs("input for i in 1..1 { spaced: 1..1\nflat: 2..2\nunspaced[1..1]: 3..3 }");
     assert_eq!(folder.run("gen my.game", "").answer(), "1 2 3\n");
 }
+
+#[cfg(unix)]
+#[test]
+fn no_file_of_a_folder_is_passed_over_in_silence() {
+    let folder = with_inputs("input n: 1..3");
+    for name in ["tests", "more"] {
+        std::fs::create_dir(folder.path(name)).unwrap();
+    }
+    for name in ["01.in", "01.ans", "02.IN", "02.OUT", "03.txt", ".04.in", "../more/05.in"] {
+        folder.write(&format!("tests/{name}"), "1\n");
+    }
+    for (target, link) in [("../more", "tests/linked"), ("../tests", "more/back")] {
+        std::os::unix::fs::symlink(target, folder.path(link)).unwrap();
+    }
+    for (command, shown) in [
+        ("validate my.game tests", "3 of 3 tests valid"),
+        ("play my.game tests --html page", "3 levels"),
+        ("stress my.game --inputs tests -- echo 0", "linked/05.in"),
+    ] {
+        let outcome = folder.run(command, "");
+        assert!(outcome.stdout.contains(shown), "{outcome:?}");
+        assert_eq!(outcome.stderr, "note: passed over 2 files: tests/03.txt, tests/.04.in\n");
+    }
+    std::os::unix::fs::symlink("gone", folder.path("tests/06.in")).unwrap();
+    folder.run("validate my.game tests", "").fails(2, &["06.in"]);
+}
+
+/// As `registerValidation` and `getBoundsHitLog` in testlib.h have it.
+#[test]
+fn testlibs_flags_are_taken_and_its_overview_is_written() {
+    let folder = with_inputs("input n: 1..3\ninput a[1..n]: 0..9\ninput k: 1..5");
+    let command =
+        "validate my.game --testset tests --group '' --testMarkupFileName markup --testOverviewLogFileName";
+    folder.run(&format!("{command} log"), "3\n0 9\n2\n").fails(1, &[]);
+    assert_eq!(folder.files(), ["my.game"]);
+    let valid = "3\n0 9 4\n2\n";
+    let log = "\"a\": min-value-hit max-value-hit\n\"k\":\n\"n\": max-value-hit\n";
+    assert_eq!(folder.run(&format!("{command} log"), valid).answer(), "");
+    assert_eq!(folder.read("log"), log);
+    assert_eq!(folder.run(&format!("{command} stdout"), valid).answer(), log);
+    assert_eq!(folder.run(&format!("{command} stderr"), valid).stderr, log);
+    folder.run(&format!("{command} my.game"), valid).fails(2, &["both the input and the output"]);
+}
+
+#[test]
+fn a_kattis_input_validator_takes_arguments() {
+    let folder = with_inputs("option most: 1..9 = 9\ninput n: 1..most");
+    folder.write("small", "1\n");
+    let command = "validate --protocol kattis my.game";
+    for arguments in ["max_n=5", "--strict -n 5", "-h", "--help", "- small", "-x small", "- -- --sett"] {
+        folder.run(&format!("{command} {arguments}"), "7\n").fails(42, &[]);
+        folder.run(&format!("{command} --set most=5 {arguments}"), "7\n").fails(43, &[]);
+    }
+    folder.run(&format!("{command} - easy --set most=5"), "7\n").fails(43, &[]);
+    folder.run(&format!("{command} - --sett most=5"), "7\n").fails(2, &["`--set`"]);
+    folder.run(&format!("{command} small"), "").fails(42, &[]);
+}

@@ -12,12 +12,11 @@ use std::path::{Path, PathBuf};
 use clap::Args;
 
 use super::Status;
-use super::input::{GameArgs, chosen, open_input};
+use super::input::{GameArgs, chosen, input_files, open_input};
 use super::limits::LimitArgs;
 use super::output::{named, print, save};
 use super::values::from_one;
 use crate::base::budget::{Budget, Limit, Stopped};
-use crate::judge::tests_in;
 use crate::puzzle::{Failure, PositionMap, Puzzle, Settings};
 use crate::text::{Diagnostic, plural};
 use crate::view::{MOST_PAGE_BYTES, level_data, play_page};
@@ -54,11 +53,7 @@ pub(super) struct Play {
 impl Play {
     pub(super) fn run(&self) -> Result<Status, Failure> {
         let (puzzle, settings) = self.game.load()?;
-        let mut paths = Vec::new();
-        for path in &self.inputs {
-            paths.extend(if path.is_dir() { tests_in(path)? } else { vec![path.clone()] });
-        }
-        paths.extend(paths.is_empty().then(|| PathBuf::from("-")));
+        let paths = input_files(&self.inputs)?;
         if let Some(page) = &self.html {
             let budget = self.limits.budget();
             let levels = self.levels(&*puzzle, &settings, &paths, &budget)?;

@@ -1,5 +1,6 @@
 //! A rules file as a [`Puzzle`], which reads an input into cases.
 
+use std::path::Path;
 use std::sync::Arc;
 
 use super::case::RulesCase;
@@ -86,7 +87,10 @@ impl RulesPuzzle {
 
 impl Puzzle for RulesPuzzle {
     fn title(&self) -> String {
-        self.rules.program.title.clone().unwrap_or_else(|| self.rules.source.name.clone())
+        // Pages are published, so the folders of the path stay out of them.
+        let stem =
+            || Path::new(&self.rules.source.name).file_stem().unwrap_or_default().display().to_string();
+        self.rules.program.title.clone().unwrap_or_else(stem)
     }
 
     fn input_hint(&self) -> Option<String> {
