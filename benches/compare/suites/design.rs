@@ -8,8 +8,11 @@ pub const NAME: &str = "design, ten seeds";
 const SEEDS: u64 = 10;
 
 /// The arguments, and the best score that the hardest level is to have.
-const BRIEFS: [(&str, u64); 3] =
-    [("ice --best 4..30 --unique --count 10 -o pack", 25), ("rush-hour", 30), ("sokoban --size 7", 60)];
+const BRIEFS: [(&str, u64); 3] = [
+    ("ice --best 4..30 --unique --count 10 --force -o pack", 25),
+    ("rush-hour", 30),
+    ("sokoban --size 7", 60),
+];
 
 pub fn table() -> Result<String> {
     let mut table = String::from(
