@@ -21,8 +21,8 @@ pub enum Error {
     /// passed the largest score that does without finding a play.
     #[error("a score overflows the type of the points")]
     Overflow,
-    /// Moves can improve the score, and a position can be reached again.
-    #[error("moves can improve the score, and there is a cycle: {0}")]
+    /// No play is best, since one can go round a cycle that improves the score.
+    #[error("a play can go round a cycle that improves the score: {0}")]
     Cycle(Cycle),
     /// There are infinitely many best plays, so they can be neither ranked nor sampled.
     #[error("there are infinitely many best plays")]
@@ -80,6 +80,7 @@ impl Error {
             Halt::Cycle { lead_in, cycle } => Error::Cycle(Cycle { lead_in, around: cycle }),
             Halt::HighEstimate(_) => Error::FalseEstimate,
             Halt::BadIndex => Error::FalseIndex,
+            Halt::Defect(what) => unreachable!("a defect in bestplay: {what}"),
             Halt::Refused(_) => unreachable!("the library insists on no method"),
             Halt::Asymmetry(_) => unreachable!("a Game promises no symmetry"),
             Halt::Fault(_) => unreachable!("the moves of a Game cannot fail"),

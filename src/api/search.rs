@@ -23,8 +23,8 @@ pub fn minimize<G: Game>(game: &G) -> Result<Solution<'_, G>, Error> {
 
 /// The greatest score of `game`, and the plays that reach it.
 ///
-/// Any move not yet seen could improve the score, so every position is visited. If one does improve
-/// it, a cycle anywhere is an [`Error::Cycle`].
+/// Any move not yet seen could improve the score, so every position is visited. A cycle that gains, and
+/// from which the game can be ended, is an [`Error::Cycle`].
 pub fn maximize<G: Game>(game: &G) -> Result<Solution<'_, G>, Error> {
     Search::new(game).maximize()
 }

@@ -2,21 +2,23 @@
 
 use std::fmt;
 
+use super::work::Work;
+
+/// It hears nothing unless it says otherwise.
 pub(crate) trait Listener: Sync {
+    /// A method begins. If the program is ended from outside, that is all there is to report.
+    fn attempting(&self, _method: &'static str, _reason: &'static str) {}
+
     /// A search has ended, with an answer or at a limit.
-    fn searched(&self, report: Report);
+    fn searched(&self, _report: Report) {}
 
     /// A search begins without the estimate of its rules. `warning` says why, in one line.
-    fn unused_estimate(&self, warning: &dyn fmt::Display);
+    fn unused_estimate(&self, _warning: &dyn fmt::Display) {}
 }
 
-pub(super) struct Nobody;
+pub(crate) struct Nobody;
 
-impl Listener for Nobody {
-    fn searched(&self, _: Report) {}
-
-    fn unused_estimate(&self, _: &dyn fmt::Display) {}
-}
+impl Listener for Nobody {}
 
 /// How one search went.
 #[derive(Clone, Debug)]
@@ -31,12 +33,33 @@ pub(crate) struct Report {
     pub(crate) prevented: Vec<(&'static str, Obstacle)>,
     /// Why a rules file did not get a table.
     pub(crate) no_table: Option<Obstacle>,
+    /// Why it got no method for deep puzzles.
+    pub(crate) no_deep: Option<Obstacle>,
+    /// All that was tried, in order.
+    pub(crate) attempts: Vec<AttemptReport>,
 }
 
 impl Report {
     pub(crate) fn new(method: &'static str, reason: &'static str, positions: Option<u64>) -> Report {
-        Report { method, reason, positions, prevented: Vec::new(), no_table: None }
+        let [no_table, no_deep] = [None; 2];
+        Report { method, reason, positions, prevented: Vec::new(), no_table, no_deep, attempts: Vec::new() }
     }
+}
+
+/// How one attempt of a search went.
+#[derive(Clone, Debug)]
+pub(crate) struct AttemptReport {
+    pub(crate) method: &'static str,
+    pub(crate) work: Work,
+    pub(crate) positions: u64,
+    /// One of the few lasting words that `docs/methods.md` lists.
+    pub(crate) end: &'static str,
+    /// What more there is to say of that end.
+    pub(crate) reason: Option<String>,
+    /// It reached the limit on memory.
+    pub(crate) filled_memory: bool,
+    /// The cells of its table, if it had one.
+    pub(crate) cells: Option<u64>,
 }
 
 /// Why a method cannot be used.

@@ -10,3 +10,5 @@ pub(crate) mod memory;
 pub(crate) mod random;
 pub(crate) mod tallies;
 pub(crate) mod tally;
+pub(crate) mod tuning;
+pub(crate) mod work;

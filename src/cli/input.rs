@@ -12,7 +12,7 @@ use super::output::named;
 use super::values::{from_one, method};
 use super::{listener, tell};
 use crate::base::budget::Budget;
-use crate::compile::RunOptions;
+use crate::compile::{RunOptions, Trust};
 use crate::engine::methods::Choice;
 use crate::games::catalogue;
 use crate::judge::tests_in;
@@ -160,7 +160,7 @@ impl GameArgs {
 
     pub(super) fn load(&self) -> Result<(Box<dyn Puzzle>, Settings), Diagnostic> {
         let run_options = RunOptions {
-            estimate: !self.no_estimate,
+            trusts: Trust { estimate: !self.no_estimate, ..Trust::ALL },
             native: !self.interpret,
             warms_up: !self.no_warm_up && !self.dump_ir,
             dump: self.dump_ir.then_some(|text| tell(text)),

@@ -10,12 +10,19 @@ use super::{Status, tell};
 use crate::base::listener::{Listener, Report};
 use crate::text::printable;
 
-static HEARD: Mutex<Heard> =
-    Mutex::new(Heard { stats: None, has_given_stats: false, has_warned: false, held_back: None });
+static HEARD: Mutex<Heard> = Mutex::new(Heard {
+    stats: None,
+    running: None,
+    has_given_stats: false,
+    has_warned: false,
+    held_back: None,
+});
 
 struct Heard {
     /// Under `--stats`, the searches that have not been reported.
     stats: Option<Stats>,
+    /// The method that has begun since the last of them, and why.
+    running: Option<(&'static str, &'static str)>,
     has_given_stats: bool,
     has_warned: bool,
     /// Present while warnings must wait.
@@ -25,8 +32,14 @@ struct Heard {
 pub(super) struct User;
 
 impl Listener for User {
+    fn attempting(&self, method: &'static str, reason: &'static str) {
+        heard().running = Some((method, reason));
+    }
+
     fn searched(&self, report: Report) {
-        if let Some(stats) = &mut heard().stats {
+        let mut heard = heard();
+        heard.running = None;
+        if let Some(stats) = &mut heard.stats {
             stats.add(report);
         }
     }
@@ -61,6 +74,11 @@ pub(super) fn take_json() -> Option<Value> {
     heard().take_stats(true).map(|stats| stats.json())
 }
 
+/// The same at a limit. They are still due on standard error.
+pub(super) fn json_at_limit() -> Option<Value> {
+    heard().stats.as_ref().map(Stats::json)
+}
+
 /// The lines for standard error that are still due.
 pub(super) fn take_the_rest(has_answered: bool) -> Vec<String> {
     let mut heard = heard();
@@ -72,13 +90,20 @@ pub(super) fn take_the_rest(has_answered: bool) -> Vec<String> {
 }
 
 pub(super) fn tell_the_rest(status: Status) {
-    for line in take_the_rest(status <= Status::No) {
+    if status == Status::Stopped {
+        // A limit can end the program from outside, before the search has reported.
+        let running = heard().running.take();
+        if let Some((method, reason)) = running {
+            User.searched(Report::new(method, reason, None));
+        }
+    }
+    for line in take_the_rest(status != Status::Refused) {
         tell(line);
     }
 }
 
 impl Heard {
-    /// Stats of no search are given once at most, and only beside an answer.
+    /// Stats of no search are given once at most, and only beside an answer or a limit.
     fn take_stats(&mut self, has_answered: bool) -> Option<Stats> {
         let stats = self.stats.as_mut()?;
         if stats.searches() == 0 && (self.has_given_stats || !has_answered) {

@@ -8,7 +8,7 @@ use clap::Args;
 use super::draft::Draft;
 use super::replacing::keep_apart;
 pub(super) use super::replacing::named;
-use super::{Status, is_silent, progress};
+use super::{Status, is_silent, listener, progress};
 use crate::puzzle::Failure;
 use crate::text::Diagnostic;
 
@@ -33,7 +33,17 @@ impl OutputArgs {
         if is_silent() {
             return work(&mut io::sink());
         }
-        let Some(path) = named(self.output.as_deref()) else { return to_stdout(work) };
+        let Some(path) = named(self.output.as_deref()) else {
+            return to_stdout(|out: &mut dyn Write| {
+                let outcome = work(out);
+                if let (true, Err(Failure::Stopped(..)), Some(stats)) =
+                    (self.json, &outcome, listener::json_at_limit())
+                {
+                    writeln!(out, "{}", serde_json::json!({ "stats": stats }))?;
+                }
+                outcome
+            });
+        };
         keep_apart(&[Some(path)], sources)?;
         let (draft, file) = Draft::new(path).map_err(|cause| unwritable(path, cause))?;
         match buffered(file, work) {

@@ -4,7 +4,7 @@ use std::time::Instant;
 
 use serde_json::{Value, json};
 
-use crate::base::listener::{Obstacle, Report};
+use crate::base::listener::{AttemptReport, Obstacle, Report};
 use crate::base::memory;
 #[cfg(feature = "cluster")]
 use crate::cluster::{Cluster, Load};
@@ -16,6 +16,9 @@ pub(super) struct Stats {
     prevented: Vec<(&'static str, Obstacle)>,
     /// Of the last search that had a reason.
     no_table: Option<Obstacle>,
+    no_deep: Option<Obstacle>,
+    /// With how many searches made each. Those of later searches are added to the first that ended alike.
+    attempts: Vec<(AttemptReport, u64)>,
 }
 
 /// The searches that one method made for one reason.
@@ -28,11 +31,33 @@ struct MethodStats {
 
 impl Stats {
     pub(super) fn start() -> Stats {
-        Stats { started: Instant::now(), methods: Vec::new(), prevented: Vec::new(), no_table: None }
+        Stats {
+            started: Instant::now(),
+            methods: Vec::new(),
+            prevented: Vec::new(),
+            no_table: None,
+            no_deep: None,
+            attempts: Vec::new(),
+        }
     }
 
-    pub(super) fn add(&mut self, Report { method, reason, positions, prevented, no_table }: Report) {
+    pub(super) fn add(&mut self, report: Report) {
+        let Report { method, reason, positions, prevented, no_table, no_deep, attempts } = report;
         self.no_table = no_table.or(self.no_table);
+        self.no_deep = no_deep.or(self.no_deep);
+        let earlier = self.attempts.len();
+        for attempt in attempts {
+            let is_alike = |known: &AttemptReport| (known.method, known.end) == (attempt.method, attempt.end);
+            if let Some((known, times)) =
+                self.attempts[..earlier].iter_mut().find(|(known, _)| is_alike(known))
+            {
+                known.work = known.work + attempt.work;
+                known.positions += attempt.positions;
+                *times += 1;
+            } else {
+                self.attempts.push((attempt, 1));
+            }
+        }
         match self.methods.iter_mut().find(|known| known.method == method && known.reason == reason) {
             Some(known) => {
                 known.searches += 1;
@@ -75,6 +100,14 @@ impl Stats {
         if let Some(obstacle) = self.no_table {
             rows.push(("no table", obstacle.to_string()));
         }
+        if let Some(obstacle) = self.no_deep {
+            rows.push(("no deep", obstacle.to_string()));
+        }
+        for (AttemptReport { method, work, end, reason, .. }, times) in &self.attempts {
+            let times = if *times > 1 { format!(", {times} times") } else { String::new() };
+            let reason = reason.as_ref().map(|reason| format!(": {reason}")).unwrap_or_default();
+            rows.push(("attempt", format!("{method}{times}, work {}, {end}{reason}", work.0)));
+        }
         #[cfg(feature = "cluster")]
         if let Some(load) = super::CLUSTER.get().and_then(Cluster::load) {
             let Load { processes, threads, most_positions, bytes_sent } = load;
@@ -99,6 +132,12 @@ impl Stats {
         let prevented = self.prevented.iter().map(|(method, obstacle)| {
             json!({ "method": method, "line": obstacle.line, "reason": obstacle.to_string() })
         });
+        let attempts = self.attempts.iter().map(|(AttemptReport { method, work, positions, end, reason, .. }, times)| {
+            json!({
+                "method": method, "work": work.0, "positions": positions, "end": end, "reason": reason, "times": times,
+            })
+        });
+        let cause = |obstacle: Obstacle| json!({ "line": obstacle.line, "reason": obstacle.to_string() });
         #[cfg_attr(not(feature = "cluster"), allow(unused_mut))]
         let mut object = json!({
             "method": main.map(|it| it.method),
@@ -107,7 +146,9 @@ impl Stats {
             "seconds": self.started.elapsed().as_micros() as f64 / 1e6,
             "memory": memory::peak(),
             "prevented": prevented.collect::<Value>(),
-            "no_table": self.no_table.map(|it| json!({ "line": it.line, "reason": it.to_string() })),
+            "no_table": self.no_table.map(cause),
+            "no_deep": self.no_deep.map(cause),
+            "attempts": attempts.collect::<Value>(),
             "searches": self.searches(),
             "methods": methods.collect::<Value>(),
         });

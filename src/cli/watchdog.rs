@@ -7,7 +7,7 @@ use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering::Relaxed};
 use std::sync::{Arc, LazyLock, Mutex, MutexGuard, Once, OnceLock, PoisonError, TryLockError};
 use std::time::{Duration, Instant};
 
-use super::{Status, out_of_memory, progress, signals, tell};
+use super::{Status, listener, out_of_memory, progress, signals, tell};
 use crate::base::budget::{Limit, Limits};
 use crate::base::memory;
 use crate::text::Diagnostic;
@@ -132,7 +132,10 @@ fn watch() {
     }
     match limit {
         Some(_) if out_of_memory::refusal().is_some() => out_of_memory::exit(),
-        Some(limit) => tell(Diagnostic::new(limit.to_string()).styled()),
+        Some(limit) => {
+            tell(Diagnostic::new(limit.to_string()).styled());
+            listener::tell_the_rest(Status::Stopped);
+        }
         None => drop(signal_hook::low_level::emulate_default_handler(signal as i32)),
     }
     std::process::exit(Status::Stopped as i32);

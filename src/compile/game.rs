@@ -20,9 +20,9 @@ use crate::base::budget::Budget;
 use crate::base::listener::Obstacle;
 use crate::engine::game::Aim;
 use crate::engine::methods::Choice;
-use crate::engine::space::{Form, Halt, Space};
+use crate::engine::space::{Form, Halt};
 use crate::engine::stores::Words;
-use crate::engine::word_space::Keepsake;
+use crate::engine::word_space::{CompiledSpace, Keepsake};
 use crate::language::CheckedRules;
 use crate::language::instance::Instance;
 use crate::language::interpreter::{RunError, RunResult};
@@ -41,7 +41,7 @@ pub(crate) trait Task {
     /// It can do with one position of each kind, where rows are `unordered`.
     const TAKES_SORTED: bool = false;
 
-    fn run<S: Space<Points = i64>>(&self, space: &S) -> Result<Self::Output, Halt>;
+    fn run<S: CompiledSpace>(&self, space: &S) -> Result<Self::Output, Halt>;
 }
 
 /// It serves all questions about its case, from any position.
@@ -130,7 +130,7 @@ impl CompiledGame {
         budget: &Budget,
         task: &T,
     ) -> Result<Result<T::Output, Halt>, Problem> {
-        let skips_hopeless = options.uses_promises() && self.rules.program.hopeless.is_some();
+        let skips_hopeless = options.trusted().hopeless && self.rules.program.hopeless.is_some();
         self.version(objective, skips_hopeless).run(state, options, budget, task)
     }
 }
@@ -230,7 +230,7 @@ impl Source {
             return Ok(PlanWithCode { plan, code: None, rows });
         }
         let estimate =
-            program.estimate.as_ref().filter(|_| options.estimate && objective == Objective::FIRST);
+            program.estimate.as_ref().filter(|_| options.trusts.estimate && objective == Objective::FIRST);
         let mut estimate = estimate.map(|estimate| test("estimate", estimate)).transpose()?;
         for (name, routine) in
             [("moves", Some(&mut moves)), ("goal", goal.as_mut()), ("estimate", estimate.as_mut())]
@@ -286,7 +286,7 @@ impl Search<'_> {
     ) -> Result<T::Output, Halt> {
         let Source { ref rules, ref instance, objective, skips_hopeless, ref keepsake } = *self.source;
         let Plan { mut traits, ref layout, ref order, clock, plain_cost } = *plan;
-        traits.has_estimate &= self.options.estimate;
+        traits.has_estimate &= self.options.trusts.estimate;
         if rows.is_none() {
             traits.form = Form::WarmUp;
         }
@@ -296,9 +296,10 @@ impl Search<'_> {
         let mut start = vec![0; layout.words()];
         layout.pack(instance, self.state, &mut start);
         let unsorted_start = start.clone();
-        let order = order.as_ref().filter(|_| T::TAKES_SORTED && self.options.uses_promises());
+        let order = order.as_ref().filter(|_| T::TAKES_SORTED && self.options.trusted().unordered);
         if let Some(order) = order {
             order.sort(&mut start);
+            traits.is_sorted = true;
         }
         let program = &rules.program;
         let budget = self.budget;

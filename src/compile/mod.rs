@@ -31,4 +31,4 @@ pub(crate) use game::{CompiledGame, Task};
 #[cfg(test)]
 pub(crate) use native::{CALLS as NATIVE_CALLS, COMPILATIONS};
 pub(crate) use objective::Objective;
-pub(crate) use options::RunOptions;
+pub(crate) use options::{RunOptions, Trust};

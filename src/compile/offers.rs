@@ -7,6 +7,9 @@ use crate::engine::word_space::EXTRA_WORDS;
 /// The words of offers that gather before they are read. They stay in the fastest cache.
 pub(super) const LISTED_WORDS: usize = if cfg!(test) { 40 } else { 1024 };
 
+/// See [`Offers::count`].
+const COUNTED_WORDS: usize = 1 << 12;
+
 /// The most words by which the room for offers grows at once. All of it is written, and so takes memory.
 const MOST_STEP: usize = 1 << 21;
 
@@ -19,6 +22,8 @@ pub(super) struct Offers {
     pub(super) most_bytes: usize,
     /// Room was refused for that reason.
     pub(super) has_overflowed: bool,
+    /// The words of offers that have not yet been counted as work.
+    uncounted: usize,
 }
 
 impl Offers {
@@ -26,7 +31,17 @@ impl Offers {
     pub(super) fn new(position_words: usize, listed: usize, count: usize) -> Offers {
         let stride = position_words + EXTRA_WORDS;
         let words = vec![0; (listed / stride + count + 1) * stride];
-        Offers { words, stride, most_bytes: usize::MAX, has_overflowed: false }
+        Offers { words, stride, most_bytes: usize::MAX, has_overflowed: false, uncounted: 0 }
+    }
+
+    /// Counts so many words of offers as work. Threads share the meter, so they come to it only now and then.
+    #[inline(always)]
+    pub(super) fn count(&mut self, words: usize, budget: &Budget) {
+        self.uncounted += words;
+        if self.uncounted >= COUNTED_WORDS {
+            let offers = std::mem::take(&mut self.uncounted) / self.stride;
+            budget.spend(budget.tuning().prices.offered_move * offers as u64);
+        }
     }
 
     /// Sorts the rows of each position in the first `end` words.

@@ -6,9 +6,8 @@ use crate::engine::methods::distributed::Team;
 
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct RunOptions {
-    pub(crate) estimate: bool,
-    /// `hopeless` and `unordered` are believed, unless the choice is the plain one.
-    pub(crate) promises: bool,
+    /// See [`RunOptions::trusted`].
+    pub(crate) trusts: Trust,
     pub(crate) native: bool,
     /// Work starts in the interpreter, and is compiled only once it has run long enough to pay for that.
     pub(crate) warms_up: bool,
@@ -26,8 +25,7 @@ pub(crate) struct RunOptions {
 
 impl RunOptions {
     pub(crate) const DEFAULT: RunOptions = RunOptions {
-        estimate: true,
-        promises: true,
+        trusts: Trust::ALL,
         native: true,
         warms_up: true,
         choice: Choice::Automatic,
@@ -38,8 +36,43 @@ impl RunOptions {
         team: None,
     };
 
-    pub(crate) fn uses_promises(self) -> bool {
-        self.promises && self.choice != Choice::Plain
+    /// The promises that a search rests on. The plain choice keeps only the estimate.
+    pub(crate) fn trusted(self) -> Trust {
+        if self.choice == Choice::Plain {
+            Trust { estimate: self.trusts.estimate, ..Trust::NONE }
+        } else {
+            self.trusts
+        }
+    }
+
+    /// The same, with only these promises, and with no method that needs one of the others.
+    pub(crate) fn trusting(self, trusts: Trust) -> RunOptions {
+        let choice = if trusts.estimate { self.choice } else { self.choice.without_estimate() };
+        RunOptions { trusts, choice, ..self }
+    }
+}
+
+/// Which promises of the rules are believed.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct Trust {
+    pub(crate) estimate: bool,
+    pub(crate) hopeless: bool,
+    pub(crate) unordered: bool,
+}
+
+impl Trust {
+    pub(crate) const ALL: Trust = Trust { estimate: true, hopeless: true, unordered: true };
+    pub(crate) const NONE: Trust = Trust { estimate: false, hopeless: false, unordered: false };
+
+    /// Each of its promises by itself.
+    pub(crate) fn each(self) -> impl Iterator<Item = Trust> {
+        let Trust { estimate, hopeless, unordered } = self;
+        let alone = [
+            Trust { estimate, ..Trust::NONE },
+            Trust { hopeless, ..Trust::NONE },
+            Trust { unordered, ..Trust::NONE },
+        ];
+        alone.into_iter().filter(|&trust| trust != Trust::NONE)
     }
 }
 

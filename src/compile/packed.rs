@@ -15,7 +15,7 @@ use crate::base::budget::Budget;
 use crate::base::listener::Obstacle;
 use crate::engine::space::{Fault, Key, Lent, Space, Traits};
 use crate::engine::stores::Packing;
-use crate::engine::word_space::{EXTRA_WORDS, Keepsake, WordSpace};
+use crate::engine::word_space::{CompiledSpace, EXTRA_WORDS, Keepsake, WordSpace};
 use crate::language::instance::Instance;
 use crate::language::interpreter::{Machine, RunError, RunResult};
 use crate::language::program::Program;
@@ -74,10 +74,6 @@ impl<'a, K: Packing> Space for Keyed<'a, K> {
 
     fn scratch(&self) -> Runner<'a> {
         self.0.runner()
-    }
-
-    fn as_words(&self) -> Option<&dyn WordSpace> {
-        Some(self.0)
     }
 
     fn bounded_scratch(&self, bytes: usize) -> Runner<'a> {
@@ -191,6 +187,12 @@ impl<'a, K: Packing> Space for Keyed<'a, K> {
     }
 }
 
+impl<K: Packing> CompiledSpace for Keyed<'_, K> {
+    fn words(&self) -> &dyn WordSpace {
+        self.0
+    }
+}
+
 impl<'a, K: Packing> Keyed<'a, K> {
     /// Takes some keys from the front of `range`, writes their offers, and returns the words of those.
     ///
@@ -207,7 +209,7 @@ impl<'a, K: Packing> Keyed<'a, K> {
             match code.moves(keys.units_in(range.clone()), context) {
                 Ok((done, end)) => {
                     range.start += done / K::WORDS.unwrap_or(self.0.start.len());
-                    runner.sort_offers(end, self.0.order);
+                    runner.close_offers(end, self.0.order, self.0.budget);
                     return Ok(end);
                 }
                 Err(fault) => fault.check_limit()?,
@@ -225,7 +227,7 @@ impl<'a, K: Packing> Keyed<'a, K> {
             Runner::Native(code, context) => code.moves(K::units(key), context)?.1,
             Runner::Interpreted(interpreter) => K::with_words(key, |words| interpreter.moves(words))?,
         };
-        runner.sort_offers(end, self.0.order);
+        runner.close_offers(end, self.0.order, self.0.budget);
         Ok(end)
     }
 
@@ -268,10 +270,13 @@ impl<'a> Packed<'a> {
 }
 
 impl Runner<'_> {
+    /// Sorts the rows of the offers in the first `end` words, and counts those as work.
     #[inline(always)]
-    pub(super) fn sort_offers(&mut self, end: usize, order: Option<&RowOrder>) {
+    pub(super) fn close_offers(&mut self, end: usize, order: Option<&RowOrder>, budget: &Budget) {
+        let offers = self.offers();
+        offers.count(end, budget);
         if let Some(order) = order {
-            self.offers().sort(end, order);
+            offers.sort(end, order);
         }
     }
 

@@ -5,7 +5,7 @@ use super::ir::Routine;
 use super::layout::Layout;
 use super::objective::Objective;
 use super::row_order::RowOrder;
-use crate::engine::space::{Form, Lines, Stages, Traits};
+use crate::engine::space::{Form, Stages, Traits};
 use crate::language::CheckedRules;
 use crate::language::instance::Instance;
 use crate::language::source::Problem;
@@ -36,15 +36,15 @@ impl Plan {
         let clock = analysis.clock;
         let layout = Layout::new(program, instance, clock.map(|clock| clock.variable))?;
         let index_bits = layout.bits().filter(|&bits| bits <= MOST_INDEX_BITS);
-        let mut lines = Lines::default();
+        let mut gaining_line = None;
         if analysis.may_improve {
             let (line, _) = source.place(analysis.gain.unwrap_or(score.span));
-            lines.gain = line.try_into().ok();
+            gaining_line = line.try_into().ok();
         }
         let traits = Traits {
             aim: score.aim,
             may_improve: analysis.may_improve,
-            allows_gain_and_cycle: true,
+            gaining_line,
             equal_costs: analysis.fixed_points().is_some_and(|points| points != 0),
             are_moves_free: analysis.fixed_points() == Some(0),
             least_cost: analysis
@@ -54,7 +54,7 @@ impl Plan {
             has_estimate: program.estimate.is_some() && objective == Objective::FIRST,
             indexes: index_bits.and_then(|bits| 1usize.checked_shl(bits)).unwrap_or(0),
             stages: clock.map_or(Stages::Unknown, |clock| clock.stages),
-            lines,
+            is_sorted: false,
         };
         Ok(Plan {
             traits,

@@ -6,6 +6,7 @@ use super::row_order::RowOrder;
 use crate::base::budget::Budget;
 use crate::base::listener::Obstacle;
 use crate::base::random::Random;
+use crate::base::work::Work;
 use crate::engine::derived::{Derived, EstimateTerms, Underived};
 use crate::engine::rows::{Axis, Rows};
 use crate::engine::space::Fault;
@@ -19,11 +20,17 @@ struct WordMover<'a> {
     /// Native code takes half a word for a position.
     is_halved: bool,
     order: Option<&'a RowOrder>,
+    budget: &'a Budget<'a>,
 }
 
 impl<'a> Packed<'a> {
     fn word_mover(&'a self, order: Option<&'a RowOrder>) -> Box<dyn Mover + 'a> {
-        Box::new(WordMover { runner: self.runner(), is_halved: self.layout.bytes() == 4, order })
+        Box::new(WordMover {
+            runner: self.runner(),
+            is_halved: self.layout.bytes() == 4,
+            order,
+            budget: self.budget,
+        })
     }
 
     fn subject(&self) -> Result<Subject<'_>, Underived> {
@@ -35,6 +42,7 @@ impl<'a> Packed<'a> {
             instance: self.instance,
             layout: self.layout,
             start: &self.start,
+            least_cost: self.traits.least_cost,
         })
     }
 }
@@ -65,12 +73,12 @@ impl WordSpace for Packed<'_> {
         self.rows?.as_ref().ok()?.along(axis, self.layout)
     }
 
-    fn derive(&self, fuel: u64, budget: &Budget) -> Result<Derived, Underived> {
-        self.subject()?.derive(self.objective, fuel, budget)
+    fn derive(&self, work: Work, budget: &Budget) -> Result<Derived, Underived> {
+        self.subject()?.derive(self.objective, work, budget)
     }
 
-    fn estimate_terms(&self, fuel: u64, budget: &Budget) -> Result<EstimateTerms, Underived> {
-        self.subject()?.estimate_terms(fuel, budget)
+    fn estimate_terms(&self, work: Work, budget: &Budget) -> Result<EstimateTerms, Underived> {
+        self.subject()?.estimate_terms(work, budget)
     }
 
     fn keepsake(&self) -> &Keepsake {
@@ -126,7 +134,7 @@ impl Mover for WordMover<'_> {
             Runner::Native(code, context) => code.moves(position, context)?.1,
             Runner::Interpreted(interpreter) => interpreter.moves(position)?,
         };
-        self.runner.sort_offers(end, self.order);
+        self.runner.close_offers(end, self.order, self.budget);
         Ok(&self.runner.offers().words[..end])
     }
 

@@ -59,7 +59,14 @@ pub(super) fn run(workshop: &Workshop, job: &Job, budget: &Budget) -> Result<Out
     };
     let Some(values) = values.map(Arc::new) else { return Ok(Outcome::default()) };
     let case = workshop.case(&values, budget)?;
-    let measure = || workshop.measure(&values, &*case, &case.start(), &budget.for_work(work));
+    let measure = || {
+        workshop.measure(
+            &values,
+            &*case,
+            &case.start(),
+            &budget.for_work(crate::base::work::Work(150) * work),
+        )
+    };
     let can_move = job.wanted.is_some() && case.as_input(&case.start(), budget)?.is_some();
     let Some(wanted) = job.wanted.filter(|_| can_move) else {
         return Ok(Outcome { level: measure()?, moved: None });
@@ -73,7 +80,8 @@ pub(super) fn run(workshop: &Workshop, job: &Job, budget: &Budget) -> Result<Out
             return Ok(Outcome { level, moved: None });
         }
     }
-    let explored = unless_failed(case.explore_hopefully(&budget.for_work(work)))?;
+    let explored =
+        unless_failed(case.explore_hopefully(&budget.for_work(crate::base::work::Work(150) * work)))?;
     let positions = explored.as_ref().map_or(0, |explored| explored.positions() as u64);
     let hardest = explored.and_then(|explored| explored.hardest);
     let Some((depth, route)) = hardest.filter(|&(depth, _)| depth + 2 + depth / 10 >= rival.unwrap_or(0))
@@ -101,13 +109,20 @@ fn moved(
 ) -> Result<Option<Level>, Failure> {
     let start = case.after(route, budget)?;
     let Some(values) = case.as_input(&start, budget)? else { return Ok(None) };
-    workshop.measure(&Arc::new(values), case, &start, &budget.for_work(MOST_WORK))
+    workshop.measure(
+        &Arc::new(values),
+        case,
+        &start,
+        &budget.for_work(crate::base::work::Work(150) * MOST_WORK),
+    )
 }
 
 /// A level may be too large to explore, and the rules need not hold past a goal.
 fn unless_failed<T>(result: Result<T, Failure>) -> Result<Option<T>, Failure> {
     match result {
-        Err(Failure::Refused(_) | Failure::Stopped(Stopped { limit: Limit::Positions, .. }, _)) => Ok(None),
+        Err(
+            Failure::Refused(_) | Failure::Stopped(Stopped { limit: Limit::Positions | Limit::Cap, .. }, _),
+        ) => Ok(None),
         result => result.map(Some),
     }
 }

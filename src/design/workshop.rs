@@ -218,7 +218,10 @@ impl<'a> Workshop<'a> {
             Want { play: is_nominal, count: self.brief.is_unique.then_some(Counting::Exact), lengths: false };
         let solved = match case.solve(from, &want, budget) {
             Err(Failure::Unsolvable(_) | Failure::Unbounded(..)) => None,
-            Err(Failure::Stopped(Stopped { limit: Limit::Positions | Limit::Work(_), .. }, _)) => None,
+            Err(Failure::Stopped(
+                Stopped { limit: Limit::Positions | Limit::Cap | Limit::Work(_), .. },
+                _,
+            )) => None,
             solved => solved.map_err(|failure| on_input(failure, &self.text(values)))?,
         };
         let Some(solved) = solved else { return Ok(None) };

@@ -2,7 +2,7 @@
 
 use super::game::sealed::Integer;
 use super::game::{Aim, Game};
-use super::space::{Fault, Form, Lent, Lines, Space, Stages, Traits};
+use super::space::{Fault, Form, Lent, Space, Stages, Traits};
 
 /// `number(move, place)` numbers a move that is offered after `place` others.
 pub(crate) struct Adapter<'a, G: Game, N> {
@@ -21,7 +21,7 @@ impl<G: Game, N: Fn(G::Move, u32) -> u32 + Sync> Space for Adapter<'_, G, N> {
         Traits {
             aim: self.aim,
             may_improve: self.aim == Aim::Greatest || G::Points::IS_SIGNED,
-            allows_gain_and_cycle: false,
+            gaining_line: None,
             equal_costs: false,
             has_estimate: self.game.estimate(&self.start).is_some(),
             indexes: self.game.index(&self.start).map_or(0, |_| self.game.index_limit()),
@@ -29,7 +29,7 @@ impl<G: Game, N: Fn(G::Move, u32) -> u32 + Sync> Space for Adapter<'_, G, N> {
             are_moves_free: false,
             least_cost: 0,
             form: Form::Opaque,
-            lines: Lines::default(),
+            is_sorted: false,
         }
     }
 

@@ -10,6 +10,7 @@ pub(super) struct Components {
     roots: Vec<u32>,
     /// The positions by component, each component after those that it leads to.
     order: Vec<u32>,
+    pub(super) has_cycle: bool,
 }
 
 impl Components {
@@ -24,6 +25,7 @@ impl Components {
         // Each position of the walk, its untried moves, and the lowest place that it is known to reach.
         let mut path = vec![(0, states.span(0), 0)];
         let mut rounds = 0;
+        let mut has_cycle = false;
         while let Some((from, untried, lowest)) = path.last_mut() {
             budget.pace(rounds)?;
             rounds += 1;
@@ -33,6 +35,7 @@ impl Components {
                     continue;
                 }
                 if places[to as usize] != NONE {
+                    has_cycle = true;
                     *lowest = places[to as usize].min(*lowest);
                     continue;
                 }
@@ -53,13 +56,18 @@ impl Components {
                 *above = lowest.min(*above);
             }
         }
-        Ok(Components { roots, order })
+        Ok(Components { roots, order, has_cycle })
     }
 
     /// Whether a move from `from` to `to` lies on a cycle.
     #[inline]
     pub(super) fn are_together(&self, from: u32, to: u32) -> bool {
         to != FINISH && self.roots[from as usize] == self.roots[to as usize]
+    }
+
+    /// All positions, each after those that it leads to outside its component.
+    pub(super) fn last_first(&self) -> &[u32] {
+        &self.order
     }
 
     /// The positions of each component. One comes before those that it leads to.

@@ -11,6 +11,8 @@ pub(crate) struct Derived {
     pub(crate) shuffle: Result<Shuffle, Obstacle>,
     /// Where only the costs prevent `shuffle`: that of the game without them, which has a play if this one has.
     pub(crate) free_shuffle: Option<Shuffle>,
+    /// The positions where the game ends, or a sample of them, as [`BackwardWords`] lists them.
+    pub(crate) some_ends: Vec<u64>,
     /// The fuel ran out after `backward`, so more may yet give `shuffle`.
     pub(crate) is_partial: bool,
     /// Every move uses something up, so the positions thin out toward the end anyway.
@@ -35,11 +37,21 @@ impl From<Stopped> for Underived {
 ///
 /// An entry is true if some play reaches its position, and none of those is left out.
 pub(crate) trait BackwardWords: Send + Sync {
-    /// The positions that are over, those with a move that finishes, and a few where the rules fail.
+    /// The positions that are over, those with a move that finishes, and some where the rules fail.
     fn ends(&self) -> &[u64];
+
+    fn errors(&self) -> ErrorEnds;
 
     /// Replaces `list` by the positions with a move to `position`.
     fn moves_into(&self, position: &[u64], list: &mut Vec<u64>);
+}
+
+/// How far the ends cover the positions where the rules fail.
+#[derive(Clone, Copy)]
+pub(crate) struct ErrorEnds {
+    pub(crate) are_among_ends: bool,
+    /// Those that were too many to list could change only a best score of at least this. `u64::MAX` if there are none.
+    pub(crate) unlisted_from: u64,
 }
 
 /// An estimate that is a sum, each of whose terms reads one or two cells.

@@ -1,6 +1,6 @@
 //! The search for best plays.
 //!
-//! [`methods::search`] picks a method for a [`space::Space`], and gives the best score and the
+//! The [`planner`] picks one of the [`methods`] for a [`space::Space`], and gives the best score and the
 //! [`plays::Graph`] of best plays. Counting, listing and sampling use that graph alone.
 
 pub(crate) mod adapter;
@@ -16,6 +16,7 @@ pub(crate) mod methods;
 mod numbering;
 #[cfg(test)]
 pub(crate) mod plain;
+pub(crate) mod planner;
 pub(crate) mod plays;
 pub(crate) mod retrace;
 pub(crate) mod rows;

@@ -16,7 +16,7 @@ type Edge<M> = (M, usize, i128);
 /// The edges from each position.
 type Moves<M> = Vec<Vec<Edge<M>>>;
 
-/// Some move improves the score, and some position can be reached again.
+/// Some play can go round a cycle that improves the score.
 #[derive(Debug, PartialEq)]
 pub(crate) struct HasCycle;
 
@@ -39,17 +39,6 @@ pub(crate) fn solve_from<G: Game>(
     aim: Aim,
 ) -> Result<Option<Answer<G::Move>>, HasCycle> {
     let (moves, over) = list_positions(game, start);
-    let improves = moves.iter().flatten().any(|&(_, _, points)| aim.prefers(points, 0));
-    if improves && forward_order(&moves).is_none() {
-        return Err(HasCycle);
-    }
-    answer(moves, &over, aim)
-}
-
-/// As rules files have it: fails only if some play can go round a cycle that improves the score.
-#[cfg(feature = "rules")]
-pub(crate) fn solve_with_cycles<G: Game>(game: &G, aim: Aim) -> Result<Option<Answer<G::Move>>, HasCycle> {
-    let (moves, over) = list_positions(game, game.start());
     answer(moves, &over, aim)
 }
 

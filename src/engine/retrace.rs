@@ -8,6 +8,8 @@ use super::space::{Halt, Space};
 use super::stores::Keys;
 use crate::base::budget::Budget;
 
+const DEFECT: Halt = Halt::Defect("a best play has other moves under a later score");
+
 /// By edge, in the order of [`Graph::span`]: what the space calls its move, and gives for it.
 pub(crate) struct Retraced {
     pub(crate) numbers: Vec<u32>,
@@ -15,7 +17,7 @@ pub(crate) struct Retraced {
 }
 
 /// The moves of `space` whose points are `counted` must be those of the space that gave the graph. If they
-/// are seen not to be, this fails with [`Halt::BadIndex`].
+/// are seen not to be, this fails with [`Halt::Defect`].
 pub(crate) fn retrace<S: Space<Points = i64>>(
     space: &S,
     graph: &Graph,
@@ -34,17 +36,17 @@ pub(crate) fn retrace<S: Space<Points = i64>>(
     while done < nodes.len() {
         lists.fill(nodes.len() - done, |at| keys.get(done + at))?;
         for outcome in lists.outcomes() {
-            let Outcome::Moves(offers) = outcome else { return Err(Halt::BadIndex) };
+            let Outcome::Moves(offers) = outcome else { return Err(DEFECT) };
             let mut offers = (0..).zip(offers.filter(|offer| counted.contains(&offer.points)));
             let node = nodes[done];
             done += 1;
             for (at, edge) in graph.span(node).zip(graph.edges(node)) {
-                let (_, offer) = offers.find(|(place, _)| *place == edge.number).ok_or(Halt::BadIndex)?;
+                let (_, offer) = offers.find(|(place, _)| *place == edge.number).ok_or(DEFECT)?;
                 numbers[at] = offer.number;
                 points[at] = offer.points;
                 if !std::mem::replace(&mut is_met[edge.to as usize], true) && !graph.edges(edge.to).is_empty()
                 {
-                    let (key, _) = offer.next.ok_or(Halt::BadIndex)?;
+                    let (key, _) = offer.next.ok_or(DEFECT)?;
                     keys.push_numbered(key, budget)?;
                     budget.push(&mut nodes, edge.to)?;
                 }

@@ -6,7 +6,6 @@ use std::ops::Range;
 pub(crate) use super::fault::Fault;
 use super::game::{Aim, Points};
 use super::stores::Keys;
-use super::word_space::WordSpace;
 use crate::base::budget::Stopped;
 use crate::base::listener::Obstacle;
 
@@ -21,8 +20,8 @@ pub(crate) struct Traits {
     pub(crate) aim: Aim,
     /// Some move might make the score better.
     pub(crate) may_improve: bool,
-    /// If not, a game that has both a gaining move and a cycle has no answer, wherever the two lie.
-    pub(crate) allows_gain_and_cycle: bool,
+    /// A line of the rules where it might.
+    pub(crate) gaining_line: Option<u32>,
     /// Every move is known to cost the same, and not nothing.
     pub(crate) equal_costs: bool,
     /// Every move is known to score 0.
@@ -34,23 +33,17 @@ pub(crate) struct Traits {
     /// What [`Space::index`] stays below; 0 if there is no index.
     pub(crate) indexes: usize,
     pub(crate) stages: Stages,
-    pub(crate) lines: Lines,
+    /// Rows that are `unordered` are sorted after every move.
+    pub(crate) is_sorted: bool,
 }
 
-/// Whether [`Space::as_words`] can be used.
+/// Whether the methods for compiled rules can be used.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Form {
     Opaque,
     /// It can once the search has run long enough to pay for compiling.
     WarmUp,
     Words,
-}
-
-/// For each trait that rules out a method, the line of the rules that is its cause.
-#[derive(Clone, Copy, Debug, Default)]
-pub(crate) struct Lines {
-    /// For [`Traits::may_improve`].
-    pub(crate) gain: Option<u32>,
 }
 
 impl Traits {
@@ -82,10 +75,6 @@ pub(crate) trait Space: Sync {
     fn bounded_scratch(&self, bytes: usize) -> Self::Scratch {
         let _ = bytes;
         self.scratch()
-    }
-
-    fn as_words(&self) -> Option<&dyn WordSpace> {
-        None
     }
 
     /// A store that holds the first position and no other.
@@ -170,8 +159,7 @@ pub(crate) trait Space: Sync {
 pub(crate) enum Halt {
     Stopped(Stopped),
     Overflow,
-    /// Moves can improve the score, and `cycle` comes back to where `lead_in` ends. With
-    /// [`Traits::allows_gain_and_cycle`], that cycle itself gains, and the game can be ended from it.
+    /// `cycle` comes back to where `lead_in` ends, and improves the score. The game can be ended from it.
     Cycle {
         lead_in: Vec<u32>,
         cycle: Vec<u32>,
@@ -181,8 +169,10 @@ pub(crate) enum Halt {
     HighEstimate(Vec<u32>),
     /// Two positions that are promised to be alike are not. They are given as the interpreter has them.
     Asymmetry(Box<[Vec<i64>; 2]>),
-    /// An index is out of its range.
+    /// An index that a `Game` gave is out of its range.
     BadIndex,
+    /// Something that bestplay has proved does not hold. The text says what.
+    Defect(&'static str),
     Refused(Box<Refusal>),
 }
 
@@ -202,5 +192,15 @@ impl fmt::Display for Refusal {
 impl From<Stopped> for Halt {
     fn from(stopped: Stopped) -> Halt {
         Halt::Stopped(stopped)
+    }
+}
+
+impl Fault {
+    /// How a search ends that has met this after the moves of `route`.
+    pub(crate) fn halt_after(self, route: Vec<u32>) -> Halt {
+        match self {
+            Fault::Stopped(stopped) => Halt::Stopped(stopped),
+            Fault::Rules | Fault::NoRoom => Halt::Fault(route),
+        }
     }
 }

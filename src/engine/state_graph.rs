@@ -45,6 +45,7 @@ impl<P: Copy> StateGraph<P> {
         while graph.len() < numbering.keys.len() {
             let done = graph.len();
             budget.note(numbering.keys.len(), None);
+            budget.allow_positions(numbering.keys.len())?;
             lists.fill(numbering.keys.len() - done, |at| numbering.keys.get(done + at))?;
             for outcome in lists.outcomes() {
                 let over = matches!(outcome, Outcome::Over);

@@ -7,15 +7,22 @@ use std::sync::Mutex;
 use super::derived::{Derived, EstimateTerms, Underived};
 use super::fault::Fault;
 use super::rows::{Axis, Rows};
+use super::space::Space;
 use crate::base::budget::Budget;
 use crate::base::listener::Obstacle;
 use crate::base::random::Random;
+use crate::base::work::Work;
 
 /// After a position's words, an offer has its points and then whether it finishes the game.
 pub(crate) const EXTRA_WORDS: usize = 2;
 
 /// Where a method may leave something for the searches of later cases.
 pub(crate) type Keepsake = Mutex<Option<Box<dyn Any + Send>>>;
+
+/// Compiled rules, whose positions have one width.
+pub(crate) trait CompiledSpace: Space<Points = i64> {
+    fn words(&self) -> &dyn WordSpace;
+}
 
 pub(crate) trait WordSpace: Sync {
     fn start_words(&self) -> &[u64];
@@ -31,10 +38,10 @@ pub(crate) trait WordSpace: Sync {
     /// `axis` must be one of [`WordSpace::axes`].
     fn rows(&self, axis: Axis) -> Option<Box<dyn Rows + '_>>;
 
-    /// It gives up after `fuel` steps, each of a few nanoseconds.
-    fn derive(&self, fuel: u64, budget: &Budget) -> Result<Derived, Underived>;
+    /// Each of its parts gives up after so much `work`.
+    fn derive(&self, work: Work, budget: &Budget) -> Result<Derived, Underived>;
 
-    fn estimate_terms(&self, fuel: u64, budget: &Budget) -> Result<EstimateTerms, Underived>;
+    fn estimate_terms(&self, work: Work, budget: &Budget) -> Result<EstimateTerms, Underived>;
 
     fn keepsake(&self) -> &Keepsake;
 

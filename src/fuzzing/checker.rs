@@ -5,6 +5,7 @@ use std::sync::{Mutex, PoisonError};
 
 use super::{budget, compared, game, settled};
 use crate::base::budget::Budget;
+use crate::base::work::Work;
 use crate::input::{Scale, Settings};
 use crate::judge::{Inputs, Jury, Verdict};
 use crate::puzzle::{Failure, Outcome, Puzzle};
@@ -52,7 +53,7 @@ pub fn checker(bytes: &[u8]) {
 
 fn set(puzzle: &dyn Puzzle, seed: u8) -> Result<Problem, Failure> {
     let settings = Settings::default();
-    let budget = Budget::default().for_positions(100_000);
+    let budget = Budget::default().for_work(Work::millis(10));
     let inputs = Inputs::new(puzzle, &settings);
     let input = inputs.draw(seed.into(), 0, Scale::within(6), false, &budget)?;
     let jury = Jury::new(inputs.read(&input.text, &budget)?, &budget)?;

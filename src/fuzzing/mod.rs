@@ -15,6 +15,7 @@ pub use reader::reader;
 pub use rules::rules;
 
 use crate::base::budget::{Budget, Limits};
+use crate::base::work::Work;
 use crate::compile::RunOptions;
 use crate::games::catalogue;
 use crate::puzzle::{Failure, Puzzle};
@@ -42,7 +43,7 @@ fn budget() -> Budget<'static> {
     // A test must not lose its comparisons on a busy machine.
     let time = Duration::from_millis(if cfg!(test) { 60_000 } else { 100 });
     let limits = Limits { threads: Some(1), memory: None, time: Some(time) };
-    Budget::new(limits, None).for_positions(2000)
+    Budget::new(limits, None).for_work(Work::micros(200))
 }
 
 /// The outcome, or the text of its message. `None` if a limit was reached, which proves nothing.

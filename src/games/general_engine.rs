@@ -85,7 +85,7 @@ fn space<G: Game<Move = u32>>(game: &G, start: G::State, aim: Aim) -> impl Space
 
 fn failure(halt: Halt, scoring: Option<Scoring>) -> Failure {
     match halt {
-        Halt::Stopped(stopped) => Failure::Stopped(stopped, scoring),
+        Halt::Stopped(stopped) => Failure::stopped(stopped, scoring),
         Halt::Refused(refusal) => (*refusal).into(),
         other => Diagnostic::new(format!("a defect in bestplay: a built-in game ended in {other:?}")).into(),
     }

@@ -180,7 +180,11 @@ impl<'a> Inputs<'a> {
     fn search(&self, values: &Values, most: u64, budget: &Budget) -> Result<Solvability, Failure> {
         let case = self.puzzle.case(values, self.settings, budget)?;
         let has_otherwise = case.format().otherwise.is_some();
-        match case.solve(&case.start(), &Want::default(), &budget.for_work(most)) {
+        match case.solve(
+            &case.start(),
+            &Want::default(),
+            &budget.for_work(crate::base::work::Work(150) * most),
+        ) {
             Ok(Some(_)) if case.is_over(&case.start(), budget)? => Ok(Solvability::OverAtOnce),
             Ok(Some(_)) => Ok(Solvability::Playable),
             Ok(None) if has_otherwise => Ok(Solvability::Unsolvable),
@@ -199,7 +203,10 @@ pub(super) fn fingerprint(input: &str) -> u64 {
 }
 
 pub(super) fn is_too_big(failure: &Failure) -> bool {
-    matches!(failure, Failure::Stopped(Stopped { limit: Limit::Positions | Limit::Memory(_), .. }, _))
+    matches!(
+        failure,
+        Failure::Stopped(Stopped { limit: Limit::Positions | Limit::Cap | Limit::Memory(_), .. }, _)
+    )
 }
 
 /// Adds the input to an error that the rules have on it.

@@ -51,8 +51,6 @@ impl Listener for LastReport {
     fn searched(&self, report: Report) {
         *self.0.lock().unwrap_or_else(PoisonError::into_inner) = Some(report);
     }
-
-    fn unused_estimate(&self, _: &dyn std::fmt::Display) {}
 }
 
 impl Answers {

@@ -3,7 +3,7 @@
 use std::io;
 
 use super::Scoring;
-use crate::base::budget::Stopped;
+use crate::base::budget::{Limit, Stopped};
 use crate::engine::plays::Score;
 use crate::engine::space::Refusal;
 use crate::text::Diagnostic;
@@ -20,10 +20,19 @@ pub(crate) enum Failure {
     /// No play is best, since one can go round a cycle that improves the score. The message shows it.
     /// If that is a later score, those before it have a best value.
     Unbounded(Diagnostic, Option<Score>),
-    /// A memory or time limit was reached. The scoring gives the bound its unit.
-    Stopped(Stopped, Option<Scoring>),
+    /// A memory or time limit was reached.
+    Stopped(Stopped, Box<AtLimit>),
     /// The answer could not be written.
     Output(io::Error),
+}
+
+/// What is known of a search that has reached a limit.
+#[derive(Debug)]
+pub(crate) struct AtLimit {
+    /// It gives the bound its unit.
+    scoring: Option<Scoring>,
+    /// Which methods ran, and what is large.
+    pub(crate) notes: Vec<String>,
 }
 
 impl From<Diagnostic> for Failure {
@@ -34,7 +43,7 @@ impl From<Diagnostic> for Failure {
 
 impl From<Stopped> for Failure {
     fn from(cause: Stopped) -> Failure {
-        Failure::Stopped(cause, None)
+        Failure::stopped(cause, None)
     }
 }
 
@@ -60,6 +69,16 @@ impl From<crate::input::Error> for Failure {
 }
 
 impl Failure {
+    pub(crate) fn stopped(stopped: Stopped, scoring: Option<Scoring>) -> Failure {
+        Failure::Stopped(stopped, Box::new(AtLimit { scoring, notes: Vec::new() }))
+    }
+
+    /// Whether a search on a budget of work has been given up for its size.
+    pub(crate) fn is_too_large(&self) -> bool {
+        let Failure::Stopped(stopped, _) = self else { return false };
+        matches!(stopped.limit, Limit::Cap | Limit::Positions | Limit::Work(_))
+    }
+
     /// The same, for a failure in the score that follows those in `settled`.
     pub(crate) fn after(self, settled: &Score) -> Failure {
         match self {
@@ -75,11 +94,13 @@ impl Failure {
                 message
             }
             Failure::Output(cause) => Diagnostic::new(format!("cannot write the answer: {cause}")),
-            Failure::Stopped(mut stopped, scoring) => {
+            Failure::Stopped(mut stopped, at_limit) => {
+                let AtLimit { scoring, notes } = *at_limit;
                 let bound = stopped.progress.bound.take().zip(scoring.filter(|it| !it.is_nominal()));
                 let proved =
                     bound.map(|(bound, scoring)| format!("; no play under {}", scoring.amount(bound)));
-                Diagnostic::new(format!("{stopped}{}", proved.unwrap_or_default()))
+                let message = Diagnostic::new(format!("{stopped}{}", proved.unwrap_or_default()));
+                notes.into_iter().fold(message, Diagnostic::note)
             }
         }
     }

@@ -25,6 +25,9 @@ pub enum Limit {
     Cancelled,
     /// IDA*, which fills no memory, had no limit on time and has tried this many moves.
     Work(u64),
+    /// It was a trial, and has done the work that bestplay itself allowed it. No search that you ask for ends so.
+    #[doc(hidden)]
+    Cap,
 }
 
 impl fmt::Display for Limit {
@@ -35,6 +38,7 @@ impl fmt::Display for Limit {
             Limit::Positions => write!(f, "reached the limit of {} positions or moves", u32::MAX),
             Limit::Cancelled => write!(f, "cancelled"),
             Limit::Work(moves) => write!(f, "reached the limit of {moves} tried moves"),
+            Limit::Cap => write!(f, "reached the limit on the work of a quick search"),
         }
     }
 }

@@ -2,20 +2,21 @@
 
 mod allowance;
 mod buffers;
-mod cap;
 mod clock;
 mod limits;
+mod meter;
 mod progress;
 mod stopped;
 mod threads;
 
-use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
+use std::sync::Arc;
+use std::sync::atomic::AtomicU64;
 
 use allowance::Allowance;
-use cap::PositionCap;
 use clock::Clock;
 pub use limits::Limit;
 pub(crate) use limits::Limits;
+use meter::Meter;
 pub use progress::Progress;
 use progress::Tracker;
 pub(crate) use progress::Watcher;
@@ -23,22 +24,29 @@ pub use stopped::Stopped;
 use threads::Threads;
 
 use super::listener::{Listener, Nobody};
+use super::tuning::Tuning;
+use super::work::Work;
+
+/// The moves that may be numbered for each position that is allowed.
+const MOVES_PER_POSITION: u64 = 8;
+/// A position counts once more for each so many of its cells.
+const CELLS_PER_WEIGHT: u64 = 64;
 
 /// [`Limits`] with a running clock. Long loops call [`Budget::check`] now and then.
+///
+/// One search uses a budget at a time, on any number of threads.
 pub(crate) struct Budget<'a> {
     clock: Clock,
     allowance: Allowance,
     /// The bytes that threads have been granted and are still filling.
     granted: AtomicU64,
     threads: Threads,
-    cap: PositionCap,
+    meter: Arc<Meter>,
+    most_positions: u64,
     tracker: Tracker<'a>,
     listener: &'a dyn Listener,
-    lookout: Option<Lookout<'a>>,
+    tuning: &'a Tuning,
 }
-
-/// Hears of the positions that a search has seen and of its bound, and returns whether to stop it.
-pub(crate) type Lookout<'a> = &'a (dyn Fn(u64, i64) -> bool + Sync);
 
 impl Default for Budget<'_> {
     fn default() -> Self {
@@ -48,15 +56,17 @@ impl Default for Budget<'_> {
 
 impl<'a> Budget<'a> {
     pub(crate) fn new(limits: Limits, watcher: Option<Watcher<'a>>) -> Self {
+        let tuning = &Tuning::SHIPPED;
         Budget {
             allowance: Allowance::new(limits.memory),
             clock: Clock::start(limits.time),
             granted: AtomicU64::new(0),
             threads: Threads::new(limits.threads),
-            cap: PositionCap::new(u64::MAX),
-            tracker: Tracker::new(watcher),
+            meter: Meter::new(Work::UNLIMITED, None),
+            most_positions: u64::MAX,
+            tracker: Tracker::new(watcher, tuning.prices.stored_position),
             listener: &Nobody,
-            lookout: None,
+            tuning,
         }
     }
 
@@ -64,58 +74,89 @@ impl<'a> Budget<'a> {
         Budget { listener, ..self }
     }
 
-    /// A budget for one of many small searches, on one thread, that ends when this one does.
-    pub(crate) fn for_positions(&self, most_positions: u64) -> Budget<'a> {
+    #[cfg(test)]
+    pub(crate) fn tuned(self, tuning: &'a Tuning) -> Self {
+        Budget { tuning, ..self }
+    }
+
+    /// A budget for one of many small searches, on one thread. It ends when this one does, or with [`Limit::Cap`]
+    /// after `work`. What it spends is spent from this one too.
+    pub(crate) fn for_work(&self, work: Work) -> Budget<'a> {
         Budget {
             clock: self.clock.clone(),
             allowance: self.allowance.clone(),
             granted: AtomicU64::new(0),
             threads: Threads::new(Some(1)),
-            cap: PositionCap::new(most_positions),
-            tracker: Tracker::new(None),
+            meter: Meter::new(work.min(self.work_left()), Some(&self.meter)),
+            most_positions: self.most_positions,
+            tracker: Tracker::new(None, self.tuning.prices.stored_position),
             listener: self.listener,
-            lookout: None,
+            tuning: self.tuning,
         }
     }
 
-    /// The same for `units` of work. One is a position of a best-first search, or several of a quicker method.
-    /// It is no larger than this budget's own cap.
-    pub(crate) fn for_work(&self, units: u64) -> Budget<'a> {
-        let mut budget = self.for_positions(units.min(self.most_positions()));
-        budget.cap.is_work = true;
-        budget
-    }
-
-    /// Makes positions of many cells count for more against a budget of work.
-    pub(crate) fn weigh(&self, cells: usize) {
-        self.cap.weight.store(1 + cells as u64 / 64, Relaxed);
-    }
-
-    /// A budget for a try that is given up past `most_positions`, and is like this one in all else.
-    pub(crate) fn for_trial(&self, most_positions: u64) -> Budget<'a> {
-        let threads = Threads::new(Some(self.threads()));
-        Budget { threads, tracker: self.tracker.for_trial(), ..self.for_positions(most_positions) }
+    /// The same for listing a game. It ends with [`Limit::Positions`] past so many, or a few times as many moves.
+    pub(crate) fn for_positions(&self, most_positions: u64) -> Budget<'a> {
+        Budget { most_positions, ..self.for_work(Work::UNLIMITED) }
     }
 
     /// A budget like this one, with another listener.
     pub(crate) fn heard_by<'b>(&'b self, listener: &'b dyn Listener) -> Budget<'b> {
-        Budget { listener, ..self.for_trial(self.most_positions()) }
+        Budget {
+            listener,
+            threads: Threads::new(Some(self.threads())),
+            tracker: self.tracker.afresh(),
+            ..self.for_work(Work::UNLIMITED)
+        }
     }
 
-    /// A budget like this one, whose cap on positions counts as passed once `lookout` says so.
-    pub(crate) fn with_lookout<'b>(&'b self, lookout: Lookout<'b>) -> Budget<'b> {
-        let mut budget = Budget { lookout: Some(lookout), ..self.for_trial(self.most_positions()) };
-        budget.cap.is_work = self.cap.is_work;
-        budget.cap.weight = self.cap.weight.load(Relaxed).into();
-        budget
+    pub(crate) fn tuning(&self) -> &'a Tuning {
+        self.tuning
     }
 
     pub(crate) fn has_time_limit(&self) -> bool {
         self.clock.has_limit()
     }
 
-    pub(crate) fn most_positions(&self) -> u64 {
-        self.cap.most_positions
+    /// All the work that has been done on this budget.
+    #[inline]
+    pub(crate) fn spent(&self) -> Work {
+        self.meter.spent()
+    }
+
+    pub(crate) fn work_left(&self) -> Work {
+        self.meter.left()
+    }
+
+    /// What the present attempt may still do.
+    pub(crate) fn attempt_left(&self) -> Work {
+        self.meter.left_to_cap()
+    }
+
+    /// Counts work that is not the visit of a position, which [`Budget::note`] counts.
+    #[inline]
+    pub(crate) fn spend(&self, work: Work) {
+        self.meter.spend(work);
+    }
+
+    /// Makes positions of many cells count for more work.
+    pub(crate) fn weigh(&self, cells: usize) {
+        self.tracker.known().weight = 1 + cells as u64 / CELLS_PER_WEIGHT;
+    }
+
+    /// Runs one attempt of a search, which ends with [`Limit::Cap`] after `cap`. It has already seen so many
+    /// `positions`, and each further one counts as `price`.
+    pub(crate) fn attempt<T>(&self, cap: Work, positions: u64, price: Work, run: impl FnOnce() -> T) -> T {
+        let mut known = self.tracker.known();
+        known.positions = positions;
+        known.bound = None;
+        let usual_price = std::mem::replace(&mut known.price, price);
+        drop(known);
+        self.meter.cap_after(cap);
+        let result = run();
+        self.meter.cap_after(Work::UNLIMITED);
+        self.tracker.known().price = usual_price;
+        result
     }
 
     pub(crate) fn listener(&self) -> &'a dyn Listener {
@@ -134,8 +175,8 @@ impl<'a> Budget<'a> {
 
     /// Fails if a limit has been reached. Costs one look at the clock, nearly always.
     pub(crate) fn check(&self) -> Result<(), Stopped> {
-        if self.cap.is_passed() {
-            return Err(self.stop(Limit::Positions));
+        if self.meter.is_past_cap() {
+            return Err(self.stop(Limit::Cap));
         }
         let Some(elapsed) = self.clock.tick().map_err(|limit| self.stop(limit))? else { return Ok(()) };
         self.make_room(0)?;
@@ -152,29 +193,25 @@ impl<'a> Budget<'a> {
     /// allows a few times as many moves.
     #[inline]
     pub(crate) fn number(&self, count: usize) -> Result<u32, Stopped> {
-        self.cap.number(count).ok_or_else(|| self.stop(Limit::Positions))
+        let most = self.most_positions.saturating_mul(MOVES_PER_POSITION).min(u32::MAX.into());
+        if (count as u64) < most { Ok(count as u32) } else { Err(self.stop(Limit::Positions)) }
     }
 
-    /// Records the positions seen, and a score that no play goes under.
+    /// Fails if a game with so many positions is too large to be listed.
+    pub(crate) fn allow_positions(&self, positions: usize) -> Result<(), Stopped> {
+        if positions as u64 > self.most_positions { Err(self.stop(Limit::Positions)) } else { Ok(()) }
+    }
+
+    /// Records the positions that a search has seen, and a score that no play goes under.
     pub(crate) fn note(&self, positions: usize, bound: Option<i128>) {
-        self.note_quick(positions, 1, bound);
-    }
-
-    /// The same for a method that sees `per_unit` positions for one unit of work.
-    pub(crate) fn note_quick(&self, positions: usize, per_unit: u64, bound: Option<i128>) {
-        let positions = positions as u64;
-        let bound = bound.and_then(|bound| bound.try_into().ok());
         let mut known = self.tracker.known();
-        known.positions = positions;
-        known.bound = bound;
-        drop(known);
-        let is_called_off = self.lookout.zip(bound).is_some_and(|(lookout, bound)| lookout(positions, bound));
-        self.cap.note(positions, per_unit, is_called_off);
+        known.bound = bound.and_then(|bound| bound.try_into().ok());
+        self.spend(known.advance_to(positions as u64));
     }
 
-    /// Records the positions that a search has seen in all, for `--stats`. It has its answer, so no cap applies.
+    /// The same, with the bound left as it is.
     pub(crate) fn note_total(&self, positions: usize) {
-        self.tracker.known().positions = positions as u64;
+        self.spend(self.tracker.known().advance_to(positions as u64));
     }
 
     /// Records [`Progress::gaining_line`].

@@ -3,6 +3,8 @@
 use std::sync::{Mutex, MutexGuard, PoisonError};
 use std::time::Duration;
 
+use crate::base::work::Work;
+
 const REPORT_EVERY: Duration = Duration::from_millis(50);
 
 /// How far a search has come.
@@ -16,7 +18,7 @@ pub struct Progress {
     pub bound: Option<i64>,
     /// The time since the work began.
     pub elapsed: Duration,
-    /// The line of a rules file that may improve the score, and so makes the search visit every position.
+    /// The line of a rules file that may lower a score that is minimised, and so makes the search visit every position.
     pub(crate) gaining_line: Option<u32>,
 }
 
@@ -33,17 +35,28 @@ pub(super) struct Known {
     pub(super) positions: u64,
     pub(super) bound: Option<i64>,
     pub(super) gaining_line: Option<u32>,
+    /// What the running method pays for a position, and how many times over for one of this game.
+    pub(super) price: Work,
+    pub(super) weight: u64,
     /// When the watcher was last told.
     reported: Duration,
 }
 
+impl Known {
+    /// Returns the work of the positions that are new.
+    pub(super) fn advance_to(&mut self, positions: u64) -> Work {
+        let before = std::mem::replace(&mut self.positions, positions);
+        self.price * self.weight * positions.saturating_sub(before)
+    }
+}
+
 impl<'a> Tracker<'a> {
-    pub(super) fn new(watcher: Option<Watcher<'a>>) -> Self {
-        Tracker { known: Mutex::default(), watcher }
+    pub(super) fn new(watcher: Option<Watcher<'a>>, price: Work) -> Self {
+        Tracker { known: Mutex::new(Known { price, weight: 1, ..Known::default() }), watcher }
     }
 
     /// One that tells the same watcher, and has seen no position.
-    pub(super) fn for_trial(&self) -> Self {
+    pub(super) fn afresh(&self) -> Self {
         Tracker {
             known: Mutex::new(Known { positions: 0, bound: None, ..*self.known() }),
             watcher: self.watcher,

@@ -3,6 +3,7 @@
 use std::io::{BufRead, Write, stdin};
 
 use super::player::{Player, Request};
+use crate::base::work::Work;
 use crate::cli::Status;
 use crate::cli::explain::width;
 use crate::cli::output::to_stdout;
@@ -11,7 +12,7 @@ use crate::puzzle::scene::Room;
 use crate::text::{printable, read_text, unreadable};
 
 /// Nobody can stop the search for the best score, so it gets a few seconds' work.
-const WORK_FOR_THE_BEST: u64 = 10_000_000;
+const WORK_FOR_THE_BEST: Work = Work::millis(1500);
 const LISTED: usize = 60;
 const HELP: &str = "a line has moves, or one of: undo, restart, hint, winnable, moves, next, previous, quit";
 

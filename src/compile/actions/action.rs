@@ -8,7 +8,22 @@ pub(super) struct Action {
     /// By cell.
     pub(super) writes: Vec<Write>,
     pub(super) cost: u64,
-    pub(super) finishes: bool,
+    pub(super) effect: Effect,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Effect {
+    /// It leads to another position.
+    Moves,
+    Finishes,
+    /// The rules fail there, which ends a search as a finish would.
+    Fails,
+}
+
+impl Action {
+    pub(super) fn ends(&self) -> bool {
+        self.effect != Effect::Moves
+    }
 }
 
 /// A constant is written as a function of the cell itself.

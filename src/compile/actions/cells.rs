@@ -43,7 +43,7 @@ pub(super) fn single(set: Set) -> Option<u8> {
 
 impl Cells {
     pub(super) fn new(subject: &Subject, fuel: &Fuel) -> Derivation<Cells> {
-        let Subject { program, instance, layout, start } = *subject;
+        let Subject { program, instance, layout, start, .. } = *subject;
         let mut variables = layout.moved().to_vec();
         variables.retain(|&id| instance.cells_of(id) > 0);
         variables.sort_unstable();

@@ -4,19 +4,22 @@ use std::cell::Cell;
 
 use super::Derivation;
 use crate::base::budget::Budget;
+use crate::base::work::Work;
 use crate::engine::derived::Underived;
 
 /// The steps between two looks at the limits.
 const POLL_BITS: u32 = 16;
 
 pub(super) struct Fuel<'a> {
+    steps: u64,
     left: Cell<u64>,
     budget: &'a Budget<'a>,
 }
 
 impl<'a> Fuel<'a> {
-    pub(super) fn new(steps: u64, budget: &'a Budget<'a>) -> Self {
-        Fuel { left: Cell::new(steps), budget }
+    pub(super) fn new(work: Work, budget: &'a Budget<'a>) -> Self {
+        let steps = work.0 / budget.tuning().prices.grounding_step.0;
+        Fuel { steps, left: Cell::new(steps), budget }
     }
 
     #[inline]
@@ -34,5 +37,11 @@ impl<'a> Fuel<'a> {
     #[inline]
     pub(super) fn burn_pass(&self, sets: usize) -> Derivation<()> {
         self.burn(1 + sets / 8)
+    }
+}
+
+impl Drop for Fuel<'_> {
+    fn drop(&mut self) {
+        self.budget.spend(self.budget.tuning().prices.grounding_step * (self.steps - self.left.get()));
     }
 }

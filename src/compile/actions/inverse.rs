@@ -1,15 +1,13 @@
-//! The game backwards: the positions where it ends, and the inverse of each action.
+//! The game backwards: the inverse of each action.
 
 use std::collections::HashMap;
 
 use super::action::{Action, Write};
-use super::cells::{Set, single};
-use super::knowledge::Knowledge;
-use super::model::{Model, overlap};
+use super::cells::Set;
+use super::model::Model;
 use super::{Derivation, Fuel, impossible};
 use crate::engine::shuffle::members;
 
-const MOST_ENDS: usize = 1 << 14;
 const MOST_INVERSES: usize = 1 << 15;
 /// A new box is compared with so many of the latest, to see if the two make one.
 const MOST_COMPARED: usize = 32;
@@ -21,34 +19,12 @@ pub(super) struct Inverse {
     pub(super) cost: u64,
 }
 
-/// As [`BackwardWords::ends`](crate::engine::derived::BackwardWords::ends) has them.
-pub(super) fn ends(model: &Model, fuel: &Fuel) -> Derivation<Vec<u64>> {
-    let mut list = Vec::new();
-    for control in &model.controls {
-        let finishing = control.actions.iter().filter(|action| action.finishes);
-        let goals = model.goals.iter().map(|goal| (goal, 0));
-        for (sets, cost) in goals.chain(finishing.map(|action| (&action.before, action.cost))) {
-            fuel.burn_pass(sets.len())?;
-            let Some(sets) = overlap(sets, &control.reach) else { continue };
-            let push = |sets: Vec<Set>| {
-                list.extend(model.cells.pack(sets.into_iter().filter_map(single)));
-                list.push(cost);
-                list.len() <= MOST_ENDS * (model.cells.words + 1)
-            };
-            if !Knowledge::of_box(sets).each_position(&model.bags, MOST_ENDS, fuel, push)? {
-                return impossible("the goal has too many positions");
-            }
-        }
-    }
-    Ok(list)
-}
-
 /// By the control that they lead back from.
 pub(super) fn inverses(model: &Model, fuel: &Fuel) -> Derivation<Vec<Vec<Inverse>>> {
     let mut all: Vec<Vec<Inverse>> = model.controls.iter().map(|_| Vec::new()).collect();
     let mut places = HashMap::new();
     let mut count = 0;
-    for (action, before, to) in model.usable().filter(|(action, ..)| !action.finishes) {
+    for (action, before, to) in model.usable().filter(|(action, ..)| !action.ends()) {
         let mut waiting = vec![before];
         while let Some(before) = waiting.pop() {
             fuel.burn(16 + before.len() / 4 + 8 * action.writes.len())?;

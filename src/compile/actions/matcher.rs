@@ -1,15 +1,16 @@
 //! Applies inverses to packed positions. Each cell that matters is looked up once, for all inverses together.
 
 use super::cells::{Cell, Set, single};
-use super::inverse::{Inverse, ends, inverses};
+use super::ends::Ends;
+use super::inverse::{Inverse, inverses};
 use super::model::Model;
 use super::{Derivation, Fuel};
-use crate::engine::derived::BackwardWords;
+use crate::engine::derived::{BackwardWords, ErrorEnds};
 use crate::engine::shuffle::members;
 use crate::engine::shuffle::write_code;
 
 struct Matcher {
-    ends: Vec<u64>,
+    ends: Ends,
     /// The control variables, each with its number of codes.
     control: Vec<(Field, usize)>,
     /// By the codes of those.
@@ -65,9 +66,8 @@ impl Field {
     }
 }
 
-pub(super) fn backward(model: &Model, fuel: &Fuel) -> Derivation<Box<dyn BackwardWords>> {
+pub(super) fn backward(model: &Model, ends: Ends, fuel: &Fuel) -> Derivation<Box<dyn BackwardWords>> {
     let cells = model.cells;
-    let ends = ends(model, fuel)?;
     let control: Vec<_> =
         cells.control.iter().map(|&cell| (Field::of(&cells.list[cell]), cells.size(cell))).collect();
     let mut groups: Vec<Vec<Group>> = Vec::new();
@@ -160,7 +160,11 @@ impl Undo {
 
 impl BackwardWords for Matcher {
     fn ends(&self) -> &[u64] {
-        &self.ends
+        &self.ends.list
+    }
+
+    fn errors(&self) -> ErrorEnds {
+        self.ends.errors
     }
 
     fn moves_into(&self, position: &[u64], list: &mut Vec<u64>) {

@@ -2,12 +2,12 @@
 //! set of values for each cell, and makes each cell that it writes a function of one old cell.
 //!
 //! The moves are run on symbols, down every path. From the actions follow what holds in all positions that a play
-//! reaches, the moves into a position, and whether tokens are only carried about. Moves that fail are left out,
-//! but see [`failures`].
+//! reaches, the moves into a position, and whether tokens are only carried about. Where a move fails, see [`failures`].
 
 mod action;
 mod algebra;
 mod cells;
+mod ends;
 mod failures;
 mod frame;
 mod fuel;
@@ -28,9 +28,12 @@ use super::lower;
 use super::objective::Objective;
 use crate::base::budget::Budget;
 use crate::base::listener::Obstacle;
+use crate::base::work::Work;
 use crate::engine::derived::{Derived, EstimateTerms, TOO_MANY_CASES, Underived};
 use crate::language::instance::Instance;
 use crate::language::program::Program;
+
+const MAY_FAIL: &str = "the rules may fail at many positions, which it would skip";
 
 type Derivation<T> = Result<T, Underived>;
 
@@ -44,45 +47,50 @@ pub(super) struct Subject<'a> {
     pub(super) instance: &'a Instance,
     pub(super) layout: &'a Layout,
     pub(super) start: &'a [u64],
+    /// No move costs less.
+    pub(super) least_cost: u64,
 }
 
 impl Subject<'_> {
-    pub(super) fn derive(&self, objective: Objective, steps: u64, budget: &Budget) -> Derivation<Derived> {
+    pub(super) fn derive(&self, objective: Objective, work: Work, budget: &Budget) -> Derivation<Derived> {
         let Subject { program, instance, .. } = *self;
-        let fuel = &Fuel::new(steps, budget);
+        let fuel = &Fuel::new(work, budget);
         let cells = Cells::new(self, fuel)?;
-        let moves = lower::moves(program, instance, objective);
         let goal = program.goal.as_ref().map(|goal| lower::test(program, instance, goal));
-        let mut model = Model::new(&cells, &moves, goal.as_ref(), fuel)?;
-        let may_fail = failures::add_as_ends(&mut model, &Fuel::new(steps / 4, budget))?;
-        let backward = apart(matcher::backward(&model, fuel))?;
-        let shuffle = if may_fail && program.estimate.is_some() {
-            // The estimate would seem too high on the way to the error.
-            impossible("a move may fail, and there is an estimate")
-        } else {
-            shuffle::of(&model, fuel)
+        let model_of = |objective, fuel: &Fuel| {
+            let mut model =
+                Model::new(&cells, &lower::moves(program, instance, objective), goal.as_ref(), fuel)?;
+            failures::add_as_actions(&mut model, self.least_cost, fuel)?;
+            Ok(model)
         };
-        let (shuffle, is_partial) = match apart(shuffle) {
+        let model = model_of(objective, fuel)?;
+        let (some_ends, backward) = match apart(ends::of_game(&model, fuel))? {
+            Ok(list) => {
+                let ends = ends::with_errors(list.clone(), &model, fuel);
+                (list, apart(ends.and_then(|ends| matcher::backward(&model, ends, fuel)))?)
+            }
+            Err(obstacle) if program.estimate.is_some() => (ends::sample(&model, fuel)?, Err(obstacle)),
+            Err(obstacle) => (Vec::new(), Err(obstacle)),
+        };
+        let (shuffle, is_partial) = match apart(shuffle::of(&model, fuel)) {
             Err(Underived::OutOfFuel) if backward.is_ok() => (Err(Obstacle::new(TOO_MANY_CASES)), true),
             shuffle => (shuffle?, false),
         };
         let mut free_shuffle = None;
-        if shuffle.is_err() && !may_fail && model.may_price_values() {
-            let fuel = &Fuel::new(steps, budget);
+        if shuffle.is_err() && model.may_price_values() {
+            let fuel = &Fuel::new(work, budget);
             let unscored = Objective { score: program.scores.len(), ..objective };
-            let moves = lower::moves(program, instance, unscored);
-            let free = Model::new(&cells, &moves, goal.as_ref(), fuel);
-            free_shuffle = match free.and_then(|free| shuffle::of(&free, fuel)) {
+            free_shuffle = match model_of(unscored, fuel).and_then(|free| shuffle::of(&free, fuel)) {
                 Err(Underived::Stopped(stopped)) => return Err(stopped.into()),
                 other => other.ok(),
             };
         }
-        Ok(Derived { backward, shuffle, free_shuffle, is_partial, is_one_way: model.is_one_way() })
+        Ok(Derived { backward, shuffle, free_shuffle, some_ends, is_partial, is_one_way: model.is_one_way() })
     }
 
-    pub(super) fn estimate_terms(&self, fuel: u64, budget: &Budget) -> Derivation<EstimateTerms> {
+    pub(super) fn estimate_terms(&self, work: Work, budget: &Budget) -> Derivation<EstimateTerms> {
         let Some(expression) = &self.program.estimate else { return impossible("there is no estimate") };
-        let fuel = &Fuel::new(fuel, budget);
+        let fuel = &Fuel::new(work, budget);
         guarded::estimate_terms(
             &Cells::new(self, fuel)?,
             &lower::test(self.program, self.instance, expression),

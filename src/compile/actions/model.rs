@@ -2,10 +2,11 @@
 //!
 //! Each array is first assumed to be a [`Bag`]. The start is such, so if no action can break that, it is proved.
 
-use std::collections::{HashMap, VecDeque};
+use std::cmp::Reverse;
+use std::collections::{BinaryHeap, HashMap, VecDeque};
 use std::rc::Rc;
 
-use super::action::Action;
+use super::action::{Action, Effect};
 use super::cells::{Cells, Set, single};
 use super::knowledge::{Bag, Knowledge};
 use super::paths::Paths;
@@ -23,6 +24,8 @@ pub(super) struct Control {
     pub(super) targets: Vec<usize>,
     /// A box around those that plays reach, whose sets are empty if there are none.
     pub(super) reach: Vec<Set>,
+    /// Those where a move fails.
+    pub(super) failures: Vec<Rc<Knowledge>>,
 }
 
 pub(super) struct Model<'a> {
@@ -33,8 +36,8 @@ pub(super) struct Model<'a> {
     /// Their places, by the codes of the control variables.
     pub(super) places: HashMap<Vec<u8>, usize>,
     pub(super) goals: Vec<Vec<Set>>,
-    /// Some of the positions where the moves or the goal fail.
-    pub(super) failures: Vec<Rc<Knowledge>>,
+    /// The positions where the goal fails.
+    pub(super) goal_failures: Vec<Rc<Knowledge>>,
 }
 
 impl Action {
@@ -85,7 +88,7 @@ impl<'a> Model<'a> {
             controls: Vec::new(),
             places: HashMap::new(),
             goals: Vec::new(),
-            failures: Vec::new(),
+            goal_failures: Vec::new(),
         };
         let mut may_join = true;
         loop {
@@ -102,7 +105,7 @@ impl<'a> Model<'a> {
         if let Some(goal) = goal {
             let mut paths = Paths::new(goal, cells, &model.bags, fuel);
             let found = paths.within(cells.everything(), true)?;
-            model.failures.append(&mut paths.failures);
+            model.goal_failures = paths.failures;
             model.goals = found.into_iter().map(|action| action.before).collect();
         }
         Ok(model)
@@ -138,9 +141,9 @@ impl<'a> Model<'a> {
                     combinations.len() - 1
                 }));
             }
-            self.controls.push(Control { actions, targets, reach: vec![0; cells.list.len()] });
+            let failures = std::mem::take(&mut paths.failures);
+            self.controls.push(Control { actions, targets, reach: vec![0; cells.list.len()], failures });
         }
-        self.failures = paths.failures;
         Ok(())
     }
 
@@ -152,11 +155,11 @@ impl<'a> Model<'a> {
         while let Some(from) = waiting.pop_front() {
             is_waiting[from] = false;
             for at in 0..self.controls[from].actions.len() {
-                let Control { actions, targets, reach } = &self.controls[from];
+                let Control { actions, targets, reach, .. } = &self.controls[from];
                 let action = &actions[at];
                 let to = targets[at];
                 fuel.burn_pass(reach.len())?;
-                let Some(before) = overlap(&action.before, reach).filter(|_| !action.finishes) else {
+                let Some(before) = overlap(&action.before, reach).filter(|_| !action.ends()) else {
                     continue;
                 };
                 fuel.burn(
@@ -182,6 +185,22 @@ impl<'a> Model<'a> {
             let actions = control.actions.iter().zip(&control.targets);
             actions.filter_map(|(action, &to)| Some((action, overlap(&action.before, &control.reach)?, to)))
         })
+    }
+
+    /// By control: no play comes there for less.
+    pub(super) fn least_costs(&self) -> Vec<u64> {
+        let mut costs = vec![u64::MAX; self.controls.len()];
+        let mut queue = BinaryHeap::from([Reverse((0, 0))]);
+        while let Some(Reverse((cost, at))) = queue.pop() {
+            if cost < costs[at] {
+                costs[at] = cost;
+                let Control { actions, targets, .. } = &self.controls[at];
+                for (action, &to) in actions.iter().zip(targets) {
+                    queue.push(Reverse((cost.saturating_add(action.cost), to)));
+                }
+            }
+        }
+        costs
     }
 
     fn take_broken_bags(&mut self, fuel: &Fuel) -> Derivation<Vec<Bag>> {
@@ -214,7 +233,8 @@ impl<'a> Model<'a> {
 
     /// Whether values are permuted, by moves that differ in cost.
     pub(super) fn may_price_values(&self) -> bool {
-        let mut costs = self.controls.iter().flat_map(|control| &control.actions).map(|action| action.cost);
+        let actions = self.controls.iter().flat_map(|control| &control.actions);
+        let mut costs = actions.filter(|action| action.effect != Effect::Fails).map(|action| action.cost);
         let first = costs.next();
         !self.bags.is_empty() && costs.any(|cost| Some(cost) != first)
     }
@@ -222,7 +242,7 @@ impl<'a> Model<'a> {
     /// Whether the sum of all codes falls with every move, or rises with every move.
     pub(super) fn is_one_way(&self) -> bool {
         let mut signs = [false; 3];
-        for (action, before, _) in self.usable().filter(|(action, ..)| !action.finishes) {
+        for (action, before, _) in self.usable().filter(|(action, ..)| !action.ends()) {
             let mut change = 0;
             for write in &action.writes {
                 let codes = single(before[write.cell]).zip(single(write.image(before[write.source])));

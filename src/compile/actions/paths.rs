@@ -6,7 +6,7 @@
 use std::collections::BTreeMap;
 use std::rc::Rc;
 
-use super::action::{Action, Write};
+use super::action::{Action, Effect, Write};
 use super::algebra::{Algebra, Computed, Value};
 use super::cells::{Cells, Set};
 use super::frame::Frame;
@@ -19,7 +19,6 @@ use crate::engine::derived::{TOO_MANY_CASES, Underived};
 use crate::engine::shuffle::members;
 
 const MOST_ACTIONS: usize = 1 << 15;
-const MOST_FAILURES: usize = 64;
 
 enum Stop {
     Exit(Label),
@@ -56,7 +55,7 @@ pub(super) struct Paths<'a> {
     /// By label: whether its block [`is_choice`], once that is known.
     choices: Vec<Option<bool>>,
     found: Vec<Action>,
-    /// The positions of the first paths that end in an error.
+    /// The positions of the paths that end in an error.
     pub(super) failures: Vec<Rc<Knowledge>>,
 }
 
@@ -117,9 +116,10 @@ impl<'a> Paths<'a> {
             self.fuel.burn(2)?;
             match body(self) {
                 Err(Stop::GiveUp(cause)) => return Err(cause.into()),
-                Err(Stop::Fail) if self.failures.len() < MOST_FAILURES => {
-                    self.failures.push(Rc::clone(&self.known))
+                Err(Stop::Fail) if self.failures.len() == MOST_ACTIONS => {
+                    return Err(Underived::Impossible(Obstacle::new(super::MAY_FAIL)).into());
                 }
+                Err(Stop::Fail) => self.failures.push(Rc::clone(&self.known)),
                 _ => {}
             }
             self.frame.undo(mark);
@@ -147,9 +147,8 @@ impl<'a> Paths<'a> {
                     self.run(body)?;
                 },
                 Op::For(each) => self.count(each)?,
-                // Its handler makes no offer, and need not fail.
-                Op::Catch(body, _) => match self.run(body) {
-                    Err(Stop::Fail) => return Err(Stop::End),
+                Op::Catch(body, handler) => match self.run(body) {
+                    Err(Stop::Fail) => self.run(handler)?,
                     other => other?,
                 },
                 _ => self.step(op)?,
@@ -369,7 +368,8 @@ impl<'a> Paths<'a> {
         let before = self.known.sets.clone();
         self.fuel.burn(before.len())?;
         writes.retain(|write| write.source != write.cell || !write.copies(before[write.source]));
-        self.found.push(Action { before, writes, cost, finishes });
+        let effect = if finishes { Effect::Finishes } else { Effect::Moves };
+        self.found.push(Action { before, writes, cost, effect });
         if self.found.len() > MOST_ACTIONS {
             return Err(Underived::Impossible(Obstacle::new(TOO_MANY_CASES)).into());
         }

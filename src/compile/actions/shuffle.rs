@@ -85,7 +85,7 @@ fn hidden_codes(bag: &Bag, model: &Model, fuel: &Fuel) -> Derivation<Set> {
         all |= Set::from(!reached().all(|control| pinned(&control.reach) == count)) << code;
     }
     let mut tests = BTreeSet::new();
-    for action in reached().flat_map(|control| &control.actions).filter(|action| !action.finishes) {
+    for action in reached().flat_map(|control| &control.actions).filter(|action| !action.ends()) {
         fuel.burn(bag.cells.len() / 4)?;
         tests.extend(bag.cells.iter().map(|&cell| action.before[cell] & all).filter(|&set| set != all));
     }
@@ -152,7 +152,7 @@ impl<'a> Board<'a> {
             let Ok(cost) = u32::try_from(action.cost) else {
                 return impossible("a move's cost passes 32 bits");
             };
-            if action.finishes {
+            if action.ends() {
                 node.endings.extend(self.ending(&action.before, Some(cost), codes, fuel)?);
             } else if self
                 .cells

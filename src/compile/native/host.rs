@@ -256,6 +256,7 @@ pub(super) extern "C" fn grow(context: &mut Context, _: u64, _: u64) -> u64 {
 
 /// Takes the rounds so far, and those before this move. Returns when to ask again, or 0.
 pub(super) extern "C" fn poll(context: &mut Context, rounds: u64, before: u64) -> u64 {
+    context.budget.spend(context.budget.tuning().prices.loop_round * POLL_ROUNDS);
     // A limit is not forgotten, since the code may go on after a fault in a guard.
     context.stopped = context.stopped.or_else(|| context.budget.check().err());
     context.next_poll = rounds + POLL_ROUNDS;

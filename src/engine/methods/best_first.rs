@@ -1,4 +1,4 @@
-//! Dijkstra's method, and A* where there is an estimate. No move may improve the score.
+//! Dijkstra's method (1959), and A* where there is an estimate (Hart, Nilsson and Raphael, 1968). No move may improve the score.
 //!
 //! Every position that could still tie with the best play is expanded, and one that is reached again
 //! with a better score is expanded again. So each position on a best play ends up with its true
@@ -8,14 +8,16 @@
 //! Where few positions share a priority, each would wait for memory on its own. So the next few are
 //! expanded together, and their moves are followed only while no new position comes before them.
 
-use super::{Attempt, Found, Keep, Searched};
+use super::general::Searched;
+use super::{Found, Keep};
 use crate::base::budget::{Budget, Stopped};
+use crate::base::work::Work;
 use crate::engine::expansion::{LONE_ROUND, MoveLists, Offer, Outcome};
 use crate::engine::game::Aim;
 use crate::engine::game::sealed::Integer;
 use crate::engine::numbering::Numbering;
 use crate::engine::plays::{Builder, End, Graph};
-use crate::engine::space::{Fault, Halt, Space};
+use crate::engine::space::{Halt, Space};
 use crate::engine::stores::{Keys, RadixHeap, prefetch};
 
 /// The positions of different priorities that are expanded together.
@@ -30,7 +32,8 @@ struct Reached<P> {
     is_expanded: bool,
 }
 
-struct Frontier<'a, S: Space> {
+/// A search that can pause.
+pub(super) struct Frontier<'a, S: Space> {
     space: &'a S,
     budget: &'a Budget<'a>,
     scratch: S::Scratch,
@@ -45,81 +48,101 @@ struct Frontier<'a, S: Space> {
     /// The ends of plays that score `best`.
     ends: Vec<End>,
     has_overflowed: bool,
+    /// A position where a move fails, with the way there. No move is free, so that matters only if the position is
+    /// nearer than the best score.
+    failed: Option<(S::Points, Vec<u32>)>,
 }
 
-pub(super) fn dijkstra<S: Space>(space: &S, keep: Keep, budget: &Budget) -> Result<Attempt<S::Points>, Halt> {
-    search(space, keep, false, budget).map(Attempt::Done)
-}
-
-pub(super) fn a_star<S: Space>(space: &S, keep: Keep, budget: &Budget) -> Result<Attempt<S::Points>, Halt> {
-    search(space, keep, true, budget).map(Attempt::Done)
-}
-
-fn search<S: Space>(space: &S, keep: Keep, has_estimate: bool, budget: &Budget) -> Searched<S> {
-    let traits = space.traits();
-    let mut frontier = Frontier {
-        space,
-        budget,
-        scratch: space.scratch(),
-        aim: traits.aim,
-        has_estimate,
-        // The estimate is checked along the best plays.
-        arrivals: (keep != Keep::Score || has_estimate).then(Builder::default),
-        numbering: Numbering::from_start(space, budget)?,
-        reached: vec![Reached { score: S::Points::NOTHING, is_expanded: false }],
-        queue: RadixHeap::new(),
-        best: None,
-        ends: Vec::new(),
-        has_overflowed: false,
-    };
-    if let Some(arrivals) = &mut frontier.arrivals {
-        arrivals.node(budget)?;
+impl<'a, S: Space> Frontier<'a, S> {
+    pub(super) fn new(
+        space: &'a S,
+        keep: Keep,
+        has_estimate: bool,
+        budget: &'a Budget<'a>,
+    ) -> Result<Self, Halt> {
+        let mut frontier = Frontier {
+            space,
+            budget,
+            scratch: space.scratch(),
+            aim: space.traits().aim,
+            has_estimate,
+            // The estimate is checked along the best plays.
+            arrivals: (keep != Keep::Score || has_estimate).then(Builder::default),
+            numbering: Numbering::from_start(space, budget)?,
+            reached: vec![Reached { score: S::Points::NOTHING, is_expanded: false }],
+            queue: RadixHeap::new(),
+            best: None,
+            ends: Vec::new(),
+            has_overflowed: false,
+            failed: None,
+        };
+        if let Some(arrivals) = &mut frontier.arrivals {
+            arrivals.node(budget)?;
+        }
+        frontier.enqueue(0)?;
+        Ok(frontier)
     }
-    frontier.enqueue(0)?;
-    frontier.run()?;
-    budget.note_total(frontier.reached.len());
-    match frontier.best {
-        Some(best) => Ok(Some(Found { best, graph: frontier.graph(best)?, count: None })),
-        None if frontier.has_overflowed => Err(Halt::Overflow),
-        None => Ok(None),
-    }
-}
 
-impl<S: Space> Frontier<'_, S> {
-    fn run(&mut self) -> Result<(), Halt> {
+    /// The answer, once the search has run to its end.
+    pub(super) fn found(mut self) -> Searched<S::Points> {
+        self.budget.note_total(self.reached.len());
+        if let Some((score, route)) = self.failed.take()
+            && self.best != Some(score)
+        {
+            return Err(Halt::Fault(route));
+        }
+        match self.best {
+            Some(best) => Ok(Some(Found { best, graph: self.graph(best)?, count: None })),
+            None if self.has_overflowed => Err(Halt::Overflow),
+            None => Ok(None),
+        }
+    }
+
+    /// Returns whether it has come to its end. If not, it has paused, since the budget has spent `pause_at`.
+    pub(super) fn run(&mut self, pause_at: Work) -> Result<bool, Halt> {
         let mut lists = MoveLists::new(self.space, self.budget);
         let mut first = Vec::new();
         let mut ahead = MOST_AHEAD;
-        loop {
+        while self.budget.spent() <= pause_at {
             let is_large = self.reached.len() >= AHEAD_FROM;
             self.queue.pop_first(if is_large { ahead } else { 0 }, &mut first, self.budget)?;
             match first[..] {
                 [(priority, _), ..] if !self.is_beaten(priority) => {}
-                _ => return Ok(()),
+                _ => return Ok(true),
             }
             for &(_, at) in first.iter().take(MOST_AHEAD) {
                 prefetch(self.reached.as_ptr().wrapping_add(at as usize).cast());
                 prefetch(self.numbering.keys.address(at as usize));
             }
             first.retain(|&(_, at)| !self.reached[at as usize].is_expanded);
-            let rest = &first[self.visit(&first, &mut lists)?..];
+            let rest = &first[self.visit(&first, &mut lists, pause_at)?..];
             ahead = if rest.is_empty() { MOST_AHEAD.min(ahead + 1) } else { ahead / 2 };
             for &(priority, at) in rest {
                 self.queue.push(priority, at, self.budget)?;
             }
         }
+        Ok(false)
     }
 
     fn is_beaten(&self, priority: S::Points) -> bool {
         let needs_ties = self.arrivals.is_some();
         self.best.is_some_and(|best| self.aim.prefers(best, priority) || best == priority && !needs_ties)
+            || self.failed.as_ref().is_some_and(|&(score, _)| self.aim.prefers(score, priority))
     }
 
     /// Follows the moves of positions, for as long as they are next in turn. Returns how many were.
-    fn visit(&mut self, positions: &[(S::Points, u32)], lists: &mut MoveLists<S>) -> Result<usize, Halt> {
+    fn visit(
+        &mut self,
+        positions: &[(S::Points, u32)],
+        lists: &mut MoveLists<S>,
+        pause_at: Work,
+    ) -> Result<usize, Halt> {
         let mut done = 0;
         while let [(least, _), ..] = positions[done..] {
             self.budget.note(self.reached.len(), least.widened().filter(|_| self.aim == Aim::Least));
+            if self.budget.spent() > pause_at {
+                break;
+            }
             let waiting = &positions[done..];
             let keys = &self.numbering.keys;
             let round = &waiting[..lists.fill(waiting.len(), |at| keys.get(waiting[at].1 as usize))?];
@@ -136,7 +159,7 @@ impl<S: Space> Frontier<'_, S> {
                 match outcome {
                     _ if is_expanded => {}
                     Outcome::Over => self.end(score, from, None)?,
-                    Outcome::Fault => return Err(Halt::Fault(self.route_to(from))),
+                    Outcome::Fault => self.fail(score, from)?,
                     Outcome::Moves(offers) => {
                         for offer in offers {
                             self.follow(from, score, offer)?;
@@ -146,6 +169,22 @@ impl<S: Space> Frontier<'_, S> {
             }
         }
         Ok(done)
+    }
+
+    /// The goal or a move fails at the position `at`.
+    #[cold]
+    fn fail(&mut self, score: S::Points, at: u32) -> Result<(), Halt> {
+        let route = self.route_to(at);
+        if let Err(fault) = self.space.is_over(self.numbering.keys.get(at as usize), &mut self.scratch) {
+            return Err(fault.halt_after(route));
+        }
+        if self.space.traits().least_cost == 0 {
+            return Err(Halt::Fault(route));
+        }
+        if self.failed.as_ref().is_none_or(|&(nearest, _)| self.aim.prefers(score, nearest)) {
+            self.failed = Some((score, route));
+        }
+        Ok(())
     }
 
     #[inline]
@@ -199,8 +238,7 @@ impl<S: Space> Frontier<'_, S> {
         }
         match self.space.estimate(self.numbering.keys.get(at as usize), &mut self.scratch) {
             Ok(estimate) => Ok(estimate.max(S::Points::NOTHING)),
-            Err(Fault::Stopped(stopped)) => Err(Halt::Stopped(stopped)),
-            Err(_) => Err(Halt::Fault(self.route_to(at))),
+            Err(fault) => Err(fault.halt_after(self.route_to(at))),
         }
     }
 
@@ -219,6 +257,19 @@ impl<S: Space> Frontier<'_, S> {
         self.arrivals.as_ref().map_or_else(Vec::new, |arrivals| arrivals.route_to(at))
     }
 
+    /// A goal that was reached within the best score and never expanded was held back by an estimate above 0.
+    fn seek_passed_goal(&mut self, best: S::Points) -> Result<(), Halt> {
+        for (at, &Reached { score, is_expanded }) in self.reached.iter().enumerate() {
+            if !is_expanded && !self.aim.prefers(best, score) {
+                let is_over = self.space.is_over(self.numbering.keys.get(at), &mut self.scratch);
+                if is_over.map_err(|fault| fault.halt_after(self.route_to(at as u32)))? {
+                    return Err(Halt::HighEstimate(self.route_to(at as u32)));
+                }
+            }
+        }
+        Ok(())
+    }
+
     fn graph(mut self, best: S::Points) -> Result<Option<Graph>, Halt> {
         if let Some(arrivals) = self.arrivals.as_ref().filter(|_| self.has_estimate) {
             for at in arrivals.leading_to(&self.ends, self.budget)? {
@@ -227,6 +278,9 @@ impl<S: Space> Frontier<'_, S> {
                     return Err(Halt::HighEstimate(self.route_to(at)));
                 }
             }
+        }
+        if self.has_estimate {
+            self.seek_passed_goal(best)?;
         }
         drop((self.numbering, self.reached, self.queue));
         Ok(self.arrivals.map(|arrivals| arrivals.finish_at(&self.ends, self.budget)).transpose()?)

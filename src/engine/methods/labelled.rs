@@ -1,13 +1,15 @@
 //! Finds the best plays by making the game's real moves, among positions that a search has labelled with the cost
 //! that is still to pay from them.
 
-use super::{Attempt, Found};
+use super::{Found, Reply};
 use crate::base::budget::Budget;
 use crate::engine::game::Aim;
 use crate::engine::game::sealed::Integer;
 use crate::engine::plays::{Builder, End, Graph};
 use crate::engine::space::{Fault, Halt, Key, Space};
 use crate::engine::stores::{KeySet, Keys};
+
+pub(super) const MISLABELLED: &str = "a position that is promised to be hopeless lies on a best play";
 
 /// What the labels lead to, and how much of it is wanted.
 #[derive(Clone, Copy)]
@@ -18,8 +20,8 @@ pub(super) struct Walk {
     pub(super) seeks_fault: bool,
     /// Else only the first move that fits is taken, so no move may be free.
     pub(super) takes_all: bool,
-    /// As after IDA*: the estimate is checked, and positions on cycles of free moves may lack a label.
-    pub(super) is_estimated: bool,
+    /// As after IDA*: positions on cycles of free moves may lack a label.
+    pub(super) may_lack_labels: bool,
 }
 
 /// The cost of a move in a game where none gains. One past 64 bits is given as the largest, which no bound allows.
@@ -29,21 +31,21 @@ pub(super) fn cost_of<P: Integer>(points: P) -> u64 {
 }
 
 impl Walk {
-    /// The guess is wrong if the labels do not fit the moves, which takes a false promise.
+    /// It is unfit if the labels do not fit the moves, which takes a false promise.
     pub(super) fn attempt<S: Space>(
         self,
         space: &S,
         label: impl Fn(&Key<S>) -> Option<u64>,
         budget: &Budget,
-    ) -> Result<Attempt<S::Points>, Halt> {
+    ) -> Result<Reply<S::Points>, Halt> {
         let graph = self.graph(space, label, budget)?;
         if graph.is_none() || self.seeks_fault {
-            return Ok(Attempt::WrongGuess);
+            return Ok(Reply::unfit(MISLABELLED));
         }
         let total = i128::from(self.total);
         let best = if space.traits().aim == Aim::Least { total } else { -total };
         let best = S::Points::narrowed(best).ok_or(Halt::Overflow)?;
-        Ok(Attempt::Done(Some(Found { best, graph, count: None })))
+        Ok(Reply::Answer(Some(Found { best, graph, count: None })))
     }
 
     fn graph<S: Space>(
@@ -63,23 +65,22 @@ impl Walk {
         let mut ends = Vec::new();
         let mut targets = start.empty();
         let mut moves = Vec::new();
-        let checks_estimate = self.is_estimated && space.traits().has_estimate;
+        let checks_estimate = space.traits().has_estimate;
+        // An estimate need not hold on the way to an error in the rules, so it is blamed only if the walk meets none.
+        let mut overestimated = None;
         let mut done = 0;
         while let Some(&(rest, is_labelled)) = rests[..].get(done) {
             let at = done as u32;
             let key = positions.get(at);
             done += 1;
-            let halt = |fault| match fault {
-                Fault::Stopped(stopped) => Halt::Stopped(stopped),
-                _ => Halt::Fault(builder.route_to(at)),
-            };
+            let halt = |fault: Fault| fault.halt_after(builder.route_to(at));
             if checks_estimate {
                 let estimate = space.estimate(key, &mut scratch).map_err(halt)?;
                 if cost_of(estimate.max(S::Points::NOTHING)) > rest && !self.seeks_fault {
-                    if is_labelled {
-                        return Err(Halt::HighEstimate(builder.route_to(at)));
+                    if !is_labelled {
+                        continue;
                     }
-                    continue;
+                    overestimated.get_or_insert(at);
                 }
             }
             targets.clear();
@@ -98,7 +99,8 @@ impl Walk {
                 if let Some(target) = target {
                     let next = targets.get(target);
                     let known = label(next);
-                    let may_circle = known.is_none() && cost == 0 && self.is_estimated && !self.seeks_fault;
+                    let may_circle =
+                        known.is_none() && cost == 0 && self.may_lack_labels && !self.seeks_fault;
                     if known != Some(left) && !may_circle {
                         continue;
                     }
@@ -121,6 +123,10 @@ impl Walk {
             }
         }
         drop((positions, rests));
-        if ends.is_empty() { Ok(None) } else { Ok(Some(builder.finish_at(&ends, budget)?)) }
+        match overestimated {
+            _ if ends.is_empty() => Ok(None),
+            Some(at) => Err(Halt::HighEstimate(builder.route_to(at))),
+            None => Ok(Some(builder.finish_at(&ends, budget)?)),
+        }
     }
 }

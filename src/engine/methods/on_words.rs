@@ -136,4 +136,8 @@ impl<K: Packing> Backward<K> for BackwardOnWords<'_> {
     fn least_cost(&self) -> u64 {
         self.least_cost
     }
+
+    fn complete_below(&self) -> u64 {
+        self.words.errors().unlisted_from
+    }
 }

@@ -11,6 +11,8 @@ use crate::engine::space::{Fault, Halt};
 use crate::engine::stores::WordSet;
 use crate::engine::word_space::{EXTRA_WORDS, Mover, Symmetry};
 
+const DEFECT: Halt = Halt::Defect("a play of the sorted game has no real twin");
+
 /// The promise is tried on one position for so many that were searched, within these limits.
 const SEARCHED_PER_SAMPLE: u64 = 256;
 const FEWEST_SAMPLES: u64 = 16;
@@ -64,7 +66,7 @@ impl<'a> Lifter<'a> {
         request: Request,
     ) -> Result<Option<Found<P>>, Halt> {
         let Some(mut found) = self.checked(searched)? else { return Ok(None) };
-        let graph = found.graph.take().ok_or(Halt::BadIndex)?;
+        let graph = found.graph.take().ok_or(DEFECT)?;
         if let (Some(counting), None) = (request.count, &found.count) {
             found.count = Some(graph.count(counting, self.budget)?);
         }
@@ -188,8 +190,8 @@ impl<'a> Lifter<'a> {
         let mut route = Vec::new();
         for &number in numbers {
             let [real, kept] = self.both_moves(at)?;
-            let wanted = kept.get(number as usize).ok_or(Halt::BadIndex)?.effect();
-            let number = real.iter().position(|made| made.effect() == wanted).ok_or(Halt::BadIndex)?;
+            let wanted = kept.get(number as usize).ok_or(DEFECT)?.effect();
+            let number = real.iter().position(|made| made.effect() == wanted).ok_or(DEFECT)?;
             at.clone_from(&real[number].next);
             route.push(number as u32);
         }

@@ -8,6 +8,8 @@ use crate::engine::space::{Fault, Halt};
 use crate::engine::stores::WordSet;
 use crate::engine::word_space::{WordSpace, each_offer};
 
+const DEFECT: Halt = Halt::Defect("a best play left the table");
+
 /// The best score from each position on. They may come in parts, of which one is at hand at a time.
 pub(super) trait Distances {
     /// No move leads to a higher part.
@@ -25,7 +27,7 @@ pub(super) fn cost_of(points: i128, aim: Aim) -> i128 {
     if aim == Aim::Least { points } else { -points }
 }
 
-/// Some play must end the game. If the distances do not fit the moves, this fails with [`Halt::BadIndex`].
+/// Some play must end the game. If the distances do not fit the moves, this fails with [`Halt::Defect`].
 pub(super) fn best_plays(
     space: &dyn WordSpace,
     distances: &mut dyn Distances,
@@ -46,12 +48,12 @@ pub(super) fn best_plays(
         while let Some(from) = waiting[part].pop() {
             distances.load(part)?;
             let node = nodes[from as usize];
-            let cost = distances.cost(positions.get(from)).ok_or(Halt::BadIndex)?;
+            let cost = distances.cost(positions.get(from)).ok_or(DEFECT)?;
             let offers = match mover.offers(positions.get(from)) {
                 Ok(Some(offers)) => offers,
                 Ok(None) if cost == 0 => continue,
                 Err(Fault::Stopped(stopped)) => return Err(stopped.into()),
-                _ => return Err(Halt::BadIndex),
+                _ => return Err(DEFECT),
             };
             let mut has_move = false;
             for (number, (next, points)) in (0..).zip(each_offer(offers, start.len())) {
@@ -75,7 +77,7 @@ pub(super) fn best_plays(
                 }
             }
             if !has_move {
-                return Err(Halt::BadIndex);
+                return Err(DEFECT);
             }
         }
     }

@@ -167,7 +167,7 @@ fn a_limit_that_the_space_reaches_at_any_point_ends_the_search() {
         let space = Interrupted { space, asked: AtomicUsize::new(0), at, stopped };
         let halt = search(&space, keep, &budget).err();
         let is_met = space.asked.into_inner() > at;
-        assert_eq!(halt == Some(Halt::Stopped(stopped)), is_met, "{map:?}");
+        assert_eq!(matches!(halt, Some(Halt::Stopped(it)) if it.limit == stopped.limit), is_met, "{map:?}");
         met += usize::from(is_met);
     }
     assert!(met > 1000, "{met}");

@@ -17,9 +17,10 @@ use super::plays::Ranking;
 use super::space::{Halt, Space};
 use crate::base::budget::{Budget, Limits};
 use crate::base::tally::Counting;
+use crate::base::tuning::Tuning;
 
 fn budget(threads: usize) -> Budget<'static> {
-    Budget::new(Limits { threads: Some(threads), ..Limits::default() }, None)
+    Budget::new(Limits { threads: Some(threads), ..Limits::default() }, None).tuned(&Tuning::TINY)
 }
 
 fn adapter<G: Game>(

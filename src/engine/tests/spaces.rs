@@ -5,7 +5,7 @@ use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 use super::maps::{Map, SHAPES, random_map};
 use crate::base::budget::Stopped;
 use crate::engine::game::Aim;
-use crate::engine::space::{Fault, Form, Key, Lent, Lines, Space, Stages, Traits};
+use crate::engine::space::{Fault, Form, Key, Lent, Space, Stages, Traits};
 
 /// A map as rules would give it: with what is known ahead, moves that finish, and faults.
 pub(super) struct Compiled<'a> {
@@ -68,7 +68,7 @@ pub(super) fn random_compiled(random: &mut fastrand::Rng) -> (Map, Traits) {
     let traits = Traits {
         aim,
         may_improve: points.iter().any(|&points| aim.prefers(points, 0)),
-        allows_gain_and_cycle: false,
+        gaining_line: None,
         equal_costs: points.len() == 1,
         has_estimate: false,
         indexes: map.index_limit,
@@ -76,7 +76,7 @@ pub(super) fn random_compiled(random: &mut fastrand::Rng) -> (Map, Traits) {
         are_moves_free: false,
         least_cost: 0,
         form: Form::Opaque,
-        lines: Lines::default(),
+        is_sorted: false,
     };
     (map, traits)
 }

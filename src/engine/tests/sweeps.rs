@@ -7,14 +7,14 @@ use super::spaces::{Compiled, Interrupted};
 use super::{assert_agrees, budget};
 use crate::base::budget::Limit;
 use crate::engine::game::Aim;
-use crate::engine::methods::{Choice, Keep, SWEEP_ANSWERS, search, search_by};
-use crate::engine::space::{Form, Lines, Stages, Traits};
+use crate::engine::methods::{Choice, Keep, search, search_by};
+use crate::engine::space::{Form, Stages, Traits};
 
 fn staged(map: &Map, aim: Aim, stages: Stages) -> Compiled<'_> {
     let traits = Traits {
         aim,
         may_improve: false,
-        allows_gain_and_cycle: false,
+        gaining_line: None,
         equal_costs: false,
         has_estimate: false,
         indexes: map.index_limit,
@@ -22,7 +22,7 @@ fn staged(map: &Map, aim: Aim, stages: Stages) -> Compiled<'_> {
         are_moves_free: false,
         least_cost: 0,
         form: Form::Opaque,
-        lines: Lines::default(),
+        is_sorted: false,
     };
     Compiled { map, traits, finishes: true, faulty: None }
 }
@@ -33,21 +33,24 @@ fn random_staged(random: &mut fastrand::Rng) -> (Map, Aim, Stages) {
     let (aim, sign) = [(Aim::Least, 1), (Aim::Greatest, -1)][random.usize(..2)];
     let costs = [[0, 0, 1, 1], [0, 1, 2, 3], [1, 2, 50, 1000], [0, 1, 1 << 20, 1 << 40]][random.usize(..4)];
     let mut map = random_map(random, shape, &costs.map(|cost| sign * cost));
-    // A goal near the start, for the bounded sweeps to find.
+    // A goal near the start, for a trial to find.
     let near = random.usize(..map.over.len().min(40));
     map.over[near] |= random.bool();
     (map, aim, stages)
 }
 
 #[test]
-fn full_and_bounded_sweeps_agree_with_the_plain_engine() {
+fn a_sweep_and_the_trial_before_it_agree_with_the_plain_engine() {
     let mut random = fastrand::Rng::with_seed(10);
+    let mut methods = Vec::new();
     for _ in 0..1500 {
         let (map, aim, stages) = random_staged(&mut random);
-        assert_agrees(&staged(&map, aim, stages), &map);
+        let space = staged(&map, aim, stages);
+        assert_agrees(&space, &map);
+        methods.push(search_by(Choice::Automatic, &space, Keep::Score.into(), &budget(1)).1.unwrap().method);
     }
-    let [full, bounded] = SWEEP_ANSWERS.get();
-    assert!(full > 1000 && bounded > 300, "{full} and {bounded}");
+    let [swept, tried] = ["stages", "dijkstra"].map(|name| methods.iter().filter(|&&it| it == name).count());
+    assert!(swept > 300 && tried > 50, "{swept} and {tried}");
 }
 
 #[test]
@@ -69,16 +72,18 @@ fn a_sweep_reports_a_fault_only_as_dijkstras_method_does() {
 
 #[test]
 fn a_cheap_corridor_spares_most_positions_of_a_wide_game() {
-    // Groups of eight, in which only the move from the first node to the first node is free.
-    let nodes = 8000;
+    // Stages of 200 nodes. A move keeps its place in the stage or goes to the next, and only the first place is free.
+    let width = 200;
+    let nodes = width * width;
     let edges = |from: usize| {
-        let next = from / 8 * 8 + 8;
-        let targets = next..nodes.min(next + 8);
-        targets.map(|to| (to, i64::from(from % 8 + to % 8 > 0))).collect()
+        let targets = [from + width, from + width + 1]
+            .into_iter()
+            .filter(|&to| to < nodes && to / width == from / width + 1);
+        targets.map(|to| (to, i64::from(to % width > 0))).collect()
     };
     let map = Map {
         edges: (0..nodes).map(edges).collect(),
-        over: (0..nodes).map(|node| node == nodes - 8).collect(),
+        over: (0..nodes).map(|node| node == nodes - width).collect(),
         ..Map::default()
     };
     let space = Interrupted {
@@ -88,7 +93,6 @@ fn a_cheap_corridor_spares_most_positions_of_a_wide_game() {
         stopped: budget(1).stop(Limit::Cancelled),
     };
     assert_eq!(search(&space, Keep::Score, &budget(1)).unwrap().unwrap().best, 0);
-    assert_eq!(SWEEP_ANSWERS.get(), [0, 1]);
     // A visit asks at least two questions.
     assert!(space.asked.into_inner() < nodes / 2);
 }

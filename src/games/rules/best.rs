@@ -9,14 +9,15 @@ use std::ops::RangeInclusive;
 
 use super::case::{RulesCase, is_finished, level, state};
 use super::searching::Searching;
-use crate::base::budget::Budget;
+use crate::base::budget::{Budget, Limit};
 use crate::base::listener::Report;
 use crate::compile::{Objective, Task};
 use crate::engine::game::Aim;
 use crate::engine::methods::{Choice, Found, Keep, Request, best_among, bottleneck_value};
 use crate::engine::plays::{Graph, Score};
 use crate::engine::retrace::{Retraced, retrace};
-use crate::engine::space::{Halt, Space};
+use crate::engine::space::Halt;
+use crate::engine::word_space::CompiledSpace;
 use crate::puzzle::{Failure, Playable, Position};
 
 struct Retracing<'a> {
@@ -28,7 +29,7 @@ struct Retracing<'a> {
 impl Task for Retracing<'_> {
     type Output = Retraced;
 
-    fn run<S: Space<Points = i64>>(&self, space: &S) -> Result<Retraced, Halt> {
+    fn run<S: CompiledSpace>(&self, space: &S) -> Result<Retraced, Halt> {
         retrace(space, self.graph, &self.counted, self.budget)
     }
 }
@@ -38,7 +39,7 @@ struct FindingBottleneck<'a> {
     start: i64,
     budget: &'a Budget<'a>,
     /// Of the last run.
-    reason: Cell<&'static str>,
+    report: Cell<Option<Report>>,
 }
 
 impl Task for FindingBottleneck<'_> {
@@ -46,10 +47,10 @@ impl Task for FindingBottleneck<'_> {
 
     const TAKES_SORTED: bool = true;
 
-    fn run<S: Space<Points = i64>>(&self, space: &S) -> Result<Option<i64>, Halt> {
-        let (value, reason) = bottleneck_value(self.choice, space, self.start, self.budget);
-        self.reason.set(reason);
-        value
+    fn run<S: CompiledSpace>(&self, space: &S) -> Result<Option<i64>, Halt> {
+        let (found, report) = bottleneck_value(self.choice, space, space.words(), self.start, self.budget);
+        self.report.set(report);
+        Ok(found?.map(|found| found.best))
     }
 }
 
@@ -87,7 +88,7 @@ impl RulesCase {
         };
         let Some(Found { mut best, mut graph, count }) = searched else { return Ok(None) };
         for score in 1 + best.later.len()..scores {
-            let plays = graph.take().ok_or_else(|| self.defect())?;
+            let plays = graph.take().ok_or_else(|| self.lost_plays())?;
             let found = self.settle_ties(from, plays, score, request_for(score).keep_for_count(), budget);
             let found = found.map_err(|failure| failure.after(&best))?;
             best.later.push(found.best.into());
@@ -105,8 +106,25 @@ impl RulesCase {
     ) -> Result<Option<Found<i64>>, Failure> {
         let searching = Searching::new(&self.rules, self.run_options.choice, request, budget);
         let found = self.run(from, objective, budget, &searching);
-        searching.report();
-        found
+        self.reported(found, searching.report(), from, budget)
+    }
+
+    /// Tells the listener how a search went. At a limit, that is added to the message too.
+    fn reported<T>(
+        &self,
+        mut searched: Result<T, Failure>,
+        report: Option<Report>,
+        from: &Position,
+        budget: &Budget,
+    ) -> Result<T, Failure> {
+        let Some(report) = report else { return searched };
+        if let Err(Failure::Stopped(stopped, at_limit)) = &mut searched
+            && !matches!(stopped.limit, Limit::Cap | Limit::Cancelled)
+        {
+            at_limit.notes = self.notes_at_limit(&report, from);
+        }
+        budget.listener().searched(report);
+        searched
     }
 
     /// The best plays by the bottleneck, and by the second score if there is one.
@@ -117,11 +135,9 @@ impl RulesCase {
         budget: &Budget,
     ) -> Result<Option<Found<Score>>, Failure> {
         let choice = self.run_options.choice;
-        let finding = FindingBottleneck { choice, start: level(from), budget, reason: Cell::default() };
+        let finding = FindingBottleneck { choice, start: level(from), budget, report: Cell::default() };
         let limit = self.run(from, Objective::FIRST, budget, &finding);
-        let positions = Some(budget.progress().positions);
-        budget.listener().searched(Report::new("bottleneck", finding.reason.get(), positions));
-        let Some(limit) = limit? else { return Ok(None) };
+        let Some(limit) = self.reported(limit, finding.report.take(), from, budget)? else { return Ok(None) };
         let mut best = Score::from(limit);
         let scores = &self.rules.program.scores;
         if scores.len() == 1
@@ -133,7 +149,7 @@ impl RulesCase {
 
         let found = self.search(from, Objective::within(limit), request, budget);
         let found = found.map_err(|failure| failure.after(&best))?;
-        let Found { best: second, mut graph, count } = found.ok_or_else(|| self.defect())?;
+        let Found { best: second, mut graph, count } = found.ok_or_else(|| self.lost_plays())?;
         best.later.extend((scores.len() > 1).then(|| second.into()));
         if let Some(graph) = &mut graph {
             // That search has numbered only the moves within the limit.
@@ -163,10 +179,12 @@ impl RulesCase {
             }
         };
         let found = best_among(plays, points, score.aim, keep, budget);
-        found.map_err(|halt| self.explain_halt(halt, objective, from, budget))?.ok_or_else(|| self.defect())
+        found
+            .map_err(|halt| self.explain_halt(halt, objective, from, budget))?
+            .ok_or_else(|| self.lost_plays())
     }
 
-    fn defect(&self) -> Failure {
-        self.rules.source.report(self.disagreement()).into()
+    fn lost_plays(&self) -> Failure {
+        self.rules.source.report(self.defect("the plays that are best by an earlier score are lost")).into()
     }
 }

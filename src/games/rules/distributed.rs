@@ -8,7 +8,8 @@ use crate::engine::explore::{Exploration, Goals};
 use crate::engine::methods::distributed::{Distributed, Solved as Searched, Team};
 use crate::engine::methods::{Found, Keep, Method, Request};
 use crate::engine::plays::Score;
-use crate::engine::space::{Halt, Space};
+use crate::engine::space::Halt;
+use crate::engine::word_space::CompiledSpace;
 use crate::puzzle::{Failure, Playable, Position, Want};
 use crate::text::Diagnostic;
 
@@ -22,8 +23,8 @@ struct Sharing<'a, F> {
 impl<T, F: Fn(Distributed) -> Result<T, Halt>> Task for Sharing<'_, F> {
     type Output = T;
 
-    fn run<S: Space<Points = i64>>(&self, space: &S) -> Result<T, Halt> {
-        let words = space.as_words().ok_or(Halt::BadIndex)?;
+    fn run<S: CompiledSpace>(&self, space: &S) -> Result<T, Halt> {
+        let words = space.words();
         (self.search)(Distributed {
             space: words,
             traits: space.traits(),

@@ -1,6 +1,7 @@
 //! A rules file as a puzzle.
 
 mod answer;
+mod at_limit;
 mod best;
 mod case;
 mod constants;
@@ -21,6 +22,7 @@ mod searching;
 mod solving;
 #[cfg(test)]
 mod tests;
+mod trial;
 
 use std::io::Read;
 

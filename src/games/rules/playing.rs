@@ -51,7 +51,11 @@ impl Playable for RulesCase {
                 Ok(step.is_some())
             })
         })?;
-        Ok(step.ok_or_else(|| self.rules.source.report(self.disagreement()))?)
+        Ok(step.ok_or_else(|| {
+            self.rules
+                .source
+                .report(self.defect("the interpreter does not offer a move of a play that was found"))
+        })?)
     }
 
     fn walker<'a>(&'a self, budget: &'a Budget<'a>) -> Box<dyn Walker + 'a> {
@@ -104,7 +108,9 @@ impl RulesCase {
     pub(crate) fn walk(&self, machine: &mut Machine, numbers: &[u32], play: &mut Play) -> RunResult<()> {
         let mut known = HashMap::new();
         for &number in numbers {
-            let label = machine.advance(number)?.ok_or_else(|| self.disagreement())?;
+            let label = machine.advance(number)?.ok_or_else(|| {
+                self.defect("the interpreter does not offer a move of a play that was found")
+            })?;
             let name = match known.get(&label) {
                 Some(&name) => name,
                 None => {

@@ -2,7 +2,7 @@
 
 use super::case::RulesCase;
 use crate::base::budget::Budget;
-use crate::compile::RunOptions;
+use crate::compile::Trust;
 use crate::language::interpreter::Machine;
 use crate::language::source::{Problem, Span};
 use crate::puzzle::Promise;
@@ -11,23 +11,40 @@ use crate::text::Diagnostic;
 const PLAIN_HELP: &str = "--plain searches without `hopeless` and `unordered`";
 
 impl RulesCase {
+    /// The promises that the rules make, and that a search would rest on.
+    pub(super) fn trusted(&self) -> Trust {
+        let program = &self.rules.program;
+        let Trust { estimate, hopeless, unordered } = self.run_options.trusted();
+        Trust {
+            estimate: estimate && program.estimate.is_some(),
+            hopeless: hopeless && program.hopeless.is_some(),
+            unordered: unordered && !program.unordered.is_empty(),
+        }
+    }
+
+    /// The same case, searched with only these promises.
+    pub(super) fn trusting(&self, trusts: Trust) -> RulesCase {
+        RulesCase { run_options: self.run_options.trusting(trusts), ..self.clone() }
+    }
+
     /// All that are in use, as one.
     pub(super) fn promises(&self) -> Option<Promise> {
         let program = &self.rules.program;
         let source = &self.rules.source;
+        let trusted = self.trusted();
         let mut promises = Vec::new();
-        if let Some(estimate) = program.estimate.as_ref().filter(|_| self.run_options.estimate) {
+        if let (true, Some(estimate)) = (trusted.estimate, &program.estimate) {
             promises.push((
                 "the estimate",
                 high_estimate(estimate.span, "at some position, a way on costs less"),
             ));
         }
-        if self.run_options.uses_promises() {
-            if let Some(test) = &program.hopeless {
-                let label = "the game can be ended from some position where this holds";
-                let problem = Problem::new(test.span, "`hopeless` is a false promise", label);
-                promises.push(("`hopeless`", problem.help(PLAIN_HELP)));
-            }
+        if let (true, Some(test)) = (trusted.hopeless, &program.hopeless) {
+            let label = "the game can be ended from some position where this holds";
+            let problem = Problem::new(test.span, "`hopeless` is a false promise", label);
+            promises.push(("`hopeless`", problem.help(PLAIN_HELP)));
+        }
+        if trusted.unordered {
             for promise in &program.unordered {
                 promises.push(("`unordered`", asymmetry(promise.span)));
             }
@@ -40,13 +57,7 @@ impl RulesCase {
         if names.len() > 1 {
             broken = broken.note(format!("the false promise may instead be {}", names[1..].join(" or ")));
         }
-        let choice = self.run_options.choice.without_estimate();
-        let run_options = RunOptions { estimate: false, promises: false, choice, ..self.run_options };
-        Some(Promise {
-            name: names.join(" and "),
-            broken,
-            without: Box::new(RulesCase { run_options, ..self.clone() }),
-        })
+        Some(Promise { name: names.join(" and "), broken, without: Box::new(self.trusting(Trust::NONE)) })
     }
 
     /// The error for two positions that differ only in the order of `unordered` rows, and are not alike.

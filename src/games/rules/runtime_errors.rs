@@ -13,7 +13,7 @@ impl RulesCase {
     /// `play` has the moves that were made before, if they are known.
     pub(super) fn explain(&self, run_error: RunError, machine: &mut Machine, play: Option<&Play>) -> Failure {
         let mut error = match run_error {
-            RunError::Stopped(stopped) => return Failure::Stopped(*stopped, Some(self.scoring())),
+            RunError::Stopped(stopped) => return Failure::stopped(*stopped, Some(self.scoring())),
             RunError::Problem(problem) => self.rules.source.report(problem),
         };
         if self.rules.program.has_cases() {
@@ -49,7 +49,7 @@ impl RulesCase {
         let found: RunResult<Problem> = match halt {
             Halt::Stopped(stopped) => {
                 // A bound on any other score holds only for some plays.
-                return Failure::Stopped(stopped, (objective == Objective::FIRST).then(|| self.scoring()));
+                return Failure::stopped(stopped, (objective == Objective::FIRST).then(|| self.scoring()));
             }
             Halt::Overflow => {
                 return self
@@ -64,7 +64,8 @@ impl RulesCase {
                 return if is_alone { error } else { error.note(format!("in case {}", self.number)) }.into();
             }
             Halt::Asymmetry(positions) => return self.asymmetry(&positions, budget).into(),
-            Halt::BadIndex => Ok(self.disagreement()),
+            Halt::BadIndex => Ok(self.defect("a position lies outside the ranges of its variables")),
+            Halt::Defect(what) => Ok(self.defect(what)),
             Halt::Fault(route) => {
                 self.walk(&mut machine, &route, &mut play).and_then(|()| self.fail_again(&mut machine))
             }
@@ -102,22 +103,23 @@ impl RulesCase {
 
     /// Does all that the search does at a position, one part of which has failed.
     fn fail_again(&self, machine: &mut Machine) -> RunResult<Problem> {
-        let is_leaf = machine.is_over()? || self.run_options.uses_promises() && machine.is_hopeless()?;
+        let is_leaf = machine.is_over()? || self.trusted().hopeless && machine.is_hopeless()?;
         if !is_leaf {
             machine.each_move(&mut |_, _, _| Ok(false))?;
         }
         machine.estimate()?;
         // `explore` can go on past a goal.
         machine.each_move(&mut |_, _, _| Ok(false))?;
-        Ok(self.disagreement())
+        Ok(self.defect("native code fails where the interpreter does not"))
     }
 
-    pub(super) fn disagreement(&self) -> Problem {
+    /// The error for something that bestplay has proved, and that does not hold.
+    pub(super) fn defect(&self, what: &str) -> Problem {
         Problem::new(
             self.rules.program.scores[0].span,
-            "a defect in bestplay: native code and the interpreter disagree",
+            format!("a defect in bestplay: {what}"),
             "in this game",
         )
-        .help("--interpret avoids native code; please report the rules and the input")
+        .help("--plain --interpret avoids all shortcuts; please report the rules and the input")
     }
 }

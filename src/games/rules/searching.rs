@@ -5,8 +5,10 @@ use std::cell::Cell;
 use crate::base::budget::Budget;
 use crate::base::listener::Report;
 use crate::compile::Task;
-use crate::engine::methods::{Choice, Found, Request, search_by, unused_estimate};
-use crate::engine::space::{Halt, Space, Traits};
+use crate::engine::methods::{Choice, Found, Request, search_compiled};
+use crate::engine::planner::unused_estimate;
+use crate::engine::space::{Halt, Traits};
+use crate::engine::word_space::CompiledSpace;
 use crate::language::CheckedRules;
 
 /// It may be run more than once, and only the last run is reported.
@@ -28,17 +30,15 @@ impl<'a> Searching<'a> {
         Searching { rules, choice, request, budget, last_run: Cell::new(None) }
     }
 
-    pub(super) fn report(self) {
-        if let Some(report) = self.last_run.into_inner() {
-            self.budget.listener().searched(report);
-        }
+    pub(super) fn report(self) -> Option<Report> {
+        self.last_run.into_inner()
     }
 
     /// This comes before the search, which without its estimate may never end.
     fn warn_of_unused_estimate(&self, traits: &Traits) {
         let CheckedRules { source, program } = self.rules;
         if let Some(estimate) = &program.estimate
-            && let Some(obstacle) = unused_estimate(self.choice, traits)
+            && let Some(obstacle) = unused_estimate(self.choice, traits, self.budget.tuning())
         {
             let (line, _) = source.place(estimate.span);
             let warning =
@@ -53,9 +53,10 @@ impl Task for Searching<'_> {
 
     const TAKES_SORTED: bool = true;
 
-    fn run<S: Space<Points = i64>>(&self, space: &S) -> Result<Self::Output, Halt> {
+    fn run<S: CompiledSpace>(&self, space: &S) -> Result<Self::Output, Halt> {
         self.warn_of_unused_estimate(&space.traits());
-        let (searched, report) = search_by(self.choice, space, self.request, self.budget);
+        let (searched, report) =
+            search_compiled(self.choice, space, space.words(), self.request, self.budget);
         self.last_run.set(report);
         searched
     }

@@ -2,12 +2,13 @@
 
 use super::case::RulesCase;
 use crate::base::budget::Budget;
-use crate::compile::{Objective, RunOptions, Task};
+use crate::compile::{Objective, Task, Trust};
 use crate::engine::explore::{Exploration, Goals, explore};
-use crate::engine::methods::{Found, Keep};
+use crate::engine::methods::{Found, Keep, Request};
 use crate::engine::plays::route::Route;
 use crate::engine::plays::{Graph, Score};
-use crate::engine::space::{Halt, Space};
+use crate::engine::space::Halt;
+use crate::engine::word_space::CompiledSpace;
 use crate::games::wanted;
 use crate::language::source::Problem;
 use crate::puzzle::{Failure, Play, Playable, Position, Promise, Solvable, Solved, Want};
@@ -17,16 +18,26 @@ struct Exploring<'a>(Goals, &'a Budget<'a>);
 impl Task for Exploring<'_> {
     type Output = Exploration;
 
-    fn run<S: Space<Points = i64>>(&self, space: &S) -> Result<Exploration, Halt> {
+    fn run<S: CompiledSpace>(&self, space: &S) -> Result<Exploration, Halt> {
         explore(space, self.0, self.1)
     }
 }
 
 impl RulesCase {
-    /// What was found from `from`, held to `assume solvable`.
-    fn held(&self, found: Option<Found<Score>>, from: &Position) -> Result<Option<Found<Score>>, Failure> {
+    /// What was found from `from`, held to the promises and to `assume solvable`.
+    fn held(
+        &self,
+        found: Option<Found<Score>>,
+        from: &Position,
+        request: Request,
+        budget: &Budget,
+    ) -> Result<Option<Found<Score>>, Failure> {
+        if *from != self.start() {
+            return Ok(found);
+        }
+        self.try_promises(found.as_ref(), request, budget)?;
         match (found, self.rules.program.solvable) {
-            (None, Some(span)) if *from == self.start() => {
+            (None, Some(span)) => {
                 let problem = Problem::new(
                     span,
                     "the input breaks an assumption: no play ends the game",
@@ -45,7 +56,7 @@ impl RulesCase {
         want: &Want,
         budget: &Budget,
     ) -> Result<Option<Solved>, Failure> {
-        let Some(found) = self.held(found, from)? else { return Ok(None) };
+        let Some(found) = self.held(found, from, wanted::request(want), budget)? else { return Ok(None) };
         Ok(Some(wanted::solved(found, want, budget)?))
     }
 
@@ -77,13 +88,13 @@ impl Solvable for RulesCase {
 
     fn graph(&self, budget: &Budget) -> Result<Option<(Score, Graph)>, Failure> {
         let start = self.start();
-        let found = self.held(self.best(&start, Keep::AllPlays.into(), budget)?, &start)?;
+        let request = Keep::AllPlays.into();
+        let found = self.held(self.best(&start, request, budget)?, &start, request, budget)?;
         Ok(found.and_then(|found| Some((found.best, found.graph?))))
     }
 
     fn explore(&self, goals: Goals, budget: &Budget) -> Result<(Exploration, Option<String>), Failure> {
-        let whole =
-            RulesCase { run_options: RunOptions { promises: false, ..self.run_options }, ..self.clone() };
+        let whole = self.trusting(Trust::NONE);
         #[cfg(feature = "cluster")]
         if let Some(team) = self.run_options.team {
             return Ok((whole.explore_with(team, goals, budget)?, None));

@@ -187,7 +187,12 @@ impl Stress<'_> {
         }
         let trial = match bytes {
             Some(bytes) => {
-                let tried = self.try_given(&bytes, &given, &budget.for_work(MOST_WORK), budget)?;
+                let tried = self.try_given(
+                    &bytes,
+                    &given,
+                    &budget.for_work(crate::base::work::Work(150) * MOST_WORK),
+                    budget,
+                )?;
                 tried.map_err(|why| self.generators_fault(why, index))?
             }
             None => trial(&self.inputs, self.program, &input.text, self.program.time(), budget)?,

@@ -55,7 +55,15 @@ pub(super) fn trial(
     time_limit: Duration,
     budget: &Budget,
 ) -> Result<Trial, Failure> {
-    trial_within(inputs, program, input, input.as_bytes(), time_limit, &budget.for_work(MOST_WORK), budget)
+    trial_within(
+        inputs,
+        program,
+        input,
+        input.as_bytes(),
+        time_limit,
+        &budget.for_work(crate::base::work::Work(150) * MOST_WORK),
+        budget,
+    )
 }
 
 /// The program gets `bytes`, which have the values of `input`. Our own searches keep to `small`.
@@ -114,7 +122,7 @@ pub(super) fn trial_within(
 
 /// A few best plays, if the input has one case and its answer shows none.
 pub(super) fn best_plays(inputs: &Inputs, input: &str, budget: &Budget) -> Result<Vec<String>, Failure> {
-    let small = budget.for_work(MOST_WORK);
+    let small = budget.for_work(crate::base::work::Work(150) * MOST_WORK);
     let jury = Jury::new(inputs.read(input, &small)?, &small)?;
     let mut plays = Vec::new();
     if let Some(case) = jury.single().filter(|case| !case.format().has_play())

@@ -211,7 +211,7 @@ impl<'a> Machine<'a> {
         self.ticks += 1;
         self.fuel -= 1;
         if self.fuel < 0 {
-            return Err(self.budget.stop(Limit::Cancelled).into());
+            return Err(self.budget.stop(Limit::Cap).into());
         }
         Ok(self.budget.pace(self.ticks)?)
     }

@@ -9,7 +9,7 @@ use dashu_int::UBig;
 
 use super::scene::{Room, Scene};
 use super::{Case, Failure, Leg, Position, Review, Scoring, Shot, Want};
-use crate::base::budget::{Budget, Limit, Stopped};
+use crate::base::budget::Budget;
 use crate::engine::plays::route::Route;
 use crate::engine::plays::{Graph, Score};
 use builder::StoryBuilder;
@@ -199,11 +199,13 @@ impl Solution {
             return Ok(Solution { best: None, graph: None, route: Route::default() });
         };
         let route = solved.route.unwrap_or_default();
-        let graph =
-            match (route.moves.len() as u64 <= QUICK).then(|| case.graph(&budget.for_positions(QUICK))) {
-                None | Some(Err(Failure::Stopped(Stopped { limit: Limit::Positions, .. }, _))) => None,
-                Some(graph) => graph?.map(|(_, graph)| Arc::new(graph)),
-            };
+        let graph = match (route.moves.len() as u64 <= QUICK)
+            .then(|| case.graph(&budget.for_work(budget.tuning().prices.stored_position * QUICK)))
+        {
+            None => None,
+            Some(Err(failure)) if failure.is_too_large() => None,
+            Some(graph) => graph?.map(|(_, graph)| Arc::new(graph)),
+        };
         Ok(Solution { best: Some(solved.best), graph, route })
     }
 }

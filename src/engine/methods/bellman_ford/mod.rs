@@ -4,17 +4,20 @@
 //! Only the components from which a play can end are scored, so a gaining cycle elsewhere does no harm. One
 //! in which no move gains takes Dijkstra's method. So a game with no cycle takes linear time, and at worst a
 //! component takes its positions times its moves.
+//!
+//! The method `topological` is the case with no cycle, where each component is one position. See Cormen, Leiserson,
+//! Rivest and Stein, *Introduction to Algorithms*, "Single-source shortest paths".
 
 mod tree;
 
 use tree::Tree;
 
-use super::{Attempt, Found, Keep};
+use super::{Found, Keep};
 use crate::base::budget::{Budget, Stopped};
 use crate::engine::components::Components;
 use crate::engine::game::{Aim, Points};
 use crate::engine::plays::{Builder, End, Graph};
-use crate::engine::space::{Halt, Space};
+use crate::engine::space::Halt;
 use crate::engine::state_graph::{FINISH, Move, StateGraph};
 use crate::engine::stores::RadixHeap;
 
@@ -34,21 +37,43 @@ struct Search<'a, P> {
     rounds: usize,
 }
 
-pub(super) fn search<S: Space>(space: &S, keep: Keep, budget: &Budget) -> Result<Attempt<S::Points>, Halt> {
-    let states = StateGraph::new(space, budget)?;
-    budget.note_total(states.len());
-    solve(&states, space.traits().aim, keep, budget).map(Attempt::Done)
+/// Every position and move of a game.
+pub(super) struct Listed<P> {
+    states: StateGraph<P>,
+    components: Components,
 }
 
-/// Fails with [`Halt::Cycle`] if some play can go round a cycle that improves the score.
-pub(super) fn solve<P: Points>(
+impl<P: Points> Listed<P> {
+    pub(super) fn new(states: StateGraph<P>, budget: &Budget) -> Result<Self, Stopped> {
+        Ok(Listed { components: Components::new(&states, budget)?, states })
+    }
+
+    pub(super) fn positions(&self) -> usize {
+        self.states.len()
+    }
+
+    pub(super) fn has_cycle(&self) -> bool {
+        self.components.has_cycle
+    }
+
+    /// Fails with [`Halt::Cycle`] if some play can go round a cycle that improves the score.
+    pub(super) fn solve(&self, aim: Aim, keep: Keep, budget: &Budget) -> Result<Option<Found<P>>, Halt> {
+        solve(&self.states, &self.components, aim, keep, budget)
+    }
+}
+
+fn solve<P: Points>(
     states: &StateGraph<P>,
+    components: &Components,
     aim: Aim,
     keep: Keep,
     budget: &Budget,
 ) -> Result<Option<Found<P>>, Halt> {
-    let components = &Components::new(states, budget)?;
-    let can_end = can_end(states, components, budget)?;
+    // Without a cycle, it does no harm to score positions from which no play ends.
+    let can_end = match components.has_cycle {
+        true => can_end(states, components, budget)?,
+        false => budget.filled(true, states.len())?,
+    };
     let costs = budget.filled(UNREACHED, states.len())?;
     let is_expanded = budget.filled(false, states.len())?;
     let mut search = Search { states, components, aim, budget, costs, is_expanded, rounds: 0 };
@@ -56,7 +81,7 @@ pub(super) fn solve<P: Points>(
     let mut least = UNREACHED;
     search.costs[0] = 0;
     for members in components.iter().filter(|members| can_end[members[0] as usize]) {
-        if search.has_gain(members) {
+        if components.has_cycle && search.has_gain(members) {
             let tree = match &mut tree {
                 Some(tree) => tree,
                 None => tree.insert(Tree::new(states.len(), budget)?),
@@ -239,20 +264,25 @@ impl<'a, P: Points> Search<'a, P> {
             builder.node(budget)?;
         }
         let mut ends = Vec::new();
-        for at in (0..states.len() as u32).filter(|&at| costs[at as usize] != UNREACHED) {
-            budget.pace(at as usize)?;
-            if states.over[at as usize] && costs[at as usize] == least {
+        // Most moves may tie, so only those are kept that may lie on the way to a best end. Within a cycle, all may.
+        let mut leads_on = budget.filled(false, states.len())?;
+        for &at in self.components.last_first().iter().filter(|&&at| costs[at as usize] != UNREACHED) {
+            let from = at as usize;
+            budget.pace(from)?;
+            if states.over[from] && costs[from] == least {
                 budget.push(&mut ends, End { at, by: None })?;
+                leads_on[from] = true;
             }
-            for next in states.moves(at as usize) {
+            for next in states.moves(from) {
                 let cost = self.cost_after(at, next)?;
                 match next.to {
                     FINISH if cost == least => budget.push(&mut ends, End { at, by: Some(next.number) })?,
-                    to if to != FINISH && cost == costs[to as usize] => {
-                        builder.link(at, next.number, to, budget)?
-                    }
-                    _ => {}
+                    FINISH => continue,
+                    to if !leads_on[to as usize] && !self.components.are_together(at, to) => continue,
+                    to if cost == costs[to as usize] => builder.link(at, next.number, to, budget)?,
+                    _ => continue,
                 }
+                leads_on[from] = true;
             }
         }
         Ok(builder.finish_at(&ends, budget)?)

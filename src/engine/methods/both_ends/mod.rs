@@ -12,13 +12,17 @@ use filter::Filter;
 use labels::{BACKWARD, FORWARD, Labels, UNKNOWN};
 use worker::{Round, Worker};
 
-use super::labelled::{Walk, cost_of};
-use super::{Attempt, Keep};
+use super::labelled::{MISLABELLED, Walk, cost_of};
+use super::{Keep, Reply};
 use crate::base::budget::{Budget, Stopped};
 use crate::engine::expansion::{SHARE, Threads};
 use crate::engine::game::{Aim, Reversible};
 use crate::engine::space::{Halt, Space};
 use crate::engine::stores::{Keys, hash};
+
+pub(super) const TOO_FAR: &str = "a score passes 32 bits";
+const MAY_SKIP_ERROR: &str =
+    "the rules may fail at many positions within the best score, which it would skip";
 
 /// A game backwards, with costs that are not negative.
 pub(crate) trait Backward<K: Keys>: Sync {
@@ -33,6 +37,11 @@ pub(crate) trait Backward<K: Keys>: Sync {
 
     /// No move costs less.
     fn least_cost(&self) -> u64;
+
+    /// Some ends are left out, which no play reaches for less than this. `u64::MAX` if none is.
+    fn complete_below(&self) -> u64 {
+        u64::MAX
+    }
 }
 
 impl<G: Reversible> Backward<Vec<G::State>> for G {
@@ -83,13 +92,13 @@ impl From<Stopped> for Cut {
     }
 }
 
-/// The guess is wrong if `backward` is seen not to fit the moves.
+/// It is unfit if `backward` is seen not to fit the moves.
 pub(super) fn search<S: Space, B: Backward<S::Keys>>(
     space: &S,
     backward: &B,
     keep: Keep,
     budget: &Budget,
-) -> Result<Attempt<S::Points>, Halt> {
+) -> Result<Reply<S::Points>, Halt> {
     let mut search = Search {
         space,
         backward,
@@ -110,17 +119,21 @@ pub(super) fn search<S: Space, B: Backward<S::Keys>>(
             labels.end_only_at(at);
             true
         }
-        Err(Cut::TooFar) => return Ok(Attempt::unfit("a score passes 32 bits")),
-        Err(Cut::Mismatch) => return Ok(Attempt::WrongGuess),
+        Err(Cut::TooFar) => return Ok(Reply::unfit(TOO_FAR)),
+        Err(Cut::Mismatch) => return Ok(Reply::unfit(MISLABELLED)),
         Err(Cut::Stopped(stopped)) => return Err(stopped.into()),
     };
-    let Some(total) = labels.best else { return Ok(Attempt::Done(None)) };
+    let complete_below = backward.complete_below();
+    if !seeks_fault && complete_below != u64::MAX && labels.best.is_none_or(|best| best >= complete_below) {
+        return Ok(Reply::unfit(MAY_SKIP_ERROR));
+    }
+    let Some(total) = labels.best else { return Ok(Reply::Answer(None)) };
     if total >= UNKNOWN.into() {
-        return Ok(Attempt::unfit("a score passes 32 bits"));
+        return Ok(Reply::unfit(TOO_FAR));
     }
     hand_back(&mut labels, backward, total, budget)?;
     let takes_all = keep == Keep::AllPlays || backward.least_cost() == 0;
-    let walk = Walk { total, seeks_fault, takes_all, is_estimated: false };
+    let walk = Walk { total, seeks_fault, takes_all, may_lack_labels: false };
     walk.attempt(space, |key| labels.of(key, BACKWARD), budget)
 }
 
@@ -141,7 +154,7 @@ impl<S: Space, B: Backward<S::Keys>> Search<'_, S, B> {
         while let [Some(forward), Some(backward)] = [FORWARD, BACKWARD].map(|side| self.labels.radius(side)) {
             let radii = [u64::from(forward), u64::from(backward)];
             let unseen = (radii[0] + radii[1]).saturating_add(self.backward.least_cost());
-            if self.labels.best.is_some_and(|best| best < unseen) {
+            if self.labels.best.is_some_and(|best| best < unseen) || unseen > self.backward.complete_below() {
                 break;
             }
             let side = self.cheaper_side();
@@ -172,7 +185,8 @@ impl<S: Space, B: Backward<S::Keys>> Search<'_, S, B> {
         }
         let before = (self.labels.distances.len(), self.moves[side]);
         let likely = (nearest.len() * self.branching(side)) as f64 * self.new_share[side];
-        if self.labels.best.is_none() && likely < self.budget.most_positions() as f64 {
+        let price = self.budget.tuning().prices.stored_position;
+        if self.labels.best.is_none() && price * (likely as u64) < self.budget.attempt_left() {
             self.labels.set.table.reserve(likely as usize, self.budget)?;
         }
         self.pass(&nearest, side, radii, None)?;

@@ -65,7 +65,7 @@ impl<'a, S: Space> LayerWorkers<'a, S> {
             return Ok(());
         }
         self.unchecked = 0;
-        self.budget.note_quick(self.forgotten + kept, 2, self.bound);
+        self.budget.note(self.forgotten + kept, self.bound);
         self.budget.check()
     }
 

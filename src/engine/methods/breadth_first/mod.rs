@@ -1,4 +1,5 @@
 //! Breadth-first search, for moves that all cost the same. Only the positions are kept, in layers.
+//! See Moore, "The shortest path through a maze" (1959).
 
 mod deduplicate;
 mod layer_workers;
@@ -7,13 +8,16 @@ mod parent_hints;
 mod successors;
 mod visited;
 
+use std::ops::Range;
+
 use layer_workers::LayerWorkers;
 use layers::Layers;
 use successors::Notes;
 use visited::Visited;
 
-use super::{Attempt, Found, Keep};
+use super::{Found, Keep, Reply};
 use crate::base::budget::Budget;
+use crate::base::work::Work;
 use crate::engine::expansion::Threads;
 use crate::engine::game::Aim;
 use crate::engine::game::sealed::Integer;
@@ -25,92 +29,150 @@ use crate::engine::traceback::{Ends, Traceback};
 /// plays tie than this allows, one thread searches again.
 const FIRST_PLAY_BYTES: usize = if cfg!(test) { 300 } else { 32 << 20 };
 
-/// The guess is wrong if two moves differ in cost, or one is free.
-pub(super) fn search<S: Space>(space: &S, keep: Keep, budget: &Budget) -> Result<Attempt<S::Points>, Halt> {
-    search_with(Threads::new(budget), space, keep, budget)
+/// A search that can pause between two layers.
+pub(super) struct BreadthFirst<'a, S: Space> {
+    layers: Layers<'a, S>,
+    workers: LayerWorkers<'a, S>,
+    visited: Visited<S::Keys>,
+    /// The positions that are to be expanded next, and their score.
+    layer: Range<usize>,
+    score: S::Points,
+    /// The positions that have been dropped, since only the score is wanted.
+    forgotten: usize,
+    /// A move from the layer before has finished the game.
+    has_finished: bool,
+    /// What a position of the layer before took.
+    work_per_position: Work,
 }
 
-fn search_with<'a, S: Space>(
-    threads: Threads<'a>,
-    space: &'a S,
-    keep: Keep,
-    budget: &'a Budget<'a>,
-) -> Result<Attempt<S::Points>, Halt> {
-    let traits = space.traits();
-    let mut layers = Layers::new(space, budget);
-    let mut workers = LayerWorkers::new(threads, space, keep, budget)?;
-    let cost = workers.cost;
-    if cost == S::Points::NOTHING {
-        return Ok(Attempt::WrongGuess);
+/// What the last layer has shown.
+pub(super) enum LastLayer {
+    HasPlay,
+    HasFault,
+    HasNoNext,
+    /// Two moves differ in cost, or one is free.
+    HasOtherCost,
+}
+
+impl<'a, S: Space> BreadthFirst<'a, S> {
+    pub(super) fn new(space: &'a S, keep: Keep, budget: &'a Budget<'a>) -> Result<Self, Halt> {
+        Self::with(Threads::new(budget), space, keep, budget)
     }
-    let mut visited = Visited::new(&layers.keys, &workers)?;
-    let mut layer = 0..1;
-    let mut score = S::Points::NOTHING;
-    let mut forgotten = 0;
-    let mut has_finished = false;
-    loop {
-        let mut notes = workers.find_ends(&layers.keys, layer.clone())?;
-        let is_last = has_finished || notes.ends;
-        if is_last && !traits.equal_costs && !notes.fault {
-            // A free move from the last layer could still tie.
-            notes = workers.check_costs(&layers.keys, layer.clone())?;
+
+    fn with(threads: Threads<'a>, space: &'a S, keep: Keep, budget: &'a Budget<'a>) -> Result<Self, Halt> {
+        let layers = Layers::new(space, budget);
+        let workers = LayerWorkers::new(threads, space, keep, budget)?;
+        Ok(BreadthFirst {
+            visited: Visited::new(&layers.keys, &workers)?,
+            layers,
+            workers,
+            layer: 0..1,
+            score: S::Points::NOTHING,
+            forgotten: 0,
+            has_finished: false,
+            work_per_position: Work::NONE,
+        })
+    }
+
+    /// `None` if it has paused before a layer that would take the budget past `pause_at`.
+    pub(super) fn run(&mut self, pause_at: Work) -> Result<Option<LastLayer>, Halt> {
+        let LayerWorkers { space, budget, cost, .. } = self.workers;
+        let traits = space.traits();
+        if cost == S::Points::NOTHING {
+            return Ok(Some(LastLayer::HasOtherCost));
         }
-        if !is_last && !notes.fault {
-            let bound = if traits.equal_costs { score.plus(cost) } else { Some(score) };
-            workers.report(forgotten, bound.and_then(Integer::widened).filter(|_| traits.aim == Aim::Least));
-            // Positions of one layer cannot come again if a stage rises by one with every move.
-            let is_alone = traits.stages == Stages::RisingByOne;
-            visited.prepare(&layers.keys, forgotten, is_alone, &mut workers)?;
-            if keep == Keep::Score && visited.may_forget(is_alone) {
-                layers.keys.drop_first(layer.start);
-                layers.starts = vec![(0, score)];
-                layers.hints.forget_from(0);
-                forgotten += layer.start;
-                layer = 0..layer.len();
+        loop {
+            let mut notes = self.workers.find_ends(&self.layers.keys, self.layer.clone())?;
+            let is_last = self.has_finished || notes.ends;
+            if is_last && !traits.equal_costs && !notes.fault {
+                // A free move from the last layer could still tie.
+                notes = self.workers.check_costs(&self.layers.keys, self.layer.clone())?;
             }
-            notes = visited.expand(&mut layers.keys, layer.clone(), &mut layers.hints, &mut workers)?;
+            let before = budget.spent();
+            if !is_last && !notes.fault {
+                let bound = if traits.equal_costs { self.score.plus(cost) } else { Some(self.score) };
+                let bound = if traits.aim == Aim::Least { bound.and_then(Integer::widened) } else { None };
+                if before + self.work_per_position * self.layer.len() as u64 > pause_at {
+                    budget.note(self.forgotten + self.layers.keys.len(), bound);
+                    return Ok(None);
+                }
+                notes = self.expand(bound)?;
+            }
+            budget.note_total(self.forgotten + self.layers.keys.len());
+            self.work_per_position = (budget.spent() - before) / self.layer.len().max(1) as u64;
+            match notes {
+                Notes { bad_index: true, .. } => return Err(Halt::BadIndex),
+                Notes { unequal: true, .. } => return Ok(Some(LastLayer::HasOtherCost)),
+                Notes { fault: true, .. } => return Ok(Some(LastLayer::HasFault)),
+                _ if is_last => return Ok(Some(LastLayer::HasPlay)),
+                Notes { ends: false, .. } if self.layers.keys.len() == self.layer.end => {
+                    return Ok(Some(LastLayer::HasNoNext));
+                }
+                Notes { ends, .. } => self.has_finished = ends,
+            }
+            if self.has_finished {
+                // A move that ends the game leaves no position to show where it was made.
+                self.layers.hints.forget_from(self.layer.start);
+            }
+            self.score = self.score.plus(cost).ok_or(Halt::Overflow)?;
+            self.layer = self.layer.end..self.layers.keys.len();
+            budget.push(&mut self.layers.starts, (self.layer.start, self.score))?;
         }
-        budget.note_total(forgotten + layers.keys.len());
-        match notes {
-            Notes { bad_index: true, .. } => return Err(Halt::BadIndex),
-            Notes { unequal: true, .. } => return Ok(Attempt::WrongGuess),
-            Notes { fault: true, .. } => {
-                drop((visited, workers));
+    }
+
+    /// Adds the next layer. No play scores less than `bound`.
+    #[inline]
+    fn expand(&mut self, bound: Option<i128>) -> Result<Notes, Halt> {
+        let BreadthFirst { layers, workers, visited, layer, forgotten, .. } = self;
+        workers.report(*forgotten, bound);
+        // Positions of one layer cannot come again if a stage rises by one with every move.
+        let is_alone = workers.space.traits().stages == Stages::RisingByOne;
+        visited.prepare(&layers.keys, *forgotten, is_alone, workers)?;
+        if workers.keep == Keep::Score && visited.may_forget(is_alone) {
+            layers.keys.drop_first(layer.start);
+            layers.starts = vec![(0, self.score)];
+            layers.hints.forget_from(0);
+            *forgotten += layer.start;
+            *layer = 0..layer.len();
+            workers.report(*forgotten, bound);
+        }
+        Ok(visited.expand(&mut layers.keys, layer.clone(), &mut layers.hints, workers)?)
+    }
+
+    pub(super) fn reply(self, last: LastLayer) -> Result<Reply<S::Points>, Halt> {
+        let BreadthFirst { layers, workers, visited, layer, score, .. } = self;
+        let LayerWorkers { space, budget, keep, is_in_order, .. } = workers;
+        drop((visited, workers));
+        match last {
+            LastLayer::HasPlay => {}
+            LastLayer::HasNoNext => return Ok(Reply::Answer(None)),
+            LastLayer::HasOtherCost => return Ok(Reply::unfit("two moves differ in cost, or one is free")),
+            LastLayer::HasFault => {
                 let mut traceback = Traceback::new(space, Ends::Faults, false, true, budget);
                 layers.trace_back(&mut traceback, layer.end)?;
                 return Err(Halt::Fault(traceback.finish()?.first_route().moves));
             }
-            _ if is_last => break,
-            Notes { ends: false, .. } if layers.keys.len() == layer.end => return Ok(Attempt::Done(None)),
-            Notes { ends, .. } => has_finished = ends,
         }
-        if has_finished {
-            // A move that ends the game leaves no position to show where it was made.
-            layers.hints.forget_from(layer.start);
-        }
-        score = score.plus(cost).ok_or(Halt::Overflow)?;
-        layer = layer.end..layers.keys.len();
-        budget.push(&mut layers.starts, (layer.start, score))?;
+        let graph = match keep {
+            Keep::Score => None,
+            Keep::FirstPlay if is_in_order => Some(layers.first_play(layer)?),
+            _ => {
+                let mut traceback =
+                    Traceback::new(space, Ends::Scoring(score), keep == Keep::AllPlays, true, budget);
+                if keep == Keep::FirstPlay {
+                    let bytes = budget.bytes_left().div_ceil(2).min(FIRST_PLAY_BYTES as u64);
+                    traceback = traceback.within(bytes as usize);
+                }
+                layers.trace_back(&mut traceback, layer.end)?;
+                if traceback.has_given_up() {
+                    drop((traceback, layers));
+                    let mut alone = Self::with(Threads::alone(budget), space, keep, budget)?;
+                    let last = alone.run(Work::UNLIMITED)?.ok_or(Halt::Defect("a search paused unasked"))?;
+                    return alone.reply(last);
+                }
+                Some(traceback.finish()?)
+            }
+        };
+        Ok(Reply::Answer(Some(Found { best: score, graph, count: None })))
     }
-    let is_in_order = workers.is_in_order;
-    drop((visited, workers));
-    let graph = match keep {
-        Keep::Score => None,
-        Keep::FirstPlay if is_in_order => Some(layers.first_play(layer)?),
-        _ => {
-            let mut traceback =
-                Traceback::new(space, Ends::Scoring(score), keep == Keep::AllPlays, true, budget);
-            if keep == Keep::FirstPlay {
-                traceback =
-                    traceback.within(budget.bytes_left().div_ceil(2).min(FIRST_PLAY_BYTES as u64) as usize);
-            }
-            layers.trace_back(&mut traceback, layer.end)?;
-            if traceback.has_given_up() {
-                drop((traceback, layers));
-                return search_with(Threads::alone(budget), space, keep, budget);
-            }
-            Some(traceback.finish()?)
-        }
-    };
-    Ok(Attempt::Done(Some(Found { best: score, graph, count: None })))
 }

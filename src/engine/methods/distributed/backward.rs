@@ -7,13 +7,13 @@ use super::sent::Sent;
 use super::share::hash;
 use super::worker::Worker;
 use crate::base::budget::Stopped;
+use crate::base::work::Work;
 use crate::engine::derived::{BackwardWords, Derived, Underived};
 use crate::engine::stores::{Bitmap, Packing};
 use crate::engine::word_space::each_offer;
 
-/// Deriving the moves into a position may take about as long as storing them would, and at most a second or so.
-const FUEL_PER_POSITION: u64 = if cfg!(test) { 1 << 20 } else { 16 };
-const MOST_FUEL: u64 = 1 << 27;
+/// Deriving the moves into a position may take about as long as storing them would.
+const WORK_PER_POSITION: Work = Work(80);
 const LEVELS_BETWEEN_LOOKS: u64 = 16;
 const NO_MOVE: u32 = u32::MAX;
 
@@ -93,8 +93,9 @@ impl<K: Packing> Worker<'_, K> {
         if self.is_plain {
             return Ok(None);
         }
-        let fuel = positions.min(MOST_FUEL / FUEL_PER_POSITION) * FUEL_PER_POSITION;
-        let derived = inverse.get_or_init(|| match self.space.derive(fuel, self.budget) {
+        let deep = &self.budget.tuning().deep;
+        let work = (deep.least_grounding + WORK_PER_POSITION * positions).min(deep.most_grounding);
+        let derived = inverse.get_or_init(|| match self.space.derive(work, self.budget) {
             Ok(Derived { backward, .. }) => Ok(backward.ok()),
             Err(Underived::OutOfFuel | Underived::Impossible(_)) => Ok(None),
             Err(Underived::Stopped(stopped)) => Err(stopped),

@@ -64,7 +64,7 @@ impl Distributed<'_> {
     /// The graph holds only the first play.
     pub(crate) fn solve(self, request: Request) -> Result<Solved, Halt> {
         if self.traits.may_improve {
-            return Ok(Err(super::list::gain_obstacle(&self.traits)));
+            return Ok(Err(super::gain_obstacle(&self.traits)));
         }
         self.run(&Solving(self.traits, request))
     }
@@ -81,7 +81,7 @@ impl Distributed<'_> {
             Ok(positions)
         };
         self.team.run(&work, self.budget)?;
-        outcome.into_inner().unwrap_or(Err(Halt::BadIndex))
+        outcome.into_inner().unwrap_or(Err(Halt::Defect("no worker of the team has an answer")))
     }
 
     /// Also returns the positions that this worker has held.

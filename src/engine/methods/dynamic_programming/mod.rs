@@ -1,79 +1,49 @@
-//! Dynamic programming, stage by stage: one small table for each stage, and no global one.
+//! Dynamic programming, stage by stage: one small table for each stage, and no global one. This is the forward
+//! recursion of Bellman, *Dynamic Programming* (1957).
 //!
-//! A [`Sweep`] costs about a fifth of Dijkstra's method for each position, but visits them all. Where no
-//! move improves the score, only those that score no worse than the best play are needed, and they may be
-//! very few. So part of the time goes to sweeps that drop whatever scores past a bound, which rises as in
-//! iterative deepening. The first sweep to find a play, or to drop nothing, has the answer.
+//! A [`Sweep`] costs about a fifth of Dijkstra's method for each position, but visits them all. Where no move improves
+//! the score, only those that score no worse than the best play are needed, and they may be very few. So there it
+//! tells the planner as soon as it foresees much work.
 
-mod deepening;
 mod history;
 mod stage;
 mod sweep;
 
-use deepening::Deepening;
-use sweep::{Step, Sweep, UNBOUNDED};
+use sweep::{Sweep, Swept};
 
-use super::{Attempt, Request};
+use super::{Reply, Request};
 use crate::base::budget::Budget;
 use crate::engine::expansion::MoveLists;
-use crate::engine::game::Aim;
 use crate::engine::space::{Halt, Space, Stages};
 
-/// Bounded sweeps may visit one position for each so many that the full sweep seems to have ahead of it.
-const FULL_PER_BOUNDED: usize = if cfg!(test) { 2 } else { 5 };
-
-#[cfg(test)]
-thread_local! {
-    /// How often on this thread a full sweep has answered, and how often a bounded one.
-    pub(crate) static ANSWERS: std::cell::Cell<[usize; 2]> = const { std::cell::Cell::new([0; 2]) };
-}
+/// A sweep that has done more than one part in so many of its work is not worth beginning again.
+const EARLY_PART: u64 = 16;
 
 pub(super) fn search<S: Space>(
     space: &S,
     request: &Request,
     budget: &Budget,
-) -> Result<Attempt<S::Points>, Halt> {
+) -> Result<Reply<S::Points>, Halt> {
     let traits = space.traits();
-    let may_bound = !traits.may_improve && !traits.are_moves_free && traits.stages != Stages::Unknown;
+    let may_need_few = !traits.may_improve && !traits.are_moves_free && traits.stages != Stages::Unknown;
+    let began = budget.spent();
     let mut lists = MoveLists::new(space, budget);
-    let mut full = Sweep::new(space, request, UNBOUNDED, budget)?;
-    let mut bounded = None;
-    let mut deepening = Deepening::default();
-    let mut positions = 0;
-    let answered = loop {
-        // Once the full sweep has found a play, that bounds it too.
-        let takes_turn = may_bound && deepening.bound() < full.bound() && {
-            let wanted = bounded.as_ref().map_or(deepening.expected_positions(), Sweep::width);
-            positions - full.positions() + wanted <= full.positions_ahead() / FULL_PER_BOUNDED
-        };
-        let sweep = match &mut bounded {
-            _ if !takes_turn => &mut full,
-            Some(sweep) => sweep,
-            None => bounded.insert(Sweep::new(space, request, deepening.bound(), budget)?),
-        };
-        positions += sweep.width();
-        let proved = deepening.proved().filter(|_| traits.aim == Aim::Least);
-        budget.note_quick(positions, 8, proved.and_then(|score| score.try_into().ok()));
-        match (sweep.step(&mut lists)?, sweep.least_dropped()) {
-            (Step::WrongGuess, _) => return Ok(Attempt::WrongGuess),
-            (Step::Done, None) => break bounded.filter(|_| takes_turn).unwrap_or(full),
-            (Step::Done, Some(least_dropped)) => {
-                deepening.raise(sweep.positions(), least_dropped);
-                bounded = None;
+    let mut sweep = Sweep::new(space, request, budget)?;
+    loop {
+        budget.note(sweep.positions() + sweep.width(), None);
+        if may_need_few && !sweep.has_play() {
+            let done = budget.spent() - began;
+            let foreseen = done / (sweep.positions() + sweep.width()) as u64 * sweep.positions_ahead() as u64;
+            if foreseen > request.most_foreseen && foreseen > done * EARLY_PART {
+                return Ok(Reply::Foresees(foreseen));
             }
-            (Step::Going, _) if takes_turn && deepening.has_overshot(sweep.positions() + sweep.width()) => {
-                deepening.lower();
-                bounded = None;
-            }
-            (Step::Going, _) => {}
         }
-    };
+        match sweep.step(&mut lists)? {
+            Swept::Partly => {}
+            Swept::Wholly => break,
+            Swept::Unfit(what) => return Ok(Reply::unfit(what)),
+        }
+    }
     drop(lists);
-    #[cfg(test)]
-    ANSWERS.with(|answers| {
-        let mut counts = answers.get();
-        counts[usize::from(answered.was_bounded)] += 1;
-        answers.set(counts);
-    });
-    Ok(Attempt::Done(answered.found()?))
+    Ok(Reply::Answer(sweep.found()?))
 }

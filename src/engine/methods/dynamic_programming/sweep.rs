@@ -19,15 +19,13 @@ use crate::engine::space::{Fault, Halt, Key, Space, Stages, Traits};
 use crate::engine::stores::{Keys, Table, hash};
 use crate::engine::traceback::Ends;
 
-pub(super) const UNBOUNDED: u128 = u128::MAX;
 /// In a large stage, the slots for the moves of a position are fetched so many positions early.
 const PREFETCHED: usize = 8;
 
-#[derive(PartialEq)]
-pub(super) enum Step {
-    Going,
-    Done,
-    WrongGuess,
+pub(super) enum Swept {
+    Partly,
+    Wholly,
+    Unfit(&'static str),
 }
 
 pub(super) struct Sweep<'a, S: Space> {
@@ -40,8 +38,6 @@ pub(super) struct Sweep<'a, S: Space> {
     stages: u64,
     first_stage: u64,
     last_stage: u64,
-    #[cfg(test)]
-    pub(super) was_bounded: bool,
 }
 
 /// The stages that are still being reached.
@@ -57,9 +53,8 @@ struct Future<'a, S: Space> {
     spare: Option<Stage<S>>,
     best: Option<S::Points>,
     counts: Option<Counts>,
-    /// Moves that bring the score further from 0 than this are dropped.
+    /// If no move improves the score, those that bring it further from 0 than a known play are dropped.
     bound: u128,
-    least_dropped: u128,
     /// A position of this stage is over.
     has_ended: bool,
     has_overflowed: bool,
@@ -67,13 +62,7 @@ struct Future<'a, S: Space> {
 }
 
 impl<'a, S: Space> Sweep<'a, S> {
-    /// A `bound` is only for games in which no move improves the score.
-    pub(super) fn new(
-        space: &'a S,
-        request: &Request,
-        bound: u128,
-        budget: &'a Budget<'a>,
-    ) -> Result<Self, Stopped> {
+    pub(super) fn new(space: &'a S, request: &Request, budget: &'a Budget<'a>) -> Result<Self, Stopped> {
         let traits = space.traits();
         let start = space.start();
         let stage = space.stage(start.get(0));
@@ -91,8 +80,7 @@ impl<'a, S: Space> Sweep<'a, S> {
             spare: None,
             best: None,
             counts,
-            bound,
-            least_dropped: UNBOUNDED,
+            bound: u128::MAX,
             has_ended: false,
             has_overflowed: false,
             stopped: None,
@@ -106,8 +94,6 @@ impl<'a, S: Space> Sweep<'a, S> {
             stages: 0,
             first_stage: stage,
             last_stage: space.last_stage(),
-            #[cfg(test)]
-            was_bounded: bound != UNBOUNDED,
         })
     }
 
@@ -127,24 +113,19 @@ impl<'a, S: Space> Sweep<'a, S> {
         (self.width() as f64 * (1.0 + numbers_left / gap)) as usize
     }
 
-    pub(super) fn bound(&self) -> u128 {
-        self.future.bound
-    }
-
-    /// The score nearest to 0 that was dropped, unless a play was found, which then is better.
-    pub(super) fn least_dropped(&self) -> Option<u128> {
-        Some(self.future.least_dropped).filter(|&least| least != UNBOUNDED && self.future.best.is_none())
+    pub(super) fn has_play(&self) -> bool {
+        self.future.best.is_some()
     }
 
     /// Expands the next stage.
-    pub(super) fn step(&mut self, lists: &mut MoveLists<S>) -> Result<Step, Halt> {
+    pub(super) fn step(&mut self, lists: &mut MoveLists<S>) -> Result<Swept, Halt> {
         let Future { space, budget, traits, .. } = self.future;
         let mut range = self.history.take(&mut self.future.next, self.keep, budget)?;
         if let (Some(counts), Some(ways)) = (&mut self.future.counts, &mut self.future.next.ways) {
             counts.take(ways);
         }
         if traits.stages == Stages::Unknown && self.comes_again(range.clone(), lists.scratch())? {
-            return Ok(Step::WrongGuess);
+            return Ok(Swept::Unfit("a position comes again in a later stage"));
         }
         self.future.open_next(range.len())?;
         while !range.is_empty() {
@@ -160,8 +141,8 @@ impl<'a, S: Space> Sweep<'a, S> {
                 Err(Fault::Stopped(stopped)) => return Err(stopped.into()),
                 // A cycle or a worse play may be what overflowed, and no best play may come near the
                 // fault: the next method can tell.
-                _ if self.future.has_overflowed => return Ok(Step::WrongGuess),
-                Err(_) if !traits.may_improve => return Ok(Step::WrongGuess),
+                _ if self.future.has_overflowed => return Ok(Swept::Unfit("some score overflows")),
+                Err(_) if !traits.may_improve => return Ok(Swept::Unfit("the rules fail at some position")),
                 Err(_) => {
                     let graph = self.history.graph(space, Ends::Faults, Keep::FirstPlay, budget)?;
                     return Err(Halt::Fault(graph.first_route().moves));
@@ -179,7 +160,7 @@ impl<'a, S: Space> Sweep<'a, S> {
         }
         self.stages += 1;
         self.future.advance();
-        Ok(if self.width() == 0 { Step::Done } else { Step::Going })
+        Ok(if self.width() == 0 { Swept::Wholly } else { Swept::Partly })
     }
 
     /// The answer, once it is done.
@@ -311,7 +292,6 @@ impl<S: Space> Future<'_, S> {
             return;
         };
         if !may_improve && score.magnitude() > self.bound {
-            self.least_dropped = self.least_dropped.min(score.magnitude());
             return;
         }
         let Some(key) = next else { return self.end(score) };

@@ -7,7 +7,7 @@ use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
 use std::sync::{Mutex, OnceLock, PoisonError};
 
 use super::sketch::Sketch;
-use super::{Deepening, POSITIONS_PER_UNIT, PlayLabels};
+use super::{Deepening, PlayLabels};
 use crate::base::budget::{Budget, Stopped};
 use crate::engine::space::Fault;
 use crate::engine::stores::Keys;
@@ -274,13 +274,9 @@ impl<T: Tree> Worker<T> {
         let moves = std::mem::take(&mut self.threshold.moves);
         let moves = iteration.moves.fetch_add(moves, Relaxed) + moves;
         let visits = std::mem::take(&mut self.sketch.visits);
-        let positions = iteration.positions.fetch_add(visits, Relaxed) + visits;
-        budget.note_quick(
-            positions as usize,
-            POSITIONS_PER_UNIT,
-            iteration.is_least.then_some(iteration.bound.into()),
-        );
         let mut all = iteration.sketch.lock().unwrap_or_else(PoisonError::into_inner);
+        let positions = iteration.positions.fetch_add(visits, Relaxed) + visits;
+        budget.note(positions as usize, iteration.is_least.then_some(iteration.bound.into()));
         all.take_in(&self.sketch, visits);
         let repeats =
             all.visits >= FEWEST_VISITS && all.visits as f64 > iteration.most_visits * all.distinct();

@@ -15,7 +15,7 @@ use sketch::Sketch;
 use space_tree::SpaceTree;
 
 use super::labelled::Walk;
-use super::{Attempt, Keep};
+use super::{Keep, Reply};
 use crate::base::budget::{Budget, Limit, Stopped};
 use crate::engine::expansion::Threads;
 use crate::engine::game::Aim;
@@ -24,8 +24,6 @@ use crate::engine::stores::{KeySet, Keys};
 
 /// The moves that are tried, if there is no limit on time, before the search stops.
 const MOST_MOVES: u64 = if cfg!(test) { 1 << 22 } else { 1 << 32 };
-/// For a [budget of work](Budget::for_work).
-const POSITIONS_PER_UNIT: u64 = 4;
 /// An iteration with more moves is shared among threads.
 const SHARED_FROM: u64 = if cfg!(test) { 16 } else { 1 << 15 };
 /// The subtrees for each thread, so that all end at about the same time.
@@ -71,12 +69,11 @@ impl<K: Keys> PlayLabels<K> {
 pub(super) fn search<S: Space>(
     space: &S,
     keep: Keep,
-    moves: u64,
     most_visits: Option<f64>,
     budget: &Budget,
-) -> Result<Option<Attempt<S::Points>>, Halt> {
+) -> Result<Reply<S::Points>, Halt> {
     let mut deepening = Deepening::new(keep == Keep::AllPlays || space.traits().least_cost == 0, most_visits);
-    deepening.run(space, || SpaceTree::new(space), moves, budget)
+    or_out_of_work(deepening.run(space, || SpaceTree::new(space), u64::MAX, budget), budget)
 }
 
 /// For a run that had no limit of its own.
@@ -92,22 +89,18 @@ impl Deepening {
     /// Counts other work as so many positions.
     pub(super) fn charge(&mut self, positions: u64, budget: &Budget) -> Result<(), Stopped> {
         self.positions += positions;
-        budget.note_quick(
-            self.positions as usize,
-            POSITIONS_PER_UNIT,
-            budget.progress().bound.map(i128::from),
-        );
+        budget.note_total(self.positions as usize);
         budget.check()
     }
 
-    /// `None` if it has tried `more_moves` with no answer. The guess is wrong if it gives way.
+    /// `None` if it has tried `more_moves` with no answer. It is unfit if it gives way.
     pub(super) fn run<S: Space, T: Tree<Keys = S::Keys>>(
         &mut self,
         space: &S,
         new_tree: impl Fn() -> T + Sync,
         more_moves: u64,
         budget: &Budget,
-    ) -> Result<Option<Attempt<S::Points>>, Halt> {
+    ) -> Result<Option<Reply<S::Points>>, Halt> {
         let limit = if budget.has_time_limit() { u64::MAX } else { MOST_MOVES };
         let most_moves = self.moves.saturating_add(more_moves).min(limit);
         let start = space.start();
@@ -118,7 +111,7 @@ impl Deepening {
         let mut is_large = false;
         loop {
             if self.bound > i64::MAX as u64 {
-                return Ok(Some(Attempt::unfit("a score passes 63 bits")));
+                return Ok(Some(Reply::unfit("a score passes 63 bits")));
             }
             let is_least = space.traits().aim == Aim::Least;
             let mut iteration = Iteration::new(self, is_least, most_visits, &sketch, budget);
@@ -147,8 +140,10 @@ impl Deepening {
                 Some(Pause::Stopped(stopped)) => return Err(stopped.into()),
                 // One thread finds the first play first.
                 _ if find.is_some() && workers.len() == 1 => {}
-                Some(Pause::Repeats) if self.most_visits.is_some() => return Ok(Some(Attempt::WrongGuess)),
-                Some(Pause::Repeats) if has_no_play(space, budget)? => return Ok(Some(Attempt::Done(None))),
+                Some(Pause::Repeats) if self.most_visits.is_some() => {
+                    return Ok(Some(Reply::unfit("too many ways lead to one position")));
+                }
+                Some(Pause::Repeats) if has_no_play(space, budget)? => return Ok(Some(Reply::Answer(None))),
                 Some(Pause::Repeats) => {
                     most_visits = f64::INFINITY;
                     continue;
@@ -160,7 +155,7 @@ impl Deepening {
             let next = workers.iter().map(|worker| worker.threshold.next).min().unwrap_or(u64::MAX);
             match find.map_or_else(|| self.merged(&mut workers, budget), |find| Ok(Some(find)))? {
                 Some(find) => return self.walk(space, &find, budget).map(Some),
-                None if next == u64::MAX => return Ok(Some(Attempt::Done(None))),
+                None if next == u64::MAX => return Ok(Some(Reply::Answer(None))),
                 None => self.bound = next,
             }
         }
@@ -186,9 +181,9 @@ impl Deepening {
         space: &S,
         find: &Find<S::Keys>,
         budget: &Budget,
-    ) -> Result<Attempt<S::Points>, Halt> {
+    ) -> Result<Reply<S::Points>, Halt> {
         let Find { total, is_fault, ref labels, .. } = *find;
-        let walk = Walk { total, seeks_fault: is_fault, takes_all: self.takes_all, is_estimated: true };
+        let walk = Walk { total, seeks_fault: is_fault, takes_all: self.takes_all, may_lack_labels: true };
         walk.attempt(space, |key| total.checked_sub(labels.costs[labels.set.find(key)? as usize]), budget)
     }
 }

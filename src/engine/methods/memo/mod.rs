@@ -7,24 +7,16 @@ mod cells;
 
 use cells::{Cells, NO_PLAY, OPEN, UNSEEN, cell_of, cost_in};
 
+use super::list::MOST_MEMO_CELLS;
 use super::walk::{Distances, best_plays, cost_of};
-use super::{Attempt, Found, Keep, Request};
+use super::{Found, Keep, Reply, Request};
 use crate::base::budget::{Budget, Stopped};
 use crate::base::listener::Obstacle;
 use crate::base::tallies::Tallies;
 use crate::engine::game::Aim;
-use crate::engine::space::{Fault, Form, Halt, Stages, Traits};
+use crate::engine::space::{Fault, Halt, Traits};
 use crate::engine::stores::WordSet;
 use crate::engine::word_space::{WordSpace, each_offer};
-
-/// No array has more cells.
-const MOST_INDEXES: usize = 1 << 28;
-/// A larger one takes far more memory than a few stages do.
-const MOST_STAGED_INDEXES: usize = if cfg!(test) { 1 << 6 } else { 1 << 23 };
-/// An array is worth filling if one cell in so many is reached.
-const CELLS_PER_POSITION: usize = if cfg!(test) { 4 } else { 256 };
-/// Most games that have a cycle show it within so many positions.
-const FIRST_LOOK: usize = if cfg!(test) { 2 } else { 512 };
 
 #[cfg(test)]
 thread_local! {
@@ -58,42 +50,40 @@ struct Frame {
     first_waiting: usize,
 }
 
+const NO_ARRAY: &str = "the positions are too many for an array, and a best play may need few";
 const NOTHING_YET: i64 = i64::MAX;
-
-pub(super) fn beats_stages(traits: &Traits) -> bool {
-    let most = if traits.stages == Stages::Unknown { MOST_INDEXES } else { MOST_STAGED_INDEXES };
-    traits.form == Form::Words && (1..=most).contains(&traits.indexes)
-}
 
 pub(super) fn search(
     space: &dyn WordSpace,
     traits: &Traits,
     request: &Request,
     budget: &Budget,
-) -> Result<Attempt<i64>, Halt> {
-    let has_array = (1..=MOST_INDEXES).contains(&traits.indexes);
-    let worth_an_array = traits.indexes / CELLS_PER_POSITION;
+) -> Result<Reply<i64>, Halt> {
+    let tuning = budget.tuning();
+    let has_array = (1..=MOST_MEMO_CELLS).contains(&traits.indexes);
+    let worth_an_array = traits.indexes / tuning.tables.cells_per_hashed_position;
     let needs_all_ties = traits.are_moves_free && request.keep_for_count() != Keep::Score;
-    let visits_all = traits.may_improve || needs_all_ties || request.is_insisted;
+    let visits_all = traits.may_improve || needs_all_ties || request.is_insisted();
     let most_hashed = match (has_array, visits_all) {
-        (false, false) => return Ok(Attempt::WrongGuess),
+        (false, false) => return Ok(Reply::unfit(NO_ARRAY)),
         (false, true) => usize::MAX,
-        (true, false) => FIRST_LOOK,
+        (true, false) => tuning.tables.cycle_search,
         (true, true) => worth_an_array,
     };
     let mut searched = Memo::run(space, traits.aim, None, most_hashed, request, budget);
     if matches!(searched, Err(Break::TooMany)) {
         // A search that ends at the first goal may need far fewer positions.
-        if !visits_all && request.must_try(worth_an_array as u64) {
-            return Ok(Attempt::UnlessSparse(worth_an_array as u64));
+        let foreseen = tuning.prices.memo_cell * traits.indexes as u64;
+        if !visits_all && foreseen > request.most_foreseen {
+            return Ok(Reply::Foresees(foreseen));
         }
         searched = Memo::run(space, traits.aim, Some(traits.indexes), usize::MAX, request, budget);
     }
     let mut memo = match searched {
         Ok(memo) => memo,
         Err(Break::Stopped(stopped)) => return Err(stopped.into()),
-        Err(Break::Unfit(what)) => return Ok(Attempt::Unfit(Obstacle::new(what))),
-        Err(Break::TooMany) => return Ok(Attempt::WrongGuess),
+        Err(Break::Unfit(what)) => return Ok(Reply::Unfit(Obstacle::new(what))),
+        Err(Break::TooMany) => return Ok(Reply::unfit(NO_ARRAY)),
     };
     #[cfg(test)]
     ANSWERS.with(|answers| {
@@ -104,7 +94,7 @@ pub(super) fn search(
     budget.note_total(memo.positions);
     let start = space.start_words();
     let (Some(slot), Some(cost)) = (memo.slot(start), memo.cost(start)) else {
-        return Ok(Attempt::Done(None));
+        return Ok(Reply::Answer(None));
     };
     let best = cost_of(cost.into(), traits.aim).try_into().map_err(|_| Halt::Overflow)?;
     let count = memo.ways.take().map(|ways| ways.count(slot));
@@ -112,7 +102,7 @@ pub(super) fn search(
         Keep::Score => None,
         keep => Some(best_plays(space, &mut memo, traits.aim, keep, budget)?),
     };
-    Ok(Attempt::Done(Some(Found { best, graph, count })))
+    Ok(Reply::Answer(Some(Found { best, graph, count })))
 }
 
 impl<'a> Memo<'a> {
@@ -152,7 +142,7 @@ impl<'a> Memo<'a> {
                 return Err(Break::TooMany);
             }
             if self.positions.is_multiple_of(256) {
-                budget.note_quick(self.positions, 4, None);
+                budget.note(self.positions, None);
                 budget.check()?;
             }
             self.cells.set(slot as usize, OPEN, budget)?;

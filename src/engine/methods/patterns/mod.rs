@@ -22,8 +22,9 @@ use tree::{Bounds, Estimate, ShuffleTree};
 
 use super::ida_star::{Deepening, or_out_of_work};
 use super::on_words::OnWords;
-use super::{Attempt, Keep};
+use super::{Keep, Reply};
 use crate::base::budget::Budget;
+use crate::base::work::Work;
 use crate::engine::shuffle::{Mechanism, Shuffle};
 use crate::engine::space::Halt;
 use crate::engine::stores::Words;
@@ -52,6 +53,7 @@ struct Kept {
 pub(super) struct Patterns<'a> {
     pub(super) space: &'a OnWords<'a, Words>,
     pub(super) shuffle: &'a Shuffle,
+    pub(super) uses_estimate: bool,
     pub(super) increments: Option<&'a Increments>,
 }
 
@@ -61,7 +63,7 @@ impl Patterns<'_> {
         keep: Keep,
         most_visits: Option<f64>,
         budget: &Budget,
-    ) -> Result<Attempt<i64>, Halt> {
+    ) -> Result<Reply<i64>, Halt> {
         let mechanism = &self.shuffle.mechanism;
         // The order of a move that finishes among the others is not known here.
         let takes_all = keep == Keep::AllPlays
@@ -73,11 +75,11 @@ impl Patterns<'_> {
                 note_use(3);
                 Estimate::Incremental(increments)
             }
-            None if self.space.traits.has_estimate => Estimate::Whole(self.space.words),
+            None if self.uses_estimate => Estimate::Whole(self.space.words),
             None => Estimate::None,
         };
-        // Under a cap on positions, what a case can do must not depend on the cases before it.
-        let keepsake = (budget.most_positions() == u64::MAX).then(|| self.space.words.keepsake());
+        // Under a cap on work, what a case can do must not depend on the cases before it.
+        let keepsake = (budget.work_left() == Work::UNLIMITED).then(|| self.space.words.keepsake());
         let (mut tables, mut moves) = keepsake.and_then(|it| recall(it, mechanism)).unwrap_or_default();
         let mut deepening = Deepening::new(takes_all, most_visits);
         let mut may_grow = true;
@@ -111,7 +113,7 @@ impl Patterns<'_> {
 
     /// Tables that do not add up grow slowly, and cannot catch up with an estimate that is far ahead.
     fn is_of_use(&self, tables: &Tables) -> bool {
-        if !self.space.traits.has_estimate || self.shuffle.mechanism.is_additive() {
+        if !self.uses_estimate || self.shuffle.mechanism.is_additive() {
             return true;
         }
         let words = self.space.words;

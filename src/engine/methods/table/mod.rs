@@ -4,8 +4,8 @@
 //! still to pay from it: `dense` with a cell for each, `runs` for an axis that is too long for that. The best plays
 //! are walked over the real moves afterwards.
 //!
-//! A table holds positions that no play reaches, and those may be nearly all. So before a large one is filled,
-//! the other methods get about a tenth of the time that it will take.
+//! A table holds positions that no play reaches, and those may be nearly all. So it tells the planner how
+//! much work it foresees before it fills a large one.
 
 mod counts;
 mod dense;
@@ -26,34 +26,26 @@ use runs::Runs;
 use schedule::{Schedule, Store, Swept};
 
 use super::walk::best_plays;
-use super::{Attempt, Found, Keep, Request};
+use super::{Found, Keep, Reply, Request};
 use crate::base::budget::{Budget, Stopped};
 use crate::base::count::Count;
 use crate::base::listener::Obstacle;
+use crate::base::work::Work;
 use crate::engine::game::Aim;
 use crate::engine::rows::{Axis, Rows};
 use crate::engine::space::{Halt, Traits};
 use crate::engine::word_space::WordSpace;
 
-/// Listing a shorter row takes longer than its positions would one by one.
-const FEWEST_LANES: i64 = if cfg!(test) { 4 } else { 32 };
 const MOST_ROWS: u64 = 1 << 24;
-/// Runs are tried first on a longer axis than this.
-const LONG_AXIS: i64 = if cfg!(test) { 32 } else { 1 << 18 };
 /// No row has more cells.
 const MOST_CELLS: i64 = 1 << 31;
-/// Only cells can count, and up to this length they are the safer way to do it.
-const MOST_COUNTED_CELLS: i64 = if cfg!(test) { 64 } else { 1 << 26 };
-
-/// Time is reckoned in moves on one cell. A step of listing takes about so many, and so does a run.
-const CELLS_A_STEP: u64 = 12;
-/// A tenth of the time for so many goes to one position of the other methods.
-const CELLS_A_TRIED_POSITION: u64 = if cfg!(test) { 512 } else { 2048 };
+/// A run takes about as long as so many cells.
+const CELLS_A_RUN: u64 = 12;
 /// What a row is guessed to take before it is listed: so many moves on each cell, and so many steps.
 const LIKELY_MOVES: u64 = 3;
 const LIKELY_STEPS: u64 = 250;
 
-type Attempted = Result<Attempt<i64>, Halt>;
+type Attempted = Result<Reply<i64>, Halt>;
 
 /// The rows of a game, ready to be filled.
 struct Table<'a> {
@@ -84,7 +76,7 @@ pub(super) fn bottleneck(
 }
 
 fn cells_at(space: &dyn WordSpace, pricing: Pricing, request: &Request, budget: &Budget) -> Attempted {
-    let lengths = if request.is_insisted { 1 } else { FEWEST_LANES }..=MOST_CELLS;
+    let lengths = if request.is_insisted() { 1 } else { budget.tuning().tables.shortest_row }..=MOST_CELLS;
     match Table::find(space, pricing, lengths, MOST_CELLS, request, budget)? {
         Ok(table) => table.fill_cells(request, budget),
         Err(attempt) => Ok(attempt),
@@ -98,26 +90,33 @@ pub(super) fn by_runs(
     request: &Request,
     budget: &Budget,
 ) -> Attempted {
-    let shortest = match request {
-        Request { is_insisted: true, .. } => 1,
-        Request { count: Some(_), .. } => MOST_COUNTED_CELLS,
-        _ => LONG_AXIS,
+    let tuning = &budget.tuning().tables;
+    let shortest = match request.count {
+        _ if request.is_insisted() => 1,
+        Some(_) => tuning.longest_counted_row,
+        None => tuning.long_row,
     };
     let pricing = Pricing { aim: traits.aim, bottleneck: None };
-    match Table::find(space, pricing, shortest..=i64::MAX, LONG_AXIS / 2, request, budget)? {
+    match Table::find(space, pricing, shortest..=i64::MAX, tuning.long_row / 2, request, budget)? {
         Ok(table) if runs::can_hold(&table.graph) => table.fill_runs(request, budget),
         Ok(_) => Ok(unfit("some move does more than to shift a row into another, at one cost")),
         Err(attempt) => Ok(attempt),
     }
 }
 
-fn unfit(what: &'static str) -> Attempt<i64> {
-    Attempt::Unfit(Obstacle::new(what))
+fn unfit(what: &'static str) -> Reply<i64> {
+    Reply::Unfit(Obstacle::new(what))
 }
 
-/// The positions that the other methods may try before `rows` with so many `lanes` are filled.
-fn likely_trial(rows: u64, lanes: i64) -> u64 {
-    rows * (lanes as u64 * LIKELY_MOVES + LIKELY_STEPS * CELLS_A_STEP) / CELLS_A_TRIED_POSITION
+/// The work of applying moves to so many cells, and of so many steps of listing.
+fn work_of(cell_updates: u64, listing_steps: u64, budget: &Budget) -> Work {
+    let prices = &budget.tuning().prices;
+    Work(cell_updates / prices.cell_updates_per_unit) + prices.listing_step * listing_steps
+}
+
+/// What `rows` with so many `lanes` are guessed to take, before any is listed.
+fn likely_work(rows: u64, lanes: i64, budget: &Budget) -> Work {
+    work_of(lanes as u64 * LIKELY_MOVES, LIKELY_STEPS, budget) * rows
 }
 
 const TOO_WIDE: &str = "the scores may span too much of 64 bits";
@@ -131,10 +130,10 @@ impl<'a> Table<'a> {
         most_cells: i64,
         request: &Request,
         budget: &Budget,
-    ) -> Result<Result<Self, Attempt<i64>>, Halt> {
+    ) -> Result<Result<Self, Reply<i64>>, Halt> {
         let axes = match space.axes() {
             Ok(axes) => axes,
-            Err(obstacle) => return Ok(Err(Attempt::Unfit(obstacle))),
+            Err(obstacle) => return Ok(Err(Reply::Unfit(obstacle))),
         };
         let mut first_obstacle = None;
         for &axis in axes.iter().filter(|axis| lengths.contains(&axis.lanes)) {
@@ -142,16 +141,16 @@ impl<'a> Table<'a> {
                 first_obstacle.get_or_insert(Obstacle::new("the other variables allow too many rows"));
                 continue;
             };
-            let trial = likely_trial(axis.most_rows, axis.lanes.min(most_cells));
-            let effort = match request.must_try(trial) {
-                _ if request.is_insisted => Effort::Whole,
+            let likely = likely_work(axis.most_rows, axis.lanes.min(most_cells), budget);
+            let effort = match likely > request.most_foreseen {
+                _ if request.is_insisted() => Effort::Whole,
                 true => Effort::FirstLook,
                 false => Effort::WhileItPays,
             };
             let start = axis.locate(space.start_words());
             match RowGraph::discover(&mut *rows, axis, start, pricing, effort, budget) {
                 Ok(graph) => return Ok(Ok(Table { space, rows, graph })),
-                Err(Miss::Unfinished) => return Ok(Err(Attempt::UnlessSparse(trial))),
+                Err(Miss::Unfinished) => return Ok(Err(Reply::Foresees(likely))),
                 Err(Miss::Unfit(obstacle)) => drop(first_obstacle.get_or_insert(obstacle)),
                 Err(Miss::Stopped(stopped)) => return Err(stopped.into()),
             }
@@ -160,20 +159,27 @@ impl<'a> Table<'a> {
             Some(Axis { lanes, .. }) if lanes > lengths.end() => "a row would have too many cells",
             _ => "no variable has a range that is long enough for a row",
         };
-        Ok(Err(Attempt::Unfit(first_obstacle.unwrap_or_else(|| Obstacle::new(none())))))
+        Ok(Err(Reply::Unfit(first_obstacle.unwrap_or_else(|| Obstacle::new(none())))))
     }
 
     fn fill_cells(&self, request: &Request, budget: &Budget) -> Attempted {
         let graph = &self.graph;
-        let moves = graph.moves_in_reach();
-        let cells: u64 = graph.reach.iter().map(|reach| reach.end.abs_diff(reach.start)).sum();
-        // A position with many moves takes the other methods that much longer.
-        let weight = (moves / cells / LIKELY_MOVES).max(1);
-        let trial = moves.saturating_add(graph.steps * CELLS_A_STEP) / CELLS_A_TRIED_POSITION / weight;
-        // Finding the rows again for a trial that is little longer than the last would not pay.
-        if request.must_try(trial) && request.fewest_positions < trial / 4 {
-            return Ok(Attempt::UnlessSparse(trial));
+        let foreseen = work_of(graph.moves_in_reach(), graph.steps, budget);
+        if foreseen > request.most_foreseen.min(budget.attempt_left()) && !request.is_insisted() {
+            return Ok(Reply::Foresees(foreseen));
         }
+        budget.spend(work_of(graph.moves_in_reach(), 0, budget));
+        match self.fill_and_answer(request, budget) {
+            Err(Halt::Stopped(stopped)) => Ok(Reply::TableStopped(
+                u64::from(graph.len()).saturating_mul(graph.axis.lanes as u64),
+                stopped,
+            )),
+            other => other,
+        }
+    }
+
+    fn fill_and_answer(&self, request: &Request, budget: &Budget) -> Attempted {
+        let graph = &self.graph;
         let (last, lane) = self.start();
         let mut tries_words = true;
         // Where nothing scores, a count that is not 0 says all that the costs would.
@@ -193,7 +199,7 @@ impl<'a> Table<'a> {
             } else if count == Some(UBig::ZERO) {
                 needs_costs = true;
             } else {
-                return Ok(Attempt::Done(Some(Found {
+                return Ok(Reply::Answer(Some(Found {
                     best: 0,
                     graph: None,
                     count: count.map(Count::finite),
@@ -247,17 +253,18 @@ impl<'a> Table<'a> {
         let schedule = Schedule::new(graph, (keep != Keep::Score).then_some(1 << 20));
         let mut store = Runs::new(graph, budget)?;
         for row in 0..graph.len() {
+            let before = store.work;
             store.fill(row)?;
+            budget.spend(work_of((store.work - before) * CELLS_A_RUN, 0, budget));
             budget.note_total(store.work.try_into().unwrap_or(usize::MAX));
-            if !request.is_insisted && store.len(row) as u64 * CELLS_A_STEP * 2 > graph.axis.lanes as u64 {
+            if !request.is_insisted() && store.len(row) as u64 * CELLS_A_RUN * 2 > graph.axis.lanes as u64 {
                 return Ok(unfit("the runs are so short that a cell for each position is quicker"));
             }
-            // Nothing tells how many runs are to come, so the other methods get their share in rising steps.
-            let trial = store.work * CELLS_A_STEP / CELLS_A_TRIED_POSITION;
-            if request.must_try(trial) {
-                return Ok(Attempt::UnlessSparse(
-                    (8 * trial).max(likely_trial(graph.len().into(), LONG_AXIS)),
-                ));
+            // Nothing tells how many runs are to come, so it foresees more each time that it has done what it foresaw.
+            let done = work_of(store.work * CELLS_A_RUN, 0, budget);
+            if done > request.most_foreseen {
+                let likely = likely_work(graph.len().into(), budget.tuning().tables.long_row, budget);
+                return Ok(Reply::Foresees((done * 4).max(likely)));
             }
             for done in schedule.done_after(row).filter(|&done| !schedule.keeps(done)) {
                 store.forget(done);
@@ -283,7 +290,7 @@ impl<'a> Table<'a> {
         let (row, lane) = self.start();
         let best = match store.rest(row, lane) {
             Rest::Cost(cost) => pricing.score(cost).ok_or(Halt::Overflow)?,
-            Rest::NoPlay => return Ok(Attempt::Done(None)),
+            Rest::NoPlay => return Ok(Reply::Answer(None)),
             // The next method finds the way there, or an answer if no best play comes near.
             Rest::Fault => return Ok(unfit("the rules fail at some position")),
         };
@@ -293,6 +300,6 @@ impl<'a> Table<'a> {
                 Some(best_plays(self.space, &mut Swept::new(schedule, store), pricing.aim, keep, budget)?)
             }
         };
-        Ok(Attempt::Done(Some(Found { best, graph, count })))
+        Ok(Reply::Answer(Some(Found { best, graph, count })))
     }
 }

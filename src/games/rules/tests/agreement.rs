@@ -3,7 +3,7 @@
 use super::generator::{Filters, program};
 use super::survey::{Survey, through_space, through_space_of};
 use super::{CHECKED, INTERPRETED, NATIVE, budget, case, for_seeds, verdict, with_options};
-use crate::compile::RunOptions;
+use crate::compile::{RunOptions, Trust};
 use crate::engine::plain::{self, HasCycle};
 use crate::games::rules::case::RulesCase;
 use crate::puzzle::{Solvable, Want};
@@ -36,11 +36,12 @@ pub(super) fn check_spaces(case: &RulesCase, survey: &Survey) {
 }
 
 fn check_answers(case: &RulesCase, survey: &Survey) {
-    let expected = plain::solve_with_cycles(survey, case.rules.program.scores[0].aim);
+    let expected = plain::solve(survey, case.rules.program.scores[0].aim);
     let estimate = case.rules.program.estimate.is_some() && keeps_its_promise(case, survey);
-    let case = &with_options(case, RunOptions { estimate, ..NATIVE });
+    let trusts = Trust { estimate, ..Trust::ALL };
+    let case = &with_options(case, RunOptions { trusts, ..NATIVE });
     let found = verdict(case, &budget(None));
-    assert_eq!(found, verdict(&with_options(case, RunOptions { estimate, ..INTERPRETED }), &budget(None)));
+    assert_eq!(found, verdict(&with_options(case, RunOptions { trusts, ..INTERPRETED }), &budget(None)));
 
     let mut moves = survey.entries.iter().flat_map(|entry| entry.moves.iter().flatten());
     let may_overflow = moves.any(|(_, points)| points.unsigned_abs() > 1 << 50);

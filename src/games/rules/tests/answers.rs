@@ -25,8 +25,6 @@ impl Listener for Tally {
         let is_special = report.reason.contains("--method") || report.reason.contains("a table");
         *self.0.lock().unwrap().entry((report.method, is_special)).or_default() += 1;
     }
-
-    fn unused_estimate(&self, _: &dyn std::fmt::Display) {}
 }
 
 type Answer = (Score, Option<Count>, Option<Route>);

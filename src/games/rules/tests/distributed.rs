@@ -11,6 +11,7 @@ use crate::base::budget::{Budget, Stopped};
 use crate::base::tally::Counting;
 use crate::cluster::Cluster;
 use crate::compile::RunOptions;
+use crate::compile::Trust;
 use crate::engine::explore::Goals;
 use crate::engine::methods::distributed::coverage::{Path, uses};
 use crate::engine::methods::distributed::{Batch, Exchange, Team, Work};
@@ -43,7 +44,7 @@ fn hold_to_one_machine(games: u64, write: impl Fn(u64) -> String) -> [usize; 3] 
         let options = if seed % 8 == 0 { NATIVE } else { INTERPRETED };
         // A few random programs fail in their constants.
         let Ok(case) = read(rules, "", &budget(None)) else { return };
-        let alone = with_options(&case, RunOptions { estimate: false, ..options });
+        let alone = with_options(&case, options.trusting(Trust { estimate: false, ..Trust::ALL }));
         let survey = Survey::new(&alone);
         // Past its goals a game can be far larger.
         let is_small = |goals| alone.explore(goals, &budget(None).for_positions(300)).map_err(message);

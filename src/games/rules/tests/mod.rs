@@ -33,6 +33,7 @@ use super::{RulesCase, RulesPuzzle};
 use crate::base::budget::{Budget, Limits};
 use crate::base::count::Count;
 use crate::base::tally::Counting;
+use crate::base::tuning::Tuning;
 use crate::compile::{CompiledGame, NATIVE_CALLS, RunOptions};
 use crate::language::CheckedRules;
 use crate::puzzle::{Case, Failure, Settings, Want};
@@ -71,7 +72,11 @@ fn for_seeds(usual: u64, write: impl Fn(u64) -> String, mut check: impl FnMut(u6
 }
 
 fn budget(time: Option<Duration>) -> Budget<'static> {
-    Budget::new(Limits { threads: Some(1), memory: None, time }, None)
+    Budget::new(Limits { threads: Some(1), memory: None, time }, None).tuned(&Tuning::TINY)
+}
+
+fn tiny() -> Budget<'static> {
+    Budget::default().tuned(&Tuning::TINY)
 }
 
 fn message(failure: impl Into<Failure>) -> String {

@@ -8,8 +8,10 @@ use super::answers::answers;
 use super::{INTERPRETED, NATIVE, case, for_seeds, message, with_options};
 use crate::base::budget::{Budget, Limits};
 use crate::base::listener::{Listener, Report};
+use crate::base::tuning::Tuning;
 use crate::engine::explore::Goals;
 use crate::engine::methods::{Choice, Method};
+use crate::games::rules::tests::tiny;
 use crate::puzzle::Solvable;
 
 #[derive(Default)]
@@ -19,8 +21,6 @@ impl Listener for Positions {
     fn searched(&self, report: Report) {
         self.0.fetch_add(report.positions.unwrap_or(0), Relaxed);
     }
-
-    fn unused_estimate(&self, _: &dyn std::fmt::Display) {}
 }
 
 /// Its moves treat all rows alike, and `spent` never falls. The promises are its last lines.
@@ -75,7 +75,11 @@ fn true_promises_change_no_answer() {
         let solve = |case, choice| {
             let positions = Positions::default();
             let limits = Limits { threads: Some(1 + usize::from(seed % 8 == 1)), memory: None, time: None };
-            let found = answers(case, choice, &Budget::new(limits, None).with_listener(&positions));
+            let found = answers(
+                case,
+                choice,
+                &Budget::new(limits, None).tuned(&Tuning::TINY).with_listener(&positions),
+            );
             // Which gaining cycle is shown may differ.
             (found.map_err(|error| error.lines().next().unwrap().to_owned()), positions.0.into_inner())
         };
@@ -93,7 +97,7 @@ fn true_promises_change_no_answer() {
         }
         unbounded += usize::from(expected.is_err_and(|error| error.contains("unbounded")));
         let [whole, same] =
-            [&bare, &promised].map(|case| case.explore(Goals::Stop, &Budget::default()).map_err(message));
+            [&bare, &promised].map(|case| case.explore(Goals::Stop, &tiny()).map_err(message));
         assert_eq!(whole, same);
     });
     assert!(spared.iter().all(|&games| games > 5) && unbounded > 0, "{spared:?}, {unbounded}");

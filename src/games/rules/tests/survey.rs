@@ -9,6 +9,7 @@ use crate::compile::{Objective, RunOptions, Task};
 use crate::engine::game::Game;
 use crate::engine::space::{Halt, Key, Lent, Space, Stages};
 use crate::engine::stores::Keys;
+use crate::engine::word_space::CompiledSpace;
 use crate::games::rules::case::{RulesCase, is_finished, position, state};
 use crate::language::interpreter::Machine;
 use crate::puzzle::{Playable, Position, Step};
@@ -139,7 +140,7 @@ struct Surveying;
 impl Task for Surveying {
     type Output = (Vec<Entry>, Vec<u64>);
 
-    fn run<S: Space<Points = i64>>(&self, space: &S) -> Result<Self::Output, Halt> {
+    fn run<S: CompiledSpace>(&self, space: &S) -> Result<Self::Output, Halt> {
         let traits = space.traits();
         let mut scratch = space.scratch();
         let mut keys = space.start();

@@ -6,6 +6,7 @@ use super::generator::{Filters, program};
 use super::shortcuts::pick;
 use super::survey::Survey;
 use super::{CHECKED, INTERPRETED, NATIVE, budget, for_seeds, read_with, verdict};
+use crate::compile::Trust;
 use crate::compile::{COMPILATIONS, NATIVE_CALLS, RunOptions};
 use crate::engine::explore::Goals;
 use crate::puzzle::Solvable;
@@ -58,8 +59,9 @@ fn the_warm_up_changes_no_answer() {
         100,
         |seed| program(seed, Filters::Where),
         |_, rules| {
-            let case = |options| {
-                read_with(rules, "", RunOptions { estimate: false, ..options }, &budget(None)).unwrap()
+            let case = |options: RunOptions| {
+                read_with(rules, "", options.trusting(Trust { estimate: false, ..Trust::ALL }), &budget(None))
+                    .unwrap()
             };
             let survey = Survey::new(&case(INTERPRETED));
             if survey.is_complete && !survey.has_fault() {

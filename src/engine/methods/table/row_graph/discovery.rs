@@ -118,6 +118,7 @@ impl Discovery<'_> {
         }
         self.moves = moves;
         let RowGraph { steps: all_steps, covered, .. } = self.graph;
+        self.budget.spend(self.budget.tuning().prices.listing_step * (all_steps - steps_before));
         let pays = all_steps <= covered.saturating_mul(STEPS_A_LANE).saturating_add(FREE_STEPS);
         match (listing, effort) {
             (Listing::TooLong, Effort::FirstLook) if covered >= all_steps / (2 * STEPS_A_LANE) => {
@@ -174,7 +175,7 @@ impl Discovery<'_> {
             *direction = shift.signum();
             repeats = (self.graph.axis.lanes as u64).div_ceil(shift.unsigned_abs());
         } else if self.visits.get(to as usize) == Some(&Visit::Open) {
-            return Err(self.unfit(origin, "may lead back to an earlier row"));
+            return Err(self.unfit(origin, "may bring the variables other than the row's back to earlier values, so whole rows have no order"));
         }
         let [gain, loss] = &mut self.swings[row as usize][usize::from(to == row)];
         for cost in costs {

@@ -1,19 +1,23 @@
 //! Both ends, IDA* and pattern tables, held to `--plain`.
 
 pub(super) mod generator;
+mod slips;
 
 use super::answers::{Answers, Tally, answers};
 use super::generator::{Filters, program};
 use super::survey::Survey;
 use super::{INTERPRETED, NATIVE, case, for_seeds, with_options};
 use crate::base::budget::{Budget, Limits};
-use crate::compile::RunOptions;
+use crate::base::tuning::Tuning;
+use crate::base::work::Work;
+use crate::compile::Trust;
 use crate::engine::methods::{Choice, Method, PATTERN_USES};
 use crate::games::rules::RulesCase;
+use crate::games::rules::tests::tiny;
 
 fn budget(seed: u64, tally: &Tally) -> Budget<'_> {
     let limits = Limits { threads: Some(if seed % 8 == 1 { 3 } else { 1 }), memory: None, time: None };
-    Budget::new(limits, None).with_listener(tally)
+    Budget::new(limits, None).tuned(&Tuning::TINY).with_listener(tally)
 }
 
 /// Returns whether the game has a play.
@@ -73,7 +77,7 @@ fn random_programs_of_the_whole_language_are_searched_from_both_ends() {
     let tally = Tally::default();
     let write = |seed| program(seed, Filters::Where);
     for_seeds(100, write, |seed, rules| {
-        let case = with_options(&case(rules), RunOptions { estimate: false, ..INTERPRETED });
+        let case = with_options(&case(rules), INTERPRETED.trusting(Trust { estimate: false, ..Trust::ALL }));
         let survey = Survey::new(&case);
         let budget = budget(seed, &tally);
         if !survey.is_complete {
@@ -95,7 +99,7 @@ fn random_programs_of_the_whole_language_are_searched_from_both_ends() {
 }
 
 fn by(method: Method, rules: &str) -> Result<Answers, String> {
-    answers(&case(rules), Choice::Only(method), &Budget::default())
+    answers(&case(rules), Choice::Only(method), &tiny())
 }
 
 #[test]
@@ -107,11 +111,8 @@ fn an_error_on_a_best_play_is_reported_with_the_way_there() {
              move bad {{ require a[1] == {top}; a[6] = 1 }}\ngoal a[1] == 5\nminimize moves"
         );
         let estimated = format!("{rules}\nestimate 0");
-        let refusal = by(Method::Patterns, &estimated).unwrap_err();
-        assert!(refusal.contains("a move may fail, and there is an estimate"), "{refusal}");
         for method in [Method::BothEnds, Method::IdaStar, Method::Patterns] {
-            let rules = if method == Method::Patterns { &rules } else { &estimated };
-            let error = by(method, rules).unwrap_err() + "\n";
+            let error = by(method, &estimated).unwrap_err() + "\n";
             assert!(error.contains("index 6 is outside") && error.contains(way), "{method:?}: {error}");
         }
     }
@@ -142,11 +143,11 @@ fn an_error_at_the_end_is_not_taken_for_no_play_or_a_worse_one() {
     for (slip, message) in slips {
         let rules = format!("{flips}{slip}");
         let mut choices = vec![Choice::Plain, Choice::Automatic, Choice::Only(Method::BothEnds)];
-        if !slip.contains("estimate") && !slip.contains("placed = 6") {
+        if !slip.contains("placed = 6") {
             choices.push(Choice::Only(Method::Patterns));
         }
         for choice in choices {
-            let error = answers(&case(&rules), choice, &Budget::default()).unwrap_err();
+            let error = answers(&case(&rules), choice, &tiny()).unwrap_err();
             assert!(error.contains(message), "{slip}, {choice:?}: {error}");
         }
     }
@@ -161,9 +162,10 @@ fn parity_rules_out_a_play_whatever_the_moves_cost() {
              cost += a[to]; swap(a[gap], a[to]); gap = to }}\ngoal all(i in 0..15: a[i] == i)\nminimize cost"
         )
     };
-    let budget = Budget::default();
+    let budget = tiny();
     for (start, has_play) in [("1, 0, 3, 2", false), ("1, 0, 2, 3", true)] {
-        let found = answers(&case(&rules(start)), Choice::Automatic, &budget.for_positions(100_000)).unwrap();
+        let found =
+            answers(&case(&rules(start)), Choice::Automatic, &budget.for_work(Work::millis(100))).unwrap();
         assert_eq!(found.solved[0].is_some(), has_play);
     }
 }
@@ -173,9 +175,10 @@ fn a_bound_that_is_proved_outlasts_the_search_that_proved_it() {
     let rules = "state a[1..12]: 1..12 = [3, 10, 8, 5, 9, 11, 6, 2, 12, 4, 7, 1]\n\
                  move flip(k: 2..12) { for i in 1..k / 2 { swap(a[i], a[k + 1 - i]) } }\n\
                  goal all(i in 1..12: a[i] == i)\nminimize moves";
-    let budget = Budget::default();
+    let budget = tiny();
     let bounds = [90, 101, 110, 150, 300].map(|most| {
-        let error = answers(&case(rules), Choice::Automatic, &budget.for_positions(most)).unwrap_err();
+        let error =
+            answers(&case(rules), Choice::Automatic, &budget.for_work(Work::micros(most))).unwrap_err();
         let (_, bound) = error.split_once("no play under ").expect(&error);
         bound.split(' ').next().unwrap().parse::<u64>().unwrap()
     });
@@ -189,9 +192,9 @@ fn a_rare_error_that_is_nearer_than_the_best_score_is_always_met() {
         let n = rules.lines().next().unwrap().split(',').count();
         let test = format!("a[1] == 1 and a[2] == 0 and all(i in 3..{n}: a[i] == solved[i])");
         let with_move = |body| case(&format!("{rules}move odd {{ require {test}; {body} }}"));
-        let budget = Budget::default();
+        let budget = tiny();
         let best = |case: &RulesCase| {
-            let case = with_options(case, RunOptions { estimate: false, ..INTERPRETED });
+            let case = with_options(case, INTERPRETED.trusting(Trust { estimate: false, ..Trust::ALL }));
             answers(&case, Choice::Plain, &budget).unwrap().solved.swap_remove(0).map(|(best, ..)| best)
         };
         let sound = case(rules);

@@ -30,8 +30,6 @@ impl Listener for Methods {
     fn searched(&self, report: Report) {
         self.0.lock().unwrap().insert(report.method);
     }
-
-    fn unused_estimate(&self, _: &dyn std::fmt::Display) {}
 }
 
 fn values(score: &Score) -> Vec<i64> {

@@ -9,8 +9,10 @@ use super::answers::{Answers, Tally, answers_modulo};
 use super::{INTERPRETED, NATIVE, case, for_seeds, message, with_options};
 use crate::base::budget::{Budget, Limits};
 use crate::base::count::Count;
+use crate::base::tuning::Tuning;
 use crate::engine::methods::{Choice, MEMO_ANSWERS, Method, SEGMENTED_ROWS};
 use crate::games::rules::RulesCase;
+use crate::games::rules::tests::tiny;
 
 /// With counts in each width of word.
 fn answers(case: &RulesCase, choice: Choice, budget: &Budget) -> Result<Answers, String> {
@@ -23,7 +25,7 @@ fn every_table_gives_what_the_plain_search_does() {
     let mut errors = 0;
     let compare = |seed, rules: &str| {
         let limits = Limits { threads: Some(if seed % 4 == 1 { 2 } else { 1 }), memory: None, time: None };
-        let budget = Budget::new(limits, None).with_listener(&tally);
+        let budget = Budget::new(limits, None).tuned(&Tuning::TINY).with_listener(&tally);
         let case = with_options(&case(rules), if seed % 8 == 0 { NATIVE } else { INTERPRETED });
         let plain = answers(&case, Choice::Plain, &budget);
         // This method visits every position, as a table does.
@@ -69,7 +71,7 @@ fn a_count_that_passes_a_word_is_exact() {
         );
         let expected = (1..=half).fold(UBig::ONE, |ways, step| ways * (half + step) / step);
         for method in [Method::Table, Method::Memo, Method::Stages] {
-            let found = answers(&case(&rules), Choice::Only(method), &Budget::default()).unwrap();
+            let found = answers(&case(&rules), Choice::Only(method), &tiny()).unwrap();
             assert_eq!(found.solved[1].as_ref().unwrap().1, Some(Count::finite(expected.clone())));
         }
     }
@@ -86,12 +88,9 @@ fn costs_at_the_edge_of_each_width_of_cell_are_exact() {
             );
             for start in ["= 5", "= 3"] {
                 let case = case(&rules.replace("0..5 = 5", &format!("0..5 {start}")));
-                let found = answers(&case, Choice::Only(Method::Table), &Budget::default());
+                let found = answers(&case, Choice::Only(Method::Table), &tiny());
                 let is_refused = found.as_ref().is_err_and(|error| error.contains("64 bits"));
-                assert!(
-                    found == answers(&case, Choice::Plain, &Budget::default())
-                        || is_refused && most == i64::MAX
-                );
+                assert!(found == answers(&case, Choice::Plain, &tiny()) || is_refused && most == i64::MAX);
             }
         }
     }

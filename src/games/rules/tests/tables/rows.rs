@@ -7,7 +7,8 @@ use super::super::{INTERPRETED, budget, case, for_seeds, with_options};
 use super::generator::game;
 use crate::compile::{Objective, Task};
 use crate::engine::rows::{Allowance, Axis, Listing, RowKey, RowMove, Rows, Target};
-use crate::engine::space::{Halt, Space};
+use crate::engine::space::Halt;
+use crate::engine::word_space::CompiledSpace;
 use crate::engine::word_space::each_offer;
 use crate::puzzle::Playable;
 
@@ -59,8 +60,8 @@ struct Comparing;
 impl Task for Comparing {
     type Output = usize;
 
-    fn run<S: Space<Points = i64>>(&self, space: &S) -> Result<usize, Halt> {
-        let space = space.as_words().unwrap();
+    fn run<S: CompiledSpace>(&self, space: &S) -> Result<usize, Halt> {
+        let space = space.words();
         let mut mover = space.mover();
         let mut compared = 0;
         for &axis in space.axes().unwrap_or_default() {
@@ -116,8 +117,8 @@ struct ListingFirst;
 impl Task for ListingFirst {
     type Output = (Listing, u64);
 
-    fn run<S: Space<Points = i64>>(&self, space: &S) -> Result<Self::Output, Halt> {
-        let space = space.as_words().unwrap();
+    fn run<S: CompiledSpace>(&self, space: &S) -> Result<Self::Output, Halt> {
+        let space = space.words();
         let axis = space.axes().unwrap()[0];
         let allowance = Allowance { steps: 1 << 21, may_be_irregular: false };
         let (row, _) = axis.locate(space.start_words());

@@ -1,0 +1,168 @@
+//! Every threshold by which a method is chosen or given up, in one value.
+//!
+//! No answer depends on any of them. The figures beside them are from the rows of `cargo bench` that they name.
+
+use super::work::Work;
+
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Tuning {
+    pub(crate) prices: Prices,
+    pub(crate) tables: TableTuning,
+    pub(crate) deep: DeepTuning,
+    /// How long a search is repeated without its promises. It covers some 20,000 positions.
+    pub(crate) promise_trial: Work,
+}
+
+/// What one step of each kind counts as.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Prices {
+    /// A move that compiled rules offer, with its look in a set of positions.
+    pub(crate) offered_move: Work,
+    /// A round of a loop in compiled rules.
+    pub(crate) loop_round: Work,
+    /// A position, apart from its moves, where it is numbered and queued: best first, from both ends, or listed.
+    pub(crate) stored_position: Work,
+    pub(crate) bfs_position: Work,
+    pub(crate) stage_position: Work,
+    pub(crate) memo_position: Work,
+    /// A cell of memo's array, which is filled whether or not a play comes to it.
+    pub(crate) memo_cell: Work,
+    /// A visit of IDA*, or an entry of a pattern database.
+    pub(crate) depth_first_visit: Work,
+    /// A step of running the rules on symbols, to list a row.
+    pub(crate) listing_step: Work,
+    /// A step of grounding the rules into actions.
+    pub(crate) grounding_step: Work,
+    /// Vector kernels apply one move to so many cells of a table for one unit.
+    pub(crate) cell_updates_per_unit: u64,
+}
+
+/// For the methods that visit positions which no best play needs: tables, `stages` and `memo`.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct TableTuning {
+    /// Such a method goes ahead at once if it expects no more work than this. The warm-up has already done a tenth of it.
+    pub(crate) small: Work,
+    /// Otherwise the later methods first get one part in so many of that work, in case few positions matter.
+    pub(crate) trial_share: u64,
+    /// After that it goes ahead until it expects so many times what it first said.
+    pub(crate) forecast_slack: u64,
+    /// Listing a shorter row takes longer than its positions would one by one.
+    pub(crate) shortest_row: i64,
+    /// Runs are tried before cells on a longer row.
+    pub(crate) long_row: i64,
+    /// Only cells count plays as they go, so up to this length they come first when a count is wanted.
+    pub(crate) longest_counted_row: i64,
+    /// Past so many cells, memo's array takes far more memory than a few stages do.
+    pub(crate) most_staged_cells: usize,
+    /// Memo's array is worth filling once one cell in so many has been reached by hash.
+    pub(crate) cells_per_hashed_position: usize,
+    /// Most games that have a cycle show it to `memo` within so many positions.
+    pub(crate) cycle_search: usize,
+}
+
+/// For the methods that take over from a search from the start.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct DeepTuning {
+    /// The search pauses here for its growth to be measured.
+    pub(crate) first_sample: Work,
+    /// It pauses here, at about 16,000 positions, and then at each fourfold, for the planner to look at it.
+    pub(crate) first_look: Work,
+    /// Its positions must grow at least as this power of the score. Meeting half way then saves a factor of 5,
+    /// which pays for the slower store.
+    pub(crate) least_growth_degree: f64,
+    /// Each look spends this on grounding the rules, and one part in `grounding_share` of the search's work.
+    pub(crate) least_grounding: Work,
+    pub(crate) grounding_share: u64,
+    /// What grounding gets once the search has given way to IDA*, to both ends, and to a full memory.
+    pub(crate) grounding_for_ida_star: Work,
+    pub(crate) grounding_for_both_ends: Work,
+    pub(crate) most_grounding: Work,
+    /// A method that may well be slower waits for this: about a million positions.
+    pub(crate) large_search: Work,
+    /// A trial of IDA* gets one part in so many of the search's work.
+    pub(crate) ida_star_share: u64,
+    /// What the search from both ends gets before more is spent on grounding.
+    pub(crate) both_ends_before_grounding: Work,
+    /// What it gets where pattern databases can be had. It is enough for 14 pancakes, and takes about 2 GB.
+    pub(crate) both_ends_before_patterns: Work,
+    /// IDA* gives way once it has come to the average position so often: in its trial, by the rules' own moves,
+    /// with pattern databases, and when all that stores positions has failed.
+    pub(crate) most_trial_visits: f64,
+    pub(crate) most_ida_star_visits: f64,
+    pub(crate) most_pattern_visits: f64,
+    pub(crate) most_last_visits: f64,
+}
+
+impl Tuning {
+    pub(crate) const SHIPPED: Tuning = Tuning {
+        prices: Prices {
+            offered_move: Work(8),
+            loop_round: Work(1),
+            stored_position: Work(100),
+            bfs_position: Work(40),
+            stage_position: Work(10),
+            memo_position: Work(20),
+            memo_cell: Work(5),
+            depth_first_visit: Work(25),
+            listing_step: Work(2),
+            grounding_step: Work(5),
+            cell_updates_per_unit: 6,
+        },
+        tables: TableTuning {
+            small: Work::micros(200),
+            trial_share: 10,
+            forecast_slack: 4,
+            shortest_row: 32,
+            long_row: 1 << 18,
+            longest_counted_row: 1 << 26,
+            most_staged_cells: 1 << 23,
+            cells_per_hashed_position: 256,
+            cycle_search: 512,
+        },
+        deep: DeepTuning {
+            first_sample: Work::micros(60),
+            first_look: Work::millis(2),
+            least_growth_degree: 3.5,
+            least_grounding: Work::micros(160),
+            grounding_share: 16,
+            grounding_for_ida_star: Work::millis(20),
+            grounding_for_both_ends: Work::millis(80),
+            most_grounding: Work::millis(670),
+            large_search: Work::millis(128),
+            ida_star_share: 8,
+            both_ends_before_grounding: Work::millis(70),
+            both_ends_before_patterns: Work::millis(10_000),
+            most_trial_visits: 3.0,
+            most_ida_star_visits: 12.0,
+            most_pattern_visits: 64.0,
+            most_last_visits: 500.0,
+        },
+        promise_trial: Work::millis(2),
+    };
+
+    /// For tests: tiny games take the paths that only large ones take under [`Tuning::SHIPPED`].
+    #[cfg(test)]
+    pub(crate) const TINY: Tuning = Tuning {
+        tables: TableTuning {
+            small: Work(200),
+            trial_share: 2,
+            shortest_row: 4,
+            long_row: 32,
+            longest_counted_row: 64,
+            most_staged_cells: 1 << 6,
+            cells_per_hashed_position: 4,
+            cycle_search: 2,
+            ..Tuning::SHIPPED.tables
+        },
+        deep: DeepTuning {
+            first_sample: Work(100),
+            first_look: Work(400),
+            least_growth_degree: 0.0,
+            least_grounding: Work::millis(10),
+            large_search: Work(6_400),
+            both_ends_before_patterns: Work(10_000),
+            ..Tuning::SHIPPED.deep
+        },
+        ..Tuning::SHIPPED
+    };
+}

@@ -1,0 +1,104 @@
+//! What the planner asks for, and what it hears back.
+
+use crate::base::listener::Obstacle;
+use crate::base::work::Work;
+use crate::engine::methods::Method;
+
+/// The next thing to try.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) struct Step {
+    pub(crate) job: Job,
+    /// Why it is tried. It must be true if the method answers.
+    pub(crate) reason: &'static str,
+    /// It is given up after this much work.
+    pub(crate) cap: Work,
+    /// A search from the start pauses once all attempts together have done this much. It can then go on.
+    pub(crate) pause_at: Work,
+    /// A method that can foresee its work reports that, and does not begin, if it is more than this.
+    pub(crate) most_foreseen: Work,
+    /// IDA* gives way once it has come to the average position this often.
+    pub(crate) most_visits: Option<f64>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Job {
+    Search(Method),
+    /// Runs the rules on symbols, to find the actions that the deep methods need.
+    Ground,
+}
+
+impl Step {
+    /// One with no bounds on its work.
+    pub(super) fn new(job: Job, reason: &'static str) -> Step {
+        let [cap, pause_at, most_foreseen] = [Work::UNLIMITED; 3];
+        Step { job, reason, cap, pause_at, most_foreseen, most_visits: None }
+    }
+
+    /// Whether it is a short look at the rules, through which a paused search keeps its positions.
+    pub(crate) fn is_brief(&self) -> bool {
+        self.job == Job::Ground || self.job == Job::Search(Method::IdaStar) && self.cap != Work::UNLIMITED
+    }
+}
+
+impl Job {
+    pub(super) fn name(self) -> &'static str {
+        match self {
+            Job::Search(method) => method.name(),
+            Job::Ground => "grounding",
+        }
+    }
+
+    pub(super) fn is_deep(self) -> bool {
+        matches!(self, Job::Ground | Job::Search(Method::BothEnds | Method::IdaStar | Method::Patterns))
+    }
+}
+
+/// A step that has been taken.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Attempt {
+    pub(super) step: Step,
+    pub(super) work: Work,
+    /// With those from before it was paused.
+    pub(super) positions: u64,
+    /// No play scores less.
+    pub(super) bound: Option<i64>,
+    /// Of a table that has reached a limit.
+    pub(super) cells: Option<u64>,
+    pub(super) end: End,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(super) enum End {
+    /// It has the answer, or has found an error in the rules.
+    Done,
+    Grounded(Findings),
+    Unfit(Obstacle),
+    /// It has reached [`Step::cap`].
+    OutOfWork,
+    /// It has reached [`Step::pause_at`].
+    Paused,
+    /// It foresees this much work, which is more than [`Step::most_foreseen`].
+    Foresees(Work),
+    OutOfMemory,
+    /// The whole search has reached its limit.
+    Stopped,
+}
+
+/// What grounding has shown of a game.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) struct Findings {
+    /// Why the game cannot be searched from its ends.
+    pub(crate) no_regression: Option<Obstacle>,
+    /// Why it has no pattern databases.
+    pub(crate) no_patterns: Option<Obstacle>,
+    /// Each move carries at most one token, so the bounds of disjoint patterns add up.
+    pub(crate) are_patterns_additive: bool,
+    /// The parity of the permutation allows no play.
+    pub(crate) has_no_play: bool,
+    /// Every move uses something up, so the positions thin out toward the end anyway.
+    pub(crate) is_one_way: bool,
+    /// The estimate is too high at some position where the game ends.
+    pub(crate) is_estimate_above_goal: bool,
+    /// More work may yet give pattern databases.
+    pub(crate) is_partial: bool,
+}
