@@ -126,14 +126,19 @@ impl Check {
             Some(path) => open_file(path)?,
             None => Reader::new("<stdin>", std::io::stdin())?,
         };
-        let jury = Jury::for_verdicts(puzzle.read(&mut input, &settings, budget)?, budget)?;
+        let cases = puzzle.read(&mut input, &settings, budget)?;
+        let output = contents(named(call.output));
+        let jury = match Jury::for_output(cases, output.as_deref().unwrap_or_default(), budget)? {
+            Ok(jury) => jury,
+            Err(verdict) => return Ok(verdict),
+        };
         if let Some(answer) = call.answer.map(|path| contents(Some(path))).transpose()?
             && !(call.allows_blank_answer() && is_blank(&answer))
             && let (Verdict::Wrong(why) | Verdict::Unreadable(why), _) = jury.judge(&answer, budget)?
         {
             return Err(Diagnostic::new(format!("the jury's answer is wrong: {why}")).into());
         }
-        Ok(match contents(named(call.output)) {
+        Ok(match output {
             Ok(output) => jury.judge(&output, budget)?.0,
             Err(missing) => Verdict::Unreadable(missing.cause()),
         })

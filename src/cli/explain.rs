@@ -41,11 +41,13 @@ impl Explain {
     pub(super) fn run(&self) -> Result<Status, Failure> {
         let budget = self.limits.budget();
         let (puzzle, _, case) = self.case.read_with_game(&budget)?;
-        let review = self.moves.as_ref().map(|moves| Review::new(&*case, moves, &budget)).transpose()?;
-        if let Some(illegal) = review.as_ref().and_then(|review| review.illegal.as_ref()) {
+        if let Some(moves) = &self.moves
+            && let Some(illegal) = Review::without_search(&*case, moves, &budget)?.illegal
+        {
             tell(Diagnostic::new(illegal).styled());
             return Ok(Status::No);
         }
+        let review = self.moves.as_ref().map(|moves| Review::new(&*case, moves, &budget)).transpose()?;
         let title = puzzle.title_of(&*case);
         let solution = Solution::new(&*case, &budget)?;
         let explanation =

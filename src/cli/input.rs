@@ -9,8 +9,8 @@ use std::path::{Path, PathBuf};
 use clap::Args;
 
 use super::output::named;
+use super::tell;
 use super::values::{from_one, method};
-use super::{listener, tell};
 use crate::base::budget::Budget;
 use crate::compile::RunOptions;
 use crate::engine::methods::Choice;
@@ -166,9 +166,6 @@ impl GameArgs {
             None => run_options,
         };
         let puzzle = catalogue::puzzle(&self.game, run_options)?;
-        if let Some(warning) = puzzle.warning() {
-            listener::warn(&warning);
-        }
         let settings = settings(&*puzzle, &self.set, &self.game)?;
         Ok((puzzle, settings))
     }

@@ -8,8 +8,9 @@ use serde_json::{Value, json};
 use super::input::CaseArgs;
 use super::limits::LimitArgs;
 use super::output::OutputArgs;
-use super::{Status, json, no_play, tell};
-use crate::puzzle::{Case, Failure, Review, Scoring};
+use super::{Status, json, no_play, report, tell};
+use crate::base::budget::Budget;
+use crate::puzzle::{Case, Failure, QUICK_SEARCH, Review, Scoring};
 use crate::text::{Diagnostic, printable};
 
 #[derive(Args)]
@@ -36,27 +37,78 @@ impl Replay {
         let budget = self.limits.budget();
         self.output.write(&self.case.sources(), |out: &mut dyn Write| {
             let case = self.case.read(&budget)?;
-            let review = Review::new(&*case, &self.moves, &budget)?;
-            if self.output.json {
-                let mut object = object(&review, &case.scoring());
-                let way_on = review.way_on.as_ref().filter(|(total, _)| !case.scoring().is_unbounded(total));
-                object["way_on"] = json::play(way_on.map(|(_, play)| play), &budget)?;
-                json::write(out, object)?;
-            } else {
-                table(out, &*case, &review)?;
-                for line in review.verdict(&case.scoring()) {
-                    writeln!(out, "{}", printable(&line))?;
+            let played = Review::without_search(&*case, &self.moves, &budget)?;
+            match Review::new(&*case, &self.moves, &budget.for_trial(QUICK_SEARCH)) {
+                Err(Failure::Stopped(..)) => self.report_before_search(out, &*case, &played, &budget),
+                review => {
+                    let review = review?;
+                    if !self.output.json {
+                        table(out, &*case, &review)?;
+                    }
+                    self.conclude(out, &*case, &review, &budget)
                 }
             }
-            out.flush()?;
-            if let Some(illegal) = &review.illegal {
-                tell(Diagnostic::new(illegal).styled());
-                return Ok(Status::No);
-            }
-            let is_answered = review.best.is_some() || self.output.json || case.format().otherwise.is_some();
-            Ok(if is_answered { Status::Done } else { no_play() })
         })
     }
+
+    /// For a search that is long: tells what is known without it, and makes it only if all moves are legal.
+    fn report_before_search(
+        &self,
+        out: &mut dyn Write,
+        case: &dyn Case,
+        played: &Review,
+        budget: &Budget,
+    ) -> Result<Status, Failure> {
+        if !self.output.json {
+            table(out, case, played)?;
+            writeln!(out, "{}", played.state(&case.scoring()))?;
+            out.flush()?;
+        }
+        let status = match &played.illegal {
+            Some(illegal) => refuse(illegal),
+            None => match Review::new(case, &self.moves, budget) {
+                Err(stopped @ Failure::Stopped(..)) => report(stopped),
+                review => return self.conclude(out, case, &review?, budget),
+            },
+        };
+        if self.output.json {
+            let mut object = object(played, &case.scoring());
+            object["searched"] = false.into();
+            json::write(out, object)?;
+        }
+        Ok(status)
+    }
+
+    /// Writes what follows the table.
+    fn conclude(
+        &self,
+        out: &mut dyn Write,
+        case: &dyn Case,
+        review: &Review,
+        budget: &Budget,
+    ) -> Result<Status, Failure> {
+        if self.output.json {
+            let mut object = object(review, &case.scoring());
+            let way_on = review.way_on.as_ref().filter(|(total, _)| !case.scoring().is_unbounded(total));
+            object["way_on"] = json::play(way_on.map(|(_, play)| play), budget)?;
+            json::write(out, object)?;
+        } else {
+            for line in review.verdict(&case.scoring()) {
+                writeln!(out, "{}", printable(&line))?;
+            }
+        }
+        out.flush()?;
+        if let Some(illegal) = &review.illegal {
+            return Ok(refuse(illegal));
+        }
+        let is_answered = review.best.is_some() || self.output.json || case.format().otherwise.is_some();
+        Ok(if is_answered { Status::Done } else { no_play() })
+    }
+}
+
+fn refuse(illegal: &str) -> Status {
+    tell(Diagnostic::new(illegal).styled());
+    Status::No
 }
 
 fn table(out: &mut dyn Write, case: &dyn Case, review: &Review) -> std::io::Result<()> {

@@ -117,6 +117,11 @@ impl Solve {
             }
             Ok(found) => found,
         };
+        if found.is_none()
+            && let Some(note) = format.note(budget)?
+        {
+            super::tell(format_args!("note: {}", crate::text::printable(&note)));
+        }
 
         if self.output.json {
             let mut object = json::best(&case.scoring(), found.as_ref().map(|found| &found.best));

@@ -44,10 +44,23 @@ pub fn checker(bytes: &[u8]) {
     if right.iter().any(|answer| answer.split_whitespace().eq(output.split_whitespace())) {
         assert!(is_accepted, "{output:?} is rejected");
     } else if is_accepted {
-        // Moves that our answer joins may stand apart.
-        let solid = |text: &str| text.split_whitespace().collect::<String>();
-        assert!(right.iter().any(|answer| solid(answer) == solid(&output)), "{output:?} passes for {ours:?}");
+        let expanded =
+            jury.single().and_then(|case| case.format().without_runs(&output).ok()).unwrap_or_default();
+        let is_right = |answer: &String| is_spread(&output, answer) || is_spread(&expanded, answer);
+        assert!(right.iter().any(is_right), "{output:?} passes for {ours:?}");
     }
+}
+
+/// Whether `output` is `answer` with more space. Moves that an answer joins may stand apart, but no others may touch.
+fn is_spread(output: &str, answer: &str) -> bool {
+    let mut tokens = output.split_whitespace();
+    for mut word in answer.split_whitespace() {
+        while !word.is_empty() {
+            let Some(rest) = tokens.next().and_then(|token| word.strip_prefix(token)) else { return false };
+            word = rest;
+        }
+    }
+    tokens.next().is_none()
 }
 
 fn set(puzzle: &dyn Puzzle, seed: u8) -> Result<Problem, Failure> {

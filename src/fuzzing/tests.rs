@@ -10,6 +10,7 @@ use crate::base::random::Random;
 use crate::compile::NATIVE_CALLS;
 use crate::games::catalogue;
 use crate::input::{self, Scale, Settings, draw_case};
+use crate::text::Reader;
 
 /// Runs `check`, and says whether it compared anything. It does not if it cannot use `bytes`.
 fn compares(check: fn(&[u8]), bytes: &[u8]) -> bool {
@@ -125,6 +126,32 @@ fn reading_many_lines_at_once_gives_the_same_as_one_by_one() {
         text.splice(at..at, noise(&mut random, 1));
         assert!(compares(reader, &[b"flights\n".to_vec(), text].concat()));
     }
+}
+
+#[test]
+fn the_reader_agrees_with_its_twin_on_lists_that_brackets_end() {
+    let rules = "input a[1..*]: 0..999, g[1..*][1..2]: 0..999, k: 0..999  goal true  minimize moves";
+    let puzzle = crate::games::rules::load("rules", rules.as_bytes(), Default::default()).unwrap();
+    let (schema, settings, budget) = (puzzle.schema(), Settings::default(), Budget::default());
+    let mut random = Rng::with_seed(1);
+    let mut accepted = 0;
+    for seed in 0..3000 {
+        let drawn = draw_case(schema, &settings, Scale::within(12), &mut Random::new(seed), &budget).unwrap();
+        let comma = *random.choice(&[",", ", ", " ", "\u{a0}", "\u{2009}", ",\n"]).unwrap();
+        let mut text = input::write(schema, &[drawn]).replace(',', comma).into_bytes();
+        for _ in 0..random.usize(..3) {
+            let at = random.usize(..text.len());
+            text.splice(at..at + random.usize(..2), [*random.choice(b" \n,00[]").unwrap()]);
+        }
+        let expected = input::read_plainly(schema, &text).map(|cases| input::write(schema, &cases));
+        for reader in [Reader::new("", &text[..]), Reader::plain("", &text)] {
+            let found = input::read(schema, &mut reader.unwrap(), &settings, &budget);
+            let found = found.ok().map(|cases| input::write(schema, &cases));
+            assert_eq!(found, expected, "{:?}", String::from_utf8_lossy(&text));
+        }
+        accepted += usize::from(expected.is_some());
+    }
+    assert!((1000..2700).contains(&accepted), "{accepted}");
 }
 
 #[test]

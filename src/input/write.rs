@@ -1,4 +1,5 @@
-//! Lays values out as a judge would: one `input` to a line, and a grid a row to a line.
+//! Lays values out as a judge would: one `input` to a line, and a grid a row to a line. An array that
+//! only a bracket can end is written as JSON, as LeetCode does.
 
 use std::fmt::Write;
 use std::ops::Range;
@@ -26,11 +27,24 @@ pub(crate) fn write(schema: &Schema, cases: &[Values]) -> String {
 pub(super) fn write_case(schema: &Schema, values: &Values, text: &mut String) {
     for item in &schema.items {
         match item {
-            Item::Line(fields) => line(fields, values, None, text),
+            Item::Line(fields) => line(schema, fields, values, None, text),
+            Item::Lines(lines) if schema.are_bracketed(lines) => {
+                let rows = values.0[lines.fields[0].slot].axes[0].len;
+                let record = |row| {
+                    let own = |field| items(schema, field, values, cells_of_row(field, values, row, rows));
+                    let items: Vec<_> = lines.fields.iter().flat_map(own).collect();
+                    match &lines.fields[..] {
+                        [only] if only.is_one_token() => items.concat(),
+                        _ => list(schema, &items),
+                    }
+                };
+                *text += &list(schema, &(0..rows).map(record).collect::<Vec<_>>());
+                text.push('\n');
+            }
             Item::Lines(lines) => {
                 let rows = values.0[lines.fields[0].slot].axes[0].len;
                 for row in 0..rows {
-                    line(&lines.fields, values, Some((row, rows)), text);
+                    line(schema, &lines.fields, values, Some((row, rows)), text);
                 }
             }
             Item::Assume(_) | Item::Graph(_) | Item::Define(_) => {}
@@ -39,14 +53,23 @@ pub(super) fn write_case(schema: &Schema, values: &Values, text: &mut String) {
 }
 
 /// `row` says which of how many lines of an `input for` this is.
-fn line(fields: &[Field], values: &Values, row: Option<(usize, usize)>, text: &mut String) {
+fn line(schema: &Schema, fields: &[Field], values: &Values, row: Option<(usize, usize)>, text: &mut String) {
     let mut is_open = false;
     let mut is_empty_list = true;
     for field in fields {
         let array = &values.0[field.slot];
         let (row, rows) = row.unwrap_or((0, 1));
-        let size = array.cells.len() / rows;
-        let own = array.ragged.as_ref().map_or(row * size..(row + 1) * size, |ragged| ragged.cells_of(row));
+        let own = cells_of_row(field, values, row, rows);
+        if schema.is_bracketed(field) {
+            let mut items = items(schema, field, values, own);
+            if let [_, columns] = array.axes[..] {
+                items = items.chunks(columns.len.max(1)).map(|row| list(schema, row)).collect();
+            }
+            text.extend(is_open.then_some(' '));
+            *text += &list(schema, &items);
+            is_open = true;
+            continue;
+        }
         let width = if field.extents.len() > 1 && !field.layout.is_flat {
             array.axes.last().map_or(1, |axis| axis.len)
         } else {
@@ -67,6 +90,30 @@ fn line(fields: &[Field], values: &Values, row: Option<(usize, usize)>, text: &m
     if is_open || is_empty_list {
         text.push('\n');
     }
+}
+
+/// Where the cells lie that `field` has on one of `rows` lines.
+fn cells_of_row(field: &Field, values: &Values, row: usize, rows: usize) -> Range<usize> {
+    let array = &values.0[field.slot];
+    let size = array.cells.len() / rows;
+    array.ragged.as_ref().map_or(row * size..(row + 1) * size, |ragged| ragged.cells_of(row))
+}
+
+/// Some cells as the items of a list: numbers, quoted characters, or one quoted word.
+fn items(schema: &Schema, field: &Field, values: &Values, range: Range<usize>) -> Vec<String> {
+    let cells = range.map(|at| values.0[field.slot].cells.get(at));
+    let quote = if schema.may_hold('"') { "" } else { "\"" };
+    if field.domain.is_numbers() {
+        cells.map(|cell| cell.to_string()).collect()
+    } else if field.word.is_some() {
+        vec![format!("{quote}{}{quote}", cells.map(character).collect::<String>())]
+    } else {
+        cells.map(|cell| format!("{quote}{}{quote}", character(cell))).collect()
+    }
+}
+
+fn list(schema: &Schema, items: &[String]) -> String {
+    format!("[{}]", items.join(if schema.may_hold(',') { " " } else { "," }))
 }
 
 fn cells(field: &Field, cells: &Cells, range: Range<usize>, text: &mut String) {

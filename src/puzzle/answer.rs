@@ -1,5 +1,6 @@
 //! The answer as a game's judge wants it.
 
+use std::borrow::Cow;
 use std::io::Write;
 use std::sync::Arc;
 
@@ -7,17 +8,24 @@ use super::{Failure, Outcome, Want};
 use crate::base::budget::Budget;
 use crate::base::tally::Counting;
 use crate::engine::plays::Facts;
+use crate::text::{Diagnostic, MOST_REPEATED, TooLong, expand_runs};
 
 /// Text with holes.
 #[derive(Clone)]
 pub(crate) struct Format {
     pub(crate) pieces: Vec<Piece>,
+    /// Stands in place of `pieces` if a `{play}` lies within a branch.
+    pub(crate) branching: Option<Branching>,
     /// What stands between the moves of a play.
     pub(crate) joint: String,
     /// The answer when no play ends the game.
     pub(crate) otherwise: Option<Vec<Piece>>,
     /// The answer when the game is unbounded.
     pub(crate) unbounded: Option<Vec<Piece>>,
+    /// A remark for the user, beside the answer, when no play ends the game.
+    pub(crate) note: Option<Vec<Piece>>,
+    /// The labels, each of one character, if someone's play may give them in runs such as `3r`.
+    pub(crate) run_labels: Option<String>,
     /// How the holes need the count, if they do.
     pub(crate) counting: Option<Counting>,
     /// They need the fewest or the most moves of a best play.
@@ -36,11 +44,41 @@ pub(crate) enum Piece {
     /// Text that is worked out from the facts.
     Hole {
         reads_length: bool,
-        fill: Arc<Fill>,
+        /// It reads nothing that a search finds.
+        is_constant: bool,
+        fill: Arc<Fill<String>>,
     },
 }
 
-pub(crate) type Fill = dyn Fn(&Facts, &Budget) -> Result<String, Failure> + Send + Sync;
+/// An answer whose facts decide how often it shows the play.
+#[derive(Clone)]
+pub(crate) struct Branching {
+    pub(crate) most_plays: usize,
+    pub(crate) reads_length: bool,
+    /// Gives the texts before, between and after the plays.
+    pub(crate) texts: Arc<Fill<Vec<String>>>,
+}
+
+pub(crate) type Fill<T> = dyn Fn(&Facts, &Budget) -> Result<T, Failure> + Send + Sync;
+
+impl Branching {
+    /// The template that shows the play so often. For a length with which the answer shows it more or less often,
+    /// its holes have no text.
+    pub(crate) fn showing(&self, plays: usize) -> Vec<Piece> {
+        between_plays((0..=plays).map(|index| {
+            let texts = Arc::clone(&self.texts);
+            let fill = move |facts: &Facts, budget: &Budget| match texts(facts, budget)? {
+                mut texts if texts.len() == plays + 1 => Ok(texts.swap_remove(index)),
+                _ => Err(Diagnostic::new("the answer takes another branch").into()),
+            };
+            Piece::Hole { reads_length: true, is_constant: false, fill: Arc::new(fill) }
+        }))
+    }
+}
+
+fn between_plays(texts: impl Iterator<Item = Piece>) -> Vec<Piece> {
+    texts.flat_map(|text| [Piece::Play, text]).skip(1).collect()
+}
 
 impl Facts {
     /// Where no play ends the game, or nothing was counted, the count is 0.
@@ -81,7 +119,10 @@ impl Format {
         let counting = pieces.iter().any(|piece| matches!(piece, Piece::Count)).then_some(Counting::Exact);
         Format {
             pieces,
+            branching: None,
             joint: joint.to_owned(),
+            note: None,
+            run_labels: None,
             otherwise: None,
             unbounded: None,
             counting,
@@ -91,16 +132,43 @@ impl Format {
     }
 
     pub(crate) fn has_play(&self) -> bool {
-        self.pieces.iter().any(Piece::is_play)
+        self.branching.is_some() || self.pieces.iter().any(Piece::is_play)
     }
 
     pub(crate) fn reads_length(&self) -> bool {
-        self.pieces.iter().any(Piece::reads_length)
+        self.branching.as_ref().is_some_and(|branching| branching.reads_length)
+            || self.pieces.iter().any(Piece::reads_length)
     }
 
-    /// The template for a game that some play ends, or for one that none does.
-    pub(crate) fn pieces_for(&self, is_solvable: bool) -> &[Piece] {
-        if is_solvable { &self.pieces } else { self.otherwise.as_deref().unwrap_or_default() }
+    /// The template for a best play with these facts, or without them for a game that no play ends.
+    pub(crate) fn pieces_for(
+        &self,
+        facts: Option<&Facts>,
+        budget: &Budget,
+    ) -> Result<Cow<'_, [Piece]>, Failure> {
+        Ok(match (facts, &self.branching) {
+            (None, _) => self.otherwise.as_deref().unwrap_or_default().into(),
+            (Some(_), None) => self.pieces[..].into(),
+            (Some(facts), Some(branching)) => {
+                between_plays((branching.texts)(facts, budget)?.into_iter().map(Piece::Text)).into()
+            }
+        })
+    }
+
+    /// The remark for a game that no play ends.
+    pub(crate) fn note(&self, budget: &Budget) -> Result<Option<String>, Failure> {
+        self.note.as_deref().map(|pieces| text_without_play(pieces, budget)).transpose()
+    }
+
+    /// Someone's text with its runs written out, if this game's plays may have runs.
+    pub(crate) fn without_runs<'t>(&self, text: &'t str) -> Result<Cow<'t, str>, Diagnostic> {
+        let Some(labels) = &self.run_labels else { return Ok(text.into()) };
+        match expand_runs(text, |mark| labels.contains(mark)) {
+            Ok(expanded) => Ok(expanded.into()),
+            Err(TooLong) => {
+                Err(Diagnostic::new(format!("the runs make over {MOST_REPEATED} moves, which is the limit")))
+            }
+        }
     }
 
     /// If the game has an answer for `failure`: a format that gives it where there is no outcome.
@@ -125,9 +193,9 @@ impl Format {
         outcome: Option<&Outcome>,
         budget: &Budget,
     ) -> Result<(), Failure> {
-        let pieces = self.pieces_for(outcome.is_some());
         // A hole can fail, and must do so before half an answer is out.
         let facts = Facts::of(outcome);
+        let pieces = self.pieces_for(outcome.map(|_| &facts), budget)?;
         let texts = pieces.iter().map(|piece| piece.text(&facts, budget)).collect::<Result<Vec<_>, _>>()?;
         let mut needs_break = false;
         for (piece, text) in pieces.iter().zip(texts) {
@@ -147,4 +215,9 @@ impl Format {
         }
         Ok(if needs_break { writeln!(out) } else { Ok(()) }?)
     }
+}
+
+/// The text of a template for a game that has no best play.
+pub(crate) fn text_without_play(pieces: &[Piece], budget: &Budget) -> Result<String, Failure> {
+    pieces.iter().map(|piece| piece.text(&Facts::of(None), budget)).collect()
 }

@@ -25,7 +25,7 @@ use std::hash::Hasher;
 
 use dashu_int::IBig;
 
-pub(crate) use answer::{Format, Piece};
+pub(crate) use answer::{Branching, Format, Piece, text_without_play};
 pub(crate) use answers::Answers;
 pub(crate) use direction::Direction;
 pub(crate) use failure::{Failure, INFINITELY_MANY};
@@ -37,7 +37,7 @@ pub(crate) use playing::{Playable, Position, Step, StepRef, Walker};
 pub(crate) use position_map::PositionMap;
 pub(crate) use promise::{Promise, beaten};
 pub(crate) use restart::restart;
-pub(crate) use review::Review;
+pub(crate) use review::{QUICK_SEARCH, Review};
 pub(crate) use scoring::{MovePoints, Scoring};
 pub(crate) use session::Session;
 pub(crate) use solving::{Outcome, Solvable, Solved, Want};
@@ -59,11 +59,6 @@ pub(crate) trait Puzzle: Send + Sync {
 
     /// What to type, in a line, for someone at a terminal. `None` if the game reads nothing.
     fn input_hint(&self) -> Option<String>;
-
-    /// What is valid in its rules but hardly meant, in one line.
-    fn warning(&self) -> Option<String> {
-        None
-    }
 
     /// `None` for a game that is built in.
     fn rules_text(&self) -> Option<&str> {

@@ -5,6 +5,7 @@ use std::collections::{BTreeMap, HashMap};
 use super::{Case, Failure, Position, Step};
 use crate::base::budget::Budget;
 use crate::engine::plays::Score;
+use crate::text::visible;
 
 /// One way to read the text up to some place.
 pub(crate) struct Reading {
@@ -33,8 +34,9 @@ impl Readings {
         moves: &str,
         budget: &Budget,
     ) -> Result<(Readings, String), Failure> {
-        let text = spaced(moves);
-        let joint = case.format().joint;
+        let format = case.format();
+        let text = spaced(&format.without_runs(moves)?);
+        let joint = format.joint;
         let after = |at, label: &str| after_label(&text, at, label, joint.trim(), joint.is_empty());
         Ok((Readings::new(case, start, after, budget)?, text))
     }
@@ -139,7 +141,7 @@ pub(crate) fn illegal_move(
     legal: Option<&[Step]>,
 ) -> String {
     const LISTED: usize = 12;
-    let word: String = word.chars().take(40).collect();
+    let word = visible(&word.chars().take(40).collect::<String>());
     let Some(legal) = legal else {
         return format!("move {number}, `{word}`, comes after the end of the game");
     };

@@ -5,6 +5,9 @@ use super::{Case, Failure, Play, Position, Scoring, Solved, Step, Want};
 use crate::base::budget::Budget;
 use crate::engine::plays::Score;
 
+/// The positions that a search may visit before the user is told what is known without it.
+pub(crate) const QUICK_SEARCH: u64 = 200_000;
+
 pub(crate) struct Review {
     /// The legal moves that were given.
     pub(crate) steps: Vec<Step>,
@@ -51,21 +54,8 @@ impl Review {
             }
         }
         let (index, way_on) = chosen.unwrap_or((0, None));
-        let unread = text[readings.all[index].at..].split(' ').next().filter(|word| !word.is_empty());
-        let steps = readings.steps(index);
-        let mut scores = vec![scoring.start()];
-        for (made, step) in steps.iter().enumerate() {
-            scores.push(scoring.after(&scores[made], step.points));
-        }
-        let mut review = Review {
-            steps,
-            scores,
-            is_finished: readings.all[index].is_over,
-            illegal: unread.map(|word| readings.refusal(case, index, word, budget)).transpose()?,
-            best,
-            mistake: None,
-            way_on,
-        };
+        let mut review =
+            Review { best, way_on, ..Review::of_reading(case, &readings, index, &text, budget)? };
         if let Some((best, (total, _))) = review.best.as_ref().zip(review.way_on.as_ref())
             && scoring.prefers(total, best)
         {
@@ -75,23 +65,71 @@ impl Review {
         Ok(review)
     }
 
+    /// What needs no search: the legal moves, their score, and why the next is illegal. It has no `best`, no `mistake`
+    /// and no `way_on`.
+    pub(crate) fn without_search(case: &dyn Case, moves: &str, budget: &Budget) -> Result<Review, Failure> {
+        let (readings, text) = Readings::of_text(case, case.start(), moves, budget)?;
+        let scoring = case.scoring();
+        let chosen = readings.furthest().into_iter().reduce(|chosen, index| {
+            let [known, this] = [chosen, index].map(|index| &readings.all[index]);
+            let is_better = match this.is_over == known.is_over {
+                true => scoring.prefers(&this.score, &known.score),
+                false => this.is_over,
+            };
+            if is_better { index } else { chosen }
+        });
+        Review::of_reading(case, &readings, chosen.unwrap_or(0), &text, budget)
+    }
+
+    fn of_reading(
+        case: &dyn Case,
+        readings: &Readings,
+        index: usize,
+        text: &str,
+        budget: &Budget,
+    ) -> Result<Review, Failure> {
+        let scoring = case.scoring();
+        let unread = text[readings.all[index].at..].split(' ').next().filter(|word| !word.is_empty());
+        let steps = readings.steps(index);
+        let mut scores = vec![scoring.start()];
+        for (made, step) in steps.iter().enumerate() {
+            scores.push(scoring.after(&scores[made], step.points));
+        }
+        Ok(Review {
+            steps,
+            scores,
+            is_finished: readings.all[index].is_over,
+            illegal: unread.map(|word| readings.refusal(case, index, word, budget)).transpose()?,
+            best: None,
+            mistake: None,
+            way_on: None,
+        })
+    }
+
+    /// Whether the moves finish the game, and their score.
+    pub(crate) fn state(&self, scoring: &Scoring) -> String {
+        match (scoring.is_nominal(), self.is_finished) {
+            (true, true) => "finished".to_owned(),
+            (true, false) => "not finished".to_owned(),
+            (false, true) => format!("finished with {}", scoring.in_words(self.score())),
+            (false, false) => format!("not finished, with {}", scoring.in_words(self.score())),
+        }
+    }
+
     pub(crate) fn score(&self) -> &Score {
         &self.scores[self.steps.len()]
     }
 
     /// What the moves come to, in a few lines.
     pub(crate) fn verdict(&self, scoring: &Scoring) -> Vec<String> {
-        let state = if self.is_finished { "finished with" } else { "not finished, with" };
+        let state = self.state(scoring);
         let best = match &self.best {
             Some(best) if self.is_finished && best == self.score() => "that is the best".to_owned(),
             Some(best) => format!("the best is {}", scoring.bare(best)),
             None => "no play ends the game".to_owned(),
         };
-        let mut lines = vec![match (scoring.is_nominal(), &self.best) {
-            (false, _) => format!("{state} {}; {best}", scoring.in_words(self.score())),
-            (true, None) => format!("not finished; {best}"),
-            (true, Some(_)) => if self.is_finished { "finished" } else { "not finished" }.to_owned(),
-        }];
+        let is_all_said = scoring.is_nominal() && self.best.is_some();
+        let mut lines = vec![if is_all_said { state } else { format!("{state}; {best}") }];
         if let Some(Mistake { index, left, instead }) = &self.mistake {
             let left = left.as_ref().map_or("the game cannot be finished".into(), |left| {
                 format!("the best is {}", scoring.bare(left))

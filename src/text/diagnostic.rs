@@ -5,7 +5,7 @@ use std::ops::Range;
 
 use annotate_snippets::{AnnotationKind, Group, Level, Renderer, Snippet};
 
-use super::wording::printable;
+use super::wording::{printable, visible};
 
 /// The most bytes of a line that are shown on each side of the place.
 pub(super) const CONTEXT: usize = 48;
@@ -60,14 +60,14 @@ impl Excerpt {
 
 impl Diagnostic {
     pub(crate) fn new(message: impl AsRef<str>) -> Diagnostic {
-        let message = printable(message.as_ref());
+        let message = visible(message.as_ref());
         Diagnostic(Box::new(Message { message, excerpt: None, label: String::new(), notes: Vec::new() }))
     }
 
     /// Adds the place, and the words under its caret.
     pub(crate) fn at(mut self, excerpt: Excerpt, label: impl AsRef<str>) -> Diagnostic {
         self.0.excerpt = Some(excerpt);
-        self.0.label = printable(label.as_ref());
+        self.0.label = visible(label.as_ref());
         self
     }
 
@@ -101,12 +101,12 @@ impl Diagnostic {
     }
 
     pub(crate) fn note(mut self, note: impl AsRef<str>) -> Diagnostic {
-        self.0.notes.push(("note", printable(note.as_ref())));
+        self.0.notes.push(("note", visible(note.as_ref())));
         self
     }
 
     pub(crate) fn help(mut self, help: impl AsRef<str>) -> Diagnostic {
-        self.0.notes.push(("help", printable(help.as_ref())));
+        self.0.notes.push(("help", visible(help.as_ref())));
         self
     }
 

@@ -23,11 +23,10 @@ impl Reader<'_> {
         if self.pass_line_break()? {
             return Ok(Glyph::LineBreak);
         }
-        let bytes = self.peek(4)?;
-        if bytes.is_empty() {
+        if self.peek(4)?.is_empty() || self.is_at_fence() {
             return Ok(Glyph::End);
         }
-        let (found, width) = character(bytes);
+        let (found, width) = character(self.unread());
         self.pass_character(width);
         Ok(match found {
             '\t' => Glyph::Tab,
@@ -48,7 +47,7 @@ impl Reader<'_> {
     }
 
     pub(crate) fn is_at_line_end(&mut self) -> Result<bool, Diagnostic> {
-        self.peek(3).map(|bytes| bytes.is_empty() || line_break(bytes) > 0)
+        Ok(self.peek(3)?.is_empty() || line_break(self.unread()) > 0 || self.is_at_fence())
     }
 
     /// For a message: how many characters are left on this line, if they are few.

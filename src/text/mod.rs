@@ -11,6 +11,7 @@ mod place;
 mod plain;
 mod reader;
 mod rows;
+mod runs;
 mod separators;
 #[cfg(test)]
 mod tests;
@@ -23,4 +24,5 @@ pub(crate) use glyphs::{Glyph, is_space, read_text};
 pub(crate) use place::Place;
 pub(crate) use reader::{Reader, unreadable};
 pub(crate) use rows::{Rows, transposed_rows};
-pub(crate) use wording::{abridged, plural, printable, suggestion};
+pub(crate) use runs::{MOST_REPEATED, TooLong, expand_runs};
+pub(crate) use wording::{abridged, plural, printable, quoted_character, suggestion, visible};

@@ -18,6 +18,8 @@ pub(super) struct Nesting {
     pub(super) ended: usize,
     /// The line on which the outermost of the open inner lists began.
     pub(super) inner_line: usize,
+    /// The level of the list whose end counts as the end of the input, if there is one.
+    pub(super) fence: Option<usize>,
 }
 
 impl Nesting {
@@ -54,6 +56,12 @@ impl Nesting {
 
     pub(super) fn closes(&self, byte: u8) -> bool {
         self.open.last().is_some_and(|&(closer, _)| closer == byte)
+    }
+
+    /// Whether `byte` closes the list whose end counts as the end of the input.
+    #[inline]
+    pub(super) fn is_fence(&self, byte: u8) -> bool {
+        self.fence == Some(self.open.len()) && self.closes(byte)
     }
 
     pub(super) fn open(&mut self, closer: u8, place: Place) {

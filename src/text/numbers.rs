@@ -9,7 +9,7 @@ use super::diagnostic::Diagnostic;
 use super::digits::leading_digits;
 use super::place::Place;
 use super::reader::Reader;
-use super::separators::{character, ends_word};
+use super::separators::{character, ends_word, group_separator};
 
 /// No number of 64 bits needs more bytes, even with some leading zeros.
 pub(super) const LONGEST_WORD: usize = 100;
@@ -88,11 +88,11 @@ impl Reader<'_> {
         self.word.len()
     }
 
-    /// Adds to a message about too many numbers that a comma may have made them.
+    /// Adds to a message about too many numbers that a thousands separator may have made them.
     pub(super) fn blame_comma(&self, error: Diagnostic) -> Diagnostic {
-        let Some(Place { line, column, .. }) = self.grouped else { return error };
+        let Some((Place { line, column, .. }, separator)) = self.grouped else { return error };
         error.help(format!(
-            "the comma at line {line}, column {} separates two numbers; if it is a thousands separator, remove it",
+            "the {separator} at line {line}, column {} separates two numbers; if it is a thousands separator, remove it",
             column - 1
         ))
     }
@@ -121,23 +121,29 @@ impl Reader<'_> {
     /// The message for an input that ends at `last`, too soon.
     pub(crate) fn missing(&self, last: Place, what: &dyn Display, expected: &dyn Display) -> Diagnostic {
         let (place, state) = if self.is_blank { (Place::START, "is empty") } else { (last, "ends too soon") };
-        self.error(place, format!("the input {state}: {what} is missing"), expected.to_string())
+        let whole = if self.is_at_fence() { "list" } else { "input" };
+        self.error(place, format!("the {whole} {state}: {what} is missing"), expected.to_string())
     }
 
     /// Reads the word at the cursor, and returns its place.
     pub(super) fn next_word(&mut self, longest: usize) -> Result<Place, Diagnostic> {
         let place = self.place();
-        let after_comma = self.behind(1) == b",";
-        let after_digit = matches!(self.behind(2), [b'0'..=b'9', _]);
+        let separator = group_separator(self.behind(4));
         self.word(longest)?;
-        if after_comma && self.word.len() == 3 && self.word.iter().all(u8::is_ascii_digit) {
+        if let Some((separator, follows_digit)) = separator
+            && self.word.len() == 3
+            && self.word.iter().all(u8::is_ascii_digit)
+        {
             if self.word[0] == b'0' {
-                let message = format!("`,{}` looks like a thousands separator", self.shown());
-                let error = self.error(place, message, "a number without commas was expected");
-                return Err(error.help("a comma separates two numbers; write 100000, not 100,000"));
+                let message =
+                    format!("the {separator} before `{}` looks like a thousands separator", self.shown());
+                let error = self.error(place, message, format!("a number without {separator}s was expected"));
+                return Err(
+                    error.help(format!("a {separator} separates two numbers; write 100000 without one"))
+                );
             }
-            if after_digit {
-                self.grouped.get_or_insert(place);
+            if follows_digit {
+                self.grouped.get_or_insert((place, separator));
             }
         }
         Ok(place)

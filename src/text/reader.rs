@@ -34,8 +34,8 @@ pub(crate) struct Reader<'a> {
     pub(super) margin: usize,
     /// The word that [`Reader::word`] read last.
     pub(super) word: Vec<u8>,
-    /// The first place where a comma may have been meant to group thousands.
-    pub(super) grouped: Option<Place>,
+    /// The first place where a separator may have been meant to group thousands, and the separator's name.
+    pub(super) grouped: Option<(Place, &'static str)>,
     /// What would explain it if something were left over.
     pub(super) surplus_help: Option<String>,
     pub(super) nesting: Nesting,

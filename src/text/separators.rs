@@ -43,3 +43,17 @@ pub(super) fn blank(bytes: &[u8]) -> usize {
         },
     }
 }
+
+/// If `before` ends in a separator that is also used to group thousands: its name, and whether it follows a digit.
+/// A space counts only after a digit, since web pages indent with it too.
+pub(super) fn group_separator(before: &[u8]) -> Option<(&'static str, bool)> {
+    match before {
+        [.., b'0'..=b'9', b','] => Some(("comma", true)),
+        [.., b','] => Some(("comma", false)),
+        // U+00A0, in UTF-8 and in Windows-1252.
+        [.., b'0'..=b'9', 0xc2, 0xa0] | [.., b'0'..=b'9', 0xa0] => Some(("no-break space", true)),
+        // U+2006 to U+200A, and U+202F.
+        [.., b'0'..=b'9', 0xe2, 0x80, 0x86..=0x8a | 0xaf] => Some(("thin space", true)),
+        _ => None,
+    }
+}

@@ -1,6 +1,7 @@
 //! Cuts the text into words, and passes over what lies between them.
 
 use super::diagnostic::Diagnostic;
+use super::place::Place;
 use super::reader::{LOOK_AHEAD, Reader};
 use super::separators::{blank, character, line_break};
 
@@ -21,7 +22,7 @@ impl Reader<'_> {
         loop {
             match blank(self.peek(3)?) {
                 0 if self.pass_line_break()? || self.pass_wrapper()? => {}
-                0 if !self.unread().is_empty() => return Ok(true),
+                0 if !self.unread().is_empty() => return Ok(!self.is_at_fence()),
                 0 => {
                     self.is_blank |= from_start;
                     return self.must_be_closed().map(|()| false);
@@ -39,10 +40,15 @@ impl Reader<'_> {
     pub(crate) fn is_at_end(&mut self) -> Result<bool, Diagnostic> {
         let before = self.place();
         let more = self.skip(true)?;
+        self.note_margin(before);
+        Ok(!more)
+    }
+
+    /// Follows a look ahead that has passed over the blanks since `before`.
+    pub(super) fn note_margin(&mut self, before: Place) {
         if before.is_line_start() || before.line != self.place().line {
             self.margin = self.place().offset;
         }
-        Ok(!more)
     }
 
     /// If nothing on this line has been read, the blanks of it that a look ahead has passed over.

@@ -2,6 +2,8 @@
 
 use std::fmt::Display;
 
+use unicode_width::UnicodeWidthChar;
+
 /// `1 cell`, `2 cells`.
 pub(crate) fn plural(number: impl Display, noun: &str) -> String {
     let number = number.to_string();
@@ -29,6 +31,43 @@ pub(crate) fn printable(text: &str) -> String {
         _ => character,
     };
     text.chars().map(visible).collect()
+}
+
+/// `text` with the code point in place of each character that cannot be seen: `5<U+200B>`. Spaces, tabs and line
+/// breaks stay.
+pub(crate) fn visible(text: &str) -> String {
+    let mut shown = String::new();
+    for character in text.chars() {
+        if is_invisible(character) && !matches!(character, '\n' | '\t') {
+            shown += &format!("<U+{:04X}>", u32::from(character));
+        } else {
+            shown.push(character);
+        }
+    }
+    shown
+}
+
+/// `'x'`, or `U+200B` for a character that cannot be seen by itself.
+pub(crate) fn quoted_character(character: char) -> String {
+    if is_invisible(character) || character.width() == Some(0) {
+        format!("U+{:04X}", u32::from(character))
+    } else {
+        format!("'{character}'")
+    }
+}
+
+/// Whether it shows as nothing, or passes for a plain space.
+fn is_invisible(character: char) -> bool {
+    if character.is_ascii() {
+        return character.is_ascii_control();
+    }
+    // Variation selectors, fillers and the blank of Braille count as printable, but have no shape.
+    let is_blank = matches!(
+        character,
+        '\u{34f}' | '\u{115f}' | '\u{1160}' | '\u{2800}' | '\u{3164}' | '\u{fe00}'..='\u{fe0f}' | '\u{ffa0}'
+    );
+    // After a letter, Rust escapes controls, format characters and odd spaces, but no accents.
+    is_blank || format!("a{character}").escape_debug().count() > 2
 }
 
 /// The name that `typed` most likely stands for, if any is close.

@@ -34,6 +34,48 @@ impl Reader<'_> {
         self.nesting.depth > 1
     }
 
+    /// Passes over blanks and the ends of quotes and lists, and says whether a list begins next.
+    pub(crate) fn is_at_list(&mut self) -> Result<bool, Diagnostic> {
+        let before = self.place();
+        loop {
+            match blank(self.peek(3)?) {
+                0 if self.pass_line_break()? || self.pass_closer()? => {}
+                0 => break,
+                1 if self.letter_separators.contains(&self.unread()[0]) => break,
+                bytes => self.pass_character(bytes),
+            }
+        }
+        self.note_margin(before);
+        Ok(matches!(self.unread().first(), Some(b'[' | b'{')) && !self.nesting.is_in_quotes())
+    }
+
+    /// Enters the list of the array `name`, which must come next. Until [`Reader::leave_list`], the input seems to end
+    /// where that list does.
+    pub(crate) fn enter_list(&mut self, name: &str) -> Result<(), Diagnostic> {
+        if !self.is_at_list()? || !self.pass_wrapper()? {
+            let message = format!("`{name}` must stand in brackets, since more input follows it");
+            return Err(self.error(self.place(), message, "a list such as `[1,2,3]` was expected"));
+        }
+        self.nesting.fence = Some(self.nesting.levels());
+        Ok(())
+    }
+
+    pub(crate) fn has_entered_list(&self) -> bool {
+        self.nesting.fence.is_some()
+    }
+
+    pub(crate) fn leave_list(&mut self, name: &str) -> Result<(), Diagnostic> {
+        self.finish(format_args!("`{name}`"))?;
+        self.nesting.fence = None;
+        self.pass_closer().map(drop)
+    }
+
+    /// Whether the list that was entered ends at the cursor. The next byte must have been peeked at.
+    #[inline]
+    pub(super) fn is_at_fence(&self) -> bool {
+        self.unread().first().is_some_and(|&byte| self.nesting.is_fence(byte))
+    }
+
     /// Passes over a quote or a bracket, if one comes next.
     #[inline]
     pub(super) fn pass_wrapper(&mut self) -> Result<bool, Diagnostic> {
@@ -72,7 +114,10 @@ impl Reader<'_> {
 
     fn open_or_close(&mut self, byte: u8) -> Result<bool, Diagnostic> {
         // Outside a list, `(5)` is how accounts write -5.
-        if !self.nesting.includes(byte) || matches!(byte, b'(' | b')') && !self.is_in_list() {
+        if !self.nesting.includes(byte)
+            || matches!(byte, b'(' | b')') && !self.is_in_list()
+            || self.is_at_fence()
+        {
             return Ok(false);
         }
         let place = self.place();

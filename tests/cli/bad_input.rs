@@ -124,3 +124,34 @@ fn a_message_off_a_terminal_has_no_escape_codes_even_from_the_input() {
     assert!(!outcome.stderr.contains('\x1b'), "{outcome:?}");
     outcome.fails(2, &["not a number"]);
 }
+
+#[test]
+fn a_space_that_groups_thousands_is_refused_as_a_comma_is() {
+    let folder = crate::run::Folder::new();
+    folder.write("g.game", "cases *  input n: 0..999999  goal true  minimize moves  answer \"{n}\"");
+    for space in
+        ["\u{a0}".as_bytes(), b"\xa0", "\u{2007}".as_bytes(), "\u{2009}".as_bytes(), "\u{202f}".as_bytes()]
+    {
+        let with = |before: &str, after: &str| [before.as_bytes(), space, after.as_bytes()].concat();
+        folder.run("solve g.game", with("100", "000")).refused_at("1:5", "thousands separator", "100000");
+        assert_eq!(folder.run("solve g.game", with("100", "0")).answer(), "100\n0\n");
+        run("solve hide-and-seek", with("5 12", "500")).refused_at(
+            "1:6",
+            "left over",
+            "space at line 1, column 5",
+        );
+    }
+}
+
+#[test]
+fn a_character_that_cannot_be_seen_is_named_by_its_code_point() {
+    run("solve labyrinth", "1 3 A\u{200b}.B").fails(2, &["cannot hold U+200B"]);
+    run("solve labyrinth", "1 3 A\u{301}.B").fails(2, &["cannot hold U+0301"]);
+    run("solve labyrinth", "1 3 A\u{e9}B").fails(2, &["cannot hold '\u{e9}'"]);
+    run("solve hide-and-seek", "5 1\u{2060}7").fails(2, &["`1<U+2060>7`"]);
+    let replayed = run("replay hide-and-seek --moves \u{ad}-1", "5 17");
+    assert!(replayed.stderr.contains("`<U+00AD>-1`"), "{}", replayed.stderr);
+    let folder = crate::run::Folder::new();
+    folder.write("in", "5 17");
+    folder.run("check hide-and-seek in -", "4\u{200e} 2").fails(2, &["`4<U+200E>`"]);
+}

@@ -162,8 +162,23 @@ fn ten_pancakes() {
 }
 
 #[test]
+fn a_board_of_the_other_goal_names_the_option_that_solves_it() {
+    let tiles = "1 2 3 4 5 6 7 8 9 10 11 12 13 14 15";
+    for (flags, board, mend) in [
+        ("", format!("0 {tiles}"), "--set gap_first=true"),
+        ("--set gap_first=true", format!("{tiles} 0"), "--set gap_first=false"),
+    ] {
+        let outcome = run(&format!("solve fifteen {flags}"), &board);
+        assert_eq!((outcome.status, &*outcome.stdout), (Some(0), "-1\n"));
+        assert!(outcome.stderr.ends_with(&format!("{mend}\n")), "{}", outcome.stderr);
+        assert_eq!(solve(&format!("fifteen {mend}"), &board), "0\n\n");
+    }
+}
+
+#[test]
 fn puzzles_a_few_moves_from_their_goals() {
-    answers("fifteen", &[("1 5 2 3  4 0 6 7  8 9 10 11  12 13 14 15", "2\nUL")]);
+    answers("fifteen", &[("1 2 3 4  5 6 7 8  9 10 0 11  13 14 15 12", "2\nRD")]);
+    answers("fifteen --set gap_first=true", &[("1 5 2 3  4 0 6 7  8 9 10 11  12 13 14 15", "2\nUL")]);
     answers("tall-pancakes", &[("3  1 3 2", "3\n2 3 2")]);
     answers("topspin", &[("6  3 2 1 0 4 5", "1 1")]);
     answers("water-sort", &[("2  1 1 1 2  2 2 2 1", "3\n1>3 2>1 2>3")]);
@@ -254,7 +269,7 @@ fn korfs_hundred_boards() {
     let rows: Vec<Vec<&str>> = table.lines().skip(1).map(|line| line.split('\t').collect()).collect();
     let boards: String = rows.iter().map(|row| format!("{}\n", row[2])).collect();
     let fewest: Vec<&str> = rows.iter().map(|row| row[1]).collect();
-    assert_eq!(solve("fifteen", &boards).lines().step_by(2).collect::<Vec<_>>(), fewest);
+    assert_eq!(solve("fifteen --set gap_first=true", &boards).lines().step_by(2).collect::<Vec<_>>(), fewest);
 }
 
 #[test]

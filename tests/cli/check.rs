@@ -163,8 +163,46 @@ fn space_is_free_between_labels_and_never_inside_one() {
     verdicts(
         &rules,
         "1 3",
-        &[("22 a b", 0, ""), ("a\nb22", 0, ""), ("2 2 a b", 1, "move 1"), ("22 ab", 1, "move 2")],
+        &[
+            ("22 a b", 0, ""),
+            ("a\nb 22", 0, ""),
+            ("a b22", 1, ""),
+            ("2 2 a b", 1, "move 1"),
+            ("22 ab", 1, "move 2"),
+        ],
     );
+}
+
+#[test]
+fn labels_that_the_answer_parts_may_not_touch() {
+    verdicts(
+        "boj-13913",
+        "5 17",
+        &[("4  5 4 8 16 17", 0, ""), ("4  5 481617", 1, "move 1"), ("4 54 8 16 17", 1, "")],
+    );
+    verdicts("checker", PUBLISHED_BOARD, &[("42", 1, "move 1, `42`"), ("22", 1, "move 1")]);
+    let arrows = format!("{STRIDES}answer \"{{play}}\" joined \" -> \"");
+    verdicts(&arrows, "1 3", &[("1\n->  2", 0, ""), ("1->2", 1, ""), ("1 ->2", 2, ""), ("1-> 2", 1, "")]);
+    let commas = format!("{STRIDES}answer \"{{play}}\" joined \",\"");
+    verdicts(&commas, "1 3", &[("1,2", 0, ""), ("1 , 2", 0, "")]);
+    let own_spaces = STRIDES.replace("\" {", " \" {") + "answer \"{play}\" joined \"\"";
+    verdicts(&own_spaces, "1 3", &[("1 2", 0, ""), ("12", 1, "")]);
+}
+
+#[test]
+fn a_play_within_a_branch_may_be_any_best_play() {
+    let by_best =
+        format!(r#"{STRIDES}answer "{{if best > 0 {{ "{{best}}: {{play}}" }} else {{ "none" }}}}""#);
+    let outputs = [
+        ("3: 2 1 none", 0, ""),
+        ("3: 1 1 1 none", 0, ""),
+        ("3: 3 none", 1, "cost 9"),
+        ("3: 1 2 0:", 1, "case 2"),
+    ];
+    verdicts(&by_best, "2  3 0", &outputs);
+    let by_length =
+        format!(r#"{STRIDES}answer "{{if length < 3 {{ "{{play}}" }} else {{ "over {{length - 1}}" }}}}""#);
+    verdicts(&by_length, "1 3", &[("1 2", 0, ""), ("over 2", 0, ""), ("1 1 1", 1, ""), ("over 1", 1, "")]);
 }
 
 #[test]

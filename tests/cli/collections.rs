@@ -108,3 +108,113 @@ fn paragraphs_let_each_case_have_its_own_size() {
     );
     folder.run("solve sizes.game", "##\n\n#x\n").refused_at("3:2", "cannot hold 'x'", "in case 2");
 }
+
+#[test]
+fn a_row_whose_walls_are_boxes_may_have_runs_and_letters() {
+    let plain = "########\n#@#. $ #\n# #### #\n* **** *\n*      *\n########\n";
+    let answer = run("solve sokoban", plain).answer();
+    assert!(answer.starts_with("13\n"), "{answer}");
+    for rows in ["*-4*-*\n*6-*", "B-BBBB-B\nB6_B", "*-4B-*|*3(2-)*"] {
+        let level = format!("1.\n8#\n#@#.-$-#\n#-4#-#\n{rows}\n8#\n");
+        assert_eq!(run("solve sokoban", level).answer(), answer, "{rows}");
+    }
+    for level in ["5*\n*pb.*\n5*", "2b\n5#\n-pb.-\n5#"] {
+        assert_eq!(run("solve sokoban", level).answer(), "1\nr\n", "{level}");
+    }
+}
+
+#[test]
+fn a_comment_with_no_end_hides_no_level() {
+    for (first, last) in [
+        ("Comment:\n\n", "Comment: a long\nremark\nComment-End:\n"),
+        ("Comment:\nTwo\n", "Comment:\nComment-End:\n"),
+        ("Comment: short\n\n", "Comment-End:\n"),
+    ] {
+        let text = [CORRIDOR, first, SHAFT, "\nThree\n", CORRIDOR, last].concat();
+        assert_eq!(run("solve sokoban", &text).answer(), "3\nrrr\n3\nrdd\n3\nrrr\n", "{text}");
+    }
+}
+
+#[test]
+fn a_board_with_no_player_is_refused() {
+    for board in ["#####\n# $.#\n#####\n", "#####\n# * #\n#####\n", "5#|#3-#|5#\n"] {
+        for between in ["\n", "\n; 2\n"] {
+            run("solve sokoban", [CORRIDOR, between, board].concat()).fails(2, &["'@'", "in case 2"]);
+            run("solve sokoban", [board, between, CORRIDOR].concat()).fails(2, &["'@'", "in case 1"]);
+        }
+    }
+}
+
+#[test]
+fn levels_in_xml_are_cases_with_titles() {
+    let level = |title: &str, board: &str| {
+        let rows: String = board.lines().map(|row| format!("<L>{row}</L>\r\n")).collect();
+        format!("<Level Id=\"{title}\">\r\n{rows}</Level>\r\n")
+    };
+    let text = format!(
+        "<?xml version=\"1.0\" encoding=\"ISO-8859-1\"?>\r\n<SokobanLevels><Description>\r\n#@$.#\r\n</Description>\
+         <LevelCollection>\r\n{}{}</LevelCollection></SokobanLevels>",
+        level("Hall", CORRIDOR),
+        level("Up &amp; down", SHAFT),
+    );
+    assert_eq!(run("solve sokoban", &text).answer(), "3\nrrr\n3\nrdd\n");
+    assert!(run("explain sokoban --case 2", &text).answer().starts_with("Sokoban: Up & down\n"));
+    run("solve sokoban", text.replace("##$#", "##x#")).refused_at("13:3", "cannot hold 'x'", "in case 2");
+    run("solve sokoban", text.replace("##$#</L>", "##$#</M>")).refused_at("13:8", "not well-formed XML", "");
+    run("solve sokoban", "<?xml version=\"1.0\"?><a/>").fails(2, &["no `<Level>`"]);
+}
+
+#[test]
+fn the_notes_of_puzzlescript_part_levels_unless_they_could_be_input() {
+    let folder = Folder::new();
+    let rules = "cases paragraphs  input g[1..*][1..*]: \"#.P\"  goal true  minimize moves
+                 answer \"{len(g)}x{len(g[1])}\"";
+    folder.write("sizes.game", rules);
+    let levels =
+        "=======\nLEVELS\n=======\n\nmessage Go!\n##\n.P\nMESSAGE Well done\n(too easy?)\n#P.\n\nMessage\n";
+    assert_eq!(folder.run("solve sizes.game", levels).answer(), "2x2\n1x3\n");
+    folder.write("sizes.game", rules.replace("\"#.P\"", "'a'..'z'"));
+    assert_eq!(folder.run("solve sizes.game", "message\nlevels\n").answer(), "2x7\n");
+}
+
+#[test]
+fn solutions_may_have_runs() {
+    let folder = Folder::new();
+    folder.write("level", CORRIDOR);
+    for (play, is_right) in
+        [("r2R", true), ("3(r)", true), ("r 2(1R)", true), ("2r", false), ("4r", false), ("3(r", false)]
+    {
+        let replayed = folder.run(&format!("replay sokoban level --json --moves '{play}'"), "");
+        assert_eq!(replayed.status == Some(0) && replayed.json()["finished"] == true, is_right, "{play}");
+        folder.run("check sokoban level -", format!("3\n{play}\n")).fails(i32::from(!is_right), &[]);
+    }
+    folder.run("replay sokoban level --moves '9999(9999r)'", "").fails(2, &["which is the limit"]);
+    folder.run("check sokoban level -", "3 9999(9999r)").fails(2, &["which is the limit"]);
+    // Other games' judges know no runs.
+    folder.write("maze", "1 3  A.B");
+    folder.run("check labyrinth maze -", "YES 2 2R").fails(1, &["move 1"]);
+}
+
+#[test]
+fn a_level_too_large_to_solve_still_has_its_moves_judged() {
+    let folder = Folder::new();
+    folder.write("wide", "13#|#@10-#|#-9$-#|5(#11-#|)#-9.-#|13#");
+    let solution = "8(r6D6u)r6D";
+    let run = |command: &str, input: &str| folder.run(&format!("{command} --memory 40M"), input);
+
+    let legal = run(&format!("replay sokoban wide --moves {solution}"), "");
+    assert!(legal.status == Some(3) && legal.stdout.ends_with("finished with cost 111\n"), "{legal:?}");
+    let legal = run(&format!("replay sokoban wide --json --moves {solution}"), "");
+    let object: serde_json::Value = serde_json::from_str(&legal.stdout).unwrap();
+    assert!(
+        object["score"] == "111" && object["finished"] == true && object["searched"] == false,
+        "{object}"
+    );
+    let illegal = run("replay sokoban wide --moves u", "");
+    assert!(illegal.status == Some(1) && illegal.stderr.contains("move 1, `u`, is not legal"), "{illegal:?}");
+
+    run("check sokoban wide -", &format!("112 u{solution}")).fails(1, &["move 1, `u`, is not legal"]);
+    run("check sokoban wide -", "2 rD").fails(1, &["unfinished"]);
+    run("check sokoban wide -", &format!("100 {solution}")).fails(1, &["does not fit its own play", "111"]);
+    run("check sokoban wide -", &format!("111 {solution}")).fails(3, &["FAIL"]);
+}

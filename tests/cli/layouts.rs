@@ -138,3 +138,56 @@ fn a_quote_or_a_bracket_that_a_type_holds_is_a_cell() {
     }
     assert_eq!(read("cases until \"[end]\" input g[1..1]: 0..9", "4 [end]").answer(), "4\n");
 }
+
+/// Declarations, an input as LeetCode prints it, what to show of it, and what that gives.
+const LISTS: [[&str; 4]; 10] = [
+    ["input a[1..*]: 0..9  input k: 1..9", "[1,2,3]\n1\n", "{a}|{k}", "1 2 3|1\n"],
+    ["input a[1..*]: -9..99, k: 1..len(a)", "[-1,20] 2\n", "{a}|{k}", "-1 20|2\n"],
+    ["input a[1..*]: 0..9  input b[1..*]: 0..9  input k: bool", "[1]\n[2,3]\n0\n", "{a}|{b}", "1|2 3\n"],
+    ["input g[1..*][1..*]: 0..9  input k: 1..9", "[[1,2],[3,4],[5,6]]\n7\n", "{g[3]}|{k}", "5 6|7\n"],
+    ["input g[1..*][1..2]: 0..99  input k: 1..9", "[[1,2]]\n7\n", "{g[1]}|{k}", "1 2|7\n"],
+    [
+        "input g[1..*][1..*]: \"01\"  input k: 1..9",
+        "[[\"1\",\"0\"],[\"0\",\"1\"]]\n7\n",
+        "{g[2]}|{k}",
+        "01|7\n",
+    ],
+    ["input s[1..*]: 'A'..'Z'  input k: 1..9", "[\"A\",\"B\"]\n2\n", "{s}|{k}", "AB|2\n"],
+    ["input for i in 1..* { a: 1..9, b: 1..9 }  input k: 1..9", "[[1,2],[3,4]]\n5\n", "{b}|{k}", "2 4|5\n"],
+    [
+        "input for i in 1..* { w: word 1..9 of 'a'..'z' }  input k: 1..9",
+        "[\"ab\",\"c\"]\n5\n",
+        "{w[2]}|{k}",
+        "c|5\n",
+    ],
+    ["cases *  input a[1..*]: 0..9", "[1,2]\n[3]\n", "{a}", "1 2\n3\n"],
+];
+
+#[test]
+fn a_closing_bracket_ends_a_list_that_more_input_follows() {
+    let folder = Folder::new();
+    for [declarations, input, shown, answer] in LISTS {
+        folder.write("g.game", format!("{declarations} goal true minimize moves answer \"{shown}\""));
+        let pretty = input.replace('[', "[\r\n  ").replace(',', ",\r\n  ").replace(']', "\r\n]");
+        for input in [input, &input.replace('\n', ", "), &pretty] {
+            assert_eq!(folder.run("solve g.game", input).answer(), answer, "{declarations} on {input}");
+        }
+        folder.write("in", input);
+        assert_eq!(folder.run("validate g.game in", "").status, Some(0), "{input} is not what `gen` writes");
+        folder.write("g.game", format!("{declarations} goal true minimize moves"));
+        for seed in 0..4 {
+            let drawn = folder.run(&format!("gen g.game --seed {seed} --size 5"), "").answer();
+            assert!(folder.run("solve g.game", &drawn).answer().starts_with('0'), "{drawn}");
+        }
+    }
+}
+
+#[test]
+fn such_a_list_needs_its_brackets_and_a_value() {
+    let declarations = "input g[1..*]: 0..9  input k: 1..9";
+    read(declarations, "1 2 3\n1").refused_at("1:1", "`g` must stand in brackets", "[1,2,3]");
+    read(declarations, "[]\n1").refused_at("1:2", "the list ends too soon", "");
+    read(declarations, "[10]\n1").refused_at("1:2", "single digits", "");
+    read(declarations, "[1,2\n1").refused_at("1:1", "not closed", "");
+    read(declarations, "[1,2]").refused_at("1:6", "`k` is missing", "");
+}

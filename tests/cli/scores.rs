@@ -173,19 +173,3 @@ fn messages_under_count_plays_name_no_score() {
         assert!(replay.ends_with(verdict), "{replay}");
     }
 }
-
-#[test]
-fn a_score_that_a_hole_hides_draws_a_warning() {
-    let solve = |answer: &str| {
-        folder(&roads("length += x[i]", &format!("maximize length answer \"{answer}\"")), DIAMOND)
-            .run("solve my.game in", "")
-    };
-    let hidden = solve("{length}");
-    assert_eq!((hidden.status, &*hidden.stdout), (Some(0), "1\n"));
-    assert!(
-        hidden.stderr.starts_with("warning: ") && hidden.stderr.contains("my.game:6"),
-        "{}",
-        hidden.stderr
-    );
-    assert_eq!(solve("{best} {length}").answer(), "6 1\n");
-}

@@ -58,14 +58,17 @@ pub fn rows() -> Vec<Row> {
     }
     let first_ten = Job::baseline("deep/fifteen", Input::Puzzles(Puzzle::Korf));
     rows.extend([
-        Row::new("deep, fifteen, Korf's first ten", job("solve fifteen", Puzzle::Korf))
+        Row::new("deep, fifteen, Korf's first ten", job("solve fifteen --set gap_first=true", Puzzle::Korf))
             .against("C++", first_ten, Agreement::Whole)
             .with_slow_peer()
             .must(&[TimeAtMost(1.0), MegabytesUnder(1_000.0)]),
-        Row::new("deep, fifteen, all 100 in one run", job("solve fifteen", Puzzle::AllKorf))
-            .against("C++, first ten", first_ten, Agreement::Beginning)
-            .with_slow_peer()
-            .must(&[TimeAtMost(4.0), MegabytesUnder(2_000.0)]),
+        Row::new(
+            "deep, fifteen, all 100 in one run",
+            job("solve fifteen --set gap_first=true", Puzzle::AllKorf),
+        )
+        .against("C++, first ten", first_ten, Agreement::Beginning)
+        .with_slow_peer()
+        .must(&[TimeAtMost(4.0), MegabytesUnder(2_000.0)]),
         Row::new("deep, sokoban, five levels", job("solve sokoban", Puzzle::Microban))
             .against(
                 "--plain, up to 1 GB",

@@ -22,8 +22,11 @@ impl Rules {
     pub fn check(&self, input: impl AsRef<[u8]>, output: impl AsRef<[u8]>) -> Result<Verdict, Error> {
         let budget = self.control.budget();
         let cases = self.bare_cases(INPUT, input.as_ref(), &budget)?;
-        let judged = Jury::for_verdicts(cases, &budget).and_then(|jury| jury.judge(output.as_ref(), &budget));
-        Ok(match judged.map_err(Error::in_rules)?.0 {
+        let verdict = match Jury::for_output(cases, output.as_ref(), &budget).map_err(Error::in_rules)? {
+            Ok(jury) => jury.judge(output.as_ref(), &budget).map_err(Error::in_rules)?.0,
+            Err(verdict) => verdict,
+        };
+        Ok(match verdict {
             judge::Verdict::Accepted => Verdict::Accepted,
             judge::Verdict::Wrong(why) => Verdict::Wrong(why),
             judge::Verdict::Unreadable(why) => Verdict::Unreadable(why),

@@ -12,7 +12,7 @@ use crate::input::{self, Schema, Values};
 use crate::language::CheckedRules;
 use crate::language::instance::Instance;
 use crate::language::interpreter::{Machine, RunResult};
-use crate::language::program::{Definition, Score, Setup, Type};
+use crate::language::program::{Definition, Setup, Type};
 use crate::puzzle::{Case, Failure, Holds, Puzzle, Settings};
 use crate::text::Reader;
 
@@ -97,16 +97,6 @@ impl Puzzle for RulesPuzzle {
             matches!(self.schema.cases, input::Cases::Counted(_)).then(|| "the number of cases".to_owned());
         let names: Vec<_> = first.into_iter().chain(self.schema.fields().map(name)).collect();
         (!names.is_empty()).then(|| format!("the input: {}", names.join(", ")))
-    }
-
-    fn warning(&self) -> Option<String> {
-        let CheckedRules { source, program } = &*self.rules;
-        let Score { name, span, .. } = program.score_hidden_by_a_hole()?;
-        let (line, _) = source.place(*span);
-        Some(format!(
-            "in the answer, `{name}` has its own meaning and is not the score at {}:{line}; for that, write `{{best}}`",
-            source.name
-        ))
     }
 
     fn rules_text(&self) -> Option<&str> {

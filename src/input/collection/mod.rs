@@ -1,11 +1,13 @@
 //! Takes the cases out of a file that holds other things too. The common reader then reads them.
 
+mod paragraphs;
+mod slc;
 mod titles;
 mod xsb;
 
 use std::ops::Range;
 
-use super::schema::Framing;
+use super::schema::{Framing, Schema};
 use crate::text::{Diagnostic, is_space};
 
 pub(super) const MOST_BYTES: usize = 256 << 20;
@@ -19,12 +21,18 @@ pub(super) struct Piece {
 }
 
 /// There is at least one, so that the reader says what is missing from a file with no case.
-pub(super) fn pieces(framing: Framing, name: &str, text: &str) -> Result<Vec<Piece>, Diagnostic> {
+pub(super) fn pieces(
+    schema: &Schema,
+    framing: Framing,
+    name: &str,
+    text: &str,
+) -> Result<Vec<Piece>, Diagnostic> {
     let whole = |text| Ok(vec![Piece { text, line: 1, title: None }]);
-    let lines: Vec<&str> = text.split('\n').collect();
+    let mut lines: Vec<&str> = text.split('\n').collect();
     let cases = match framing {
         Framing::Numbered => return whole(lines.into_iter().map(unnumbered).collect::<Vec<_>>().join("\n")),
-        Framing::Paragraphs => paragraphs(&lines),
+        Framing::Paragraphs => paragraphs::cases(schema, &mut lines),
+        Framing::Xsb if slc::is_slc(text) => return slc::levels(name, text),
         Framing::Xsb => xsb::levels(name, &lines)?,
     };
     if cases.is_empty() {
@@ -54,11 +62,6 @@ fn runs(lines: usize, belongs: impl Fn(usize) -> bool) -> Vec<Range<usize>> {
         }
     }
     runs
-}
-
-fn paragraphs(lines: &[&str]) -> Vec<(Range<usize>, String)> {
-    let is_text = |line: usize| !is_blank(lines[line]) && !lines[line].trim_start().starts_with(';');
-    runs(lines.len(), is_text).into_iter().map(|run| (run.clone(), lines[run].join("\n"))).collect()
 }
 
 /// The line with spaces in place of a first and a last word that are numbers, so that columns stay.

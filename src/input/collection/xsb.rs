@@ -6,16 +6,18 @@
 use std::ops::Range;
 
 use super::{MOST_BYTES, is_blank, runs};
-use crate::text::{Diagnostic, Excerpt, is_space};
+use crate::text::{Diagnostic, Excerpt, MOST_REPEATED, TooLong, expand_runs, is_space};
 
 const MARKS: &str = "#.$*@+";
-/// What runs may come to in one line.
-const MOST_CELLS: usize = 1 << 20;
 
 /// The lines of each level, and its rows in the plain characters.
 pub(super) fn levels(name: &str, lines: &[&str]) -> Result<Vec<(Range<usize>, String)>, Diagnostic> {
     let is_plain = |line: &&str| line.chars().all(|mark| is_space(mark) || MARKS.contains(mark));
-    if lines.iter().all(is_plain) && lines.iter().map(|line| players(line)).sum::<usize>() <= 1 {
+    let paragraphs = runs(lines.len(), |line| !is_blank(lines[line]));
+    if lines.iter().all(is_plain)
+        && lines.iter().map(|line| players(line)).sum::<usize>() <= 1
+        && (paragraphs.len() < 2 || !paragraphs.into_iter().any(|own| is_closed(&lines[own].join("\n"))))
+    {
         return Ok(Vec::new());
     }
     let mut rows = rows(name, lines)?;
@@ -29,10 +31,14 @@ pub(super) fn levels(name: &str, lines: &[&str]) -> Result<Vec<(Range<usize>, St
         let between = pair[0].end;
         let is_lone = between + 1 == pair[1].start && !is_blank(lines[between]);
         if is_lone && players_in(&rows, &(pair[0].start..pair[1].end)) == 1 {
-            rows[between] = Some(lines[between].to_owned());
+            rows[between] =
+                Some(decoded(lines[between]).ok().flatten().unwrap_or_else(|| lines[between].to_owned()));
         }
     }
 
+    let text_of = |board: &Range<usize>| {
+        rows[board.clone()].iter().map(|row| row.as_deref().unwrap_or("")).collect::<Vec<_>>().join("\n")
+    };
     let mut levels = Vec::new();
     // Blank lines part two levels, but are skipped within one.
     for group in runs(rows.len(), |line| rows[line].is_some() || is_blank(lines[line])) {
@@ -41,14 +47,14 @@ pub(super) fn levels(name: &str, lines: &[&str]) -> Result<Vec<(Range<usize>, St
             runs(group.len(), |at| rows[group.start + at].is_some()).into_iter().map(shift).collect();
         if let [first, .., last] = &boards[..]
             && players_in(&rows, &group) <= 1
+            && !boards.iter().any(|board| is_closed(&text_of(board)))
         {
             boards = vec![first.start..last.end; 1];
         }
         for board in boards {
-            let own: Vec<&str> = rows[board.clone()].iter().map(|row| row.as_deref().unwrap_or("")).collect();
-            let text = own.join("\n");
+            let text = text_of(&board);
             // Lines of `#`, `-` or `*` also adorn notes.
-            if players(&text) > 0 || text.contains('#') && text.contains(['$', '.']) {
+            if players(&text) > 0 || text.contains('#') && text.contains(['$', '.']) || is_closed(&text) {
                 levels.push((board, text));
             }
         }
@@ -60,20 +66,69 @@ fn players(text: &str) -> usize {
     text.matches(['@', '+']).count()
 }
 
+/// Whether these rows are a whole board, and no part of one: walls and boxes on targets enclose some floor, and with
+/// it all players, targets and other boxes.
+fn is_closed(text: &str) -> bool {
+    let mut cells: Vec<Vec<char>> = text.split('\n').map(|row| row.chars().collect()).collect();
+    let is_wall = |cell: char| matches!(cell, '#' | '*');
+    let width = |row: usize| cells.get(row).map_or(0, Vec::len);
+    let mut outside = Vec::new();
+    for row in 0..cells.len() {
+        let covered = width(row.wrapping_sub(1)).min(width(row + 1));
+        let is_at_edge = |&column: &usize| column == 0 || column + 1 == width(row) || column >= covered;
+        outside.extend((0..width(row)).filter(is_at_edge).map(|column| (row, column)));
+    }
+    // Walls up all that can be reached from the edge.
+    while let Some((row, column)) = outside.pop() {
+        let Some(cell) = cells.get_mut(row).and_then(|row| row.get_mut(column)) else { continue };
+        if is_wall(*cell) {
+            continue;
+        }
+        if !is_space(std::mem::replace(cell, '#')) {
+            return false;
+        }
+        outside.extend([
+            (row.wrapping_sub(1), column),
+            (row + 1, column),
+            (row, column.wrapping_sub(1)),
+            (row, column + 1),
+        ]);
+    }
+    cells.iter().flatten().any(|&cell| !is_wall(cell))
+}
+
+pub(super) fn too_many_cells(name: &str, number: usize, line: &str) -> Diagnostic {
+    let label = format!("the limits are {MOST_REPEATED} cells a line, and {MOST_BYTES} in all");
+    let excerpt = Excerpt::new(name, number, 1, line.as_bytes(), 0..line.len());
+    Diagnostic::new("these runs make too many cells").at(excerpt, label)
+}
+
 /// For each line that is part of a board, its rows.
 fn rows(name: &str, lines: &[&str]) -> Result<Vec<Option<String>>, Diagnostic> {
     let mut rows = Vec::new();
     let mut bytes = 0;
     let is_comment = comments(lines);
     for (index, line) in lines.iter().enumerate() {
-        let row = if is_blank(line) || is_comment[index] { None } else { decoded(line) };
+        let row = match decoded(line) {
+            _ if is_blank(line) || is_comment[index] => None,
+            Ok(row) => row,
+            Err(TooLong) if line.contains(['#', '*']) => return Err(too_many_cells(name, index + 1, line)),
+            Err(TooLong) => None,
+        };
         bytes += row.as_ref().map_or(0, String::len);
-        if row.as_ref().is_some_and(|row| row.len() > MOST_CELLS) || bytes > MOST_BYTES {
-            let label = format!("the limits are {MOST_CELLS} cells a line, and {MOST_BYTES} in all");
-            let excerpt = Excerpt::new(name, index + 1, 1, line.as_bytes(), 0..line.len());
-            return Err(Diagnostic::new("these runs make too many cells").at(excerpt, label));
+        if bytes > MOST_BYTES {
+            return Err(too_many_cells(name, index + 1, line));
         }
         rows.push(row);
+    }
+    // A title such as `1.` or `2b` can be read as a row too. Above or below a board, it is taken for a title.
+    for run in runs(rows.len(), |line| rows[line].is_some()) {
+        let is_sure = |line: usize| rows[line].as_ref().is_some_and(|row| is_surely_a_row(lines[line], row));
+        let mut sure = run.clone().filter(|&line| is_sure(line));
+        let kept = sure.next().map_or(0..0, |first| first..sure.next_back().unwrap_or(first) + 1);
+        for line in run.filter(|line| !kept.contains(line)) {
+            rows[line] = None;
+        }
     }
     for (index, line) in lines.iter().enumerate() {
         let is_by_a_wall =
@@ -86,16 +141,29 @@ fn rows(name: &str, lines: &[&str]) -> Result<Vec<Option<String>>, Diagnostic> {
     Ok(rows)
 }
 
-/// For each line, whether it lies between a bare `Comment:` and a `Comment-End:`.
+/// Whether `line`, which decodes to `row`, could not as well be a title.
+fn is_surely_a_row(line: &str, row: &str) -> bool {
+    if line.contains('#') || !line.contains(char::is_alphanumeric) {
+        return true;
+    }
+    // The format lets boxes on targets stand in for the walls at the ends of a row.
+    let row = row.trim();
+    let is_walled = row.len() > 1 && row.starts_with('*') && row.ends_with('*');
+    let marks = line.chars().filter(|&mark| !is_space(mark) && !mark.is_ascii_digit()).count();
+    is_walled || marks > 2 && row.contains(['$', '*', '@', '+']) && row.contains([' ', '.'])
+}
+
+/// For each line, whether it lies between a `Comment:` and its own `Comment-End:`. A comment need not have one, so
+/// the next `Comment:` ends it too, and so does a blank line right after its first.
 fn comments(lines: &[&str]) -> Vec<bool> {
     let mut is_comment = vec![false; lines.len()];
     let mut opened = None;
     for (index, line) in lines.iter().enumerate() {
-        let word = line.trim().trim_end_matches(':');
-        if word.eq_ignore_ascii_case("comment") {
-            opened = Some(index);
-        } else if ["comment-end", "comment_end"].iter().any(|end| word.eq_ignore_ascii_case(end)) {
-            is_comment[opened.take().unwrap_or(index)..index].fill(true);
+        match &*line.split(':').next().unwrap_or_default().trim().to_ascii_lowercase() {
+            "comment" | "comments" => opened = Some(index),
+            "comment-end" | "comment_end" => is_comment[opened.take().unwrap_or(index)..index].fill(true),
+            _ if is_blank(line) && opened == Some(index.wrapping_sub(1)) => opened = None,
+            _ => {}
         }
     }
     is_comment
@@ -107,50 +175,24 @@ fn is_nearly_a_row(line: &str) -> bool {
     line.matches('#').count() > 1 && 2 * marks > all && !line.trim_start().starts_with([';', ':'])
 }
 
-/// `3#4-p.#` as `###    @.#`, with a line break for each `|`. `None` if the line is no row. It is cut off soon
-/// after [`MOST_CELLS`].
-fn decoded(line: &str) -> Option<String> {
-    let has_wall = line.contains('#');
-    let mut row = String::new();
-    // For each open parenthesis: where its cells begin, and how often they stand.
-    let mut groups = Vec::new();
-    let mut count: Option<usize> = None;
-    for mark in line.trim_end_matches(is_space).chars() {
-        if let Some(digit) = mark.to_digit(10) {
-            count = Some((10 * count.unwrap_or(0) + digit as usize).min(2 * MOST_CELLS));
-            continue;
-        }
-        let (start, times) = match mark {
-            '(' => {
-                groups.push((row.len(), count.take().unwrap_or(1)));
-                continue;
-            }
-            ')' if count.is_none() => groups.pop()?,
-            _ => {
-                let start = row.len();
-                row.push(plain(mark, has_wall)?);
-                (start, count.take().unwrap_or(1))
-            }
-        };
-        let cells = row.split_off(start);
-        row += &cells.repeat(times.min(1 + MOST_CELLS / cells.len().max(1)));
-        if row.len() > MOST_CELLS {
-            return has_wall.then_some(row);
-        }
+/// `3#4-p.#` as `###    @.#`, with a line break for each `|`. `None` if the line is no row.
+pub(super) fn decoded(line: &str) -> Result<Option<String>, TooLong> {
+    let line = line.trim_end_matches(is_space);
+    if !line.chars().all(|mark| plain(mark).is_some() || mark.is_ascii_digit() || "()".contains(mark)) {
+        return Ok(None);
     }
-    // Without a wall, a number is more likely a title's than a run's.
-    let is_whole = count.is_none() && groups.is_empty() && (has_wall || !line.contains(char::is_numeric));
-    is_whole.then(|| row.trim_end_matches('\n').to_owned())
+    let row: Option<String> = expand_runs(line, |mark| plain(mark).is_some())?.chars().map(plain).collect();
+    Ok(row.map(|row| row.trim_end_matches('\n').to_owned()))
 }
 
-fn plain(mark: char, has_wall: bool) -> Option<char> {
+fn plain(mark: char) -> Option<char> {
     Some(match mark {
         '-' | '_' => ' ',
         '|' => '\n',
-        'p' if has_wall => '@',
-        'P' if has_wall => '+',
-        'b' if has_wall => '$',
-        'B' if has_wall => '*',
+        'p' => '@',
+        'P' => '+',
+        'b' => '$',
+        'B' => '*',
         _ if is_space(mark) || MARKS.contains(mark) => mark,
         _ => return None,
     })

@@ -10,7 +10,7 @@ use faults::{Fault, find_fault};
 use super::schema::{Error, Graph, character};
 use super::values::Values;
 use crate::base::budget::Budget;
-use crate::text::{Diagnostic, plural};
+use crate::text::{Diagnostic, plural, quoted_character};
 
 pub(super) fn check(graph: &Graph, values: &Values, budget: &Budget) -> Result<(), Error> {
     let refuse = |error: Diagnostic| Err(error.note(&graph.origin).into());
@@ -28,7 +28,7 @@ pub(super) fn check(graph: &Graph, values: &Values, budget: &Budget) -> Result<(
     let Some(fault) = find_fault(ends, &vertices, graph.properties, budget)? else { return Ok(()) };
 
     let vertex = |value: i64| match graph.is_lettered {
-        true => format!("'{}'", character(value)),
+        true => quoted_character(character(value)),
         false => value.to_string(),
     };
     let edge = |at: usize| {

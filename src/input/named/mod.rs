@@ -114,10 +114,15 @@ impl<'a> Given<'a> {
         for item in &self.schema.items {
             let tables: Vec<_> =
                 item.fields().iter().map(|field| (field, &self.tables[&field.slot])).collect();
-            if !matches!(item, Item::Lines(_)) {
-                tables.iter().for_each(|(field, table)| table.write(field, None, &mut text));
+            let Item::Lines(lines) = item else {
+                for (field, table) in &tables {
+                    let is_bracketed = self.schema.is_bracketed(field);
+                    text.extend(is_bracketed.then_some('['));
+                    table.write(field, None, &mut text);
+                    text.extend(is_bracketed.then_some("]\n"));
+                }
                 continue;
-            }
+            };
             let records = tables[0].1.sides[0];
             if let Some((field, _)) = tables.iter().find(|(_, table)| table.sides[0] != records) {
                 return Err(Diagnostic::new(format!(
@@ -125,10 +130,13 @@ impl<'a> Given<'a> {
                     tables[0].0.name, field.name
                 )));
             }
+            let are_bracketed = self.schema.are_bracketed(lines);
+            text.extend(are_bracketed.then_some("[\n"));
             for record in 0..records {
                 tables.iter().for_each(|(field, table)| table.write(field, Some(record), &mut text));
                 text.push('\n');
             }
+            text.extend(are_bracketed.then_some("]\n"));
         }
         Ok(text)
     }

@@ -6,7 +6,7 @@ use super::Value;
 use crate::base::integer::Integer;
 use crate::input::schema::Field;
 use crate::input::values::Array;
-use crate::text::Diagnostic;
+use crate::text::{Diagnostic, quoted_character};
 
 pub(super) enum Cell {
     Number(Integer),
@@ -94,7 +94,11 @@ impl Table {
             if let &Cell::Character(mark) = cell
                 && !field.domain.may_hold(mark)
             {
-                return Err(Diagnostic::new(format!("`{}` cannot hold {mark:?}", field.name)));
+                return Err(Diagnostic::new(format!(
+                    "`{}` cannot hold {}",
+                    field.name,
+                    quoted_character(mark)
+                )));
             }
         }
         Ok(table)

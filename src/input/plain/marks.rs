@@ -9,7 +9,12 @@ pub(super) struct Mark {
     pub(super) is_in_list: bool,
     /// A blank, a quote or a bracket comes before it.
     pub(super) begins_word: bool,
-    pub(super) follows_comma: bool,
+    /// A comma comes before it, or a digit and then a no-break or thin space.
+    pub(super) follows_group_separator: bool,
+    /// Where the lists around it open.
+    pub(super) open_lists: Vec<usize>,
+    /// Where the first list opens of those since the last mark's own have closed.
+    pub(super) first_list: Option<usize>,
     /// Since the last mark, there has been a comma within quotes.
     pub(super) follows_quoted_comma: bool,
     /// Since the last mark, a quote has closed on several characters.
@@ -64,6 +69,7 @@ pub(super) fn marks(text: &str) -> Option<Vec<Mark>> {
     let mut follows_string = false;
     let mut follows_detached_string = false;
     let mut is_in_word = false;
+    let mut first_list = None;
     for at in 0..=characters.len() {
         let character = characters.get(at).copied().unwrap_or('\0');
         let depth = open.iter().filter(|(closer, _)| !"\"'".contains(*closer)).count();
@@ -82,9 +88,13 @@ pub(super) fn marks(text: &str) -> Option<Vec<Mark>> {
             } else {
                 line += 1;
                 lists += 1;
+                first_list.take_if(|first| *first > start);
             }
         } else if let Some(kind) = "\"'[{(".find(character).filter(|_| character != '(' || depth > 0) {
             open.push((['"', '\'', ']', '}', ')'][kind], at));
+            if "[{".contains(character) {
+                first_list.get_or_insert(at);
+            }
             if open.len() > 32 {
                 return None;
             }
@@ -103,7 +113,12 @@ pub(super) fn marks(text: &str) -> Option<Vec<Mark>> {
                 lists,
                 is_in_list: depth > 0,
                 begins_word: !was_in_word || at == characters.len(),
-                follows_comma: at > 0 && characters[at - 1] == ',',
+                follows_group_separator: matches!(
+                    characters[..at],
+                    [.., ','] | [.., '0'..='9', '\u{a0}' | '\u{2006}'..='\u{200a}' | '\u{202f}']
+                ),
+                open_lists: open.iter().map(|&(_, start)| start).collect(),
+                first_list: first_list.take(),
                 follows_quoted_comma: std::mem::take(&mut follows_quoted_comma),
                 follows_string: std::mem::take(&mut follows_string),
                 follows_detached_string: std::mem::take(&mut follows_detached_string),

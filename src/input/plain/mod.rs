@@ -22,7 +22,7 @@ pub(crate) fn read_plainly(schema: &Schema, bytes: &[u8]) -> Option<Vec<Values>>
     let Some(framing) = schema.framing else { return read_piece(schema, bytes) };
     let text = Reader::new("", bytes).ok()?.whole_text(collection::MOST_BYTES).ok()?;
     let mut cases = Vec::new();
-    for piece in collection::pieces(framing, "", &text).ok()? {
+    for piece in collection::pieces(schema, framing, "", &text).ok()? {
         cases.append(&mut read_piece(schema, piece.text.as_bytes())?);
     }
     Some(cases)
@@ -32,7 +32,8 @@ fn read_piece(schema: &Schema, bytes: &[u8]) -> Option<Vec<Values>> {
     let text = decode(bytes)?;
     let is_picture = schema.fields().any(|field| field.extents.len() == 2 && field.extents[1].high.is_none());
     let marks = marks(if is_picture { "" } else { &text })?;
-    let mut twin = Twin { text: &text, marks: &marks, at: 0, budget: Budget::default() };
+    let mut twin =
+        Twin { text: &text, marks: &marks, at: 0, end: marks.len() - 1, budget: Budget::default() };
     let mut cases = Vec::new();
     match &schema.cases {
         Cases::One => cases.push(twin.case(schema)?),
@@ -59,6 +60,8 @@ struct Twin<'a> {
     text: &'a str,
     marks: &'a [Mark],
     at: usize,
+    /// The mark at which the input ends, or the list that is being read.
+    end: usize,
     budget: Budget<'static>,
 }
 
@@ -76,7 +79,10 @@ impl Twin<'_> {
             match item {
                 Item::Line(fields) => {
                     for field in fields {
-                        values.0[field.slot] = self.array(field, &values)?;
+                        values.0[field.slot] = match schema.is_bracketed(field) {
+                            true => self.array_in_brackets(field, &values)?,
+                            false => self.array(field, &values)?,
+                        };
                     }
                 }
                 Item::Lines(lines) => {
@@ -150,6 +156,15 @@ impl Twin<'_> {
         (fits && letters.iter().all(|&letter| allowed.contains(letter))).then_some(letters)
     }
 
+    fn array_in_brackets(&mut self, field: &Field, values: &Values) -> Option<Array> {
+        let list = self.marks[self.at].first_list?;
+        let inside = self.marks[self.at..].iter().take_while(|mark| mark.open_lists.contains(&list)).count();
+        self.end = self.at + inside;
+        let array = self.array(field, values);
+        self.end = self.marks.len() - 1;
+        array
+    }
+
     fn array(&mut self, field: &Field, values: &Values) -> Option<Array> {
         if let Some(word) = &field.word {
             let letters = self.letters(field, word, values)?;
@@ -164,6 +179,12 @@ impl Twin<'_> {
         let mut cells = Vec::new();
         match is_open[..] {
             [true, true] if allowed.contains(' ' as i64) => return picture(self.text, &allowed, axes),
+            [true] if is_numbers && allowed.ends().1 > 9 => {
+                while cells.is_empty() || !self.is_at_end()? {
+                    cells.extend(self.row(1, &allowed)?);
+                }
+                axes[0].len = cells.len();
+            }
             [true, false] if is_numbers => {
                 cells = self.rows_to_the_end(width, &allowed)?;
                 axes[0].len = cells.len() / width;
@@ -259,11 +280,11 @@ impl Twin<'_> {
 
     /// The next word, unless it looks like the thousands of the one before.
     fn value_word(&mut self) -> Option<String> {
-        let follows_comma = self.marks[self.at].follows_comma;
+        let follows_separator = self.marks[self.at].follows_group_separator;
         let word = self.word()?;
         let is_thousands =
             word.len() == 3 && word.starts_with('0') && word.bytes().all(|byte| byte.is_ascii_digit());
-        (!(follows_comma && is_thousands)).then_some(word)
+        (!(follows_separator && is_thousands)).then_some(word)
     }
 
     fn word(&mut self) -> Option<String> {
@@ -298,7 +319,7 @@ impl Twin<'_> {
 
     /// Looks ahead as for a number, so `None` at a comma within quotes.
     fn is_at_end(&self) -> Option<bool> {
-        (!self.marks[self.at].follows_quoted_comma).then_some(self.at + 1 == self.marks.len())
+        (!self.marks[self.at].follows_quoted_comma).then_some(self.at == self.end)
     }
 }
 

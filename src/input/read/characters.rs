@@ -260,7 +260,7 @@ impl FieldReader<'_> {
         if !self.allowed.contains(value) {
             return Err(input.error(
                 place,
-                format!("`{}` cannot hold '{mark}'", self.field.name),
+                format!("`{}` cannot hold {}", self.field.name, self.quoted(value)),
                 self.expected(),
             ));
         }

@@ -7,7 +7,7 @@ use super::grid_shape::GridShape;
 use crate::base::budget::Budget;
 use crate::input::schema::{Allowed, Error, Field, character, too_large};
 use crate::input::values::{Array, Axis, Values};
-use crate::text::{Diagnostic, Place, Reader, Rows};
+use crate::text::{Diagnostic, Place, Reader, Rows, quoted_character};
 
 /// The cells read between two looks at the budget.
 pub(super) const BATCH: usize = 1 << 14;
@@ -171,7 +171,9 @@ impl<'a> FieldReader<'a> {
                     input.digits_or_number(&range, &self.next_name(array), &mut row)?;
                     run = run.or((row.len() > 1).then_some(place));
                     // Beside other numbers, `12` is more likely a value out of range than two cells.
-                    if let Some(run) = run.filter(|_| array.cells.len() > 0) {
+                    // So it is in the list `[12]`.
+                    let is_list = self.axes.len() == 1 && input.has_entered_list();
+                    if let Some(run) = run.filter(|_| array.cells.len() > 0 || is_list) {
                         let message = format!("`{}` holds single digits", self.field.name);
                         let label = "a run of digits must be a whole row";
                         return Err(input.error(run, message, label).into());
@@ -337,5 +339,5 @@ impl<'a> FieldReader<'a> {
 
 /// A value of `field`, as messages show it.
 pub(super) fn quoted(field: &Field, value: i64) -> String {
-    if field.domain.is_numbers() { value.to_string() } else { format!("'{}'", character(value)) }
+    if field.domain.is_numbers() { value.to_string() } else { quoted_character(character(value)) }
 }

@@ -69,7 +69,7 @@ fn read_framed(
         return Ok((read_for(purpose, schema, input, settings, budget)?, Vec::new()));
     };
     let text = input.whole_text(collection::MOST_BYTES)?;
-    let pieces = collection::pieces(framing, input.name(), &text)?;
+    let pieces = collection::pieces(schema, framing, input.name(), &text)?;
     let is_alone = pieces.len() == 1;
     let mut cases = Vec::new();
     let mut titles = Vec::new();
@@ -99,10 +99,13 @@ fn read_for(
         Cases::Counted(range) => input.number(range.clone(), "the number of cases")?,
         _ => 1,
     };
+    let begins_with_list = schema.begins_with_list();
     let mut cases = Vec::new();
     loop {
         let is_done = match &schema.cases {
             Cases::One | Cases::Counted(_) => cases.len() as i64 == announced,
+            // The look for the end would pass over the bracket.
+            _ if begins_with_list && input.is_at_list()? => false,
             Cases::ToEnd => !cases.is_empty() && input.is_at_end()?,
             Cases::Until(tokens) => input.eat_words(tokens)?,
         };
@@ -175,9 +178,20 @@ fn case(
             Item::Line(fields) => {
                 for field in fields {
                     let mut reader = FieldReader::new(field, None, &mut values, budget)?;
-                    reader.read(input, &mut values, budget)?;
+                    if schema.is_bracketed(field) {
+                        input.enter_list(&field.name)?;
+                        reader.read(input, &mut values, budget)?;
+                        input.leave_list(&field.name)?;
+                    } else {
+                        reader.read(input, &mut values, budget)?;
+                    }
                     reader.finish(input, &values)?;
                 }
+            }
+            Item::Lines(lines) if schema.are_bracketed(lines) => {
+                input.enter_list(&lines.fields[0].name)?;
+                read_lines(schema, lines, input, purpose, &mut values, budget)?;
+                input.leave_list(&lines.fields[0].name)?;
             }
             Item::Lines(lines) => read_lines(schema, lines, input, purpose, &mut values, budget)?,
             Item::Assume(assumption) if !purpose.is_bound_by(assumption) => {}

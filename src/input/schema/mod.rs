@@ -202,6 +202,29 @@ impl Schema {
         self.items.iter().flat_map(Item::fields)
     }
 
+    /// Whether the input decides the length of `field` and goes on after it, so that only a `]` can end it.
+    pub(super) fn is_bracketed(&self, field: &Field) -> bool {
+        field.extents.first().is_some_and(|extent| extent.high.is_none()) && self.goes_on_after(field)
+    }
+
+    /// The same for the records of an `input for`.
+    pub(super) fn are_bracketed(&self, lines: &Lines) -> bool {
+        lines.extent.high.is_none() && lines.fields.last().is_some_and(|last| self.goes_on_after(last))
+    }
+
+    fn goes_on_after(&self, field: &Field) -> bool {
+        self.cases != Cases::One || self.fields().last().is_some_and(|last| last.slot != field.slot)
+    }
+
+    /// Whether each case begins with a bracket.
+    pub(super) fn begins_with_list(&self) -> bool {
+        match self.items.iter().find(|item| !item.fields().is_empty()) {
+            Some(Item::Line(fields)) => self.is_bracketed(&fields[0]),
+            Some(Item::Lines(lines)) => self.are_bracketed(lines),
+            _ => false,
+        }
+    }
+
     /// The input in a slot, unless that holds some other constant.
     pub(super) fn field(&self, slot: usize) -> Option<&Field> {
         self.fields().find(|field| field.slot == slot)

@@ -3,8 +3,11 @@
 use std::collections::BTreeSet;
 use std::sync::OnceLock;
 
+use dashu_int::ops::UnsignedAbs;
+
 use super::best_plays::{BestPlays, PlayMatcher};
 use super::grammar::{Grammar, NO_LABELS};
+use super::output::Output;
 use super::replay::{Replay, replay};
 use crate::base::budget::Budget;
 use crate::engine::plays::Facts;
@@ -105,9 +108,58 @@ impl AnswerKey {
         }
     }
 
+    /// The grammar of the answers that take the same branches as our own.
+    pub(super) fn own_grammar<'a>(
+        &'a self,
+        output: &'a Output,
+        is_last: bool,
+        budget: &'a Budget,
+    ) -> Result<Grammar<'a>, Failure> {
+        let mut facts = self.facts.clone();
+        if let Some(facts) = &mut facts
+            && self.format.branching.as_ref().is_some_and(|branching| branching.reads_length)
+        {
+            facts.length = match &self.route {
+                Some(route) => route.length(),
+                None if self.format.length_is_best => (&facts.best.first).unsigned_abs(),
+                None => self.plays(budget)?.graph.first_route().length(),
+            };
+        }
+        let pieces = self.format.pieces_for(facts.as_ref(), budget)?;
+        Grammar::new(&self.format, pieces, facts.as_ref(), output, is_last, budget)
+    }
+
     /// Reads the answer at each of `starts`. Unless `is_thorough`, one that can be read without a search
     /// is read in no other way.
     pub(super) fn ends(
+        &self,
+        output: &Output,
+        is_last: bool,
+        starts: &BTreeSet<usize>,
+        is_thorough: bool,
+        budget: &Budget,
+    ) -> Result<Ends, Failure> {
+        let format = &self.format;
+        let lengths_vary = self.facts.is_some() && !format.length_is_best;
+        let Some(branching) = format.branching.as_ref().filter(|it| it.reads_length && lengths_vary) else {
+            return self.ends_by(&mut self.own_grammar(output, is_last, budget)?, starts, is_thorough);
+        };
+        // Best plays of other lengths may take other branches.
+        let mut all = Ends::default();
+        for plays in (0..=branching.most_plays).rev() {
+            let pieces = branching.showing(plays).into();
+            let mut grammar = Grammar::new(format, pieces, self.facts.as_ref(), output, is_last, budget)?;
+            let mut ends = self.ends_by(&mut grammar, starts, is_thorough)?;
+            all.places.append(&mut ends.places);
+            all.is_partial |= ends.is_partial;
+            if is_last && !all.places.is_empty() {
+                break;
+            }
+        }
+        Ok(all)
+    }
+
+    fn ends_by(
         &self,
         grammar: &mut Grammar,
         starts: &BTreeSet<usize>,
@@ -183,7 +235,8 @@ impl AnswerKey {
         spare: usize,
     ) -> Result<Replay, Failure> {
         let mut walker = self.case.walker(grammar.budget);
-        let replay = replay(&*self.case, &mut *walker, grammar, first, spare)?;
+        let best = grammar.facts.best.clone();
+        let replay = replay(&*self.case, &mut *walker, grammar, first, spare, Some(&best))?;
         match replay.best.iter().find(|reading| grammar.facts.best != reading.score) {
             Some(better) => Err(crate::puzzle::beaten(&*self.case, &grammar.facts.best, &better.score)),
             None => Ok(replay),

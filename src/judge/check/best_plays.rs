@@ -179,7 +179,8 @@ impl<'r, 'a> PlayMatcher<'r, 'a> {
                 self.walker.each_move(&position, &mut |number| target(number).is_some(), &mut |step| {
                     let at = grammar.after_label(state.at, state.made, step.label);
                     let Some((node, at)) = target(step.number).zip(at) else { return };
-                    let next = State { node, at, made, trail: grammar.extend(state.trail, step.label) };
+                    let next =
+                        State { node, at, made, trail: grammar.extend(state.trail, state.made, step.label) };
                     if seen.insert(next) {
                         waiting.push((next, (step.to)()));
                     }

@@ -5,9 +5,10 @@
 //! ```
 //!
 //! The labels are the `n` of a best play. The head and the tail are the template before and after its first
-//! `{play}`, filled in for that length; a template with no play is all head. Space is optional at each `~`.
-//! Anywhere else, the output has space exactly where the text has.
+//! `{play}`, filled in for that length; a template with no play is all head. Wherever these texts have space,
+//! the output must have it too. It may have more at each `~`, and nowhere else.
 
+use std::borrow::Cow;
 use std::collections::HashMap;
 
 use super::output::Output;
@@ -19,7 +20,7 @@ use crate::text::is_space;
 pub(super) struct Grammar<'a> {
     pub(super) output: &'a Output,
     pub(super) budget: &'a Budget<'a>,
-    pub(super) pieces: &'a [Piece],
+    pub(super) pieces: Cow<'a, [Piece]>,
     pub(super) joint: &'a str,
     pub(super) facts: Facts,
     /// Every best play has this length, if that is known without a search.
@@ -28,50 +29,62 @@ pub(super) struct Grammar<'a> {
     pub(super) head: usize,
     /// The answer is the last in the output.
     pub(super) is_last: bool,
-    joint_words: Vec<&'a str>,
     /// By piece: its text, unless that depends on the length.
     texts: Vec<Option<String>>,
     /// Only where the tail shows the play again.
     trails: Option<Trails>,
 }
 
-/// The labels that were read so far, as far as the tail depends on them.
+/// The labels and joints that were read so far, as far as the tail depends on them.
 pub(super) type Trail = usize;
 pub(super) const NO_LABELS: Trail = 0;
 
-/// A trie: each trail is an earlier one and a label.
+/// A trie: each trail is an earlier one and a label or a joint.
 #[derive(Default)]
 struct Trails {
     links: Vec<(Trail, String)>,
     known: HashMap<(Trail, String), Trail>,
 }
 
+impl Trails {
+    fn link(&mut self, trail: Trail, text: &str) -> Trail {
+        // Space after space adds nothing. So a cycle of moves that show nothing makes only a few trails.
+        let is_blank = |text: &str| text.chars().all(is_space);
+        if text.is_empty() || is_blank(text) && trail != NO_LABELS && is_blank(&self.links[trail - 1].1) {
+            return trail;
+        }
+        *self.known.entry((trail, text.to_owned())).or_insert_with_key(|link| {
+            self.links.push(link.clone());
+            self.links.len()
+        })
+    }
+}
+
 impl<'a> Grammar<'a> {
-    /// `facts` is `None` if no play ends the game.
+    /// `pieces` is one of the format's templates. `facts` is `None` if no play ends the game.
     pub(super) fn new(
         format: &'a Format,
+        pieces: Cow<'a, [Piece]>,
         facts: Option<&Facts>,
         output: &'a Output,
         is_last: bool,
         budget: &'a Budget<'a>,
     ) -> Result<Self, Failure> {
-        let pieces = format.pieces_for(facts.is_some());
         let facts = facts.cloned().unwrap_or_else(|| Facts::of(None));
         let mut texts = Vec::new();
-        for piece in pieces {
+        for piece in pieces.iter() {
             texts.push(if piece.reads_length() { None } else { Some(piece.text(&facts, budget)?) });
         }
         let plays = pieces.iter().filter(|piece| piece.is_play()).count();
         Ok(Grammar {
             output,
             budget,
-            pieces,
             joint: &format.joint,
             only_length: usize::try_from(&facts.best.first).ok().filter(|_| format.length_is_best),
             facts,
             head: pieces.iter().position(Piece::is_play).unwrap_or(pieces.len()),
             is_last,
-            joint_words: format.joint.split(is_space).filter(|word| !word.is_empty()).collect(),
+            pieces,
             texts,
             trails: (plays > 1).then(Trails::default),
         })
@@ -123,19 +136,21 @@ impl<'a> Grammar<'a> {
         Ok(Some(if self.shows_play() { self.output.after_any_space(at) } else { at }))
     }
 
-    pub(super) fn after_joint(&self, mut at: usize) -> Option<usize> {
-        for word in &self.joint_words {
-            at = self.output.after_any_space(self.output.after(at, word)?);
-        }
-        Some(at)
+    /// Where the play goes on if it has `text`, a label or a joint, at `at`.
+    #[inline]
+    fn after_link(&self, at: usize, text: &str) -> Option<usize> {
+        Some(self.output.after_any_space(self.output.after(at, text)?))
+    }
+
+    pub(super) fn after_joint(&self, at: usize) -> Option<usize> {
+        self.after_link(at, self.joint)
     }
 
     /// Where the play goes on if it has `label` at `at`, after `made` other moves.
     #[inline]
     pub(super) fn after_label(&self, at: usize, made: usize, label: &str) -> Option<usize> {
         let at = if made > 0 { self.after_joint(at)? } else { at };
-        let end = self.output.after(at, label.trim_matches(is_space))?;
-        Some(self.output.after_any_space(end))
+        self.after_link(at, label)
     }
 
     /// Where the next answer begins, if the tail stands at `at`.
@@ -158,35 +173,30 @@ impl<'a> Grammar<'a> {
 
     fn after_repeat(&self, at: usize, trail: Trail) -> Option<usize> {
         let mut at = self.output.after_any_space(at);
-        for (made, label) in self.labels(trail).into_iter().enumerate() {
-            at = self.after_label(at, made, label)?;
+        for text in self.links(trail) {
+            at = self.after_link(at, text)?;
         }
         Some(at)
     }
 
-    /// `trail` and one more label.
+    /// `trail`, which has `made` moves, and one more label.
     #[inline]
-    pub(super) fn extend(&mut self, trail: Trail, label: &str) -> Trail {
-        let Some(Trails { links, known }) = &mut self.trails else { return trail };
-        let label = label.trim_matches(is_space);
-        if label.is_empty() && self.joint_words.is_empty() {
-            return trail;
-        }
-        *known.entry((trail, label.to_owned())).or_insert_with_key(|link| {
-            links.push(link.clone());
-            links.len()
-        })
+    pub(super) fn extend(&mut self, trail: Trail, made: usize, label: &str) -> Trail {
+        let Some(trails) = &mut self.trails else { return trail };
+        let trail = if made > 0 { trails.link(trail, self.joint) } else { trail };
+        trails.link(trail, label)
     }
 
-    pub(super) fn labels(&self, mut trail: Trail) -> Vec<&str> {
-        let mut labels = Vec::new();
+    /// The labels and joints of a trail, in order.
+    pub(super) fn links(&self, mut trail: Trail) -> Vec<&str> {
+        let mut texts = Vec::new();
         while let Some(trails) = self.trails.as_ref().filter(|_| trail != NO_LABELS) {
-            let (earlier, label) = &trails.links[trail - 1];
-            labels.push(label.as_str());
+            let (earlier, text) = &trails.links[trail - 1];
+            texts.push(text.as_str());
             trail = *earlier;
         }
-        labels.reverse();
-        labels
+        texts.reverse();
+        texts
     }
 
     /// Every length that the head at `start` can stand for, if it says the bare number.

@@ -2,6 +2,7 @@
 //!
 //! [`grammar`] says what an answer looks like. [`replay`] reads one by making its moves, and where that
 //! settles nothing, [`best_plays`] reads it along the graph of best plays. [`refusal`] words the verdict.
+//! [`unsolved`] finds the faults that need no search.
 
 mod answer_key;
 mod best_plays;
@@ -12,16 +13,16 @@ mod refusal;
 mod replay;
 #[cfg(test)]
 mod tests;
+mod unsolved;
 
 use std::collections::BTreeSet;
 
 use answer_key::AnswerKey;
-use grammar::Grammar;
 use output::Output;
 use refusal::Refusal;
 
 use crate::base::budget::Budget;
-use crate::puzzle::{Case, Failure, Promise};
+use crate::puzzle::{Case, Failure, Promise, QUICK_SEARCH};
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) enum Verdict {
@@ -54,6 +55,23 @@ impl Jury {
     /// The same, but quicker where [`Jury::answer`] is not needed: an output brings its own play.
     pub(crate) fn for_verdicts(cases: Vec<Box<dyn Case>>, budget: &Budget) -> Result<Jury, Failure> {
         Jury::solving(cases, false, budget)
+    }
+
+    /// A jury for this output. If the output is wrong whatever the best is, only a short search is made. Where that
+    /// does not finish, the verdict takes the jury's place.
+    pub(crate) fn for_output(
+        cases: Vec<Box<dyn Case>>,
+        output: &[u8],
+        budget: &Budget,
+    ) -> Result<Result<Jury, Verdict>, Failure> {
+        let Some(fault) = unsolved::fault(&cases, output, budget)? else {
+            return Jury::for_verdicts(cases, budget).map(Ok);
+        };
+        // A search can still show that the input or the jury's answer is at fault, which matters more.
+        match Jury::for_verdicts(cases, &budget.for_trial(QUICK_SEARCH)) {
+            Err(Failure::Stopped(..)) => Ok(Err(fault)),
+            jury => jury.map(Ok),
+        }
     }
 
     fn solving(cases: Vec<Box<dyn Case>>, answers: bool, budget: &Budget) -> Result<Jury, Failure> {
@@ -93,15 +111,26 @@ impl Jury {
     /// The verdict, and the number of the case that it is about. Fails if a promise of the rules is
     /// found to be false.
     pub(crate) fn judge(&self, output: &[u8], budget: &Budget) -> Result<(Verdict, usize), Failure> {
-        let output = Output::new(output);
-        if self.cases.is_empty() {
+        let mut output = Output::new(output);
+        let Some(first) = self.cases.first() else {
             let is_blank = output.len() == 0;
             return Ok((if is_blank { Verdict::Accepted } else { refusal::left_over(&output, 0) }, 1));
+        };
+        let mut stuck = self.read(&output, budget)?;
+        if stuck.is_some() {
+            match output.without_runs(&first.format) {
+                Ok(None) => {}
+                Ok(Some(expanded)) => {
+                    output = expanded;
+                    stuck = self.read(&output, budget)?;
+                }
+                Err(too_long) => return Ok((Verdict::Unreadable(too_long.headline().into()), 1)),
+            }
         }
-        let Some(Stuck { case, start, .. }) = self.read(&output, budget)? else {
+        let Some(Stuck { case, start, .. }) = stuck else {
             return Ok((Verdict::Accepted, self.cases.len()));
         };
-        let mut grammar = self.grammar(case, &output, budget)?;
+        let mut grammar = self.cases[case].own_grammar(&output, case + 1 == self.cases.len(), budget)?;
         let Refusal { mut verdict, is_proved } = refusal::explain(&self.cases[case], &mut grammar, start)?;
         let doubt = if is_proved { None } else { self.confirm(case, &output, budget)? };
         if let Verdict::Wrong(why) | Verdict::Unreadable(why) = &mut verdict {
@@ -111,16 +140,6 @@ impl Jury {
             why.push_str(&doubt.unwrap_or_default());
         }
         Ok((verdict, case + 1))
-    }
-
-    fn grammar<'a>(
-        &'a self,
-        case: usize,
-        output: &'a Output,
-        budget: &'a Budget,
-    ) -> Result<Grammar<'a>, Failure> {
-        let AnswerKey { format, facts, .. } = &self.cases[case];
-        Grammar::new(format, facts.as_ref(), output, case + 1 == self.cases.len(), budget)
     }
 
     /// `None` if the output is right.
@@ -141,8 +160,7 @@ impl Jury {
         let mut is_partial = false;
         for (case, solved) in self.cases.iter().enumerate() {
             budget.pace(case)?;
-            let mut grammar = self.grammar(case, output, budget)?;
-            let ends = solved.ends(&mut grammar, &starts, is_thorough)?;
+            let ends = solved.ends(output, case + 1 == self.cases.len(), &starts, is_thorough, budget)?;
             if ends.places.is_empty() {
                 return Ok(Some(Stuck { case, start: starts.last().copied().unwrap_or(0), is_partial }));
             }
@@ -184,8 +202,7 @@ impl Jury {
         // The facts agree, but some best plays may have been missed.
         let mut starts = BTreeSet::from([0]);
         for (case, solved) in plain.iter().enumerate() {
-            let mut grammar = self.grammar(case, output, budget)?;
-            starts = solved.ends(&mut grammar, &starts, true)?.places;
+            starts = solved.ends(output, case + 1 == self.cases.len(), &starts, true, budget)?.places;
         }
         Ok((!starts.is_empty()).then(|| "it hides a best play, which the output has".into()))
     }

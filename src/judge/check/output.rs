@@ -2,7 +2,8 @@
 
 use dashu_int::IBig;
 
-use crate::text::{is_space, read_text};
+use crate::puzzle::Format;
+use crate::text::{Diagnostic, is_space, read_text, visible};
 
 /// The tokens, with one space between them. A place in it is a byte offset.
 pub(super) struct Output(String);
@@ -25,6 +26,12 @@ impl Output {
             tokens.pop();
         }
         Output(tokens)
+    }
+
+    /// The same with its runs written out. `None` if it has none.
+    pub(super) fn without_runs(&self, format: &Format) -> Result<Option<Output>, Diagnostic> {
+        let expanded = format.without_runs(&self.0)?;
+        Ok((expanded != self.0).then(|| Output::new(expanded.as_bytes())))
     }
 
     pub(super) fn len(&self) -> usize {
@@ -90,7 +97,7 @@ pub(super) fn shown(token: &str) -> String {
         Ok(number) if is_number(token) => crate::text::abridged(&number),
         _ => format!(
             "`{}{}`",
-            token.chars().take(40).collect::<String>(),
+            visible(&token.chars().take(40).collect::<String>()),
             if token.chars().nth(40).is_some() { "..." } else { "" }
         ),
     }

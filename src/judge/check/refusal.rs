@@ -9,12 +9,12 @@ use super::answer_key::AnswerKey;
 use super::grammar::Grammar;
 use super::output::{Output, is_number, shown};
 use super::replay::Prefix;
-use crate::engine::plays::Facts;
-use crate::puzzle::{Failure, Piece, illegal_move};
+use crate::base::budget::Budget;
+use crate::puzzle::{Case, Failure, Piece, illegal_move, text_without_play};
 use crate::text::plural;
 
 /// The readings that may lead nowhere while the fault of a play is sought.
-const SPARE_READINGS: usize = 10_000;
+pub(super) const SPARE_READINGS: usize = 10_000;
 
 pub(super) struct Refusal {
     pub(super) verdict: Verdict,
@@ -65,7 +65,7 @@ pub(super) fn explain(key: &AnswerKey, grammar: &mut Grammar, start: usize) -> R
     let readings = replay.furthest.iter().chain(&replay.best);
     match readings.max_by_key(|reading| reading.at).filter(|_| replay.is_complete) {
         Some(reading) => {
-            Ok(Refusal { verdict: fault_of_play(key, grammar, reading, ours)?, is_proved: true })
+            Ok(Refusal { verdict: fault_of_play(&*key.case, grammar, reading, ours)?, is_proved: true })
         }
         None => {
             let reached = key.read_by_graph(grammar, start, &mut BTreeSet::new())?.max(first);
@@ -76,11 +76,7 @@ pub(super) fn explain(key: &AnswerKey, grammar: &mut Grammar, start: usize) -> R
 
 /// Saying that no play is best is a wrong answer, however unlike the right one it looks.
 fn denial(key: &AnswerKey, grammar: &mut Grammar, start: usize) -> Option<Refusal> {
-    let says = |pieces: &Option<Vec<Piece>>| {
-        let texts = pieces.iter().flatten().map(|piece| piece.text(&Facts::of(None), grammar.budget));
-        let text = texts.collect::<Result<String, _>>().unwrap_or_default();
-        !text.trim().is_empty() && grammar.output.after(start, &(text + "\n")).is_some()
-    };
+    let says = |pieces| after_denial(pieces, grammar.output, start, grammar.budget).is_some();
     let scoring = key.case.scoring();
     let amount = scoring.in_words(&key.facts.as_ref()?.best);
     let (why, is_proved) = if says(&key.format.otherwise) {
@@ -99,6 +95,17 @@ fn denial(key: &AnswerKey, grammar: &mut Grammar, start: usize) -> Option<Refusa
         return None;
     };
     Some(Refusal { verdict: Verdict::Wrong(why), is_proved })
+}
+
+/// Where the output goes on if it has, at `start`, this text for a game with no best play.
+pub(super) fn after_denial(
+    pieces: &Option<Vec<Piece>>,
+    output: &Output,
+    start: usize,
+    budget: &Budget,
+) -> Option<usize> {
+    let text = text_without_play(pieces.as_ref()?, budget).ok().filter(|text| !text.trim().is_empty())?;
+    output.after(start, &(text + "\n"))
 }
 
 /// How many pieces of the head stand at `start`, and where they end.
@@ -144,7 +151,7 @@ fn text_of_tail(grammar: &mut Grammar, reading: &Prefix, length: usize) -> Resul
     let mut text = String::new();
     for piece in grammar.head + 1..grammar.pieces.len() {
         text += &match grammar.pieces[piece] {
-            Piece::Play => grammar.labels(reading.trail).join(grammar.joint),
+            Piece::Play => grammar.links(reading.trail).concat(),
             _ => grammar.text(piece, length)?,
         };
     }
@@ -152,7 +159,7 @@ fn text_of_tail(grammar: &mut Grammar, reading: &Prefix, length: usize) -> Resul
 }
 
 /// What is wrong with the text around a best play. `None` if the fault is that the play goes on.
-fn misfit_of(
+pub(super) fn misfit_of(
     grammar: &mut Grammar,
     start: usize,
     first: usize,
@@ -174,14 +181,13 @@ fn misfit_of(
 }
 
 /// `ours` is a length for which the tail has a text.
-fn fault_of_play(
-    key: &AnswerKey,
+pub(super) fn fault_of_play(
+    case: &dyn Case,
     grammar: &mut Grammar,
     reading: &Prefix,
     ours: usize,
 ) -> Result<Verdict, Failure> {
     let output = grammar.output;
-    let case = &*key.case;
     let tail =
         text_of_tail(grammar, reading, reading.length).or_else(|_| text_of_tail(grammar, reading, ours))?;
     let best = &grammar.facts.best;

@@ -33,16 +33,18 @@ pub(super) struct Replay {
     pub(super) is_complete: bool,
 }
 
-/// Reads the play that begins at `first`. `spare` readings may lead nowhere.
+/// Reads the play that begins at `first`. `spare` readings may lead nowhere. Without a `best` score, every reading
+/// that ends the game counts as best.
 pub(super) fn replay(
     case: &dyn Case,
     walker: &mut dyn Walker,
     grammar: &mut Grammar,
     first: usize,
     spare: usize,
+    best: Option<&Score>,
 ) -> Result<Replay, Failure> {
     let mut replay = Replay::default();
-    match replay.read(case, walker, grammar, first, spare) {
+    match replay.read(case, walker, grammar, first, spare, best) {
         // The rules have an error off the best plays, where the search did not look.
         Err(Failure::Refused(_)) => Ok(replay),
         read => read.map(|()| replay),
@@ -57,11 +59,11 @@ impl Replay {
         grammar: &mut Grammar,
         first: usize,
         spare: usize,
+        best: Option<&Score>,
     ) -> Result<(), Failure> {
         let scoring = case.scoring();
-        let best = grammar.facts.best.clone();
         // No output is long enough for such a play.
-        if i128::try_from(&best.first).is_err() {
+        if best.is_some_and(|best| i128::try_from(&best.first).is_err()) {
             return Ok(());
         }
         let tells_lengths_apart = grammar.reads_length() && grammar.only_length.is_none();
@@ -72,7 +74,8 @@ impl Replay {
             let is_whole = !is_spaced || output.is_between_tokens(reading.at);
             (is_whole, reading.at, reading.is_over)
         };
-        let distance = |reading: &Prefix| (&reading.score.first - &best.first).unsigned_abs();
+        let distance =
+            |reading: &Prefix| best.map(|best| (&reading.score.first - &best.first).unsigned_abs());
         let is_further = |reading: &Prefix, other: &Prefix| {
             rank(reading).cmp(&rank(other)).then_with(|| distance(other).cmp(&distance(reading))).is_gt()
         };
@@ -97,7 +100,7 @@ impl Replay {
                 return Ok(());
             }
             reading.is_over = walker.is_over(&reading.position)?;
-            if reading.is_over && !scoring.prefers(&best, &reading.score) {
+            if reading.is_over && best.is_none_or(|best| !scoring.prefers(best, &reading.score)) {
                 self.best.push(reading);
                 continue;
             }
@@ -142,7 +145,7 @@ fn extend(
                 length: reading.length + 1,
                 score: scoring.after(&reading.score, step.points),
                 position: (step.to)(),
-                trail: grammar.extend(reading.trail, step.label),
+                trail: grammar.extend(reading.trail, reading.length, step.label),
                 is_over: false,
             });
         }

@@ -11,16 +11,19 @@ use crate::games::rules::load;
 use crate::puzzle::Settings;
 use crate::text::Reader;
 
-/// Labels that are empty, begin one another, look like the numbers around them, or hold a space.
-const LABELS: [&str; 10] = ["", "", "a", "a", "b", "ab", "a b", "1", "12", "2"];
+/// Labels that are empty, begin one another, look like the numbers around them, or hold spaces.
+const LABELS: [&str; 12] = ["", "", "a", "a", "b", "ab", "a b", "a ", " 1", "1", "12", "2"];
 const JOINTS: [&str; 6] = [" ", " ", "", "", ",", " -> "];
-const PARTS: [&str; 14] = [
+const PARTS: [&str; 17] = [
     "{best}",
     "{length}",
     "{length}",
     "{length + 1}",
     "{count}",
     PLURAL,
+    BY_BEST,
+    BY_LENGTH,
+    NESTED,
     "{play}",
     " ",
     " ",
@@ -32,6 +35,10 @@ const PARTS: [&str; 14] = [
 ];
 const PLURAL: &str = r#"{if length == 1 { "move" } else { "moves" }}"#;
 
+const BY_BEST: &str = r#"{if best > 2 { "{best}:{play}" } else { "b" }}"#;
+const BY_LENGTH: &str = r#"{if length % 2 == 0 { "{length} {play}" } else { "b{best}" }}"#;
+const NESTED: &str = r#"{if length > 1 { "{if best > 1 { "{length}" } else { "'" }}:" } else { "{count}" }}"#;
+
 /// A game on a row of squares, in which every move goes forward.
 struct Game {
     /// Each with its label, its stride and its cost.
@@ -42,7 +49,7 @@ struct Game {
     joint: &'static str,
 }
 
-/// An answer, as the texts that stand in it. Space between them is optional.
+/// An answer, as the texts that stand in it. The output may have more space between them.
 type Chunks = Vec<String>;
 
 impl Game {
@@ -104,7 +111,16 @@ impl Game {
 
     fn chunks(&self, best: i64, count: usize, labels: &[&str]) -> Chunks {
         let mut chunks = vec![String::new()];
-        for &part in &self.parts {
+        let branch = |&part: &&'static str| match part {
+            BY_BEST if best > 2 => vec!["{best}", ":", "{play}"],
+            BY_BEST => vec!["b"],
+            BY_LENGTH if labels.len().is_multiple_of(2) => vec!["{length}", " ", "{play}"],
+            BY_LENGTH => vec!["b", "{best}"],
+            NESTED if labels.len() > 1 => vec![if best > 1 { "{length}" } else { "'" }, ":"],
+            NESTED => vec!["{count}"],
+            _ => vec![part],
+        };
+        for part in self.parts.iter().flat_map(branch) {
             let text = match part {
                 "{best}" => best.to_string(),
                 "{count}" => count.to_string(),
@@ -113,7 +129,7 @@ impl Game {
                 PLURAL => if labels.len() == 1 { "move" } else { "moves" }.to_owned(),
                 "{play}" => {
                     for (index, &label) in labels.iter().enumerate() {
-                        chunks.extend((index > 0).then(|| self.joint.trim().to_owned()));
+                        chunks.extend((index > 0).then(|| self.joint.to_owned()));
                         chunks.push(label.to_owned());
                     }
                     chunks.push(String::new());
@@ -200,6 +216,7 @@ fn mistyped(random: &mut Rng, text: &str) -> String {
 fn an_output_is_accepted_exactly_if_some_reading_of_it_is_a_best_play() {
     let budget = Budget::new(Limits { threads: Some(1), ..Limits::default() }, None);
     let mut refused = 0;
+    let mut without_search = 0;
     let mut by_graph = 0;
     let mut by_replay = 0;
     for seed in 0..600 {
@@ -221,6 +238,9 @@ fn an_output_is_accepted_exactly_if_some_reading_of_it_is_a_best_play() {
             let (verdict, _) = jury.judge(output.as_bytes(), &budget).unwrap();
             assert_eq!(verdict == Verdict::Accepted, is_right, "{rules}\n{input}\n{output:?}: {verdict:?}");
             refused += usize::from(!is_right);
+            let fault = super::unsolved::fault(&read(), output.as_bytes(), &budget).unwrap();
+            assert!(!is_right || fault.is_none(), "{rules}\n{input}\n{output:?}: {fault:?}");
+            without_search += usize::from(fault.is_some());
         };
 
         let ours = Jury::new(read(), &budget).unwrap().answer(&budget).unwrap();
@@ -235,7 +255,7 @@ fn an_output_is_accepted_exactly_if_some_reading_of_it_is_a_best_play() {
                 other += &spaced(random, &nth(worse).or(nth(right)).unwrap());
             }
             judge(&best, true);
-            for output in [mistyped(random, &best), mistyped(random, &best), other] {
+            for output in [mistyped(random, &best), mistyped(random, &best), best.replace(' ', ""), other] {
                 judge(&output, is_right(&output, &right));
             }
         }
@@ -246,4 +266,5 @@ fn an_output_is_accepted_exactly_if_some_reading_of_it_is_a_best_play() {
         }
     }
     assert!(refused > 3000 && by_graph > 60 && by_replay > 60, "{refused} {by_graph} {by_replay}");
+    assert!(without_search > 300, "{without_search}");
 }

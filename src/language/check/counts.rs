@@ -21,6 +21,7 @@ impl Checker<'_> {
         let (modulus, is_fixed) = self.divisor(right)?;
         let mut factors = vec![modulus.clone()];
         if is_named(left, "count") {
+            self.must_have_one_meaning("count", left.span)?;
             self.facts.get_or_insert_default().push(Fact::Count);
             self.program.answer.counts.push(is_fixed.then_some(factors));
             return Ok(Expression::new(Kind::CountModulo(modulus.into()), span));
@@ -38,6 +39,7 @@ impl Checker<'_> {
         let span = written.span;
         match &written.kind {
             _ if is_named(written, "count") => {
+                self.must_have_one_meaning("count", span)?;
                 self.facts.get_or_insert_default().push(Fact::Count);
                 Ok(Expression::new(Kind::Fact(Fact::Count), span))
             }

@@ -79,6 +79,9 @@ impl Checker<'_> {
                 })?;
                 self.program.moves.push(checked);
                 self.can_finish |= self.effects.finishes;
+                for (by_any, by_this) in self.changed_scores.iter_mut().zip(self.effects.scores) {
+                    *by_any |= by_this;
+                }
                 for &id in &self.effects.assigns {
                     self.program.variables[id].is_moved = true;
                 }
@@ -112,20 +115,12 @@ impl Checker<'_> {
             return Err(Problem::new(end, "the game never ends", "a `goal` was expected")
                 .help("add a test such as `goal x == k`, or let a move `finish`"));
         }
-        if self.program.cases != Cases::One {
+        if self.program.cases != Cases::One && self.program.fields().next().is_none() {
             let cases =
                 self.declarations.iter().find(|it| it.word.text == "cases").map_or(end, |it| it.word.span);
-            if let Some(span) = self.open_ended {
-                return Err(Problem::new(
-                    span,
-                    "`*` runs to the end of the input",
-                    "with `cases`, each needs a size",
-                ));
-            }
-            if self.program.fields().next().is_none() {
-                return Err(Problem::new(cases, "there are cases, but no input", "an `input` was expected"));
-            }
+            return Err(Problem::new(cases, "there are cases, but no input", "an `input` was expected"));
         }
+        self.open_arrays_must_end()?;
         for Declaration { word, kind } in self.declarations {
             match kind {
                 Declared::Look(_) if self.program.draw.is_none() => {
@@ -136,7 +131,8 @@ impl Checker<'_> {
                 _ => {}
             }
         }
-        Ok(self.program)
+        self.scores_must_change()?;
+        self.hidden_score.map_or(Ok(self.program), Err)
     }
 
     fn must_fit(&self, framing: Framing, span: Span) -> Checked<()> {

@@ -71,6 +71,10 @@ impl Checker<'_> {
             tree::Kind::Text(_) | tree::Kind::List(_) => {
                 return Ok(Value::Array(Place::whole(self.literal(written)?, span)));
             }
+            tree::Kind::Template(_) => {
+                let label = "it can only be a whole branch of a hole, whose value is printed";
+                return Err(Problem::new(span, "text with holes is no value", label));
+            }
             tree::Kind::Name(name) => return self.named(name, span),
             tree::Kind::Index(array, index) => return self.indexed(array, index, span),
             tree::Kind::Call(name, arguments) => return self.call(name, arguments, span),

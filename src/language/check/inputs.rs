@@ -7,8 +7,9 @@ use crate::language::operators::Unary;
 use crate::language::program::{
     Assume, Domain, Expression, Extent, Field, Id, Kind, Role, Setup, Type, Word,
 };
-use crate::language::source::{Problem, Span};
+use crate::language::source::Problem;
 use crate::language::syntax::tree;
+use crate::text::quoted_character;
 
 impl Checker<'_> {
     pub(super) fn cases(&mut self, written: &tree::Cases) -> Checked<Cases> {
@@ -58,7 +59,6 @@ impl Checker<'_> {
         fields: &[tree::Field],
         assumes: &[tree::Assume],
     ) -> Checked<()> {
-        self.must_be_readable(index.span)?;
         let (checked, of) = self.input_extent(extent)?;
         // The line's number is a constant while that line is read.
         let line = self.variable(index, Role::Constant, of, Vec::new())?;
@@ -74,7 +74,6 @@ impl Checker<'_> {
                 .iter()
                 .map(|field| (variables[field.variable].name.clone(), Meaning::Variable(field.variable))),
         );
-        self.open_ended = extent.high.is_none().then_some(extent.span);
         self.program.setup.push(Setup::Lines { index: line, extent: checked, fields, assumes });
         Ok(())
     }
@@ -105,21 +104,55 @@ impl Checker<'_> {
         Ok(checked)
     }
 
-    fn must_be_readable(&self, span: Span) -> Checked<()> {
-        match self.open_ended {
-            Some(_) => Err(Problem::new(
-                span,
-                "nothing is left to read for this",
-                "an earlier input, with `*`, runs to the end",
-            )),
-            None => Ok(()),
+    /// An array with `*` that more input follows is ended by a bracket. Fails if the input can have no brackets there.
+    pub(super) fn open_arrays_must_end(&self) -> Checked<()> {
+        let program = &self.program;
+        let may_hold = |field: &Field, marks: &str| match &field.domain {
+            Domain::Characters(listed) => listed.iter().any(|&mark| marks.contains(mark)),
+            Domain::Range(low, high) => {
+                let codes = plain_number(low).unwrap_or(i64::MIN)..=plain_number(high).unwrap_or(i64::MAX);
+                program.variables[field.variable].of == Type::Character
+                    && marks.bytes().any(|mark| codes.contains(&mark.into()))
+            }
+        };
+        let brackets_are_values = program.fields().any(|field| may_hold(field, "[]{}()"))
+            || matches!(&program.cases, Cases::Until(tokens) if tokens.concat().contains(|mark| "[]{}()".contains(mark)));
+        let last = program.fields().last().filter(|_| program.cases == Cases::One).map(|last| last.variable);
+        let is_open = |field: &&Field| {
+            field.word.is_none() && field.extents.first().is_some_and(|first| first.high.is_none())
+        };
+        for setup in &program.setup {
+            let open: Vec<&Field> = match setup {
+                Setup::Lines { extent, fields, .. } if extent.high.is_none() => {
+                    if fields.iter().any(|field| Some(field.variable) == last) {
+                        continue;
+                    }
+                    fields.iter().collect()
+                }
+                _ => setup.fields().iter().filter(is_open).collect(),
+            };
+            for field in open.into_iter().filter(|field| Some(field.variable) != last) {
+                let label = if brackets_are_values {
+                    "no bracket can end it, since an input may hold brackets"
+                } else if may_hold(field, " ") {
+                    "no bracket can end it, since it may hold spaces"
+                } else {
+                    continue;
+                };
+                let variable = &program.variables[field.variable];
+                let message =
+                    format!("`{}` runs to the end of the input, but more must follow", variable.name);
+                return Err(
+                    Problem::new(variable.span, message, label).help("give it a size in place of `*`")
+                );
+            }
         }
+        Ok(())
     }
 
     /// `line` is the number of the line, within `input for`.
     fn field(&mut self, written: &tree::Field, line: Option<Id>) -> Checked<Field> {
         let tree::Variable { name, extents, domain } = &written.variable;
-        self.must_be_readable(name.span)?;
         self.must_be_new(name)?;
         let mark = self.mark();
         let reads_line = |this: &Self, mark| this.read_since(mark).any(|id| Some(id) == line);
@@ -149,7 +182,6 @@ impl Checker<'_> {
                 "a fixed size was expected",
             ));
         }
-        self.open_ended = extents.first().filter(|first| first.high.is_none()).map(|first| first.span);
 
         let word = written.word.as_ref().map(|lengths| self.word(written, lengths, line)).transpose()?;
 
@@ -301,7 +333,7 @@ fn demands(written: &tree::Field, domain: &Domain, of: Type, rank: usize) -> Che
             )),
             Some(stray) => Err(Problem::new(
                 *span,
-                format!("'{stray}' is not in the type of `{}`", name.text),
+                format!("{} is not in the type of `{}`", quoted_character(stray), name.text),
                 "add it there",
             )),
             None => Ok(text.chars().map(|character| u32::from(character).into()).collect::<Vec<i64>>()),

@@ -23,6 +23,7 @@ use std::collections::HashMap;
 
 use scope::{Callable, Effects, Meaning};
 
+use super::limits::SCORES;
 use super::program::{Fact, Id, Program, Type};
 use super::source::{Problem, Span};
 use super::syntax::tree::Declaration;
@@ -50,8 +51,10 @@ struct Checker<'a> {
     deepest: usize,
     /// The operations so far, with calls written out.
     operations: usize,
-    /// The input that runs to the end, after which there can be no other.
-    open_ended: Option<Span>,
+    /// The scores that some move changes.
+    changed_scores: [bool; SCORES],
+    /// A hole has the name of the score and another meaning. It is told last, since an idle score is the likelier slip.
+    hidden_score: Option<Problem>,
     /// The facts that the hole being checked reads, if it is an answer's.
     facts: Option<Vec<Fact>>,
 }
@@ -99,7 +102,8 @@ pub(super) fn check(declarations: &[Declaration], end: Span) -> Checked<Program>
         depth: 0,
         deepest: 0,
         operations: 0,
-        open_ended: None,
+        changed_scores: [false; SCORES],
+        hidden_score: None,
         facts: None,
     };
     for (index, declaration) in declarations.iter().enumerate() {

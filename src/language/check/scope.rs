@@ -3,7 +3,7 @@
 use std::collections::{BTreeSet, HashSet};
 
 use super::{Checked, Checker};
-use crate::language::limits::{NAMES, NESTING, OPERATIONS};
+use crate::language::limits::{NAMES, NESTING, OPERATIONS, SCORES};
 use crate::language::program::{Id, Role, Type, Variable};
 use crate::language::source::{Problem, Span};
 use crate::language::syntax::too_deep;
@@ -43,6 +43,8 @@ pub(super) struct Effects {
     /// The first `require`, `finish` or change of the score.
     pub(super) needs_a_move: Option<Span>,
     pub(super) finishes: bool,
+    /// The scores that are changed.
+    pub(super) scores: [bool; SCORES],
     pub(super) assigns: Vec<Id>,
 }
 

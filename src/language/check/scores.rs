@@ -9,8 +9,8 @@ use crate::language::program::{Expression, Score, Statement, Type};
 use crate::language::source::{Problem, Span};
 use crate::language::syntax::tree::{self, Declaration, Declared};
 
-/// These holes win over any name, so a later score that had one could not be printed.
-const HOLES: [&str; 5] = ["best", "case", "count", "length", "play"];
+/// These holes have a meaning of their own, so a later score with such a name could not be printed.
+pub(super) const HOLES: [&str; 5] = ["best", "case", "count", "length", "play"];
 
 type Scope = Vec<(String, Meaning)>;
 
@@ -104,6 +104,35 @@ impl Checker<'_> {
         Err(Problem::new(span, "`estimate` goes with `minimize`", label))
     }
 
+    /// Fails if no move changes some score, since all plays would then tie in it.
+    pub(super) fn scores_must_change(&self) -> Checked<()> {
+        for (place, score) in self.program.scores.iter().enumerate() {
+            if self.changed_scores[place] || score.counts_moves() || self.program.counts_plays {
+                continue;
+            }
+            let name = &score.name;
+            let (word, worse) = match score.aim {
+                Aim::Least => ("minimize", "max"),
+                Aim::Greatest => ("maximize", "min"),
+            };
+            let help = if score.is_bottleneck {
+                format!("write `{name} = {worse}({name}, …)` in a move")
+            } else if place > 0 {
+                format!(
+                    "write `{name} += …` in a move; to settle ties by the number of moves, write `then moves`"
+                )
+            } else {
+                format!(
+                    "to count the moves, write `{word} moves`; if any play will do, or to count them all, write \
+                     `count plays`; otherwise write `{name} += …` in a move"
+                )
+            };
+            let message = format!("no move changes the score `{name}`");
+            return Err(Problem::new(score.span, message, "it would be the same for all plays").help(help));
+        }
+        Ok(())
+    }
+
     /// An assignment to the score with this place.
     pub(super) fn score(
         &mut self,
@@ -113,6 +142,7 @@ impl Checker<'_> {
         span: Span,
     ) -> Checked<Statement> {
         self.effects.needs_a_move.get_or_insert(span);
+        self.effects.scores[place] = true;
         let Score { aim, ref name, is_bottleneck, .. } = self.program.scores[place];
         let (worse, form) = match aim {
             Aim::Least => (Binary::Max, "minimize highest"),

@@ -175,6 +175,9 @@ impl Checker<'_> {
         self.effects.needs_a_move =
             self.effects.needs_a_move.or(callable.effects.needs_a_move.map(|_| name.span));
         self.effects.finishes |= callable.effects.finishes;
+        for (ours, theirs) in self.effects.scores.iter_mut().zip(callable.effects.scores) {
+            *ours |= theirs;
+        }
         self.effects.assigns.extend(callable.effects.assigns);
         Ok(Statement::Call(callable.index, arguments))
     }

@@ -2,6 +2,7 @@
 
 use super::expressions::Value;
 use super::scope::Meaning;
+use super::scores::HOLES;
 use super::{Checked, Checker};
 use crate::language::program::{Answer, Expression, Fact, Kind, Part, Role, Text, Type};
 use crate::language::source::{Problem, Span};
@@ -22,6 +23,7 @@ pub(super) fn default_answer(counts_plays: bool, span: Span) -> Answer {
     Answer {
         otherwise: counts_plays.then(|| parts.clone()),
         unbounded: None,
+        note: None,
         parts,
         joint: " ".into(),
         counts: if counts_plays { vec![None] } else { Vec::new() },
@@ -29,7 +31,7 @@ pub(super) fn default_answer(counts_plays: bool, span: Span) -> Answer {
 }
 
 fn shows_play(part: &Part) -> bool {
-    matches!(part.text, Text::Play)
+    part.text.most_plays() > 0
         || part.reads.iter().any(|fact| matches!(fact, Fact::Length | Fact::Shortest | Fact::Longest))
 }
 
@@ -39,7 +41,7 @@ impl Checker<'_> {
     }
 
     pub(super) fn answer(&mut self, written: &tree::Answer) -> Checked<()> {
-        let tree::Answer { text, joint, otherwise, unbounded } = written;
+        let tree::Answer { text, joint, otherwise, unbounded, note } = written;
         self.program.answer.counts.clear();
         let parts = self.parts(text, Occasion::Best)?;
         self.program.answer.otherwise = match otherwise {
@@ -49,6 +51,8 @@ impl Checker<'_> {
         };
         self.program.answer.unbounded =
             unbounded.as_ref().map(|text| self.parts(text, Occasion::Unbounded)).transpose()?;
+        self.program.answer.note =
+            note.as_ref().map(|text| self.parts(text, Occasion::NoPlay)).transpose()?;
         self.program.answer.parts = parts;
         self.program.answer.joint = joint.clone().unwrap_or_else(|| " ".into());
         Ok(())
@@ -68,7 +72,7 @@ impl Checker<'_> {
     fn hole_of_answer(&mut self, hole: &tree::Expression, occasion: Occasion) -> Checked<Part> {
         let mark = self.mark();
         self.facts = Some(Vec::new());
-        let text = if is_named(hole, "play") { Text::Play } else { self.hole(hole)? };
+        let text = self.hole(hole)?;
         let part = Part { text, reads: self.facts.take().unwrap_or_default() };
         if let Some(id) = self.reads_any(mark, Role::State) {
             return Err(position_in_answer(&self.program.variables[id].name, hole.span));
@@ -96,6 +100,13 @@ impl Checker<'_> {
     fn hole(&mut self, written: &tree::Expression) -> Checked<Text> {
         Ok(match &written.kind {
             tree::Kind::Text(text) => Text::Plain(text.clone()),
+            tree::Kind::Template(parts) => {
+                Text::Parts(self.deeper(1, written.span, |this| this.label(parts))?)
+            }
+            _ if is_named(written, "play") && self.facts.is_some() => {
+                self.must_have_one_meaning("play", written.span)?;
+                Text::Play
+            }
             // The branches of a hole need not have one type, since both become text.
             tree::Kind::If(parts) => self.deeper(1, written.span, |this| {
                 Ok(Text::Choice(
@@ -111,11 +122,47 @@ impl Checker<'_> {
         })
     }
 
+    /// Fails if `name`, in a hole of the answer, is both one of the answer's own names and something that the file
+    /// declares.
+    pub(super) fn must_have_one_meaning(&mut self, name: &str, span: Span) -> Checked<()> {
+        if !HOLES.contains(&name) {
+            return Ok(());
+        }
+        let own = match name {
+            "best" => "the best score",
+            "case" => "the number of the case",
+            "count" => "the number of best plays",
+            "length" => "the number of moves in the play",
+            _ => "the moves of the play",
+        };
+        let problem = |other: &str| {
+            let label = format!("this is {own}, but `{name}` is also {other}");
+            Problem::new(span, format!("`{name}` has two meanings in the answer"), label)
+        };
+        let is_function = |it: &tree::Declaration| matches!(&it.kind, tree::Declared::Function(function, ..) if function.text == name);
+        match self.meaning(name) {
+            Some(Meaning::Score(_)) if name == "best" => {}
+            Some(Meaning::Score(_)) => {
+                let help = format!("for the score, write `{{best}}`; for {own}, give the score another name");
+                self.hidden_score.get_or_insert(problem("the score").help(help));
+            }
+            None if !self.is_declared_later(name, span) || self.declarations.iter().any(is_function) => {}
+            _ => {
+                let help = format!(
+                    "rename the variable, say to `my_{name}`; then `{{my_{name}}}` is its value, and `{{{name}}}` is {own}"
+                );
+                return Err(problem("a variable").help(help));
+            }
+        }
+        Ok(())
+    }
+
     /// What `name` stands for, if it is one of the names that an answer's holes have.
     pub(super) fn fact(&mut self, name: &str, span: Span) -> Checked<Option<Expression>> {
         if self.facts.is_none() {
             return Ok(None);
         }
+        self.must_have_one_meaning(name, span)?;
         let fact = match name {
             "best" => Fact::Best,
             "count" => Fact::Count,

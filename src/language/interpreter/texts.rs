@@ -62,7 +62,25 @@ impl Machine<'_> {
                 let chosen = usize::from(!self.holds(test)?);
                 self.write(&texts[chosen], out)?;
             }
+            Text::Parts(parts) => parts.iter().try_for_each(|part| self.write(part, out))?,
             Text::Play => {}
+        }
+        Ok(())
+    }
+
+    /// Writes onto the last of `texts`, and begins another in the place of each `{play}`.
+    pub(crate) fn write_around_plays(&mut self, text: &Text, texts: &mut Vec<String>) -> RunResult<()> {
+        match text {
+            Text::Play => texts.push(String::new()),
+            Text::Choice(test, branches) => {
+                let chosen = usize::from(!self.holds(test)?);
+                self.write_around_plays(&branches[chosen], texts)?;
+            }
+            Text::Parts(parts) => parts.iter().try_for_each(|part| self.write_around_plays(part, texts))?,
+            _ => {
+                let last = texts.len() - 1;
+                self.write(text, &mut texts[last])?;
+            }
         }
         Ok(())
     }

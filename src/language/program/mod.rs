@@ -264,20 +264,6 @@ impl Program {
         std::array::from_fn(|place| self.scores.get(place).map_or(0, Score::base_points))
     }
 
-    /// The first score, if the answer has a hole of its name that stands for something else.
-    pub(crate) fn score_hidden_by_a_hole(&self) -> Option<&Score> {
-        let score = &self.scores[0];
-        let fact = match &*score.name {
-            "count" => Fact::Count,
-            "length" => Fact::Length,
-            "case" => Fact::Case,
-            _ => return None,
-        };
-        let reads = |fact| self.answer.parts.iter().any(|part| part.reads.contains(&fact));
-        // Whoever writes `best` as well knows the difference.
-        (reads(fact) && !reads(Fact::Best)).then_some(score)
-    }
-
     /// All inputs, in order.
     pub(crate) fn fields(&self) -> impl Iterator<Item = &Field> {
         self.setup.iter().flat_map(Setup::fields)
@@ -300,7 +286,10 @@ impl Type {
 
     /// A value as the rules would write it.
     pub(crate) fn quoted(self, value: i64) -> String {
-        if self == Type::Character { format!("'{}'", self.plain(value)) } else { self.plain(value) }
+        match self {
+            Type::Character => crate::text::quoted_character(crate::input::character(value)),
+            _ => self.plain(value),
+        }
     }
 
     pub(crate) fn noun(self) -> &'static str {

@@ -10,7 +10,21 @@ pub(crate) enum Text {
     /// A row of an array.
     Row(Place),
     Choice(Expression, Box<[Text; 2]>),
+    /// The text of a branch that has holes of its own.
+    Parts(Vec<Text>),
     Play,
+}
+
+impl Text {
+    /// How often it can show the play.
+    pub(crate) fn most_plays(&self) -> usize {
+        match self {
+            Text::Play => 1,
+            Text::Choice(_, branches) => branches[0].most_plays().max(branches[1].most_plays()),
+            Text::Parts(parts) => parts.iter().map(Text::most_plays).sum(),
+            Text::Plain(_) | Text::Value(..) | Text::Row(_) => 0,
+        }
+    }
 }
 
 /// A part of an answer.
@@ -26,6 +40,8 @@ pub(crate) struct Answer {
     pub(crate) joint: String,
     pub(crate) otherwise: Option<Vec<Part>>,
     pub(crate) unbounded: Option<Vec<Part>>,
+    /// A remark for the user where no play ends the game.
+    pub(crate) note: Option<Vec<Part>>,
     /// For each use of the count, the factors of a modulus that serves it; `None` if it needs the count itself.
     pub(crate) counts: Vec<Option<Vec<Expression>>>,
 }

@@ -127,6 +127,7 @@ impl Parser<'_> {
                     "joined" | "otherwise" | "unbounded" => problem.help(format!(
                         "it stands once, after the answer: `answer \"{{best}}\" {other} \"…\"`"
                     )),
+                    "noting" => problem.help("it stands once, after `otherwise \"…\"`"),
                     "require" => problem.help("`require` belongs in a move; about the input, write `assume`"),
                     "if" | "for" | "while" => {
                         problem.help("statements belong in a `move`, an `fn` or `start { }`")
@@ -219,6 +220,7 @@ impl Parser<'_> {
         let mut joint = None;
         let mut otherwise = None;
         let mut unbounded = None;
+        let mut note = None;
         loop {
             if joint.is_none() && self.eat("joined") {
                 joint = Some(self.quoted("the text between moves, in quotes,")?.text);
@@ -226,13 +228,15 @@ impl Parser<'_> {
                 otherwise = Some(self.template()?);
             } else if unbounded.is_none() && self.eat("unbounded") {
                 unbounded = Some(self.template()?);
+            } else if note.is_none() && otherwise.is_some() && self.eat("noting") {
+                note = Some(self.template()?);
             } else {
-                return Ok(Declared::Answer(Answer { text, joint, otherwise, unbounded }));
+                return Ok(Declared::Answer(Answer { text, joint, otherwise, unbounded, note }));
             }
         }
     }
 
-    fn template(&mut self) -> Parsed<Template> {
+    pub(super) fn template(&mut self) -> Parsed<Template> {
         let Token::Template(pieces) = self.peek(0).clone() else {
             return Err(self.expected("text in double quotes").help("values go in holes: \"{best}\""));
         };

@@ -2,7 +2,7 @@
 
 use super::lexer::{Token, too_large};
 use super::parser::{Parsed, Parser, too_deep};
-use super::tree::{Binding, Domain, Expression, Kind};
+use super::tree::{Binding, Domain, Expression, Kind, Part};
 use crate::language::limits::NESTING;
 use crate::language::operators::{Binary, Fold, Unary};
 use crate::language::source::{Problem, Span};
@@ -173,6 +173,10 @@ impl Parser<'_> {
             Token::Number(size) => Kind::Integer(i64::try_from(*size).map_err(|_| too_large(start))?),
             Token::Character(character) => Kind::Character(*character),
             Token::Text(text) => Kind::Text(text.clone()),
+            Token::Template(_) => {
+                let parts = self.template()?;
+                return self.node(Kind::Template(parts), start);
+            }
             Token::Word(word) if word == "true" || word == "false" => Kind::Bool(word == "true"),
             _ => return self.compound(),
         };
@@ -230,6 +234,10 @@ impl Parser<'_> {
         let deepest = |parts: &[Expression]| parts.iter().map(|part| part.depth).max().unwrap_or(0);
         let depth = 1 + match &kind {
             Kind::List(parts) | Kind::Call(_, parts) => deepest(parts),
+            Kind::Template(parts) => {
+                let depth = |part: &Part| if let Part::Hole(hole) = part { hole.depth } else { 0 };
+                parts.iter().map(depth).max().unwrap_or(0)
+            }
             Kind::If(parts) => deepest(&**parts),
             Kind::Index(left, right) | Kind::Binary(_, left, right) => left.depth.max(right.depth),
             Kind::Unary(_, operand) => operand.depth,

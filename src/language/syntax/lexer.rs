@@ -2,7 +2,9 @@
 
 use std::ops::Range;
 
+use crate::language::limits::NESTING;
 use crate::language::source::{Problem, Span};
+use crate::text::quoted_character;
 
 /// The longest first.
 const SYMBOLS: [&str; 36] = [
@@ -47,15 +49,19 @@ pub(super) enum StringPart {
     Hole(Range<usize>),
 }
 
+#[derive(Clone)]
 struct Lexer<'a> {
     text: &'a str,
     at: usize,
     end: usize,
+    /// The holes around the cursor.
+    holes: usize,
 }
 
 /// The tokens of `text[range]`, the last being [`Token::End`].
 pub(super) fn tokens(text: &str, range: Range<usize>) -> Result<Vec<(Token, Span)>, Problem> {
-    let mut lexer = Lexer { text, at: range.start, end: range.end };
+    // A part of the file is a hole.
+    let mut lexer = Lexer { text, at: range.start, end: range.end, holes: usize::from(range.start > 0) };
     let mut tokens: Vec<(Token, Span)> = Vec::new();
     while lexer.skip_blanks() {
         let start = lexer.at;
@@ -69,9 +75,9 @@ pub(super) fn tokens(text: &str, range: Range<usize>) -> Result<Vec<(Token, Span
 /// Whether text in quotes after these tokens has holes.
 fn precede_template(tokens: &[(Token, Span)]) -> bool {
     match tokens {
-        // Anywhere else, `unbounded` is a name, and the message of an `assume` may follow it.
+        // Anywhere else, each of these is a name, and the message of an `assume` may follow it.
         [.., (Token::Template(_) | Token::Text(_) | Token::Character(_), _), (Token::Word(word), _)]
-            if word == "unbounded" =>
+            if word == "unbounded" || word == "noting" =>
         {
             true
         }
@@ -144,7 +150,7 @@ impl<'a> Lexer<'a> {
         let first = self.next_in_line().unwrap_or('\n');
         let help = match first {
             '0'..='9' => return self.number(start),
-            '"' if has_holes => return self.template(start),
+            '"' if has_holes || self.begins_branch_with_holes() => return self.template(start),
             '"' => return self.string(start).map(Token::Text),
             '\'' => return self.character(start),
             '\u{2212}' | '\u{2013}' => return Ok(Token::Symbol(if self.eat("=") { "-=" } else { "-" })),
@@ -159,7 +165,10 @@ impl<'a> Lexer<'a> {
             '≤' | '≥' | '≠' | '×' => "write `<=`, `>=`, `!=` or `*`",
             _ => "a name, a number or an operator was expected",
         };
-        let message = format!("`{first}` (U+{:04X}) is not part of the language", u32::from(first));
+        let message = match quoted_character(first) {
+            code if code.starts_with('U') => format!("{code} is not part of the language"),
+            _ => format!("`{first}` (U+{:04X}) is not part of the language", u32::from(first)),
+        };
         Err(Problem::new(
             self.since(start),
             if first == '!' { "`!` is not part of the language".into() } else { message },
@@ -231,17 +240,44 @@ impl<'a> Lexer<'a> {
         let mut depth = 1;
         let unclosed = Problem::new(self.since(start - 1), "this hole is not closed", "a `}` was expected")
             .help("write `{{` for a brace");
+        if self.holes == NESTING {
+            let label = format!("the limit is {NESTING} levels");
+            return Err(Problem::new(self.since(start - 1), "this is nested too deeply", label));
+        }
+        self.holes += 1;
         while depth > 0 {
             match self.next_in_line() {
                 Some('{') => depth += 1,
                 Some('}') => depth -= 1,
+                Some('"') if self.begins_branch_with_holes() => drop(self.template(self.at - 1)?),
                 Some('"') if self.string(start).is_err() => return Err(unclosed),
                 Some('\'') => drop(self.character(self.at - 1)?),
                 Some(_) => {}
                 None => return Err(unclosed),
             }
         }
+        self.holes -= 1;
         Ok(start..self.at - 1)
+    }
+
+    /// Whether the quote that has just been read begins a branch within a hole, and that branch has holes itself.
+    ///
+    /// A branch such as `"{"` or `"{}"` has none, and its braces are printed. Nor has a string that is only indexed or
+    /// compared, as in `{ "([{<"[i] }`.
+    fn begins_branch_with_holes(&self) -> bool {
+        if self.holes == 0 || !self.text[..self.at - 1].trim_end().ends_with('{') {
+            return false;
+        }
+        // This stops at the next quote, which may lie within one of the branch's holes.
+        let mut ahead = self.clone();
+        let Ok(text) = ahead.string(self.at) else { return false };
+        let text = text.replace("{{", "");
+        let mut holes = text.split('{').skip(1).map(str::trim_start);
+        match ahead.rest().trim_start().chars().next() {
+            None | Some('}') => holes.any(|hole| !hole.is_empty() && !hole.starts_with('}')),
+            Some('[' | '=' | '!') => holes.any(|hole| hole.starts_with("if ")),
+            Some(_) => holes.next().is_some(),
+        }
     }
 
     fn unescape(&mut self, first: char) -> Result<char, Problem> {

@@ -25,6 +25,8 @@ pub(crate) enum Kind {
     Bool(bool),
     Character(char),
     Text(String),
+    /// Only as a branch within a hole.
+    Template(Template),
     List(Vec<Expression>),
     Name(String),
     Index(Box<Expression>, Box<Expression>),
@@ -86,7 +88,7 @@ pub(crate) enum Statement {
 /// Text with holes.
 pub(crate) type Template = Vec<Part>;
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub(crate) enum Part {
     Text(String),
     Hole(Expression),
@@ -162,6 +164,7 @@ pub(crate) struct Answer {
     pub(crate) joint: Option<String>,
     pub(crate) otherwise: Option<Template>,
     pub(crate) unbounded: Option<Template>,
+    pub(crate) note: Option<Template>,
 }
 
 #[derive(Debug)]

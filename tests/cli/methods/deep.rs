@@ -59,8 +59,9 @@ fn a_search_that_grows_slowly_is_left_alone() {
 #[test]
 fn the_wrong_parity_has_no_play_at_once() {
     let odd_ring = format!("19  1 0 {}", (2..19).map(|token| format!("{token} ")).collect::<String>());
-    for (game, input) in [("fifteen", "0 2 1 3 4 5 6 7 8 9 10 11 12 13 14 15"), ("topspin", &odd_ring)] {
-        assert_eq!(run(&format!("solve {game} --memory 200M"), input).answer(), "-1\n");
+    for (game, input) in [("fifteen", "2 1 3 4 5 6 7 8 9 10 11 12 13 14 15 0"), ("topspin", &odd_ring)] {
+        let outcome = run(&format!("solve {game} --memory 200M"), input);
+        assert_eq!((outcome.status, &*outcome.stdout), (Some(0), "-1\n"));
     }
 }
 
