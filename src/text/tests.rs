@@ -66,7 +66,7 @@ fn a_bad_list_is_refused_with_its_cause_and_place() {
         ("1 -", "number 1 is `-`, which is not a number --> in:1:3"),
         ("1 -1000", "number 1 is -1000, which is out of range --> in:1:3"),
         ("1 9223372036854775808", "number 1 is 9223372036854775808, which is out of range --> in:1:3"),
-        ("2 100,000", "`,000` looks like a thousands separator --> in:1:7"),
+        ("2 100,000", "the comma before `000` looks like a thousands separator --> in:1:7"),
     ] {
         assert_eq!(headline(list(text.as_bytes()).unwrap_err()), format!("error: {expected}"));
     }

@@ -182,7 +182,7 @@ fn labels_that_the_answer_parts_may_not_touch() {
     );
     verdicts("checker", PUBLISHED_BOARD, &[("42", 1, "move 1, `42`"), ("22", 1, "move 1")]);
     let arrows = format!("{STRIDES}answer \"{{play}}\" joined \" -> \"");
-    verdicts(&arrows, "1 3", &[("1\n->  2", 0, ""), ("1->2", 1, ""), ("1 ->2", 2, ""), ("1-> 2", 1, "")]);
+    verdicts(&arrows, "1 3", &[("1\n->  2", 0, ""), ("1->2", 2, ""), ("1 ->2", 2, ""), ("1-> 2", 2, "")]);
     let commas = format!("{STRIDES}answer \"{{play}}\" joined \",\"");
     verdicts(&commas, "1 3", &[("1,2", 0, ""), ("1 , 2", 0, "")]);
     let own_spaces = STRIDES.replace("\" {", " \" {") + "answer \"{play}\" joined \"\"";

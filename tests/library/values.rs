@@ -85,3 +85,20 @@ fn records_give_their_own_lengths_and_rows_are_padded() -> Result<(), Error> {
     }
     Ok(())
 }
+
+#[test]
+fn lists_of_open_length_may_have_other_values_after_them() -> Result<(), Error> {
+    let rules = Rules::parse(
+        r#"input a[1..*]: 0..9, g[1..*][1..*]: "ab"  input for i in 1..* { b: 0..9, c: 0..9 }  input k: 1..9
+           goal true  minimize moves  answer "{a}|{g[2]}|{c}|{k}""#,
+    )?;
+    let values: Vec<(&str, Value)> = vec![
+        ("a", [1, 2, 3].into()),
+        ("g", ["ab", "bb"].into()),
+        ("b", [4, 5].into()),
+        ("c", [6, 7].into()),
+        ("k", 8.into()),
+    ];
+    assert_eq!(rules.case(values)?.answer()?.unwrap().trim_end(), "1 2 3|bb|6 7|8");
+    Ok(())
+}

@@ -5,6 +5,7 @@ use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use fastrand::Rng;
 
 use super::answers::answers;
+use super::generator::never;
 use super::{INTERPRETED, NATIVE, case, for_seeds, message, with_options};
 use crate::base::budget::{Budget, Limits};
 use crate::base::listener::{Listener, Report};
@@ -50,7 +51,7 @@ fn game(seed: u64) -> String {
         "require t[i][1] == 2 and t[j][2] == 2 and spent < 2; finish",
     ];
     for number in 0..random.usize(2..4) {
-        let change = changes[random.usize(..changes.len())];
+        let change = format!("{} {}", never(changes), changes[random.usize(..changes.len())]);
         let body = bodies[random.usize(..bodies.len())];
         rules += &format!("move m{number}(i: 1..{rows}, j: 1..{rows} where j != i) {{ {change}\n{body} }}\n");
     }

@@ -1,6 +1,6 @@
 //! Random declarations, and the program that they make.
 
-use super::{Access, Filters, Routine, Type, Variable, Writer, number, range};
+use super::{Access, Filters, Routine, Type, Variable, Writer, never, number, range};
 
 impl Writer {
     pub(super) fn program(mut self) -> String {
@@ -33,8 +33,9 @@ impl Writer {
         for step in [1, 2] {
             let tick = if has_clock { self.tick(falls) } else { String::new() };
             let score = if scoring.is_empty() { String::new() } else { self.score() };
+            let unused = if self.scores.is_some() { never(scoring) } else { String::new() };
             lines.push(format!(
-                "move turn{step} {{ {tick}{}dial = (dial + {step}) % 6; {score} }}",
+                "move turn{step} {{ {tick}{}{unused} dial = (dial + {step}) % 6; {score} }}",
                 self.stir()
             ));
         }

@@ -92,6 +92,11 @@ pub(super) fn program_of(seed: u64, filters: Filters, scores: Option<Scores>) ->
     .program()
 }
 
+/// Statements that never run, but mention each change of `scoring`, so that the rules have no idle score.
+pub(super) fn never(scoring: &[&str]) -> String {
+    format!("if false {{ {} }}", scoring.join("\n").replace('_', "0"))
+}
+
 /// An integer as the rules write it.
 fn number(value: i64) -> String {
     match value {

@@ -2,6 +2,8 @@
 
 use fastrand::Rng;
 
+use crate::games::rules::tests::generator::never;
+
 struct Writer {
     random: Rng,
     /// Of `x`, which is meant for the axis.
@@ -63,7 +65,10 @@ impl Writer {
             let parameter =
                 self.pick(&["", "", "(k: 0..2)", "(k: -1..1 where fits(x + k))", "(k: max(-1, -2 - x)..1)"]);
             let shift = if parameter.is_empty() { "" } else { "x += k;" };
-            lines.push(format!("move m{number}{parameter} {{ require r != {last_row}; {shift} {body} }}"));
+            let unused = never(self.scoring);
+            lines.push(format!(
+                "move m{number}{parameter} {{ require r != {last_row}; {unused} {shift} {body} }}"
+            ));
         }
         let sign = self.pick(&["+", "-"]);
         for number in 0..if self.is_regular { 0 } else { self.random.usize(..4) } {
