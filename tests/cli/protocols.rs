@@ -82,7 +82,7 @@ fn an_output_that_the_xml_report_quotes_stays_text() {
     let folder = boards();
     folder.run("check checker in - right report -appes", "</result>&\"ж\u{1}\u{ffff}").fails(2, &[]);
     let report = folder.read("report");
-    assert!(report.contains("&lt;/result&gt;&amp;&quot;&#1078;&#65533;&#65533;"), "{report}");
+    assert!(report.contains("&lt;/result&gt;&amp;&quot;&#1078;&lt;U+0001&gt;&lt;U+FFFF&gt;"), "{report}");
 }
 
 #[test]
