@@ -140,7 +140,7 @@ class Rules:
         It returns the best score, `None` for no play, or the whole output as a `str` or a tuple.
 
         >>> try:
-        ...     bestplay.game("boj-1697").stress(lambda n, k: abs(n - k))
+        ...     bestplay.game("boj-1697").stress(lambda n, k: abs(n - k), duration=60)
         ... except bestplay.Counterexample as found:
         ...     print(found.values)
         {'n': 0, 'k': 4}
