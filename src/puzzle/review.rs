@@ -3,10 +3,11 @@
 use super::parse_moves::Readings;
 use super::{Case, Failure, Play, Position, Scoring, Solved, Step, Want};
 use crate::base::budget::Budget;
+use crate::base::work::Work;
 use crate::engine::plays::Score;
 
-/// The positions that a search may visit before the user is told what is known without it.
-pub(crate) const QUICK_SEARCH: u64 = 200_000;
+/// What a search may do before the user is told what is known without it.
+pub(crate) const QUICK_SEARCH: Work = Work::millis(30);
 
 pub(crate) struct Review {
     /// The legal moves that were given.

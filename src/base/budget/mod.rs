@@ -100,14 +100,18 @@ impl<'a> Budget<'a> {
         Budget { most_positions, ..self.for_work(Work::UNLIMITED) }
     }
 
-    /// A budget like this one, with another listener.
-    pub(crate) fn heard_by<'b>(&'b self, listener: &'b dyn Listener) -> Budget<'b> {
+    /// A budget like this one, which also ends after `work`.
+    pub(crate) fn for_trial(&self, work: Work) -> Budget<'a> {
         Budget {
-            listener,
             threads: Threads::new(Some(self.threads())),
             tracker: self.tracker.afresh(),
-            ..self.for_work(Work::UNLIMITED)
+            ..self.for_work(work)
         }
+    }
+
+    /// A budget like this one, with another listener.
+    pub(crate) fn heard_by<'b>(&'b self, listener: &'b dyn Listener) -> Budget<'b> {
+        Budget { listener, ..self.for_trial(Work::UNLIMITED) }
     }
 
     pub(crate) fn tuning(&self) -> &'a Tuning {
