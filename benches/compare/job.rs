@@ -8,32 +8,39 @@ pub struct Job {
     pub program: Program,
     pub input: Input,
     pub piped: bool,
+    /// The earlier build of `bestplay` runs it.
+    pub is_earlier: bool,
 }
 
 impl Job {
     /// `bestplay` with these space-separated arguments, reading a file.
     pub fn bestplay(arguments: &'static str, input: Input) -> Self {
-        Self { program: Program::Bestplay(arguments), input, piped: false }
+        Self { program: Program::Bestplay(arguments), input, piped: false, is_earlier: false }
     }
 
     /// `bestplay check` of this game, on what `solve` prints.
     pub fn check(game: &'static str, input: Input) -> Self {
-        Self { program: Program::Check(game), input, piped: false }
+        Self { program: Program::Check(game), input, piped: false, is_earlier: false }
     }
 
     /// A C++ baseline, reading a file.
     pub fn baseline(name: &'static str, input: Input) -> Self {
-        Self { program: Program::Baseline(name), input, piped: false }
+        Self { program: Program::Baseline(name), input, piped: false, is_earlier: false }
     }
 
     /// `benches/workloads` with these space-separated arguments.
     pub fn workload(arguments: &'static str) -> Self {
-        Self { program: Program::Workload(arguments), input: Input::Line(""), piped: false }
+        Self {
+            program: Program::Workload(arguments),
+            input: Input::Line(""),
+            piped: false,
+            is_earlier: false,
+        }
     }
 
     /// A Murphi model, which holds its own input.
     pub fn rumur(model: &'static str) -> Self {
-        Self { program: Program::Rumur(model), input: Input::Line(""), piped: false }
+        Self { program: Program::Rumur(model), input: Input::Line(""), piped: false, is_earlier: false }
     }
 
     /// The same job, reading from a pipe.

@@ -34,11 +34,15 @@ fn main() -> ExitCode {
     }
 
     let is_wanted = |name: &str| words.is_empty() || words.iter().any(|word| name.contains(word));
+    let is_race = env::var_os(EARLIER).is_some();
     let mut status = ExitCode::SUCCESS;
     let mut matched = false;
     let mut slow_peers = race::SlowPeers::new();
     for mut rows in suites::all() {
         rows.retain(|row| is_wanted(row.name));
+        if is_race {
+            rows = rows.into_iter().filter_map(row::Row::against_earlier_build).collect();
+        }
         if rows.is_empty() {
             continue;
         }
@@ -61,7 +65,7 @@ fn main() -> ExitCode {
         #[cfg(feature = "cluster")]
         (suites::hosts::NAME, suites::hosts::table),
     ];
-    for (name, table) in own_tables.into_iter().filter(|(name, _)| is_wanted(name)) {
+    for (name, table) in own_tables.into_iter().filter(|(name, _)| is_wanted(name) && !is_race) {
         matched = true;
         match table() {
             Ok(table) => println!("\n{table}"),
@@ -80,6 +84,9 @@ fn main() -> ExitCode {
 
 /// The variable that names a folder of other people's cases.
 const CASES: &str = "BESTPLAY_CASES";
+
+/// The variable that names an earlier build of the program, which then takes the place of every peer.
+const EARLIER: &str = "BESTPLAY_EARLIER";
 
 /// The path of a file that is kept between runs, until `cargo clean`.
 fn scratch(name: &str) -> Result<PathBuf> {

@@ -7,7 +7,7 @@ use std::process::{Command, Stdio};
 
 use crate::cost::Cost;
 use crate::job::{Job, Program};
-use crate::{Result, cargo, cpp, rumur, scratch};
+use crate::{EARLIER, Result, cargo, cpp, rumur, scratch};
 
 /// The exit status of `bestplay` at a limit.
 const STOPPED: i32 = 3;
@@ -47,9 +47,13 @@ struct Process {
 impl Process {
     fn prepare(job: Job) -> Result<Self> {
         let input = job.input.path()?;
+        let bestplay = match std::env::var_os(EARLIER) {
+            Some(earlier) if job.is_earlier => earlier,
+            _ => env!("CARGO_BIN_EXE_bestplay").into(),
+        };
         let command = match job.program {
             Program::Bestplay(arguments) => {
-                let mut command = vec![env!("CARGO_BIN_EXE_bestplay").into()];
+                let mut command = vec![bestplay];
                 command.extend(arguments.split(' ').map(OsString::from));
                 if !job.piped {
                     command.push(input.clone().into());
@@ -57,14 +61,13 @@ impl Process {
                 command
             }
             Program::Check(game) => {
-                let bestplay = env!("CARGO_BIN_EXE_bestplay");
                 let answer = input.with_extension("out");
                 let file = File::create(&answer)?;
-                if !Command::new(bestplay).args(["solve", game]).arg(&input).stdout(file).status()?.success()
+                if !Command::new(&bestplay).args(["solve", game]).arg(&input).stdout(file).status()?.success()
                 {
                     return Err(format!("{game} was not solved").into());
                 }
-                vec![bestplay.into(), "check".into(), game.into(), input.clone().into(), answer.into()]
+                vec![bestplay, "check".into(), game.into(), input.clone().into(), answer.into()]
             }
             Program::Baseline(name) => vec![cpp::build("baselines", name)?.into()],
             Program::Rumur(model) => vec![rumur::build(model)?.into()],

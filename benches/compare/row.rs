@@ -28,6 +28,13 @@ impl Row {
         self.against("C++", job, Agreement::Whole)
     }
 
+    /// The same workload against an earlier build, on which it may lose a tenth. `None` if the program does not run it.
+    pub fn against_earlier_build(self) -> Option<Self> {
+        let (Program::Bestplay(_) | Program::Check(_)) = self.ours.program else { return None };
+        let earlier = Job { is_earlier: true, ..self.ours };
+        Some(self.against("earlier", earlier, Agreement::Whole).must(&[Target::TimeAtMost(1.1)]))
+    }
+
     /// Has the peer run only once, for all the rows that share it.
     pub fn with_slow_peer(self) -> Self {
         Self { peer: self.peer.map(|peer| Peer { is_slow: true, ..peer }), ..self }
