@@ -73,6 +73,7 @@ impl Generate {
             }
             return Ok(status);
         };
+        let inputs = inputs.with_answers();
         make_folder(folder)?;
         let batch =
             Arc::new(Batch { folder: folder.clone(), count: count.get(), written: AtomicU64::new(0) });

@@ -141,7 +141,7 @@ impl Stress {
             }
         };
         let stress = judge::Stress {
-            inputs: Inputs::new(&*puzzle, &settings),
+            inputs: Inputs::new(&*puzzle, &settings).with_answers(),
             program: judge::run::Subject::Program(&program),
             generator: self.generator.clone().map(|words| judge::generator(words.0)).transpose()?,
             seed: self.seed,
@@ -156,10 +156,15 @@ impl Stress {
             None => stress.run(&budget)?,
         };
         if report.runs == 0 && report.finding.is_none() && report.tests.is_empty() {
-            let error = Diagnostic::new(format!(
-                "the program was never run; {} skipped as too big for our own search",
-                plural(report.skipped, "input")
-            ));
+            let error = match report.skipped {
+                0 => Diagnostic::new(
+                    "the program was never run, since no input was ready within the --duration",
+                ),
+                skipped => Diagnostic::new(format!(
+                    "the program was never run; {} skipped as too big for our own search",
+                    plural(skipped, "input")
+                )),
+            };
             tell(error.help("--size makes inputs smaller").styled());
             return Ok(Status::Stopped);
         }

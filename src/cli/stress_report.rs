@@ -8,7 +8,7 @@ use super::finding::Keeper;
 use super::input::GameArgs;
 use super::output::to_stdout;
 use super::{Status, json, tell};
-use crate::judge::{FailureKind, Finding, Report, TestOutcome, Tested};
+use crate::judge::{Coverage, FailureKind, Finding, Report, TestOutcome, Tested};
 use crate::puzzle::Failure;
 use crate::text::{plural, printable};
 
@@ -68,6 +68,12 @@ impl Reporter {
                     plural(report.runs, "run"),
                     plural(invalid, "invalid test")
                 )?,
+            }
+            if let Some(Coverage { large, unreached }) = &report.coverage {
+                writeln!(out, "inputs: {} small, {large} large", report.runs - large)?;
+                for limit in unreached {
+                    writeln!(out, "{limit}")?;
+                }
             }
             for note in notes {
                 writeln!(out, "{note}")?;
@@ -191,6 +197,11 @@ fn object(report: &Report, saved: Option<&str>) -> Value {
         object["case"] = json!(case);
         object["flaky"] = json!(report.flaky.is_some());
         object["saved"] = json!(saved);
+    }
+    if let Some(Coverage { large, unreached }) = &report.coverage {
+        object["small"] = json!(report.runs - large);
+        object["large"] = json!(large);
+        object["unreached"] = json!(unreached);
     }
     if !report.tests.is_empty() {
         object["tests"] = report.tests.iter().map(test_object).collect();

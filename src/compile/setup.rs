@@ -191,12 +191,15 @@ impl Runner<'_> {
         machine: &mut Machine,
         work: impl FnOnce(&mut Machine) -> RunResult<T>,
     ) -> Option<RunResult<T>> {
-        if !self.options.native {
-            return Some(work(machine));
-        }
-        // Without fuel, the interpreter gives up at the first loop or call.
-        machine.fuel = if self.options.warms_up { FUEL } else { 0 };
+        let fuel = match (self.options.native, self.options.warms_up) {
+            (false, _) => i64::MAX,
+            (true, true) => FUEL,
+            // Without fuel, the interpreter gives up at the first loop or call.
+            (true, false) => 0,
+        };
+        machine.fuel = fuel;
         let done = work(machine);
+        self.budget.spend(fuel.abs_diff(machine.fuel));
         let has_fuel = std::mem::replace(&mut machine.fuel, i64::MAX) >= 0;
         (has_fuel || done.is_ok()).then_some(done)
     }

@@ -17,6 +17,7 @@ use workshop::Workshop;
 
 use crate::base::budget::Budget;
 use crate::input::Settings;
+use crate::judge::Inputs;
 use crate::puzzle::{Failure, Puzzle};
 use crate::text::Diagnostic;
 
@@ -37,6 +38,7 @@ pub(crate) fn design(
     budget: &Budget,
 ) -> Result<Designed, Failure> {
     let started = Instant::now();
+    Inputs::new(puzzle, settings).with_answers().try_promises(brief.size, budget)?;
     let workshop = Workshop::new(puzzle, settings, brief, budget)?;
     if brief.is_minimal && workshop.palettes.is_empty() {
         return Err(Diagnostic::new("--minimal blanks the cells of a grid, and this input has none").into());

@@ -85,14 +85,12 @@ impl<'a> Workshop<'a> {
             ..Scale::ANY
         };
         let leeway = Leeway { frees_lone_numbers: true, ..Leeway::default() };
-        Ok(draw_case_with(leeway, self.puzzle.schema(), self.settings, scale, random, budget)?)
+        Ok(draw_case_with(leeway, u64::MAX, self.puzzle.schema(), self.settings, scale, random, budget)?)
     }
 
     /// A draw gives way in its sizes when it has trouble with an assumption.
     fn largest_draw(&self, budget: &Budget) -> Result<Values, Failure> {
-        let cells = |values: &Values| {
-            self.puzzle.schema().fields().map(|it| values.0[it.slot].cells.len()).sum::<usize>()
-        };
+        let cells = |values: &Values| self.puzzle.schema().cells(values);
         let mut random = Random::new(self.brief.seed);
         let mut largest = self.draw(&mut random, budget)?;
         for _ in 1..FRAMES {

@@ -25,7 +25,7 @@ pub use named::Value;
 pub(crate) use named::{GIVEN, Given, values_by_name};
 #[cfg(any(test, fuzzing))]
 pub(crate) use plain::read_plainly;
-pub(crate) use reach::{Reach, shortfalls};
+pub(crate) use reach::{Reach, greatest_size, shortfalls};
 pub(crate) use read::{read, read_test, read_titled};
 pub(crate) use reshape::{Context, Palette, Shape, mutated};
 pub(crate) use schema::{

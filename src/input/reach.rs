@@ -117,6 +117,15 @@ fn range(schema: &Schema, field: &Field, values: &Values, budget: &Budget) -> Re
     })
 }
 
+/// The greatest of the sizes and lone numbers of a case.
+pub(crate) fn greatest_size(schema: &Schema, values: &Values) -> u64 {
+    let size = |field: &Field| match &values.0[field.slot].axes[..] {
+        [] if field.is_count() || field.magnitude.is_some() => values.get(field.slot).unsigned_abs(),
+        axes => axes.iter().map(|axis| axis.len as u64).max().unwrap_or(0),
+    };
+    schema.fields().map(size).max().unwrap_or(0)
+}
+
 /// A line for each size and lone number of a case that falls short of the end of its range, or of `size`.
 pub(crate) fn shortfalls(
     schema: &Schema,

@@ -1,17 +1,25 @@
 //! Valid inputs for a game, most of which some play can finish.
+//!
+//! Drawing, repairing, reshaping and solving are all [metered](Budget::metered), and each loop here ends when the
+//! steps for its input are spent. So what is drawn depends on no clock.
 
 use std::collections::HashMap;
 use std::hash::{DefaultHasher, Hash, Hasher};
 use std::sync::{Mutex, PoisonError};
 
-use crate::base::budget::{Budget, Limit, Stopped};
+use super::ceiling::Ceiling;
+use crate::base::budget::{Budget, Limit, STEPS_PER_POSITION, Stopped};
 use crate::base::random::Random;
 use crate::input::{self, Leeway, Scale, Settings, Values, draw_case_with, number_of_cases};
 use crate::puzzle::{Case, Failure, Puzzle, Want};
 use crate::text::{Diagnostic, Reader};
 
-/// A search of more [units of work](Budget::for_work) is too big to run for each of many inputs. It takes a second or two.
-pub(super) const MOST_WORK: u64 = 3_000_000;
+/// Work that is too much to do for each of many inputs, in steps. It takes a second or two.
+pub(super) const MOST_WORK: u64 = 3_000_000 * STEPS_PER_POSITION;
+/// The same for an input that is meant to be small.
+pub(super) const LITTLE_WORK: u64 = MOST_WORK / 32;
+/// What even the smallest search takes.
+const LEAST_SEARCH: u64 = 2000;
 const ATTEMPTS: usize = 400;
 /// After this many cases that are valid but dull, the next such will do.
 const PATIENCE: usize = 30;
@@ -22,10 +30,10 @@ const SHORT: usize = 64;
 pub(crate) struct Inputs<'a> {
     pub(crate) puzzle: &'a dyn Puzzle,
     pub(crate) settings: &'a Settings,
-    /// By a case's text and the work that its search was allowed.
-    cache: Mutex<HashMap<(String, u64), Solvability>>,
-    /// See [`Inputs::ceiling`].
-    pub(super) ceiling: Mutex<Option<Option<u64>>>,
+    wants_answers: bool,
+    /// By a case's text and the steps that its search was allowed: what it found, and the steps that it took.
+    cache: Mutex<HashMap<(String, u64), (Solvability, u64)>>,
+    pub(super) ceiling: Ceiling,
 }
 
 pub(crate) struct Input {
@@ -33,8 +41,26 @@ pub(crate) struct Input {
     pub(crate) cases: Vec<Values>,
 }
 
+/// The inner error says why no input was found. The outer one is an error in the rules, or a limit of the user's.
+pub(super) type Drawn<T> = Result<Result<T, Miss>, Failure>;
+
+pub(super) enum Miss {
+    /// It names the assumption that was not met.
+    Invalid(Diagnostic),
+    /// The steps ran out before anything was known to be wrong.
+    TooBig,
+}
+
+/// What becomes of a case whose search needs more than the work that is allowed.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum IfTooBig {
+    Keep,
+    DrawSmaller,
+    GiveUp,
+}
+
 /// What a search says of a drawn case.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialEq)]
 pub(super) enum Solvability {
     Playable,
     OverAtOnce,
@@ -48,7 +74,18 @@ pub(super) enum Solvability {
 
 impl<'a> Inputs<'a> {
     pub(crate) fn new(puzzle: &'a dyn Puzzle, settings: &'a Settings) -> Self {
-        Inputs { puzzle, settings, cache: Mutex::default(), ceiling: Mutex::default() }
+        Inputs {
+            puzzle,
+            settings,
+            wants_answers: false,
+            cache: Mutex::default(),
+            ceiling: Ceiling::default(),
+        }
+    }
+
+    /// Makes a case too big if all that its answer shows is too much work, and not just its best score.
+    pub(crate) fn with_answers(self) -> Self {
+        Inputs { wants_answers: true, ..self }
     }
 
     /// Input number `index` of those that `seed` gives. With `avoids_big`, a case that is too big for
@@ -61,20 +98,51 @@ impl<'a> Inputs<'a> {
         avoids_big: bool,
         budget: &Budget,
     ) -> Result<Input, Failure> {
-        let schema = self.puzzle.schema();
-        let random = &mut Random::nth(seed, index);
-        let mut attempts = 0;
-        loop {
-            let mut cases = Vec::new();
-            for _ in 0..number_of_cases(schema, scale, random) {
-                budget.push(&mut cases, self.case(scale, avoids_big, random, budget)?)?;
-            }
-            attempts += 1;
-            match self.joined(cases, budget)? {
-                Err(_) if attempts < ATTEMPTS => {}
-                joined => return Ok(joined?),
+        // Where an input needs a play to be valid, and cannot be made smaller, only a long search can tell.
+        let work = if scale.is_max && self.puzzle.assumes_solvable() { 12 * MOST_WORK } else { MOST_WORK };
+        let if_too_big = if avoids_big && !scale.is_max { IfTooBig::DrawSmaller } else { IfTooBig::Keep };
+        match self.try_draw(scale, work, if_too_big, &mut Random::nth(seed, index), budget)? {
+            Ok(input) => Ok(input),
+            Err(Miss::Invalid(why)) => Err(why.into()),
+            Err(Miss::TooBig) => {
+                Err(Diagnostic::new("even the smallest inputs take too long to draw").into())
             }
         }
+    }
+
+    /// An input, in a few times `work` steps.
+    pub(super) fn try_draw(
+        &self,
+        scale: Scale,
+        work: u64,
+        if_too_big: IfTooBig,
+        random: &mut Random,
+        budget: &Budget,
+    ) -> Drawn<Input> {
+        let schema = self.puzzle.schema();
+        let fewest = number_of_cases(schema, Scale { items: Some(1), ..scale }, random);
+        budget.metered(u64::MAX, |budget| {
+            let mut attempts = 0;
+            loop {
+                let mut cases = Vec::new();
+                for number in 0..number_of_cases(schema, scale, random) {
+                    if number >= fewest && !scale.is_max && budget.spent() > work {
+                        break;
+                    }
+                    match budget
+                        .metered(u64::MAX, |budget| self.case(scale, work, if_too_big, random, budget))?
+                    {
+                        Ok(case) => budget.push(&mut cases, case)?,
+                        Err(miss) => return Ok(Err(miss)),
+                    }
+                }
+                attempts += 1;
+                match self.joined(cases, budget)? {
+                    Err(_) if attempts < ATTEMPTS && budget.spent() < work => {}
+                    joined => return Ok(joined.map_err(Miss::Invalid)),
+                }
+            }
+        })
     }
 
     /// Cases that are valid alone may not be so one after another. The inner error then says why.
@@ -104,92 +172,137 @@ impl<'a> Inputs<'a> {
         self.puzzle.read(&mut Reader::new("<generated>", text.as_bytes())?, self.settings, budget)
     }
 
+    /// A valid case, not yet searched.
+    pub(super) fn values(
+        &self,
+        leeway: Leeway,
+        scale: Scale,
+        work: u64,
+        random: &mut Random,
+        budget: &Budget,
+    ) -> Drawn<Values> {
+        match draw_case_with(leeway, work, self.puzzle.schema(), self.settings, scale, random, budget) {
+            Err(input::Error::Refused(why)) => Ok(Err(Miss::Invalid(why))),
+            Err(input::Error::Stopped(Stopped { limit: Limit::Work(_), .. })) => Ok(Err(Miss::TooBig)),
+            drawn => Ok(Ok(drawn?)),
+        }
+    }
+
     fn case(
         &self,
         mut scale: Scale,
-        avoids_big: bool,
+        work: u64,
+        if_too_big: IfTooBig,
         random: &mut Random,
         budget: &Budget,
-    ) -> Result<Values, Failure> {
-        let schema = self.puzzle.schema();
+    ) -> Drawn<Values> {
         let takes_any = random.chance(15);
         let patience = if scale.is_max { 4 } else { PATIENCE };
-        // Where an input needs a play to be valid, and cannot be made smaller, only a long search can tell.
-        let most = if scale.is_max && self.puzzle.assumes_solvable() { 12 * MOST_WORK } else { MOST_WORK };
+        // The largest case was asked for, so it may take what it needs.
+        let (draw_work, all_work) = if scale.is_max { (u64::MAX, u64::MAX) } else { (work, 4 * work) };
         let mut leeway = Leeway::default();
         let mut greatest = None;
-        for attempt in 0..ATTEMPTS {
-            let values = draw_case_with(leeway, schema, self.settings, scale, random, budget)?;
-            match self.solvability(&values, most, budget)? {
-                Solvability::Playable => return Ok(values),
+        let mut search_work = work;
+        let mut attempt = 0;
+        while attempt < ATTEMPTS && budget.spent() < all_work {
+            attempt += 1;
+            let values = match self.values(leeway, scale, draw_work, random, budget)? {
+                Ok(values) => values,
+                Err(Miss::TooBig) if if_too_big == IfTooBig::DrawSmaller && scale.size != Some(0) => {
+                    scale.size = Some(scale.size.map_or(64, |size| size / 4));
+                    continue;
+                }
+                Err(miss) => return Ok(Err(miss)),
+            };
+            let solvability = self.solvability(&values, search_work, budget)?;
+            let is_impatient = attempt > patience || budget.spent() > all_work / 8;
+            match solvability {
+                Solvability::Playable => return Ok(Ok(values)),
                 // A start and a goal that are both at their greatest make no large case.
                 Solvability::OverAtOnce if scale.is_max => {
                     let first = greatest.take().unwrap_or(values);
-                    if attempt >= patience {
-                        return Ok(first);
+                    if is_impatient {
+                        return Ok(Ok(first));
                     }
                     greatest = Some(first);
                     leeway.frees_lone_numbers = true;
                 }
-                Solvability::OverAtOnce | Solvability::Unsolvable | Solvability::Unbounded
-                    if takes_any || attempt >= patience =>
-                {
-                    return Ok(values);
+                Solvability::OverAtOnce | Solvability::Unsolvable | Solvability::Unbounded => {
+                    if takes_any || is_impatient {
+                        return Ok(Ok(values));
+                    }
                 }
-                Solvability::TooBig if !avoids_big || scale.is_max || attempt >= patience => {
-                    return Ok(values);
+                Solvability::TooBig => match if_too_big {
+                    IfTooBig::GiveUp => return Ok(Err(Miss::TooBig)),
+                    IfTooBig::DrawSmaller if attempt <= patience && budget.spent() < all_work => {
+                        let size = input::greatest_size(self.puzzle.schema(), &values);
+                        scale.size = Some(scale.size.map_or(12, |cap| cap.min(size) * 2 / 3));
+                        // One search has taken all that is allowed, so the next must be quick.
+                        search_work = work / 16;
+                    }
+                    _ => return Ok(Ok(values)),
+                },
+                Solvability::Unanswered if scale.is_max => leeway.setbacks += usize::from(is_impatient),
+                // Small cases are likelier to have a play, and more of them can be tried.
+                Solvability::Unanswered if attempt % PATIENCE == 0 || budget.spent() > work => {
+                    scale.size = Some(scale.size.map_or(64, |size| size.min(256) - size.min(256) / 4))
                 }
-                Solvability::TooBig => scale.size = Some(scale.size.map_or(12, |size| size * 2 / 3)),
-                Solvability::Unanswered if scale.is_max => {
-                    leeway.setbacks += usize::from(attempt >= patience)
-                }
-                Solvability::Unanswered if attempt % PATIENCE == PATIENCE - 1 => {
-                    scale.size = Some(scale.size.map_or(64, |size| size - size / 4))
-                }
-                _ => {}
+                Solvability::Unanswered => {}
             }
         }
-        Err(Diagnostic::new(format!(
-            "cannot meet the assumption that some play ends the game: none does in {ATTEMPTS} inputs"
-        ))
-        .into())
+        let why =
+            format!("cannot meet the assumption that some play ends the game: none does in {attempt} inputs");
+        Ok(Err(Miss::Invalid(Diagnostic::new(why))))
     }
 
     pub(super) fn solvability(
         &self,
         values: &Values,
-        most: u64,
+        work: u64,
         budget: &Budget,
     ) -> Result<Solvability, Failure> {
         let cache = || self.cache.lock().unwrap_or_else(PoisonError::into_inner);
         let text = || input::write(self.puzzle.schema(), std::slice::from_ref(values));
-        if self.puzzle.schema().fields().any(|field| values.0[field.slot].cells.len() > SHORT) {
-            return self.search(values, most, budget).map_err(|failure| on_input(failure, &text()));
+        let search = |budget: &Budget| match searching(work, budget, |budget| self.search(values, budget)) {
+            Err(failure) if is_too_big(&failure) => Ok(Solvability::TooBig),
+            searched => searched.map_err(|failure| on_input(failure, &text())),
+        };
+        if self.puzzle.schema().cells(values) > SHORT {
+            return search(budget);
         }
-        let key = (text(), most);
-        if let Some(&known) = cache().get(&key) {
+        let key = (text(), work);
+        // Another thread may have searched it or not, so it must cost the same either way.
+        if let Some(&(known, steps)) = cache().get(&key) {
+            budget.spend(steps);
             return Ok(known);
         }
-        let solvability = self.search(values, most, budget).map_err(|failure| on_input(failure, &key.0))?;
+        let (solvability, steps) = budget.metered(u64::MAX, |budget| (search(budget), budget.spent()));
+        let solvability = solvability?;
         if key.0.len() <= SHORT && cache().len() < REMEMBERED {
-            cache().insert(key, solvability);
+            cache().insert(key, (solvability, steps));
         }
         Ok(solvability)
     }
 
-    fn search(&self, values: &Values, most: u64, budget: &Budget) -> Result<Solvability, Failure> {
+    fn search(&self, values: &Values, budget: &Budget) -> Result<Solvability, Failure> {
         let case = self.puzzle.case(values, self.settings, budget)?;
-        let has_otherwise = case.format().otherwise.is_some();
-        match case.solve(&case.start(), &Want::default(), &budget.for_work(most)) {
+        let format = case.format();
+        let want = if self.wants_answers { format.want() } else { Want::SCORE };
+        match case.solve(&case.start(), &want, budget) {
             Ok(Some(_)) if case.is_over(&case.start(), budget)? => Ok(Solvability::OverAtOnce),
             Ok(Some(_)) => Ok(Solvability::Playable),
-            Ok(None) if has_otherwise => Ok(Solvability::Unsolvable),
-            Err(Failure::Unbounded(..)) if case.format().unbounded.is_some() => Ok(Solvability::Unbounded),
+            Ok(None) if format.otherwise.is_some() => Ok(Solvability::Unsolvable),
+            Err(Failure::Unbounded(..)) if format.unbounded.is_some() => Ok(Solvability::Unbounded),
             Ok(None) | Err(Failure::Unsolvable(_)) => Ok(Solvability::Unanswered),
-            Err(failure) if is_too_big(&failure) => Ok(Solvability::TooBig),
             Err(failure) => Err(failure),
         }
     }
+}
+
+/// Runs `search` on one thread. Its positions may take `work` steps, and with its loops and compiling twice that.
+pub(super) fn searching<T>(work: u64, budget: &Budget, search: impl FnOnce(&Budget) -> T) -> T {
+    budget.spend(LEAST_SEARCH);
+    budget.metered(2 * work, |budget| search(&budget.for_work(work / STEPS_PER_POSITION)))
 }
 
 pub(super) fn fingerprint(input: &str) -> u64 {
@@ -199,7 +312,10 @@ pub(super) fn fingerprint(input: &str) -> u64 {
 }
 
 pub(super) fn is_too_big(failure: &Failure) -> bool {
-    matches!(failure, Failure::Stopped(Stopped { limit: Limit::Positions | Limit::Memory(_), .. }, _))
+    matches!(
+        failure,
+        Failure::Stopped(Stopped { limit: Limit::Positions | Limit::Work(_) | Limit::Memory(_), .. }, _)
+    )
 }
 
 /// Adds the input to an error that the rules have on it.

@@ -1,10 +1,12 @@
 //! Other people's programs: inputs for them, running them, and verdicts on their output.
 
+mod ceiling;
 mod check;
 mod given;
 mod guide;
 mod inputs;
 mod plan;
+mod promises;
 mod recipes;
 #[cfg(feature = "cli")]
 pub(crate) mod run;
@@ -16,5 +18,5 @@ pub(crate) use check::{Jury, Verdict};
 pub(crate) use given::tests_in;
 pub(crate) use inputs::{Inputs, on_input};
 #[cfg(feature = "cli")]
-pub(crate) use stress::{FailureKind, Finding, Report, Stress, TestOutcome, Tested, generator};
+pub(crate) use stress::{Coverage, FailureKind, Finding, Report, Stress, TestOutcome, Tested, generator};
 pub(crate) use test_set::TestSet;

@@ -28,6 +28,8 @@ pub(super) enum Wish {
     NoPlay,
     Unbounded,
     Most(Measure),
+    /// A play, and a lone number so low that it changes the best score.
+    Binding,
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -67,6 +69,11 @@ impl Recipe {
         Recipe { shape: Some(shape), ..Recipe::new(format!("{purpose}: {}", shape.name()), scale, wish) }
     }
 
+    /// The same, with no size or magnitude over `size`.
+    pub(super) fn within(&self, size: Option<u64>) -> Recipe {
+        Recipe { scale: Scale { size, ..self.scale }, ..self.clone() }
+    }
+
     /// Whether all its counts are at their limits.
     pub(super) fn is_largest(&self) -> bool {
         self.scale.is_max && self.scale.items.is_none()
@@ -80,7 +87,7 @@ impl Plan {
         let may_lack_play = !puzzle.assumes_solvable();
         let mut shapes = Shape::all(schema);
         shapes.retain(|shape| may_lack_play || !shape.is_cut_off());
-        let scale = |items, is_max, lean| Scale { size, items, is_max, peak: None, lean };
+        let scale = |items, is_max, lean| Scale { size, items, is_max, lean, ..Scale::ANY };
         let few = |lean| scale(Some(FEW), true, lean);
         let largest = |lean| scale(None, true, lean);
         let long = shapes.iter().copied().find(|shape| shape.is_long());
@@ -108,7 +115,7 @@ impl Plan {
             let lean = if shape == Shape::Zigzag { Lean::Least } else { Lean::Free };
             Recipe::shaped("largest", largest(lean), shape)
         };
-        large.extend(others.by_ref().take(3).map(of_shape));
+        large.extend(others.by_ref().take(4).map(of_shape));
         large.push(Recipe::new("largest, small values", largest(Lean::Low), Wish::Play));
         large.extend(peaks(schema, scale(Some(FEW), false, Lean::Mixed)));
         large.push(Recipe::new("largest", largest(Lean::Free), Wish::Play));
@@ -170,8 +177,13 @@ impl Plan {
             Lean::Mixed,
         ];
         let lean = random.pick(&LEANS).unwrap_or_default();
-        let scale =
-            Scale { size: self.size, items, is_max: items.is_none() || random.chance(50), peak: None, lean };
+        let scale = Scale {
+            size: self.size,
+            items,
+            is_max: items.is_none() || random.chance(50),
+            lean,
+            ..Scale::ANY
+        };
         match random.pick(&self.shapes).filter(|_| random.chance(65)) {
             Some(shape) => Recipe::shaped("random", scale, shape),
             None if self.may_lack_play && random.chance(20) => {
@@ -179,6 +191,16 @@ impl Plan {
             }
             None => Recipe::new("random", scale, Wish::Play),
         }
+    }
+
+    /// Uniform values at a middling size, among which a limit is likely to bind.
+    pub(super) fn uniform(&self, random: &mut Random) -> Recipe {
+        let items = 5 + random.magnitude(15);
+        let cell = random.pick(&[4, 10, 10, 20, 20, 50, 100, 100]).unwrap_or_default();
+        let single = cell * (2 + random.magnitude(items / 2));
+        let lean = Lean::Even { cell, single, density: 2 + random.below(9) };
+        let wish = if random.chance(75) { Wish::Binding } else { Wish::Play };
+        Recipe::new("uniform", Scale { size: self.size, items: Some(items), lean, ..Scale::ANY }, wish)
     }
 
     /// One that the solver guides, with counts up to `items`.
@@ -199,7 +221,7 @@ fn peaks(schema: &Schema, small: Scale) -> Vec<Recipe> {
         schema.fields().filter(|field| field.is_count() || field.magnitude.is_some() || field.word.is_some())
     {
         let scale = Scale { peak: Some(field.slot), ..small };
-        recipes.push(Recipe::new(format!("greatest `{}`, few other items", field.name), scale, Wish::Any));
+        recipes.push(Recipe::new(format!("greatest `{}`, few other items", field.name), scale, Wish::Play));
     }
     recipes
 }

@@ -2,13 +2,14 @@
 
 use std::collections::HashSet;
 
-use super::inputs::{Input, Inputs, fingerprint};
+use super::inputs::{Input, Inputs, MOST_WORK, fingerprint};
 use super::plan::Plan;
 use crate::base::budget::Budget;
+use crate::base::random::Random;
 use crate::input::Scale;
 use crate::puzzle::Failure;
 
-/// After this many draws in a row that were all made before, the game has no other inputs.
+/// After this many draws in a row that were all made before, or [`MOST_WORK`] on such, the game has no other inputs.
 const EXHAUSTED: usize = 3000;
 
 pub(crate) struct TestSet<'a> {
@@ -31,6 +32,7 @@ impl<'a> TestSet<'a> {
         count: u64,
         budget: &Budget,
     ) -> Result<Self, Failure> {
+        inputs.try_promises(scale.size, budget)?;
         let plan = Plan::new(inputs.puzzle, scale.size);
         let mut seen = HashSet::new();
         let mut planned = Vec::new();
@@ -38,22 +40,25 @@ impl<'a> TestSet<'a> {
             if planned.len() as u64 == count {
                 break;
             }
-            let mut purpose = recipe.purpose.clone();
+            let mut recipe = recipe.clone();
             if recipe.is_largest() {
-                let ceiling =
-                    inputs.ceiling(scale.size, budget)?.filter(|&ceiling| Some(ceiling) != scale.size);
-                match ceiling {
+                match inputs.ceiling(scale.size, budget)?.filter(|&ceiling| Some(ceiling) != scale.size) {
                     Some(_) if scale.is_max => continue,
-                    Some(ceiling) => purpose += &format!(" (within {ceiling}, to be solved quickly)"),
+                    Some(ceiling) => {
+                        recipe = recipe.within(Some(ceiling));
+                        recipe.purpose += &format!(" (within {ceiling}, to be solved quickly)");
+                    }
                     None => {}
                 }
             } else if scale.is_max {
                 continue;
             }
-            if let Some(input) = inputs.follow(recipe, !seed, place as u64, budget)?
+            let random = &mut Random::nth(!seed, place as u64);
+            if let Some(input) =
+                budget.metered(u64::MAX, |budget| inputs.follow(&recipe, MOST_WORK, random, budget))?
                 && seen.insert(fingerprint(&input.text))
             {
-                planned.push((place, input, purpose));
+                planned.push((place, input, recipe.purpose));
             }
         }
         planned.sort_by_key(|&(place, ..)| std::cmp::Reverse(place));
@@ -66,16 +71,25 @@ impl<'a> TestSet<'a> {
         if let Some(planned) = self.planned.pop() {
             return Ok(planned);
         }
+        budget.metered(u64::MAX, |budget| self.random(budget))
+    }
+
+    fn random(&mut self, budget: &Budget) -> Result<(Input, String), Failure> {
+        let mut scale = self.scale;
+        if !scale.is_max {
+            // Each draw above it would cost a search that fails.
+            scale.size = self.inputs.ceiling(scale.size, budget)?;
+        }
+        let enough = budget.spent() + MOST_WORK;
         let mut repeats = 0;
         loop {
-            let input = self.inputs.draw(self.seed, self.drawn, self.scale, true, budget)?;
+            let input = self.inputs.draw(self.seed, self.drawn, scale, true, budget)?;
             self.drawn += 1;
             if self.seen.insert(fingerprint(&input.text)) {
                 return Ok((input, if self.scale.is_max { "largest, random" } else { "random" }.into()));
             }
-            // Large repeats take long to draw, and say more.
-            repeats += 1 + input.text.len() / 1000;
-            self.is_exhausted |= repeats >= EXHAUSTED;
+            repeats += 1;
+            self.is_exhausted |= repeats >= EXHAUSTED || budget.spent() > enough;
             if self.is_exhausted {
                 return Ok((input, "a repeat, since no other input was found".into()));
             }

@@ -91,6 +91,11 @@ pub(crate) trait Puzzle: Send + Sync {
         false
     }
 
+    /// Whether its rules have an `estimate`, a `hopeless` or an `unordered`.
+    fn has_promises(&self) -> bool {
+        false
+    }
+
     /// One case, from values that the schema accepts.
     fn case(&self, values: &Values, settings: &Settings, budget: &Budget) -> Result<Box<dyn Case>, Failure> {
         let text = crate::input::write(self.schema(), std::slice::from_ref(values));

@@ -49,7 +49,7 @@ impl Rules {
     ) -> Result<StressReport, Error> {
         let function = Mutex::new(function);
         let stress = Stress {
-            inputs: Inputs::new(&*self.puzzle, &self.settings),
+            inputs: Inputs::new(&*self.puzzle, &self.settings).with_answers(),
             program: Subject::Function(&|input| {
                 function.lock().unwrap_or_else(PoisonError::into_inner)(input)
             }),
@@ -66,7 +66,8 @@ impl Rules {
         let budget = control.budget();
         let report = stress.run(&budget).map_err(Error::in_rules)?;
         if report.runs == 0 && report.finding.is_none() {
-            let message = "the function was never called, since each input was too big for our own search";
+            let message =
+                "the function was never called, since no input was small enough to solve in the time";
             return Err(Error::in_rules(Diagnostic::new(message).help("a size makes the inputs smaller")));
         }
         let counterexample = report.finding.map(|Finding { input, expected, got, why, .. }| Counterexample {

@@ -19,6 +19,12 @@ impl Clock {
         Clock { started: Instant::now(), limit, next_poll: AtomicU64::new(POLL_MICROS) }
     }
 
+    /// The same clock, with a limit no later than `time` from now.
+    pub(super) fn for_time(&self, time: Duration) -> Clock {
+        let limit = self.elapsed().saturating_add(time).min(self.limit.unwrap_or(Duration::MAX));
+        Clock { limit: Some(limit), ..self.clone() }
+    }
+
     pub(super) fn has_limit(&self) -> bool {
         self.limit.is_some()
     }

@@ -5,17 +5,22 @@ mod buffers;
 mod cap;
 mod clock;
 mod limits;
+mod meter;
 mod progress;
 mod stopped;
 mod threads;
 
+use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
+use std::time::Duration;
 
 use allowance::Allowance;
 use cap::PositionCap;
 use clock::Clock;
 pub use limits::Limit;
 pub(crate) use limits::Limits;
+use meter::Meter;
+pub(crate) use meter::STEPS_PER_POSITION;
 pub use progress::Progress;
 use progress::Tracker;
 pub(crate) use progress::Watcher;
@@ -32,6 +37,8 @@ pub(crate) struct Budget<'a> {
     granted: AtomicU64,
     threads: Threads,
     cap: PositionCap,
+    /// Only within [`Budget::metered`]. The budgets that are made from this one share it.
+    meter: Option<Arc<Meter>>,
     tracker: Tracker<'a>,
     listener: &'a dyn Listener,
     lookout: Option<Lookout<'a>>,
@@ -54,6 +61,7 @@ impl<'a> Budget<'a> {
             granted: AtomicU64::new(0),
             threads: Threads::new(limits.threads),
             cap: PositionCap::new(u64::MAX),
+            meter: None,
             tracker: Tracker::new(watcher),
             listener: &Nobody,
             lookout: None,
@@ -72,6 +80,7 @@ impl<'a> Budget<'a> {
             granted: AtomicU64::new(0),
             threads: Threads::new(Some(1)),
             cap: PositionCap::new(most_positions),
+            meter: self.meter.clone(),
             tracker: Tracker::new(None),
             listener: self.listener,
             lookout: None,
@@ -84,6 +93,33 @@ impl<'a> Budget<'a> {
         let mut budget = self.for_positions(units.min(self.most_positions()));
         budget.cap.is_work = true;
         budget
+    }
+
+    /// Does `work`, which is stopped by [`Limit::Work`] past `most_steps`, however many this budget has left.
+    /// Its [steps](meter) are then spent from this budget too.
+    pub(crate) fn metered<T>(&self, most_steps: u64, work: impl FnOnce(&Budget<'a>) -> T) -> T {
+        let meter = Some(Arc::new(Meter::new(most_steps)));
+        let part = Budget { meter, ..self.for_trial(self.most_positions()) };
+        let done = work(&part);
+        self.spend(part.spent());
+        done
+    }
+
+    /// Counts steps, if they are metered. It is the next [`Budget::check`] that fails if they are too many.
+    #[inline]
+    pub(crate) fn spend(&self, steps: u64) {
+        if let Some(meter) = &self.meter {
+            meter.spend(steps);
+        }
+    }
+
+    pub(crate) fn spent(&self) -> u64 {
+        self.meter.as_ref().map_or(0, |meter| meter.spent())
+    }
+
+    /// A budget like this one, which also ends after `time` from now.
+    pub(crate) fn for_time(&self, time: Duration) -> Budget<'a> {
+        Budget { clock: self.clock.for_time(time), ..self.for_trial(self.most_positions()) }
     }
 
     /// Makes positions of many cells count for more against a budget of work.
@@ -137,6 +173,11 @@ impl<'a> Budget<'a> {
         if self.cap.is_passed() {
             return Err(self.stop(Limit::Positions));
         }
+        if let Some(meter) = &self.meter
+            && meter.spent() > meter.most
+        {
+            return Err(self.stop(Limit::Work(meter.most)));
+        }
         let Some(elapsed) = self.clock.tick().map_err(|limit| self.stop(limit))? else { return Ok(()) };
         self.make_room(0)?;
         if self.tracker.report(elapsed) { Ok(()) } else { Err(self.stop(Limit::Cancelled)) }
@@ -165,6 +206,7 @@ impl<'a> Budget<'a> {
         let positions = positions as u64;
         let bound = bound.and_then(|bound| bound.try_into().ok());
         let mut known = self.tracker.known();
+        self.spend(positions.saturating_sub(known.positions) * STEPS_PER_POSITION / per_unit);
         known.positions = positions;
         known.bound = bound;
         drop(known);

@@ -71,6 +71,8 @@ pub(crate) struct Context<'a> {
     pub(super) result: u64,
     pub(super) rounds: u64,
     pub(super) next_poll: u64,
+    /// The rounds at the last poll.
+    polled: u64,
     /// The address of `memory`.
     pub(super) cells: u64,
     /// The cells of the routines' arrays.
@@ -207,6 +209,7 @@ impl<'a> Context<'a> {
             result: 0,
             rounds: 0,
             next_poll: POLL_ROUNDS,
+            polled: 0,
             cells,
             memory,
             offers,
@@ -256,6 +259,9 @@ pub(super) extern "C" fn grow(context: &mut Context, _: u64, _: u64) -> u64 {
 
 /// Takes the rounds so far, and those before this move. Returns when to ask again, or 0.
 pub(super) extern "C" fn poll(context: &mut Context, rounds: u64, before: u64) -> u64 {
+    // Four rounds of native code take about as long as a step of the interpreter.
+    context.budget.spend(rounds.saturating_sub(context.polled) / 4);
+    context.polled = rounds;
     // A limit is not forgotten, since the code may go on after a fault in a guard.
     context.stopped = context.stopped.or_else(|| context.budget.check().err());
     context.next_poll = rounds + POLL_ROUNDS;

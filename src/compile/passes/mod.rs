@@ -41,6 +41,8 @@ pub(crate) struct Pipeline<'p> {
 
 impl<'p> Pipeline<'p> {
     pub(crate) fn new(budget: &'p Budget<'p>) -> Self {
+        // Compiling takes about as long as this many steps of the interpreter.
+        budget.spend(40_000);
         Pipeline { budget, observer: None }
     }
 

@@ -121,6 +121,11 @@ impl Puzzle for RulesPuzzle {
         self.rules.program.solvable.is_some()
     }
 
+    fn has_promises(&self) -> bool {
+        let program = &self.rules.program;
+        program.estimate.is_some() || program.hopeless.is_some() || !program.unordered.is_empty()
+    }
+
     fn case(&self, values: &Values, _: &Settings, budget: &Budget) -> Result<Box<dyn Case>, Failure> {
         Ok(Box::new(self.numbered_case(values.clone(), 1, budget)?))
     }

@@ -43,7 +43,7 @@ impl Generator<'_> {
             let mut attempt = 0;
             while let Err(miss) = self.line(lines, &mut columns, row, attempt) {
                 attempt += 1;
-                self.work += lines.fields.len();
+                self.spend_on(lines.fields.len())?;
                 if attempt == ATTEMPTS || matches!(miss, Error::Stopped(_)) {
                     self.blame_graphs(&lines.fields);
                     return Err(miss);
@@ -144,8 +144,7 @@ impl Generator<'_> {
             return Err(too_large(field));
         }
         array.cells.grow(own.len(), self.budget)?;
-        self.work += own.len();
-        Ok(())
+        self.spend_on(own.len())
     }
 
     fn allowed_on_line(&self, field: &Field, cells: usize) -> Result<Allowed, Miss> {

@@ -20,11 +20,9 @@ use words::Vocabulary;
 
 use super::graph;
 use super::read::check_case;
-use super::schema::{
-    Allowed, Assumption, Cases, Constraints, Error, Field, Item, Magnitude, Schema, Settings,
-};
+use super::schema::{Allowed, Assumption, Cases, Error, Field, Item, Magnitude, Schema, Settings};
 use super::values::{Array, Axis, Values};
-use crate::base::budget::Budget;
+use crate::base::budget::{Budget, Limit, Stopped};
 use crate::base::random::Random;
 use crate::text::Diagnostic;
 
@@ -39,8 +37,11 @@ const ATTEMPTS: usize = 3000;
 const WITHIN_SIZE: usize = 100;
 /// After this many attempts, the greatest numbers are taken to be what fails.
 const AT_THE_GREATEST: usize = 10;
-/// The cells that all attempts at one case may draw.
-const WORK: usize = 100_000_000;
+/// After this many [steps](Budget::metered), no further attempt at one case begins.
+const MOST_STEPS: u64 = 1_000_000_000;
+/// The steps that a cell takes to be drawn, written and read back, and those of any attempt besides.
+pub(super) const STEPS_PER_CELL: u64 = 10;
+const STEPS_PER_ATTEMPT: u64 = 200;
 
 /// How far the numbers with a [`Magnitude`] give way under [`Scale::is_max`], once the greatest have made no
 /// good case.
@@ -56,7 +57,7 @@ pub(crate) struct Leeway {
 type Miss = Error;
 
 struct Generator<'a> {
-    constraints: &'a Constraints,
+    schema: &'a Schema,
     /// The slot of the last number that stands alone.
     last_alone: Option<usize>,
     settings: &'a Settings,
@@ -73,7 +74,6 @@ struct Generator<'a> {
     total: Option<u64>,
     graphs: Vec<GraphDraft<'a>>,
     vocabulary: Vocabulary,
-    work: usize,
 }
 
 pub(crate) fn number_of_cases(schema: &Schema, scale: Scale, random: &mut Random) -> u64 {
@@ -96,11 +96,24 @@ pub(crate) fn draw_case(
     random: &mut Random,
     budget: &Budget,
 ) -> Result<Values, Error> {
-    draw_case_with(Leeway::default(), schema, settings, scale, random, budget)
+    draw_case_with(Leeway::default(), u64::MAX, schema, settings, scale, random, budget)
 }
 
-/// One case that the schema accepts. The error names the assumption that failed most often.
+/// One case that the schema accepts, within `most_steps`. A refusal names the assumption that failed most often.
+/// If the steps ran out before any had failed, the error is [`Limit::Work`].
 pub(crate) fn draw_case_with(
+    leeway: Leeway,
+    most_steps: u64,
+    schema: &Schema,
+    settings: &Settings,
+    scale: Scale,
+    random: &mut Random,
+    budget: &Budget,
+) -> Result<Values, Error> {
+    budget.metered(most_steps, |budget| attempts(leeway, schema, settings, scale, random, budget))
+}
+
+fn attempts(
     leeway: Leeway,
     schema: &Schema,
     settings: &Settings,
@@ -109,10 +122,9 @@ pub(crate) fn draw_case_with(
     budget: &Budget,
 ) -> Result<Values, Error> {
     let mut misses = Vec::<(Diagnostic, usize)>::new();
-    let mut work = 0;
     let mut made = 0;
-    while made < ATTEMPTS && work < WORK {
-        budget.check()?;
+    while made < ATTEMPTS && budget.spent() < MOST_STEPS {
+        budget.spend(STEPS_PER_ATTEMPT);
         // What large inputs never meet by chance, small ones may.
         let smaller = (made >= 30 && !scale.is_max && random.chance(80))
             .then(|| random.magnitude(scale.size.unwrap_or(64).min(64)));
@@ -130,9 +142,9 @@ pub(crate) fn draw_case_with(
         };
         let slack = (made as u64 / 3).pow(2);
         let values = Values::new(schema.slots);
-        let graphs = graphs::drafts(schema, random);
+        let graphs = graphs::drafts(schema, scale.lean, random);
         let mut generator = Generator {
-            constraints: &schema.constraints,
+            schema,
             last_alone: schema
                 .fields()
                 .filter(|field| field.magnitude == Some(Magnitude::Alone))
@@ -149,17 +161,16 @@ pub(crate) fn draw_case_with(
             total: None,
             graphs,
             vocabulary: Vocabulary::default(),
-            work: 0,
         };
         let drawn =
             generator.case(schema).and_then(|()| check_case(schema, &generator.values, settings, budget));
-        work += generator.work;
         made += 1;
         match drawn {
             Err(Error::Refused(miss)) => match misses.iter_mut().find(|(known, _)| *known == miss) {
                 Some((_, times)) => *times += 1,
                 None => misses.push((miss, 1)),
             },
+            Err(Error::Stopped(Stopped { limit: Limit::Work(_), .. })) if !misses.is_empty() => break,
             done => return done,
         }
     }
@@ -173,8 +184,9 @@ pub(crate) fn draw_case_with(
 impl Generator<'_> {
     fn case(&mut self, schema: &Schema) -> Result<(), Miss> {
         loop {
+            self.budget.check()?;
             match self.whole(schema) {
-                Err(Error::Refused(_)) if self.change_graph_styles() => self.budget.check()?,
+                Err(Error::Refused(_)) if self.change_graph_styles() => {}
                 done => return done,
             }
             self.values = Values::new(schema.slots);
@@ -287,8 +299,14 @@ impl Generator<'_> {
     fn size(&mut self, field: &Field, axes: &[Axis]) -> Result<usize, Miss> {
         let len = Array::size(axes).filter(|&len| len <= MOST_DRAWN).ok_or_else(|| too_large(field))?;
         self.budget.reserve::<[i64; 3]>(len)?;
-        self.work += len;
+        self.spend_on(len)?;
         Ok(len)
+    }
+
+    /// Pays for cells before they are drawn, so that too many are refused at once.
+    fn spend_on(&self, cells: usize) -> Result<(), Miss> {
+        self.budget.spend(cells as u64 * STEPS_PER_CELL);
+        Ok(self.budget.check()?)
     }
 }
 

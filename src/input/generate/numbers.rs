@@ -12,7 +12,7 @@ const NEIGHBOURS: usize = 8;
 impl Generator<'_> {
     pub(super) fn bounds(&self) -> Bounds<'_> {
         Bounds {
-            constraints: self.constraints,
+            constraints: &self.schema.constraints,
             values: &self.values,
             size: self.scale.size,
             budget: self.budget,
@@ -24,13 +24,41 @@ impl Generator<'_> {
     }
 
     pub(super) fn is_count(&self, field: &Field) -> bool {
-        field.is_count() || self.constraints.limits_a_size(field.slot)
+        field.is_count() || self.schema.constraints.limits_a_size(field.slot)
     }
 
     /// `None` if the field is left to chance.
     pub(super) fn leaning(&mut self, field: &Field, allowed: &Allowed) -> Option<Distribution> {
-        let leans = field.domain.is_numbers() && !self.is_count(field) && !field.is_place;
-        self.scale.lean.distribution(allowed, self.random).filter(|_| leans)
+        match self.scale.lean {
+            Lean::Even { .. } if self.is_count(field) => Some(Distribution::Top(allowed.last_index() / 2)),
+            Lean::Even { .. } => Some(Distribution::Uniform),
+            lean if field.domain.is_numbers() && !self.is_count(field) && !field.is_place => {
+                lean.distribution(allowed, self.random)
+            }
+            _ => None,
+        }
+    }
+
+    /// What no value of `field` exceeds, unless its range leaves no choice.
+    fn cap(&self, field: &Field) -> Option<u64> {
+        let size = self.scale.size.or(field.usual);
+        let own = match self.scale.lean {
+            _ if field.is_place && !self.is_count(field) || self.scale.peak == Some(field.slot) => None,
+            Lean::Even { density, .. } if self.counts_edges(field) => {
+                self.scale.items.map(|items| items.saturating_mul(density))
+            }
+            _ if self.is_count(field) || self.scale.counts_lone_numbers && field.magnitude.is_some() => {
+                self.scale.items
+            }
+            Lean::Even { single, .. } if field.magnitude.is_some() => Some(single),
+            Lean::Even { cell, .. } => Some(cell),
+            _ => None,
+        };
+        size.into_iter().chain(own).min()
+    }
+
+    fn counts_edges(&self, field: &Field) -> bool {
+        field.is_size && self.schema.graphs().any(|graph| !graph.reads.contains(&field.slot))
     }
 
     /// If `field` is a number to be drawn at the top of its range: how far below that it may fall.
@@ -38,7 +66,7 @@ impl Generator<'_> {
         let is_free = field.magnitude? == Magnitude::Alone
             && self.leeway.frees_lone_numbers
             && self.last_alone != Some(field.slot);
-        let is_raised = self.scale.is_max && !is_free && !self.constraints.crowds_a_size(field.slot);
+        let is_raised = self.scale.is_max && !is_free && !self.schema.constraints.crowds_a_size(field.slot);
         is_raised.then(|| (1 << (self.leeway.setbacks / 2).min(63)) - 1)
     }
 
@@ -102,10 +130,7 @@ impl Generator<'_> {
         if low > high {
             return Err(Diagnostic::new(format!("the range of `{}` is empty", field.name)).into());
         }
-        let is_capped = self.is_count(field) && self.scale.peak != Some(field.slot);
-        let size =
-            if is_capped { self.scale.most_items(field.usual) } else { self.scale.size.or(field.usual) };
-        let Some(size) = size.filter(|_| field.domain.is_numbers()) else {
+        let Some(size) = self.cap(field).filter(|_| field.domain.is_numbers()) else {
             return Ok(allowed);
         };
         let size = i128::from(size);

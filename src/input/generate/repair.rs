@@ -10,6 +10,8 @@ use crate::input::values::{Axis, Cells};
 
 /// The cells that the tries on one field may copy in all.
 const WORK: usize = 1 << 22;
+/// The [steps](crate::base::budget::Budget::metered) after which an array that is being built up gets no more strokes.
+const STROKE_STEPS: u64 = 4_000_000;
 /// The values next below a number that are tried in turn.
 const STEPS_DOWN: i64 = 64;
 
@@ -128,7 +130,11 @@ impl Generator<'_> {
         }
         let Some(mut cells) = start else { return Ok(false) };
 
-        for _ in 0..self.random.up_to((4 * len).min(WORK / len) as u64) {
+        let enough = self.budget.spent() + STROKE_STEPS;
+        for _ in 0..self.random.up_to(4 * len as u64) {
+            if self.budget.spent() > enough {
+                break;
+            }
             let at = self.random.below(len as u64) as usize;
             let value = Distribution::Uniform.sample(&allowed, 0, self.random);
             if cells[at] == blank && may_repeat(&value) {
@@ -152,7 +158,8 @@ impl Generator<'_> {
         assumption: &Assumption,
         before: &[Item],
     ) -> Result<bool, Miss> {
-        self.work += cells.len();
+        self.budget.spend(cells.len() as u64);
+        self.budget.check()?;
         self.values.0[field.slot].cells = cells.iter().copied().collect();
         if !field.has_its_border(&self.values) {
             return Ok(false);

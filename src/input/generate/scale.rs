@@ -15,6 +15,8 @@ pub(crate) struct Scale {
     /// The slot of one input that is as large as it may be, whatever `items` says.
     pub(crate) peak: Option<usize>,
     pub(crate) lean: Lean,
+    /// `items` holds for lone numbers too, since in some games it is they that make a search large.
+    pub(crate) counts_lone_numbers: bool,
 }
 
 /// Where in their ranges the numbers lie that are neither counts nor places.
@@ -32,11 +34,26 @@ pub(crate) enum Lean {
     Sparse,
     /// Each input has one of the others.
     Mixed,
+    /// Plainly uniform, as a first test generator is. Counts lie in the upper half of what the scale allows.
+    Even {
+        /// The greatest value of a cell.
+        cell: u64,
+        /// That of a lone number. It is often a limit on a sum of cells, and then binds only if the two are alike.
+        single: u64,
+        /// A graph may have this many times as many edges as other things.
+        density: u64,
+    },
 }
 
 impl Scale {
-    pub(crate) const ANY: Scale =
-        Scale { size: None, items: None, is_max: false, peak: None, lean: Lean::Free };
+    pub(crate) const ANY: Scale = Scale {
+        size: None,
+        items: None,
+        is_max: false,
+        peak: None,
+        lean: Lean::Free,
+        counts_lone_numbers: false,
+    };
 
     #[cfg(any(test, fuzzing))]
     pub(crate) const fn within(size: u64) -> Scale {
@@ -61,6 +78,7 @@ impl Lean {
             Lean::Least => Distribution::Weighted(vec![1]),
             Lean::Low => Distribution::Small(1 + random.below(4)),
             Lean::Sparse => Distribution::Sparse(85, Distribution::Small(3).into()),
+            Lean::Even { .. } => Distribution::Uniform,
             Lean::Mixed => return random.pick(&KINDS)?.distribution(allowed, random),
         })
     }

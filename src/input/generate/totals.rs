@@ -2,7 +2,7 @@
 //! one by one rarely keep to such a limit. Where no constraint states it, likely totals are tried.
 
 use super::distribution::Distribution;
-use super::{Generator, Miss, WORK};
+use super::{Generator, MOST_STEPS, Miss};
 use crate::base::random::Random;
 use crate::input::bounds::fit_sum;
 use crate::input::schema::{Allowed, Error, Field, Item, Schema, Term};
@@ -36,7 +36,9 @@ impl Generator<'_> {
         loop {
             match self.items(schema, from..end) {
                 miss @ Err(_) if self.has_misfit_graph() => return miss,
-                Err(Error::Refused(_)) if !totals.is_empty() && self.work < WORK => self.budget.check()?,
+                Err(Error::Refused(_)) if !totals.is_empty() && self.budget.spent() < MOST_STEPS => {
+                    self.budget.check()?
+                }
                 done => return done,
             }
             let at = if self.scale.is_max { 0 } else { self.random.below(totals.len() as u64) as usize };
@@ -64,7 +66,10 @@ impl Generator<'_> {
     pub(super) fn distribution(&mut self, field: &Field, allowed: &Allowed, cells: usize) -> Distribution {
         let distribution = self.free_distribution(field, allowed, cells);
         let Allowed::Range(range) = allowed else { return distribution };
-        if field.varies || field.demands.distinct || self.constraints.on(Term::Sum(field.slot)).is_empty() {
+        if field.varies
+            || field.demands.distinct
+            || self.schema.constraints.on(Term::Sum(field.slot)).is_empty()
+        {
             return distribution;
         }
         let mut drawn = match self.is_maximal(field) && self.total.is_none() {

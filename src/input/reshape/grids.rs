@@ -18,11 +18,19 @@ pub(crate) enum Terrain {
     WalledOff,
     Maze,
     Spiral,
+    /// Walls at random, but for one way down and to the right.
+    Rubble,
 }
 
 impl Terrain {
-    pub(super) const ALL: [Terrain; 5] =
-        [Terrain::Snake, Terrain::OpenField, Terrain::WalledOff, Terrain::Maze, Terrain::Spiral];
+    pub(super) const ALL: [Terrain; 6] = [
+        Terrain::Snake,
+        Terrain::OpenField,
+        Terrain::WalledOff,
+        Terrain::Maze,
+        Terrain::Spiral,
+        Terrain::Rubble,
+    ];
 
     pub(super) fn name(self) -> &'static str {
         match self {
@@ -31,6 +39,7 @@ impl Terrain {
             Terrain::WalledOff => "a walled-off goal",
             Terrain::Maze => "a maze",
             Terrain::Spiral => "a spiral",
+            Terrain::Rubble => "scattered walls",
         }
     }
 }
@@ -135,13 +144,14 @@ impl Map {
                 Terrain::WalledOff => {
                     row + 2 < height || column + 2 < width || at == 0 || at + 1 == height * width
                 }
-                Terrain::Maze | Terrain::Spiral => at == 0,
+                Terrain::Maze | Terrain::Spiral | Terrain::Rubble => at == 0,
             }
         };
         let mut map = Map { height, width, is_floor: (0..height * width).map(is_floor).collect() };
         match terrain {
             Terrain::Maze => map.dig(Some(random)),
             Terrain::Spiral => map.dig(None),
+            Terrain::Rubble => map.scatter(random),
             _ => {}
         }
         map
@@ -154,6 +164,17 @@ impl Map {
         let column =
             (at % self.width).checked_add_signed(right * steps).filter(|&column| column < self.width)?;
         Some(row * self.width + column)
+    }
+
+    fn scatter(&mut self, random: &mut Random) {
+        self.is_floor[1..].fill_with(|| random.chance(70));
+        let mut way = [vec![1; self.width - 1], vec![self.width; self.height - 1]].concat();
+        shuffle(&mut way, random);
+        let mut at = 0;
+        for stride in way {
+            at += stride;
+            self.is_floor[at] = true;
+        }
     }
 
     /// Digs depth first. Without chance it goes straight on while it can, and so in a spiral.

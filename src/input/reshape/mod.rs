@@ -3,18 +3,20 @@
 mod graphs;
 mod grids;
 mod mutation;
+mod networks;
 mod tiles;
 
 pub(crate) use mutation::mutated;
 pub(crate) use tiles::Palette;
 
+use super::generate::STEPS_PER_CELL;
 use super::read::check_case;
 use super::schema::{Error, Field, Schema, Settings};
 use super::values::Values;
 use crate::base::budget::Budget;
 use crate::base::random::Random;
-use graphs::Network;
 use grids::Terrain;
+use networks::Network;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Shape {
@@ -45,6 +47,13 @@ impl Shape {
             shapes.extend(lists(schema).any(may_alternate).then_some(Shape::Zigzag));
         }
         shapes
+    }
+
+    /// One that is as good as random, but leads from its start to its end.
+    pub(crate) fn passable(schema: &Schema) -> Option<Shape> {
+        let is_passable =
+            |shape: &Shape| matches!(shape, Shape::Graph(Network::Tangle) | Shape::Grid(Terrain::Rubble));
+        Shape::all(schema).into_iter().find(is_passable)
     }
 
     pub(crate) fn name(self) -> &'static str {
@@ -156,6 +165,8 @@ impl Context<'_> {
 
     /// The values with their constants worked out, if they are a valid test.
     pub(crate) fn valid(&self, values: &Values) -> Result<Option<Values>, Error> {
+        self.budget.spend(self.schema.cells(values) as u64 * STEPS_PER_CELL);
+        self.budget.check()?;
         match check_case(self.schema, values, self.settings, self.budget) {
             Err(Error::Refused(_)) => Ok(None),
             checked => checked.map(Some),

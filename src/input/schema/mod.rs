@@ -202,6 +202,11 @@ impl Schema {
         self.items.iter().flat_map(Item::fields)
     }
 
+    /// The cells of all inputs of a case.
+    pub(crate) fn cells(&self, values: &Values) -> usize {
+        self.fields().map(|field| values.0[field.slot].cells.len()).sum()
+    }
+
     /// The input in a slot, unless that holds some other constant.
     pub(super) fn field(&self, slot: usize) -> Option<&Field> {
         self.fields().find(|field| field.slot == slot)

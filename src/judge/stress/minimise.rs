@@ -104,7 +104,7 @@ impl<'a> Minimiser<'a> {
             if self.started.elapsed() >= self.stress.shrink_time / 2 || self.must_stop() {
                 break;
             }
-            let Ok(input) = self.stress.small(number, self.budget) else { continue };
+            let Ok(Ok(input)) = self.stress.small(number, self.budget) else { continue };
             if input.text.len() >= self.finding.input.len() || !self.cleared.insert(fingerprint(&input.text))
             {
                 continue;
@@ -226,7 +226,7 @@ impl<'a> Minimiser<'a> {
 
     /// `None` if the input cannot be judged. The first such error goes in the report.
     fn trial(&mut self, input: &str, limit: Duration) -> Option<Trial> {
-        match trial(&self.stress.inputs, self.stress.program, input, limit, self.budget) {
+        match trial(&self.stress.inputs, self.stress.program, input, limit, self.budget, self.budget) {
             Ok(trial) => {
                 if let Trial::Passed(time) = trial {
                     self.pace.record(input, time);

@@ -1,31 +1,24 @@
 //! Tries a program on inputs that grow, and shrinks the first on which it fails.
 
+mod log;
 mod minimise;
 mod own_inputs;
 mod pace;
 mod schedule;
+mod search;
 mod trial;
 
-use std::collections::{BTreeMap, HashMap};
-use std::sync::{Mutex, MutexGuard, PoisonError};
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
-use super::given::Given;
-use super::inputs::{Inputs, MOST_WORK, fingerprint};
-use super::plan::Plan;
+use super::inputs::Inputs;
 use super::run::{Program, Subject};
 use crate::base::budget::Budget;
-use crate::input::Values;
 use crate::puzzle::Failure;
 use crate::text::Diagnostic;
 use minimise::Minimiser;
 pub(crate) use own_inputs::{TestOutcome, Tested, generator};
-use pace::Pace;
+use search::Search;
 pub(crate) use trial::{FailureKind, Finding};
-use trial::{Trial, trial};
-
-/// With this many inputs in a row that were all tried before, the game has no others.
-const EXHAUSTED: u64 = 20_000;
 
 pub(crate) struct Stress<'a> {
     pub(crate) inputs: Inputs<'a>,
@@ -59,70 +52,40 @@ pub(crate) struct Report {
     pub(crate) notes: Vec<String>,
     /// If the inputs came from a folder.
     pub(crate) tests: Vec<Tested>,
+    /// If they did not, and none failed.
+    pub(crate) coverage: Option<Coverage>,
 }
 
-/// What the threads share.
-#[derive(Default)]
-struct Log {
-    /// For the hash of each input, the first index that gave it and what became of it.
-    seen: HashMap<u64, (u64, Fate)>,
-    next: u64,
-    newest: u64,
-    /// By index. Either ends the search, but other threads finish what they have begun.
-    failures: BTreeMap<u64, (Vec<Values>, Finding)>,
-    errors: BTreeMap<u64, Failure>,
-    runs: usize,
-    pace: Pace,
-}
-
-#[derive(Clone, Copy, PartialEq)]
-enum Fate {
-    Run,
-    Skipped,
-    Unused,
-}
-
-impl Log {
-    /// The report on the first failure, if there is one.
-    fn report(&self) -> Report {
-        let first = self.failures.first_key_value();
-        let last = first.map_or(u64::MAX, |(index, _)| *index);
-        let count = |fate| self.seen.values().filter(|it| it.0 <= last && it.1 == fate).count();
-        let error = self.errors.range(..last).find_map(|(_, error)| match error {
-            Failure::Refused(error) => Some(error.clone()),
-            _ => None,
-        });
-        Report {
-            runs: count(Fate::Run),
-            skipped: count(Fate::Skipped),
-            finding: first.map(|(_, (_, finding))| finding.clone()),
-            error,
-            ..Report::default()
-        }
-    }
-}
-
-fn lock(log: &Mutex<Log>) -> MutexGuard<'_, Log> {
-    log.lock().unwrap_or_else(PoisonError::into_inner)
+/// How far the inputs went that the program passed.
+#[derive(Clone)]
+pub(crate) struct Coverage {
+    /// The runs on a large input. The others were on small ones.
+    pub(crate) large: usize,
+    /// A line for each declared limit that none reached.
+    pub(crate) unreached: Vec<String>,
 }
 
 impl Stress<'_> {
     /// Fails only if no failure of the program has been found.
     pub(crate) fn run(&self, budget: &Budget) -> Result<Report, Failure> {
-        let started = Instant::now();
-        let log = Mutex::new(Log::default());
+        let search = Search::new(self, budget);
+        search.unless_late(self.inputs.try_promises(self.size, &search.in_time))?;
         let mut threads = budget.threads();
         let mut notes = Vec::new();
         loop {
-            self.search(&log, threads, started, budget);
-            let log = &mut *lock(&log);
-            if log.failures.is_empty() {
-                return match log.errors.pop_first() {
-                    Some((_, error)) => Err(error),
-                    None => Ok(Report { notes, ..log.report() }),
-                };
-            }
+            search.run(threads);
+            let log = &mut *search.log();
             let mut report = log.report();
+            if log.failures.is_empty() {
+                if let Some((_, error)) = log.errors.pop_first() {
+                    return Err(error);
+                }
+                if let Some(unmet) = log.unmet.take().filter(|_| log.seen.is_empty()) {
+                    return Err(unmet.into());
+                }
+                let coverage = Some(Coverage { large: log.large_runs, unreached: search.unreached() });
+                return Ok(Report { notes, coverage, ..report });
+            }
             while let Some((_, (cases, finding))) = log.failures.pop_first() {
                 report.notes.clone_from(&notes);
                 let minimiser = Minimiser::new(self, budget, &mut log.pace, report, finding);
@@ -136,78 +99,5 @@ impl Stress<'_> {
             }
             threads = 1;
         }
-    }
-
-    fn search(&self, log: &Mutex<Log>, threads: usize, started: Instant, budget: &Budget) {
-        let plan = Plan::new(self.inputs.puzzle, self.size);
-        let work = || {
-            while let Some(index) = self.next_index(log, started) {
-                if let Err(error) = self.attempt(&plan, index, log, budget) {
-                    lock(log).errors.insert(index, error);
-                }
-            }
-        };
-        std::thread::scope(|scope| {
-            for _ in 1..threads {
-                // A thread that cannot start leaves its share to the others.
-                let _ = std::thread::Builder::new().stack_size(8 << 20).spawn_scoped(scope, work);
-            }
-            work();
-        });
-    }
-
-    /// Inputs are numbered, and all before a failure are finished, so threads never change what is found.
-    fn next_index(&self, log: &Mutex<Log>, started: Instant) -> Option<u64> {
-        let mut log = lock(log);
-        let is_due = started.elapsed() >= self.duration && log.next > 0;
-        if !log.failures.is_empty() || !log.errors.is_empty() || is_due || log.next > log.newest + EXHAUSTED {
-            return None;
-        }
-        (self.progress)(&format!("{:.1} s, {} runs", started.elapsed().as_secs_f64(), log.runs));
-        log.next += 1;
-        Some(log.next - 1)
-    }
-
-    fn attempt(&self, plan: &Plan, index: u64, log: &Mutex<Log>, budget: &Budget) -> Result<(), Failure> {
-        let (bytes, given) = match &self.generator {
-            Some(generator) => {
-                self.generated(generator, index, budget).map(|(bytes, given)| (Some(bytes), given))?
-            }
-            None => (None, Given { clean: self.draw(plan, index, budget)?, layout_fault: None }),
-        };
-        let input = &given.clean;
-        let hash = fingerprint(&input.text);
-        {
-            let mut log = lock(log);
-            if log.seen.get(&hash).is_some_and(|&(first, _)| first < index) {
-                return Ok(());
-            }
-            log.seen.insert(hash, (index, Fate::Unused));
-            log.newest = log.newest.max(index);
-        }
-        let trial = match bytes {
-            Some(bytes) => {
-                let tried = self.try_given(&bytes, &given, &budget.for_work(MOST_WORK), budget)?;
-                tried.map_err(|why| self.generators_fault(why, index))?
-            }
-            None => trial(&self.inputs, self.program, &input.text, self.program.time(), budget)?,
-        };
-        let fate = match trial {
-            Trial::Passed(_) | Trial::Failed(_) => Fate::Run,
-            Trial::Skipped(_) => Fate::Skipped,
-            Trial::Unused(_) => Fate::Unused,
-        };
-        let mut log = lock(log);
-        log.seen.entry(hash).and_modify(|seen| seen.1 = fate);
-        log.runs += usize::from(fate == Fate::Run);
-        match trial {
-            Trial::Passed(time) => log.pace.record(&input.text, time),
-            Trial::Failed(finding) => {
-                log.failures.insert(index, (given.clean.cases, *finding));
-                (self.found)(log.report());
-            }
-            Trial::Skipped(_) | Trial::Unused(_) => {}
-        }
-        Ok(())
     }
 }

@@ -6,7 +6,7 @@ use std::time::{Duration, Instant};
 
 use super::minimise::Minimiser;
 use super::pace::Pace;
-use super::trial::{FailureKind, Finding, Trial, trial_within};
+use super::trial::{FailureKind, Finding, Trial, trial_of_bytes};
 use super::{Report, Stress};
 use crate::base::budget::Budget;
 use crate::judge::given::Given;
@@ -44,11 +44,14 @@ impl Stress<'_> {
         &self,
         generator: &Program,
         index: u64,
+        time_left: Duration,
         budget: &Budget,
     ) -> Result<(Vec<u8>, Given), Failure> {
         let seed = self.seed.wrapping_add(index);
         let command = generator.command.iter().cloned().chain([seed.to_string().into()]).collect();
-        let run = self::generator(command)?.run(&[], 0, generator.time)?;
+        let run = self::generator(command)?.run(&[], 0, generator.time.min(time_left))?;
+        // If that cut it short, it is not at fault.
+        budget.check()?;
         match run.ending {
             Ending::Exited => {}
             Ending::NoUsableOutput(why)
@@ -76,12 +79,12 @@ impl Stress<'_> {
         &self,
         bytes: &[u8],
         given: &Given,
-        searches: &Budget,
+        before: Option<&Budget>,
         budget: &Budget,
     ) -> Result<Result<Trial, Diagnostic>, Failure> {
         let text = &given.clean.text;
         let run = |bytes| {
-            trial_within(&self.inputs, self.program, text, bytes, self.program.time(), searches, budget)
+            trial_of_bytes(&self.inputs, self.program, text, bytes, self.program.time(), before, budget)
         };
         Ok(match (run(bytes)?, &given.layout_fault) {
             (Trial::Unused(why), _) => Err(why),
@@ -95,6 +98,7 @@ impl Stress<'_> {
 
     /// Runs the tests one at a time, so that their times mean something, and then shrinks the first failure.
     pub(crate) fn run_tests(&self, paths: Vec<PathBuf>, budget: &Budget) -> Result<Report, Failure> {
+        self.inputs.try_promises(None, budget)?;
         let started = Instant::now();
         let mut report = Report::default();
         let mut pace = Pace::default();
@@ -104,7 +108,7 @@ impl Stress<'_> {
             (self.progress)(&format!("{:.1} s, {name}", started.elapsed().as_secs_f64()));
             let bytes = std::fs::read(&path).map_err(|cause| unreadable(&name, &cause))?;
             let tried = match self.inputs.given(&name, &bytes, budget)? {
-                Ok(given) => self.try_given(&bytes, &given, budget, budget)?.map(|trial| (given, trial)),
+                Ok(given) => self.try_given(&bytes, &given, None, budget)?.map(|trial| (given, trial)),
                 Err(why) => Err(why),
             };
             let (outcome, time) = match tried {

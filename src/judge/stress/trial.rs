@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use crate::base::budget::{Budget, Stopped};
+use crate::base::budget::{Budget, STEPS_PER_POSITION, Stopped};
 use crate::judge::check::{Jury, Verdict};
 use crate::judge::inputs::{Inputs, MOST_WORK, is_too_big, on_input};
 use crate::judge::run::{Ending, Subject};
@@ -48,29 +48,36 @@ pub(super) enum Trial {
     Unused(Diagnostic),
 }
 
+/// Our own answer is found under `before`, and the output is judged under `after`.
 pub(super) fn trial(
     inputs: &Inputs,
     program: Subject,
     input: &str,
     time_limit: Duration,
-    budget: &Budget,
+    before: &Budget,
+    after: &Budget,
 ) -> Result<Trial, Failure> {
-    trial_within(inputs, program, input, input.as_bytes(), time_limit, &budget.for_work(MOST_WORK), budget)
+    trial_of_bytes(inputs, program, input, input.as_bytes(), time_limit, Some(before), after)
 }
 
-/// The program gets `bytes`, which have the values of `input`. Our own searches keep to `small`.
-pub(super) fn trial_within(
+/// The program gets `bytes`, which have the values of `input`. Without `before`, our searches take all that they need.
+pub(super) fn trial_of_bytes(
     inputs: &Inputs,
     program: Subject,
     input: &str,
     bytes: &[u8],
     time_limit: Duration,
-    small: &Budget,
-    budget: &Budget,
+    before: Option<&Budget>,
+    after: &Budget,
 ) -> Result<Trial, Failure> {
+    let budget = before.unwrap_or(after);
     // A small search may end before it looks at the clock.
     budget.check()?;
-    let jury = match inputs.read(input, small).and_then(|cases| Jury::new(cases, small)) {
+    let solve = |budget: &Budget| inputs.read(input, budget).and_then(|cases| Jury::new(cases, budget));
+    // An input may have several cases, and they are read as well as solved.
+    let jury =
+        before.map_or_else(|| solve(after), |before| before.metered(8 * MOST_WORK, |it| solve(&capped(it))));
+    let jury = match jury {
         Err(Failure::Unsolvable(why)) => return Ok(Trial::Unused(why)),
         Err(failure @ Failure::Stopped(stopped, _)) if is_too_big(&failure) => {
             return Ok(Trial::Skipped(stopped));
@@ -79,9 +86,10 @@ pub(super) fn trial_within(
     };
     let expected = jury.answer(budget).map_err(|failure| on_input(failure, input))?;
     let run = program.run(bytes, expected.len(), time_limit)?;
+    let small = before.map(|_| capped(after));
     let (fault, why, case) = match run.ending {
         // The verdict may take a search without the promises of the rules, which can be far larger.
-        Ending::Exited => match jury.judge(&run.output, small) {
+        Ending::Exited => match jury.judge(&run.output, small.as_ref().unwrap_or(after)) {
             Ok((Verdict::Accepted, _)) => return Ok(Trial::Passed(run.time)),
             Ok((Verdict::Wrong(why) | Verdict::Unreadable(why), case)) => {
                 (FailureKind::WrongAnswer, why, case)
@@ -112,9 +120,13 @@ pub(super) fn trial_within(
     })))
 }
 
+fn capped<'a>(budget: &Budget<'a>) -> Budget<'a> {
+    budget.for_work(MOST_WORK / STEPS_PER_POSITION)
+}
+
 /// A few best plays, if the input has one case and its answer shows none.
 pub(super) fn best_plays(inputs: &Inputs, input: &str, budget: &Budget) -> Result<Vec<String>, Failure> {
-    let small = budget.for_work(MOST_WORK);
+    let small = capped(budget);
     let jury = Jury::new(inputs.read(input, &small)?, &small)?;
     let mut plays = Vec::new();
     if let Some(case) = jury.single().filter(|case| !case.format().has_play())

@@ -13,7 +13,7 @@ use std::ops::RangeInclusive;
 use filter::EdgeFilter;
 use shapes::Orientation;
 
-use super::{Generator, MOST_DRAWN, Miss, too_large};
+use super::{Generator, Lean, MOST_DRAWN, Miss, too_large};
 use crate::base::random::Random;
 use crate::input::schema::{Extent, Field, Graph, Item, Schema, count_of};
 use crate::input::values::Axis;
@@ -59,7 +59,7 @@ enum Edges {
 }
 
 /// For the graphs whose ends are inputs, and whose vertices are known before those.
-pub(super) fn drafts<'a>(schema: &'a Schema, random: &mut Random) -> Vec<GraphDraft<'a>> {
+pub(super) fn drafts<'a>(schema: &'a Schema, lean: Lean, random: &mut Random) -> Vec<GraphDraft<'a>> {
     let mut drafts: Vec<GraphDraft> = Vec::new();
     // A graph that is only guessed at may be none.
     let declared = schema.graphs().count() - schema.implied.len();
@@ -77,7 +77,11 @@ pub(super) fn drafts<'a>(schema: &'a Schema, random: &mut Random) -> Vec<GraphDr
             graph,
             fields: [from, to],
             shares_lines: schema.items.iter().any(|item| matches!(item, Item::Lines(_)) && has_both(item)),
-            style: STYLES[if random.chance(60) { 0 } else { random.below(6) as usize }],
+            style: match lean {
+                Lean::Even { .. } => Style::EdgeByEdge { rises: true },
+                _ if random.chance(60) => STYLES[0],
+                _ => STYLES[random.below(6) as usize],
+            },
             styles_left: &STYLES,
             is_misfit: false,
             edges: Edges::LeftToChance,
@@ -135,7 +139,7 @@ impl Generator<'_> {
         axis.len =
             usize::try_from(count).ok().filter(|&len| len <= MOST_DRAWN).ok_or_else(|| too_large(field))?;
         self.budget.reserve::<[i64; 10]>(axis.len)?;
-        self.work += axis.len;
+        self.spend_on(axis.len)?;
 
         let edges = match style {
             Style::Whole(orientation) => {
