@@ -208,8 +208,11 @@ impl<'a> Inputs<'a> {
             attempt += 1;
             let values = match self.values(leeway, scale, draw_work, random, budget)? {
                 Ok(values) => values,
-                Err(Miss::TooBig) if if_too_big == IfTooBig::DrawSmaller && scale.size != Some(0) => {
-                    scale.size = Some(scale.size.map_or(64, |size| size / 4));
+                // It is the work that ran out, and not the attempts.
+                Err(_)
+                    if if_too_big == IfTooBig::DrawSmaller && (work..3 * work).contains(&budget.spent()) =>
+                {
+                    scale.size = Some(scale.size.map_or(64, |size| size.min(256) / 4));
                     continue;
                 }
                 Err(miss) => return Ok(Err(miss)),
@@ -299,10 +302,10 @@ impl<'a> Inputs<'a> {
     }
 }
 
-/// Runs `search` on one thread. Its positions may take `work` steps, and with its loops and compiling twice that.
+/// Runs `search` on one thread. Its positions, moves, loops and compiling may take `work` steps.
 pub(super) fn searching<T>(work: u64, budget: &Budget, search: impl FnOnce(&Budget) -> T) -> T {
     budget.spend(LEAST_SEARCH);
-    budget.metered(2 * work, |budget| search(&budget.for_work(work / STEPS_PER_POSITION)))
+    budget.metered(work, |budget| search(&budget.for_work(work / STEPS_PER_POSITION)))
 }
 
 pub(super) fn fingerprint(input: &str) -> u64 {

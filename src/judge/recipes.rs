@@ -34,7 +34,7 @@ impl Inputs<'_> {
         // Where so many are drawn, none may fail for bad luck.
         let mut spare_tries = if recipe.has_most_cases { MOST_TRIES as u64 + wanted } else { 0 };
         let mut cases = Vec::new();
-        let enough = budget.spent() + 3 * work;
+        let enough = budget.spent() + work;
         while (cases.len() as u64) < wanted && budget.spent() < enough {
             match budget.metered(u64::MAX, |budget| self.planned_case(recipe, share, random, budget))? {
                 Some(case) => budget.push(&mut cases, case)?,
@@ -57,14 +57,18 @@ impl Inputs<'_> {
         let mut scale = recipe.scale;
         let is_large = recipe.is_largest() || scale.peak.is_some();
         let has_lone_numbers = schema.fields().any(|field| field.magnitude.is_some() && !field.is_count());
+        let draw_work = if is_large { work } else { work.min(4 * LITTLE_WORK) };
+        let mut unshaped = None;
         let mut second_best = None;
         for attempt in 0..MOST_TRIES {
             if attempt >= FEWEST_TRIES && budget.spent() > work / 10 {
                 break;
             }
-            let Ok(mut values) = self.values(Leeway::default(), scale, work, random, budget)? else {
-                break;
+            let drawn = match unshaped.take() {
+                Some(values) => Ok(values),
+                None => self.values(Leeway::default(), scale, draw_work, random, budget)?,
             };
+            let Ok(mut values) = drawn else { break };
             if let Some(shape) = shape {
                 // A shape that stands in for a draw begins with its own first guess.
                 let guess = attempt - usize::from(recipe.shape.is_none());
@@ -74,7 +78,11 @@ impl Inputs<'_> {
                 values = match shaped {
                     Ok(Some(shaped)) => shaped,
                     Ok(None) if recipe.shape.is_none() => values,
-                    Ok(None) => continue,
+                    Ok(None) => {
+                        // Another draw would have the same sizes, and may be dear.
+                        unshaped = scale.is_max.then_some(values);
+                        continue;
+                    }
                     Err(failure) if is_too_big(&failure) => break,
                     Err(failure) => return Err(failure),
                 };

@@ -12,6 +12,9 @@ use crate::puzzle::Failure;
 /// After this many draws in a row that were all made before, or [`MOST_WORK`] on such, the game has no other inputs.
 const EXHAUSTED: usize = 3000;
 
+/// The rest of the plan is given up once this much work has gone on recipes that gave no test.
+const MOST_WASTED: u64 = 4 * MOST_WORK;
+
 pub(crate) struct TestSet<'a> {
     inputs: &'a Inputs<'a>,
     seed: u64,
@@ -36,8 +39,9 @@ impl<'a> TestSet<'a> {
         let plan = Plan::new(inputs.puzzle, scale.size);
         let mut seen = HashSet::new();
         let mut planned = Vec::new();
+        let mut wasted = 0;
         for (place, recipe) in plan.by_priority() {
-            if planned.len() as u64 == count {
+            if planned.len() as u64 == count || wasted > MOST_WASTED {
                 break;
             }
             let mut recipe = recipe.clone();
@@ -54,11 +58,15 @@ impl<'a> TestSet<'a> {
                 continue;
             }
             let random = &mut Random::nth(!seed, place as u64);
-            if let Some(input) =
-                budget.metered(u64::MAX, |budget| inputs.follow(&recipe, MOST_WORK, random, budget))?
-                && seen.insert(fingerprint(&input.text))
-            {
-                planned.push((place, input, recipe.purpose));
+            // Once much has been wasted, only what is quick to make still has a chance.
+            let work = if wasted < MOST_WASTED / 2 { MOST_WORK } else { MOST_WORK / 4 };
+            let (input, spent) = budget
+                .metered(u64::MAX, |budget| (inputs.follow(&recipe, work, random, budget), budget.spent()));
+            match input? {
+                Some(input) if seen.insert(fingerprint(&input.text)) => {
+                    planned.push((place, input, recipe.purpose))
+                }
+                _ => wasted += spent,
             }
         }
         planned.sort_by_key(|&(place, ..)| std::cmp::Reverse(place));

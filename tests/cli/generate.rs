@@ -340,3 +340,38 @@ fn max_lets_no_number_crowd_out_a_size() {
         "input k: 1..99, n: 1..99, a[1..n]: 0..9 assume k + n <= 100 move stop { finish } minimize moves";
     assert!(largest(rules).iter().any(|drawn| drawn[1] > 20));
 }
+
+#[test]
+fn a_plan_that_the_assumptions_defeat_is_given_up() {
+    let folder = with_inputs(
+        "input h: 1..30, w: 1..30, g[1..h][1..w]: \".aA\"\n\
+         fn has(mark: char) = count(r in 1..h, c in 1..w: g[r][c] == mark)\n\
+         assume has('a') <= 1 and has('A') == has('a')",
+    );
+    let inputs = batch(&folder, "my.game", 12);
+    assert!(inputs.iter().all(|it| it.matches('a').count() == it.matches('A').count()));
+    assert!(inputs.iter().any(|input| input.starts_with("30 30\n")));
+}
+
+#[test]
+fn large_graphs_have_a_play_unless_they_are_meant_to_have_none() {
+    let folder = Folder::new();
+    folder.write("my.game", include_str!("../programs/shortest-path.game"));
+    for seed in 0..3 {
+        let words = format!("gen my.game --size 1500 --count 36 --seed {seed} -o tests-{seed}");
+        let table = folder.run(&words, "").answer();
+        let is_meant = |row: &&str| row.ends_with("no play") || row.ends_with("cut off");
+        let large: Vec<_> = table.lines().filter(|row| row.contains("largest") && !is_meant(row)).collect();
+        assert!(large.len() >= 12 && large.iter().all(|row| !row.contains("no play")), "{table}");
+    }
+}
+
+#[test]
+fn breeding_counts_only_as_far_as_the_answer_shows() {
+    let folder = Folder::new();
+    let rules = "input n: 1..200000 state x: 0..n move roll(d: 1..6) { x += d; require x <= n }
+                 goal x == n count plays answer \"{count % 1000000007}\"";
+    folder.write("my.game", rules);
+    // The exact counts of the largest input take 2.5 GB.
+    batch(&folder, "my.game --memory 300M", 12);
+}

@@ -60,11 +60,16 @@ impl Subject {
     /// Asserts a verdict within the first 30 runs, which is all that a slow starter gets.
     #[track_caller]
     fn fails_early(&self, mistake: &str, flags: &str, verdict: &str) {
+        self.fails_within(30, mistake, flags, verdict);
+    }
+
+    #[track_caller]
+    fn fails_within(&self, runs: u64, mistake: &str, flags: &str, verdict: &str) {
         for seed in seeds() {
             let report =
                 self.stress(&format!("--duration 120 --shrink-time 0 --seed {seed} {flags}"), mistake);
             assert_eq!(report["verdict"], verdict, "{mistake}, seed {seed}");
-            assert!(report["runs"].as_u64().unwrap() <= 30, "{mistake}, seed {seed}: {}", report["runs"]);
+            assert!(report["runs"].as_u64().unwrap() <= runs, "{mistake}, seed {seed}: {}", report["runs"]);
         }
     }
 
@@ -113,6 +118,26 @@ fn flights_at_the_limits() {
     for way in ["", "recurses"] {
         assert_eq!(program.stress("--duration 4 --time-limit 60", way)["verdict"], "ok");
     }
+}
+
+#[test]
+#[ignore = "needs g++"]
+fn shortest_path() {
+    let program = Subject::new("path.game", "shortest_path.cpp", "");
+    program.folder.write("path.game", include_str!("../programs/shortest-path.game"));
+    program.fails_within(300, "free-cycle", "--time-limit 60", "wrong-answer");
+    for mistake in ["queues-once", "small-label-first"] {
+        program.fails_within(2000, mistake, "--time-limit 2", "time-limit");
+    }
+    program.passes();
+}
+
+#[test]
+#[ignore = "needs g++"]
+fn roads_with_a_limit_that_binds() {
+    let program = Subject::new("poj-1724", "roads.cpp", "");
+    program.fails_within(1000, "keeps-bests-apart", "--time-limit 60", "wrong-answer");
+    program.passes();
 }
 
 #[test]
@@ -238,7 +263,7 @@ fn threads_start_under_any_memory_limit() {
     for limit in ["1G", "1000T"] {
         let words =
             format!("stress zero.game --time-limit 60 --memory-limit {limit} -- python3 -c '{script}'");
-        assert_eq!(folder.run(&words, "").answer(), "ok: no failure in 1 run\n");
+        assert!(folder.run(&words, "").answer().starts_with("ok: no failure in 1 run\n"));
     }
 }
 

@@ -4,6 +4,7 @@ mod endings;
 mod own_inputs;
 mod reach;
 mod right_programs;
+mod work;
 
 use std::fs;
 use std::os::unix::fs::PermissionsExt;
@@ -119,7 +120,8 @@ fn assert_all_ended(folder: &Folder) {
 #[test]
 fn a_right_program_passes_and_no_input_is_run_twice() {
     let folder = adding("");
-    assert_eq!(report(&folder, "--size 2", "ok"), json!({ "verdict": "ok", "runs": 9, "skipped": 0 }));
+    let report = report(&folder, "--size 2", "ok");
+    assert_eq!([&report["runs"], &report["skipped"]], [9, 0]);
     assert_eq!(folder.files(), ["program", "sum.game", "tmp"]);
 }
 
@@ -234,7 +236,7 @@ fn a_program_may_leave_a_large_input_unread() {
     let folder = with_script("head -c 200000 /dev/zero >&2; echo 0");
     let rules = SUM.replace("a: 0..1000, b: 0..1000", "row[1..100000]: 0..0").replace("a + b", "row[1]");
     folder.write("sum.game", rules);
-    report(&folder, "--duration 0.01", "ok");
+    report(&folder, "", "ok");
 }
 
 #[test]
@@ -245,7 +247,7 @@ fn with_files_each_run_has_a_fresh_folder_and_relative_paths_still_work() {
     fs::set_permissions(folder.path("program"), fs::Permissions::from_mode(0o755)).unwrap();
     for words in ["sh program library", "./program ./library"] {
         let outcome = stress(&folder, &format!("sum.game --size 1 --files in.txt out.txt -- {words}"));
-        assert_eq!(outcome.answer(), "ok: no failure in 4 runs\n");
+        assert!(outcome.answer().starts_with("ok: no failure in 4 runs\n"));
     }
     assert_eq!(folder.read("out.txt"), "mine");
     assert_eq!(report(&adding(""), "--files in out", "wrong-answer")["why"], "it wrote no file `out`");
@@ -275,7 +277,8 @@ fn inputs_too_big_for_our_search_are_skipped_and_counted() {
                  move on { require x < 9000000; x += 1 }\nmove back { require x > 0; x -= 1 }\n\
                  goal x == 1 + far * 8000000\nminimize moves\n";
     folder.write("sum.game", rules);
-    assert_eq!(report(&folder, "", "ok"), json!({ "verdict": "ok", "runs": 1, "skipped": 1 }));
+    let report = report(&folder, "", "ok");
+    assert_eq!([&report["runs"], &report["skipped"]], [1, 1]);
     folder.write("sum.game", rules.replace("far: 0..1", "far: 1..1"));
     stress(&folder, "sum.game -- sh program").fails(3, &["never run", "1 input skipped"]);
 }

@@ -145,7 +145,10 @@ impl<'a> Code<'a> {
     #[inline(always)]
     pub(crate) fn moves<T>(&self, positions: &[T], context: &mut Context) -> Result<(usize, usize), Fault> {
         let done = self.call(0, positions, context)?;
-        Ok((done, (context.result - context.first) as usize / 8))
+        let words = (context.result - context.first) / 8;
+        // Looking up where a move leads takes about a step for each two words of its offer.
+        context.budget.spend(words / 2);
+        Ok((done, words as usize))
     }
 
     /// Looks for one of `positions` that is over. Returns the length up to its end.

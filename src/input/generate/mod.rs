@@ -110,11 +110,12 @@ pub(crate) fn draw_case_with(
     random: &mut Random,
     budget: &Budget,
 ) -> Result<Values, Error> {
-    budget.metered(most_steps, |budget| attempts(leeway, schema, settings, scale, random, budget))
+    budget.metered(most_steps, |budget| attempts(leeway, most_steps, schema, settings, scale, random, budget))
 }
 
 fn attempts(
     leeway: Leeway,
+    most_steps: u64,
     schema: &Schema,
     settings: &Settings,
     scale: Scale,
@@ -126,7 +127,8 @@ fn attempts(
     while made < ATTEMPTS && budget.spent() < MOST_STEPS {
         budget.spend(STEPS_PER_ATTEMPT);
         // What large inputs never meet by chance, small ones may.
-        let smaller = (made >= 30 && !scale.is_max && random.chance(80))
+        let is_struggling = made >= 30 || budget.spent() > most_steps / 16;
+        let smaller = (is_struggling && !scale.is_max && random.chance(80))
             .then(|| random.magnitude(scale.size.unwrap_or(64).min(64)));
         let larger = match scale.size {
             Some(size) if made >= WITHIN_SIZE && schema.may_forbid_small_inputs() => {

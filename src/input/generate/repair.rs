@@ -11,7 +11,7 @@ use crate::input::values::{Axis, Cells};
 /// The cells that the tries on one field may copy in all.
 const WORK: usize = 1 << 22;
 /// The [steps](crate::base::budget::Budget::metered) after which an array that is being built up gets no more strokes.
-const STROKE_STEPS: u64 = 4_000_000;
+const STROKE_STEPS: u64 = 2_000_000;
 /// The values next below a number that are tried in turn.
 const STEPS_DOWN: i64 = 64;
 

@@ -14,7 +14,7 @@ use crate::judge::inputs::{Input, Miss, fingerprint};
 use crate::judge::plan::Plan;
 use crate::puzzle::Failure;
 
-/// With this many turns in a row that gave no new input, the game has no others.
+/// With this many small inputs in a row that were all tried before, the game has no others.
 const EXHAUSTED: u64 = 20_000;
 /// An input that is being made when the duration ends gets this much longer.
 const GRACE: Duration = Duration::from_millis(500);
@@ -149,7 +149,8 @@ impl<'a> Search<'a> {
         let hash = fingerprint(text);
         {
             let mut log = self.log();
-            log.repeats += 1;
+            // Large repeats take long to draw, and say more.
+            log.repeats += 1 + (text.len() as u64 / 100).min(200);
             match log.seen.get_mut(&hash) {
                 Some((first, _)) if *first < turn => return Ok(()),
                 // A later turn was quicker to draw it. If it fails, it must fail here too.

@@ -74,9 +74,9 @@ pub(super) fn trial_of_bytes(
     // A small search may end before it looks at the clock.
     budget.check()?;
     let solve = |budget: &Budget| inputs.read(input, budget).and_then(|cases| Jury::new(cases, budget));
-    // An input may have several cases, and they are read as well as solved.
+    // The last of several cases may have been drawn when the work was all but spent.
     let jury =
-        before.map_or_else(|| solve(after), |before| before.metered(8 * MOST_WORK, |it| solve(&capped(it))));
+        before.map_or_else(|| solve(after), |before| before.metered(2 * MOST_WORK, |it| solve(&capped(it))));
     let jury = match jury {
         Err(Failure::Unsolvable(why)) => return Ok(Trial::Unused(why)),
         Err(failure @ Failure::Stopped(stopped, _)) if is_too_big(&failure) => {

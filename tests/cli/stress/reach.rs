@@ -3,7 +3,7 @@
 use super::*;
 
 /// The first `count` inputs that a program is given for these rules, whose answer must always be 0.
-fn first_inputs(inputs: &str, count: usize, flags: &str) -> Vec<String> {
+pub(super) fn first_inputs(inputs: &str, count: usize, flags: &str) -> Vec<String> {
     let keep = format!("cat >>seen; echo ';' >>seen; [ $(grep -c ';' seen) -lt {count} ] && echo 0");
     let folder = with_script(&keep);
     folder.write("sum.game", format!("{inputs}\ngoal true\nminimize moves"));

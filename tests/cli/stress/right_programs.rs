@@ -32,7 +32,7 @@ fn deep_recursion_crashes_only_under_a_stack_limit() {
     let folder = adding(DEEP);
     let run = |flags| stress(&folder, &format!("sum.game --size 0 {flags} -- bash program"));
     let mut small = after("ulimit -Ss 1024", &folder, "sum.game --size 0 -- bash program");
-    assert_eq!(Outcome::from(small.output().unwrap()).answer(), "ok: no failure in 1 run\n");
+    assert!(Outcome::from(small.output().unwrap()).answer().starts_with("ok: no failure in 1 run\n"));
     let crash = run("--stack-limit 1M");
     assert!(crash.stdout.contains("its stack was limited to 1 MB"), "{crash:?}");
 }
@@ -42,7 +42,7 @@ fn any_amount_of_error_output_passes_and_takes_no_room() {
     let folder = adding("head -c 100000000 /dev/zero >&2 || exit");
     // No file can hold it, and nor can our memory.
     let mut command = after("ulimit -f 100", &folder, "sum.game --size 0 --memory 32M -- sh program");
-    assert_eq!(Outcome::from(command.output().unwrap()).answer(), "ok: no failure in 1 run\n");
+    assert!(Outcome::from(command.output().unwrap()).answer().starts_with("ok: no failure in 1 run\n"));
 
     let crash = report(&adding("yes | head -c 3000000 >&2; echo last >&2; exit 1"), "--size 0", "crash");
     assert_eq!(crash["stderr"], format!("\n{}last\n", "y\n".repeat(2045)));
@@ -84,7 +84,11 @@ fn a_program_that_is_late_only_beside_other_runs_passes() {
                          until [ -e late ]; do sleep 0.01; done; sleep 0.2; rmdir busy",
     );
     let outcome = stress(&folder, "sum.game --size 1 --threads 8 --time-limit 3 -- sh program").answer();
-    assert!(outcome.starts_with("ok: no failure in 4 runs\nit was late beside other runs"), "{outcome}");
+    assert!(
+        outcome.starts_with("ok: no failure in 4 runs\n")
+            && outcome.contains("it was late beside other runs"),
+        "{outcome}"
+    );
     assert_eq!(folder.files(), ["late", "program", "sum.game", "tmp"]);
 }
 

@@ -27,7 +27,7 @@ use schedule::{Schedule, Store, Swept};
 
 use super::walk::best_plays;
 use super::{Attempt, Found, Keep, Request};
-use crate::base::budget::{Budget, Stopped};
+use crate::base::budget::{Budget, STEPS_PER_POSITION, Stopped};
 use crate::base::count::Count;
 use crate::base::listener::Obstacle;
 use crate::engine::game::Aim;
@@ -174,6 +174,7 @@ impl<'a> Table<'a> {
         if request.must_try(trial) && request.fewest_positions < trial / 4 {
             return Ok(Attempt::UnlessSparse(trial));
         }
+        budget.spend(moves / (CELLS_A_TRIED_POSITION / STEPS_PER_POSITION));
         let (last, lane) = self.start();
         let mut tries_words = true;
         // Where nothing scores, a count that is not 0 says all that the costs would.
