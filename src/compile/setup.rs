@@ -10,7 +10,7 @@ use super::passes::Pipeline;
 use crate::base::budget::{Budget, Stopped};
 use crate::input::{Axis, Cells, Values};
 use crate::language::instance::Instance;
-use crate::language::interpreter::{Flow, Machine, RunResult, too_many_rounds};
+use crate::language::interpreter::{Flow, Machine, RunResult, STEPS_BETWEEN_CHECKS, too_many_rounds};
 use crate::language::limits::{ROUNDS, TABLE_ROUNDS};
 use crate::language::program::{Expression, Id, Loop, Program, Role, Statement};
 use crate::language::source::Span;
@@ -199,7 +199,8 @@ impl Runner<'_> {
         };
         machine.fuel = fuel;
         let done = work(machine);
-        self.budget.spend(fuel.abs_diff(machine.fuel));
+        // The interpreter counts its own steps, but only once there have been so many.
+        self.budget.spend(fuel.abs_diff(machine.fuel).min(STEPS_BETWEEN_CHECKS));
         let has_fuel = std::mem::replace(&mut machine.fuel, i64::MAX) >= 0;
         (has_fuel || done.is_ok()).then_some(done)
     }

@@ -199,7 +199,11 @@ impl<'a> Inputs<'a> {
         let takes_any = random.chance(15);
         let patience = if scale.is_max { 4 } else { PATIENCE };
         // The largest case was asked for, so it may take what it needs.
-        let (draw_work, all_work) = if scale.is_max { (u64::MAX, u64::MAX) } else { (work, 4 * work) };
+        let (draw_work, all_work) = match if_too_big {
+            _ if scale.is_max => (u64::MAX, u64::MAX),
+            IfTooBig::DrawSmaller => (work, 4 * work),
+            IfTooBig::Keep | IfTooBig::GiveUp => (work, 2 * work),
+        };
         let mut leeway = Leeway::default();
         let mut greatest = None;
         let mut search_work = work;
@@ -247,7 +251,9 @@ impl<'a> Inputs<'a> {
                 },
                 Solvability::Unanswered if scale.is_max => leeway.setbacks += usize::from(is_impatient),
                 // Small cases are likelier to have a play, and more of them can be tried.
-                Solvability::Unanswered if attempt % PATIENCE == 0 || budget.spent() > work => {
+                Solvability::Unanswered
+                    if attempt % PATIENCE == 0 || budget.spent() > work.max(MOST_WORK / 4) =>
+                {
                     scale.size = Some(scale.size.map_or(64, |size| size.min(256) - size.min(256) / 4))
                 }
                 Solvability::Unanswered => {}

@@ -13,7 +13,7 @@ use crate::puzzle::Failure;
 const EXHAUSTED: usize = 3000;
 
 /// The rest of the plan is given up once this much work has gone on recipes that gave no test.
-const MOST_WASTED: u64 = 4 * MOST_WORK;
+const MOST_WASTED: u64 = 2 * MOST_WORK;
 
 pub(crate) struct TestSet<'a> {
     inputs: &'a Inputs<'a>,

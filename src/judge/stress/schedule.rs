@@ -105,14 +105,14 @@ impl Stress<'_> {
         let if_too_big = if work < MOST_WORK { IfTooBig::GiveUp } else { IfTooBig::Keep };
         let mut size = self.size_of(number, random);
         // Where no input is this small, a larger one takes its place.
-        let mut factors = [8, 8].into_iter();
+        let mut factors = [8, 8, 64].into_iter();
         loop {
             let is_largest = size == self.size;
             match self.inputs.try_draw(Scale { size, ..Scale::ANY }, work, if_too_big, random, budget)? {
                 Err(Miss::Invalid(_)) if !is_largest => {}
                 drawn => return Ok(drawn),
             }
-            let larger = size.zip(factors.next()).map(|(size, factor)| size * factor);
+            let larger = size.zip(factors.next()).map(|(size, factor)| size.saturating_mul(factor));
             size = larger.into_iter().chain(self.size).min();
         }
     }

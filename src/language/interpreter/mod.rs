@@ -15,6 +15,9 @@ use crate::base::budget::{Budget, Limit, Stopped};
 use crate::engine::plays::Facts;
 use crate::input::Values;
 
+/// What 1,024 rounds or calls are counted as, against a budget of work.
+pub(crate) const STEPS_BETWEEN_CHECKS: u64 = 6 * 1024;
+
 /// Why running stopped.
 #[derive(Debug)]
 pub(crate) enum RunError {
@@ -213,7 +216,11 @@ impl<'a> Machine<'a> {
         if self.fuel < 0 {
             return Err(self.budget.stop(Limit::Cancelled).into());
         }
-        Ok(self.budget.pace(self.ticks)?)
+        if self.ticks.is_multiple_of(1024) {
+            self.budget.spend(STEPS_BETWEEN_CHECKS);
+            self.budget.check()?;
+        }
+        Ok(())
     }
 }
 
