@@ -11,17 +11,30 @@ use crate::puzzle::Failure;
 /// Where the limits are out of reach, this is the work that a size is fitted to. It is a part of what an input may
 /// take, since several sizes are tried, and since other values of the same size may be harder.
 const FITTED_WORK: u64 = MOST_WORK / 8;
+const QUICK_WORK: u64 = MOST_WORK / 3;
 /// Stands for the size of an input that could not even be drawn.
 const UNKNOWN_SIZE: u64 = 1 << 20;
 
-/// What [`Inputs::ceiling`] has found.
+/// What has been found out so far.
 #[derive(Default)]
-pub(super) struct Ceiling(Mutex<Option<Option<u64>>>);
+pub(super) struct Ceiling {
+    size: Mutex<Option<Option<u64>>>,
+    is_quick: Mutex<Option<bool>>,
+}
 
 impl Inputs<'_> {
+    /// Whether the largest inputs within `size` are drawn and solved in a few tenths of a second's work.
+    pub(super) fn are_quick(&self, size: Option<u64>, budget: &Budget) -> Result<bool, Failure> {
+        let mut known = self.ceiling.is_quick.lock().unwrap_or_else(PoisonError::into_inner);
+        if known.is_none() {
+            *known = Some(self.excess(size, QUICK_WORK, budget)?.is_none());
+        }
+        Ok(*known == Some(true))
+    }
+
     /// `size`, if the largest inputs within it can be answered. Otherwise a lesser size at which they can.
     pub(super) fn ceiling(&self, size: Option<u64>, budget: &Budget) -> Result<Option<u64>, Failure> {
-        let mut known = self.ceiling.0.lock().unwrap_or_else(PoisonError::into_inner);
+        let mut known = self.ceiling.size.lock().unwrap_or_else(PoisonError::into_inner);
         if let Some(ceiling) = *known {
             return Ok(ceiling);
         }
@@ -49,12 +62,7 @@ impl Inputs<'_> {
     }
 
     /// `None` if a largest input within `size` is drawn and solved in `work` steps each. Otherwise its own size.
-    pub(super) fn excess(
-        &self,
-        size: Option<u64>,
-        work: u64,
-        budget: &Budget,
-    ) -> Result<Option<u64>, Failure> {
+    fn excess(&self, size: Option<u64>, work: u64, budget: &Budget) -> Result<Option<u64>, Failure> {
         let scale = Scale { size, is_max: true, ..Scale::ANY };
         let Ok(values) = self.values(Leeway::default(), scale, work, &mut Random::new(0), budget)? else {
             return Ok(Some(size.unwrap_or(UNKNOWN_SIZE)));

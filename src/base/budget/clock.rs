@@ -25,6 +25,11 @@ impl Clock {
         Clock { limit: Some(limit), ..self.clone() }
     }
 
+    /// Counts the polls of a copy of this clock as its own.
+    pub(super) fn follow(&self, copy: &Clock) {
+        self.next_poll.fetch_max(copy.next_poll.load(Relaxed), Relaxed);
+    }
+
     pub(super) fn has_limit(&self) -> bool {
         self.limit.is_some()
     }

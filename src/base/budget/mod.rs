@@ -95,12 +95,16 @@ impl<'a> Budget<'a> {
         budget
     }
 
-    /// Does `work`, which is stopped by [`Limit::Work`] past `most_steps`, however many this budget has left.
+    /// Does `work` on one thread. It is stopped by [`Limit::Work`] past `most_steps`, however many this budget has left.
     /// Its [steps](meter) are then spent from this budget too.
     pub(crate) fn metered<T>(&self, most_steps: u64, work: impl FnOnce(&Budget<'a>) -> T) -> T {
         let meter = Some(Arc::new(Meter::new(most_steps)));
-        let part = Budget { meter, ..self.for_trial(self.most_positions()) };
+        let part =
+            Budget { meter, tracker: self.tracker.for_trial(), ..self.for_positions(self.most_positions()) };
         let done = work(&part);
+        // Parts may be tiny and many. Each would otherwise find a poll and a report overdue.
+        self.clock.follow(&part.clock);
+        self.tracker.follow(&part.tracker);
         self.spend(part.spent());
         done
     }

@@ -50,6 +50,12 @@ impl<'a> Tracker<'a> {
         }
     }
 
+    /// Counts the reports of a trial's tracker as its own.
+    pub(super) fn follow(&self, trial: &Tracker) {
+        let reported = trial.known().reported;
+        self.known().reported = reported;
+    }
+
     pub(super) fn known(&self) -> MutexGuard<'_, Known> {
         self.known.lock().unwrap_or_else(PoisonError::into_inner)
     }

@@ -19,8 +19,6 @@ pub(super) const OPENING: u64 = 12;
 const STEADY: u64 = 72;
 /// What a run of the program is taken to cost, in steps: some 4 ms.
 pub(super) const RUN: u64 = 250_000;
-/// An input of the opening that takes no more work than this is followed by no small ones.
-const QUICK: u64 = MOST_WORK / 4;
 
 /// Inputs are tried in this order.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -45,6 +43,7 @@ enum Kind {
 impl Stress<'_> {
     pub(super) fn lead(&self, plan: &Plan, round: u64, budget: &Budget) -> Result<Lead, Failure> {
         let mut kind = self.kind(plan, round);
+        let first_large = OPENING + plan.corners.len() as u64;
         // The ceiling is found for whichever round asks first, so it must count for none.
         if let Kind::Planned(recipe) = &mut kind
             && recipe.is_largest()
@@ -56,11 +55,17 @@ impl Stress<'_> {
             (self.make(kind, Turn { round, place: 0 }, work, budget), budget.spent())
         });
         let input = input?;
-        let mut owed = spent.saturating_sub(if round < 3 * OPENING { QUICK } else { 4 * RUN });
-        // Where the largest inputs are slow, small ones have their turn before the first of them too.
-        let is_last_corner = round + 1 == OPENING + plan.corners.len() as u64;
-        if is_last_corner && self.inputs.excess(self.size, QUICK / 2, budget)?.is_some() {
-            owed += MOST_WORK;
+        let mut owed = spent.saturating_sub(4 * RUN);
+        if (first_large - 1..3 * OPENING).contains(&round) {
+            if self.inputs.are_quick(self.size, budget)? {
+                // The first large inputs cost little time, and come in a row.
+                owed = spent.saturating_sub(MOST_WORK);
+            } else if round < first_large {
+                // Small inputs have a turn before the first slow one too.
+                owed += MOST_WORK;
+            }
+        } else if round < first_large {
+            owed = spent.saturating_sub(MOST_WORK / 4);
         }
         Ok(Lead { input, owed })
     }

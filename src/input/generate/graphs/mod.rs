@@ -139,7 +139,8 @@ impl Generator<'_> {
         axis.len =
             usize::try_from(count).ok().filter(|&len| len <= MOST_DRAWN).ok_or_else(|| too_large(field))?;
         self.budget.reserve::<[i64; 10]>(axis.len)?;
-        self.spend_on(axis.len)?;
+        // Building an edge and checking it cost as much as several cells.
+        self.spend_on(4 * axis.len)?;
 
         let edges = match style {
             Style::Whole(orientation) => {
