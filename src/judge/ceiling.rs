@@ -1,6 +1,6 @@
 //! How large the largest inputs can be, if we are to answer them.
 
-use std::sync::{Mutex, PoisonError};
+use std::sync::PoisonError;
 
 use super::inputs::{Inputs, MOST_WORK, Solvability};
 use crate::base::budget::Budget;
@@ -15,17 +15,10 @@ const QUICK_WORK: u64 = MOST_WORK / 3;
 /// Stands for the size of an input that could not even be drawn.
 const UNKNOWN_SIZE: u64 = 1 << 20;
 
-/// What has been found out so far.
-#[derive(Default)]
-pub(super) struct Ceiling {
-    size: Mutex<Option<Option<u64>>>,
-    is_quick: Mutex<Option<bool>>,
-}
-
 impl Inputs<'_> {
     /// Whether the largest inputs within `size` are drawn and solved in a few tenths of a second's work.
     pub(super) fn are_quick(&self, size: Option<u64>, budget: &Budget) -> Result<bool, Failure> {
-        let mut known = self.ceiling.is_quick.lock().unwrap_or_else(PoisonError::into_inner);
+        let mut known = self.are_quick.lock().unwrap_or_else(PoisonError::into_inner);
         if known.is_none() {
             *known = Some(self.excess(size, QUICK_WORK, budget)?.is_none());
         }
@@ -34,7 +27,7 @@ impl Inputs<'_> {
 
     /// `size`, if the largest inputs within it can be answered. Otherwise a lesser size at which they can.
     pub(super) fn ceiling(&self, size: Option<u64>, budget: &Budget) -> Result<Option<u64>, Failure> {
-        let mut known = self.ceiling.size.lock().unwrap_or_else(PoisonError::into_inner);
+        let mut known = self.ceiling.lock().unwrap_or_else(PoisonError::into_inner);
         if let Some(ceiling) = *known {
             return Ok(ceiling);
         }

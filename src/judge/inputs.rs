@@ -7,7 +7,6 @@ use std::collections::HashMap;
 use std::hash::{DefaultHasher, Hash, Hasher};
 use std::sync::{Mutex, PoisonError};
 
-use super::ceiling::Ceiling;
 use crate::base::budget::{Budget, Limit, STEPS_PER_POSITION, Stopped};
 use crate::base::random::Random;
 use crate::input::{self, Leeway, Scale, Settings, Values, draw_case_with, number_of_cases};
@@ -33,7 +32,9 @@ pub(crate) struct Inputs<'a> {
     wants_answers: bool,
     /// By a case's text and the steps that its search was allowed: what it found, and the steps that it took.
     cache: Mutex<HashMap<(String, u64), (Solvability, u64)>>,
-    pub(super) ceiling: Ceiling,
+    /// What [`Inputs::ceiling`] and [`Inputs::are_quick`] have found.
+    pub(super) ceiling: Mutex<Option<Option<u64>>>,
+    pub(super) are_quick: Mutex<Option<bool>>,
 }
 
 pub(crate) struct Input {
@@ -79,7 +80,8 @@ impl<'a> Inputs<'a> {
             settings,
             wants_answers: false,
             cache: Mutex::default(),
-            ceiling: Ceiling::default(),
+            ceiling: Mutex::default(),
+            are_quick: Mutex::default(),
         }
     }
 
