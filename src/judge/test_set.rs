@@ -2,7 +2,7 @@
 
 use std::collections::HashSet;
 
-use super::inputs::{Input, Inputs, MOST_WORK, fingerprint};
+use super::inputs::{IfTooBig, Input, Inputs, MOST_WORK, fingerprint};
 use super::plan::Plan;
 use crate::base::budget::Budget;
 use crate::base::random::Random;
@@ -82,16 +82,29 @@ impl<'a> TestSet<'a> {
         budget.metered(u64::MAX, |budget| self.random(budget))
     }
 
-    fn random(&mut self, budget: &Budget) -> Result<(Input, String), Failure> {
-        let mut scale = self.scale;
-        if !scale.is_max {
-            // Each draw above it would cost a search that fails.
-            scale.size = self.inputs.ceiling(scale.size, budget)?;
+    fn draw(&self, budget: &Budget) -> Result<Input, Failure> {
+        let TestSet { inputs, seed, scale, drawn, .. } = *self;
+        let size = if scale.is_max { scale.size } else { inputs.ceiling(scale.size, budget)? };
+        // Some inputs above the ceiling are easy. Others would each cost a whole search that fails.
+        if size != scale.size
+            && let Ok(input) = inputs.try_draw(
+                scale,
+                MOST_WORK / 8,
+                IfTooBig::GiveUp,
+                &mut Random::nth(seed, drawn),
+                budget,
+            )?
+        {
+            return Ok(input);
         }
+        inputs.draw(seed, drawn, Scale { size, ..scale }, true, budget)
+    }
+
+    fn random(&mut self, budget: &Budget) -> Result<(Input, String), Failure> {
         let enough = budget.spent() + MOST_WORK;
         let mut repeats = 0;
         loop {
-            let input = self.inputs.draw(self.seed, self.drawn, scale, true, budget)?;
+            let input = self.draw(budget)?;
             self.drawn += 1;
             if self.seen.insert(fingerprint(&input.text)) {
                 return Ok((input, if self.scale.is_max { "largest, random" } else { "random" }.into()));
