@@ -11,6 +11,8 @@ use crate::puzzle::Failure;
 
 /// After this many draws in a row that were all made before, or [`MOST_WORK`] on such, the game has no other inputs.
 const EXHAUSTED: usize = 3000;
+/// Fewer repeats than this are chance, however much work they took.
+const FEWEST_REPEATS: usize = 8;
 
 /// The rest of the plan is given up once this much work has gone on recipes that gave no test.
 const MOST_WASTED: u64 = 2 * MOST_WORK;
@@ -110,7 +112,7 @@ impl<'a> TestSet<'a> {
                 return Ok((input, if self.scale.is_max { "largest, random" } else { "random" }.into()));
             }
             repeats += 1;
-            self.is_exhausted |= repeats >= EXHAUSTED || budget.spent() > enough;
+            self.is_exhausted |= repeats >= EXHAUSTED || repeats >= FEWEST_REPEATS && budget.spent() > enough;
             if self.is_exhausted {
                 return Ok((input, "a repeat, since no other input was found".into()));
             }
