@@ -20,6 +20,9 @@ pub(crate) struct Prices {
     pub(crate) offered_move: Work,
     /// A round of a loop in compiled rules.
     pub(crate) loop_round: Work,
+    /// A round or a call in the interpreter, and one run of the compiler's passes.
+    pub(crate) interpreter_round: Work,
+    pub(crate) compilation: Work,
     /// A position, apart from its moves, where it is numbered and queued: best first, from both ends, or listed.
     pub(crate) stored_position: Work,
     pub(crate) bfs_position: Work,
@@ -98,6 +101,8 @@ impl Tuning {
         prices: Prices {
             offered_move: Work(8),
             loop_round: Work(1),
+            interpreter_round: Work(30),
+            compilation: Work::micros(200),
             stored_position: Work(100),
             bfs_position: Work(40),
             stage_position: Work(10),

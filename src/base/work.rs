@@ -1,12 +1,12 @@
 //! The one unit in which all work is counted.
 
-use std::ops::{Add, Div, Mul, Sub};
+use std::ops::{Add, AddAssign, Div, Mul, Sub};
 
 /// An amount of work. One unit is about a nanosecond on one core, by the prices in [`Tuning`](super::tuning::Tuning).
 ///
 /// Work is counted and never timed, so a search on one thread makes the same choices in every run. Arithmetic on it
 /// saturates: an amount that is too large to hold becomes [`Work::UNLIMITED`].
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub(crate) struct Work(pub(crate) u64);
 
 impl Work {
@@ -29,6 +29,12 @@ impl Add for Work {
 
     fn add(self, more: Work) -> Work {
         Work(self.0.saturating_add(more.0))
+    }
+}
+
+impl AddAssign for Work {
+    fn add_assign(&mut self, more: Work) {
+        *self = *self + more;
     }
 }
 

@@ -77,6 +77,7 @@ impl Generate {
             }
             return Ok(status);
         };
+        let inputs = inputs.with_answers();
         let pack = Arc::new(Pack::new(folder, count.get(), &["in", &self.answer_ext])?);
         watchdog::catch_signals();
         let on_abort = watchdog::on_abort({

@@ -51,7 +51,7 @@ impl Stats {
             if let Some((known, times)) =
                 self.attempts[..earlier].iter_mut().find(|(known, _)| is_alike(known))
             {
-                known.work = known.work + attempt.work;
+                known.work += attempt.work;
                 known.positions += attempt.positions;
                 *times += 1;
             } else {

@@ -10,7 +10,7 @@ use super::passes::Pipeline;
 use crate::base::budget::{Budget, Stopped};
 use crate::input::{Axis, Cells, Values};
 use crate::language::instance::Instance;
-use crate::language::interpreter::{Flow, Machine, RunResult, too_many_rounds};
+use crate::language::interpreter::{Flow, Machine, ROUNDS_BETWEEN_CHECKS, RunResult, too_many_rounds};
 use crate::language::limits::{ROUNDS, TABLE_ROUNDS};
 use crate::language::program::{Expression, Id, Loop, Program, Role, Statement};
 use crate::language::source::Span;
@@ -191,12 +191,17 @@ impl Runner<'_> {
         machine: &mut Machine,
         work: impl FnOnce(&mut Machine) -> RunResult<T>,
     ) -> Option<RunResult<T>> {
-        if !self.options.native {
-            return Some(work(machine));
-        }
-        // Without fuel, the interpreter gives up at the first loop or call.
-        machine.fuel = if self.options.warms_up { FUEL } else { 0 };
+        let fuel = match (self.options.native, self.options.warms_up) {
+            (false, _) => i64::MAX,
+            (true, true) => FUEL,
+            // Without fuel, the interpreter gives up at the first loop or call.
+            (true, false) => 0,
+        };
+        machine.fuel = fuel;
         let done = work(machine);
+        // The interpreter counts its own steps, but only once there have been so many.
+        let uncounted = fuel.abs_diff(machine.fuel).min(ROUNDS_BETWEEN_CHECKS);
+        self.budget.spend(self.budget.tuning().prices.interpreter_round * uncounted);
         let has_fuel = std::mem::replace(&mut machine.fuel, i64::MAX) >= 0;
         (has_fuel || done.is_ok()).then_some(done)
     }

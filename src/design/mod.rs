@@ -16,7 +16,10 @@ use schedule::Observer;
 use workshop::Workshop;
 
 use crate::base::budget::Budget;
+use crate::base::tuning::Tuning;
+use crate::base::work::Work;
 use crate::input::Settings;
+use crate::judge::Inputs;
 use crate::puzzle::{Failure, Puzzle};
 use crate::text::Diagnostic;
 
@@ -37,6 +40,10 @@ pub(crate) fn design(
     budget: &Budget,
 ) -> Result<Designed, Failure> {
     let started = Instant::now();
+    Inputs::new(puzzle, settings).with_answers().try_promises(brief.size, budget)?;
+    // The promises have stood that test, and the thousands of searches that follow rest on them.
+    let tuning = Tuning { promise_trial: Work::NONE, ..*budget.tuning() };
+    let budget = &budget.for_trial(Work::UNLIMITED).tuned(&tuning);
     let workshop = Workshop::new(puzzle, settings, brief, budget)?;
     if brief.is_minimal && workshop.palettes.is_empty() {
         return Err(Diagnostic::new("--minimal blanks the cells of a grid, and this input has none").into());

@@ -5,13 +5,16 @@ use std::sync::Arc;
 use super::workshop::{Level, Workshop};
 use crate::base::budget::{Budget, Limit, Stopped};
 use crate::base::random::Random;
+use crate::base::work::Work;
 use crate::puzzle::{Case, Failure};
 
-/// The [work](Budget::for_work) of one search. A level that needs more is passed over.
-const MOST_WORK: u64 = 300_000;
+/// What a position of a search is reckoned to take, with its moves.
+const POSITION: Work = Work(150);
+/// The size of one search. A level that needs more is passed over.
+const MOST_POSITIONS: u64 = 300_000;
 /// A change may make a level so many times as costly, or take this much work. Large ones are slow, and seldom hard.
 const GROWTH: u64 = 5;
-const LITTLE_WORK: u64 = 3000;
+const FEW_POSITIONS: u64 = 3000;
 
 pub(super) struct Job {
     pub(super) round: u64,
@@ -39,19 +42,19 @@ pub(super) struct Outcome {
 
 pub(super) fn run(workshop: &Workshop, job: &Job, budget: &Budget) -> Result<Outcome, Failure> {
     let random = &mut Random::nth(workshop.brief.seed, job.round);
-    let budget = &budget.for_positions(u64::MAX);
-    let mut work = MOST_WORK;
+    let budget = &budget.for_work(Work::UNLIMITED);
+    let mut work = MOST_POSITIONS;
     let mut rival = None;
     let values = match &job.task {
         Task::Begin(failures) => {
             let is_sketch = job.round == 0 && workshop.brief.sketch.is_some();
             if !is_sketch {
-                work = work.min(LITTLE_WORK << (failures / 8).min(16));
+                work = work.min(FEW_POSITIONS << (failures / 8).min(16));
             }
             workshop.fresh(is_sketch, random, budget)?
         }
         Task::Change(parent) => {
-            work = parent.positions.saturating_mul(GROWTH).clamp(LITTLE_WORK, MOST_WORK);
+            work = parent.positions.saturating_mul(GROWTH).clamp(FEW_POSITIONS, MOST_POSITIONS);
             rival = parent.depth.filter(|&depth| depth as i64 == parent.best);
             workshop.changed(&parent.values, random, budget)?
         }
@@ -59,14 +62,7 @@ pub(super) fn run(workshop: &Workshop, job: &Job, budget: &Budget) -> Result<Out
     };
     let Some(values) = values.map(Arc::new) else { return Ok(Outcome::default()) };
     let case = workshop.case(&values, budget)?;
-    let measure = || {
-        workshop.measure(
-            &values,
-            &*case,
-            &case.start(),
-            &budget.for_work(crate::base::work::Work(150) * work),
-        )
-    };
+    let measure = || workshop.measure(&values, &*case, &case.start(), &budget.for_work(POSITION * work));
     let can_move = job.wanted.is_some() && case.as_input(&case.start(), budget)?.is_some();
     let Some(wanted) = job.wanted.filter(|_| can_move) else {
         return Ok(Outcome { level: measure()?, moved: None });
@@ -80,8 +76,7 @@ pub(super) fn run(workshop: &Workshop, job: &Job, budget: &Budget) -> Result<Out
             return Ok(Outcome { level, moved: None });
         }
     }
-    let explored =
-        unless_failed(case.explore_hopefully(&budget.for_work(crate::base::work::Work(150) * work)))?;
+    let explored = unless_failed(case.explore_hopefully(&budget.for_work(POSITION * work)))?;
     let positions = explored.as_ref().map_or(0, |explored| explored.positions() as u64);
     let hardest = explored.and_then(|explored| explored.hardest);
     let Some((depth, route)) = hardest.filter(|&(depth, _)| depth + 2 + depth / 10 >= rival.unwrap_or(0))
@@ -109,12 +104,7 @@ fn moved(
 ) -> Result<Option<Level>, Failure> {
     let start = case.after(route, budget)?;
     let Some(values) = case.as_input(&start, budget)? else { return Ok(None) };
-    workshop.measure(
-        &Arc::new(values),
-        case,
-        &start,
-        &budget.for_work(crate::base::work::Work(150) * MOST_WORK),
-    )
+    workshop.measure(&Arc::new(values), case, &start, &budget.for_work(POSITION * MOST_POSITIONS))
 }
 
 /// A level may be too large to explore, and the rules need not hold past a goal.

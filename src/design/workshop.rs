@@ -8,6 +8,7 @@ use super::brief::Brief;
 use crate::base::budget::{Budget, Limit, Stopped};
 use crate::base::random::Random;
 use crate::base::tally::Counting;
+use crate::base::work::Work;
 use crate::input::{self, Context, Leeway, Palette, Scale, Settings, Values, draw_case_with};
 use crate::judge::on_input;
 use crate::puzzle::scene::{Figure, Room};
@@ -85,14 +86,20 @@ impl<'a> Workshop<'a> {
             ..Scale::ANY
         };
         let leeway = Leeway { frees_lone_numbers: true, ..Leeway::default() };
-        Ok(draw_case_with(leeway, self.puzzle.schema(), self.settings, scale, random, budget)?)
+        Ok(draw_case_with(
+            leeway,
+            Work::UNLIMITED,
+            self.puzzle.schema(),
+            self.settings,
+            scale,
+            random,
+            budget,
+        )?)
     }
 
     /// A draw gives way in its sizes when it has trouble with an assumption.
     fn largest_draw(&self, budget: &Budget) -> Result<Values, Failure> {
-        let cells = |values: &Values| {
-            self.puzzle.schema().fields().map(|it| values.0[it.slot].cells.len()).sum::<usize>()
-        };
+        let cells = |values: &Values| self.puzzle.schema().cells(values);
         let mut random = Random::new(self.brief.seed);
         let mut largest = self.draw(&mut random, budget)?;
         for _ in 1..FRAMES {

@@ -19,6 +19,17 @@ impl Clock {
         Clock { started: Instant::now(), limit, next_poll: AtomicU64::new(POLL_MICROS) }
     }
 
+    /// The same clock, with a limit no later than `time` from now.
+    pub(super) fn for_time(&self, time: Duration) -> Clock {
+        let limit = self.elapsed().saturating_add(time).min(self.limit.unwrap_or(Duration::MAX));
+        Clock { limit: Some(limit), ..self.clone() }
+    }
+
+    /// Counts the polls of a copy of this clock as its own.
+    pub(super) fn follow(&self, copy: &Clock) {
+        self.next_poll.fetch_max(copy.next_poll.load(Relaxed), Relaxed);
+    }
+
     pub(super) fn has_limit(&self) -> bool {
         self.limit.is_some()
     }

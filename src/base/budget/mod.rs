@@ -11,6 +11,7 @@ mod threads;
 
 use std::sync::Arc;
 use std::sync::atomic::AtomicU64;
+use std::time::Duration;
 
 use allowance::Allowance;
 use clock::Clock;
@@ -74,7 +75,6 @@ impl<'a> Budget<'a> {
         Budget { listener, ..self }
     }
 
-    #[cfg(test)]
     pub(crate) fn tuned(self, tuning: &'a Tuning) -> Self {
         Budget { tuning, ..self }
     }
@@ -107,6 +107,23 @@ impl<'a> Budget<'a> {
             tracker: self.tracker.afresh(),
             ..self.for_work(work)
         }
+    }
+
+    /// A budget like this one, which also ends after `time` from now.
+    pub(crate) fn for_time(&self, time: Duration) -> Budget<'a> {
+        Budget { clock: self.clock.for_time(time), ..self.for_trial(Work::UNLIMITED) }
+    }
+
+    /// Does `part` on one thread and on a meter of its own, which stops it past `work`, however much this budget has left.
+    /// What it spends is spent from this budget too.
+    pub(crate) fn metered<T>(&self, work: Work, part: impl FnOnce(&Budget<'a>) -> T) -> T {
+        let meter = Meter::new(work, Some(&self.meter));
+        let budget = Budget { meter, tracker: self.tracker.afresh(), ..self.for_work(work) };
+        let done = part(&budget);
+        // Parts may be tiny and many. Each would otherwise find a poll and a report overdue.
+        self.clock.follow(&budget.clock);
+        self.tracker.follow(&budget.tracker);
+        done
     }
 
     /// A budget like this one, with another listener.

@@ -41,6 +41,7 @@ pub(crate) struct Pipeline<'p> {
 
 impl<'p> Pipeline<'p> {
     pub(crate) fn new(budget: &'p Budget<'p>) -> Self {
+        budget.spend(budget.tuning().prices.compilation);
         Pipeline { budget, observer: None }
     }
 

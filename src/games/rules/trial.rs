@@ -8,6 +8,7 @@ use crate::base::budget::Budget;
 use crate::base::count::Count;
 use crate::base::listener::Nobody;
 use crate::base::tally::Counting;
+use crate::base::work::Work;
 use crate::compile::{RunOptions, Trust};
 use crate::engine::methods::{Choice, Found, Keep, Request};
 use crate::engine::plays::Score;
@@ -39,7 +40,7 @@ impl RulesCase {
         budget: &Budget,
     ) -> Result<(), Failure> {
         let trusted = self.trusted();
-        if trusted == Trust::NONE {
+        if trusted == Trust::NONE || budget.tuning().promise_trial == Work::NONE {
             return Ok(());
         }
         let only_hopeless = Trust { hopeless: true, ..Trust::NONE };

@@ -4,12 +4,15 @@
 use super::distribution::Distribution;
 use super::{Generator, Miss, demands};
 use crate::base::random::Random;
+use crate::base::work::Work;
 use crate::input::graph;
 use crate::input::schema::{Assumption, Error, Field, Item};
 use crate::input::values::{Axis, Cells};
 
 /// The cells that the tries on one field may copy in all.
 const WORK: usize = 1 << 22;
+/// The [steps](crate::base::budget::Budget::metered) after which an array that is being built up gets no more strokes.
+const STROKE_WORK: Work = Work::millis(10);
 /// The values next below a number that are tried in turn.
 const STEPS_DOWN: i64 = 64;
 
@@ -128,7 +131,11 @@ impl Generator<'_> {
         }
         let Some(mut cells) = start else { return Ok(false) };
 
-        for _ in 0..self.random.up_to((4 * len).min(WORK / len) as u64) {
+        let enough = self.budget.spent() + STROKE_WORK;
+        for _ in 0..self.random.up_to(4 * len as u64) {
+            if self.budget.spent() > enough {
+                break;
+            }
             let at = self.random.below(len as u64) as usize;
             let value = Distribution::Uniform.sample(&allowed, 0, self.random);
             if cells[at] == blank && may_repeat(&value) {
@@ -152,7 +159,8 @@ impl Generator<'_> {
         assumption: &Assumption,
         before: &[Item],
     ) -> Result<bool, Miss> {
-        self.work += cells.len();
+        self.budget.spend(Work(5) * cells.len() as u64);
+        self.budget.check()?;
         self.values.0[field.slot].cells = cells.iter().copied().collect();
         if !field.has_its_border(&self.values) {
             return Ok(false);

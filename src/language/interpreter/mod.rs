@@ -15,6 +15,9 @@ use crate::base::budget::{Budget, Limit, Stopped};
 use crate::engine::plays::Facts;
 use crate::input::Values;
 
+/// The interpreter counts its work, and looks at the limits, after so many rounds or calls.
+pub(crate) const ROUNDS_BETWEEN_CHECKS: u64 = 1024;
+
 /// Why running stopped.
 #[derive(Debug)]
 pub(crate) enum RunError {
@@ -213,7 +216,11 @@ impl<'a> Machine<'a> {
         if self.fuel < 0 {
             return Err(self.budget.stop(Limit::Cap).into());
         }
-        Ok(self.budget.pace(self.ticks)?)
+        if self.ticks.is_multiple_of(ROUNDS_BETWEEN_CHECKS as usize) {
+            self.budget.spend(self.budget.tuning().prices.interpreter_round * ROUNDS_BETWEEN_CHECKS);
+            self.budget.check()?;
+        }
+        Ok(())
     }
 }
 
