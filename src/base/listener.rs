@@ -9,6 +9,9 @@ pub(crate) trait Listener: Sync {
     /// A method begins. If the program is ended from outside, that is all there is to report.
     fn attempting(&self, _method: &'static str, _reason: &'static str) {}
 
+    /// A fast path with this name has been taken. Tests listen, to show that they have tried it.
+    fn took(&self, _path: &'static str) {}
+
     /// A search has ended, with an answer or at a limit.
     fn searched(&self, _report: Report) {}
 

@@ -141,7 +141,7 @@ impl Tuning {
     };
 
     /// For tests: tiny games take the paths that only large ones take under [`Tuning::SHIPPED`].
-    #[cfg(test)]
+    #[cfg_attr(not(test), allow(dead_code))]
     pub(crate) const TINY: Tuning = Tuning {
         tables: TableTuning {
             small: Work(200),

@@ -74,7 +74,7 @@ impl<'a> Budget<'a> {
         Budget { listener, ..self }
     }
 
-    #[cfg(test)]
+    #[cfg_attr(not(test), allow(dead_code))]
     pub(crate) fn tuned(self, tuning: &'a Tuning) -> Self {
         Budget { tuning, ..self }
     }
