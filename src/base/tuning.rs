@@ -6,11 +6,26 @@ use super::work::Work;
 
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Tuning {
+    pub(crate) layers: LayerTuning,
     pub(crate) prices: Prices,
     pub(crate) tables: TableTuning,
     pub(crate) deep: DeepTuning,
     /// How long a search is repeated without its promises. It covers some 20,000 positions.
     pub(crate) promise_trial: Work,
+}
+
+/// For the search by layers, which `explore` and `--hosts` run.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct LayerTuning {
+    /// `explore` first spends this on storing every move, so a small game starts no threads.
+    pub(crate) small: Work,
+    /// What a round costs for each thread that must wait for the others.
+    pub(crate) round_per_thread: Work,
+    /// The words that a worker sends in a round. Among very many it is `batch_words` for each, to outweigh the headers.
+    pub(crate) round_words: usize,
+    pub(crate) batch_words: usize,
+    /// While a layer has no more marked positions, all workers learn their hashes, and ask about little else.
+    pub(crate) most_sieved: u64,
 }
 
 /// What one step of each kind counts as.
@@ -95,6 +110,13 @@ pub(crate) struct DeepTuning {
 
 impl Tuning {
     pub(crate) const SHIPPED: Tuning = Tuning {
+        layers: LayerTuning {
+            small: Work::millis(10),
+            round_per_thread: Work::micros(5),
+            round_words: 1 << 16,
+            batch_words: 256,
+            most_sieved: 1 << 16,
+        },
         prices: Prices {
             offered_move: Work(8),
             loop_round: Work(1),
@@ -143,6 +165,13 @@ impl Tuning {
     /// For tests: tiny games take the paths that only large ones take under [`Tuning::SHIPPED`].
     #[cfg_attr(not(test), allow(dead_code))]
     pub(crate) const TINY: Tuning = Tuning {
+        layers: LayerTuning {
+            small: Work::NONE,
+            round_per_thread: Work::NONE,
+            round_words: 12,
+            batch_words: 3,
+            most_sieved: 6,
+        },
         tables: TableTuning {
             small: Work(200),
             trial_share: 2,

@@ -73,13 +73,6 @@ impl Cluster {
         started.map_err(|cause| Unmet::Absent(Diagnostic::new(format!("cannot start the workers: {cause}"))))
     }
 
-    /// The threads of one process, with no socket.
-    #[cfg(test)]
-    pub(crate) fn of_threads(threads: usize) -> Cluster {
-        let hosts = Hosts::read("hosts", "127.0.0.1:1".as_bytes()).unwrap();
-        Cluster::start(Watch::new(hosts, 0).into(), vec![None], threads).unwrap()
-    }
-
     fn start(
         watch: Arc<Watch>,
         streams: Vec<Option<std::net::TcpStream>>,

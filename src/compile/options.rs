@@ -1,7 +1,6 @@
 //! How the rules are run. No score, count or move depends on it.
 
 use crate::engine::methods::Choice;
-#[cfg(feature = "cluster")]
 use crate::engine::methods::distributed::Team;
 
 #[derive(Clone, Copy, Debug)]
@@ -19,7 +18,6 @@ pub(crate) struct RunOptions {
     /// Is given the IR of each case that is searched, as text.
     pub(crate) dump: Option<fn(&str)>,
     /// Those who share every search. They must all pack positions alike, so there can be no warm-up.
-    #[cfg(feature = "cluster")]
     pub(crate) team: Option<&'static dyn Team>,
 }
 
@@ -32,7 +30,6 @@ impl RunOptions {
         checks_memory: false,
         second_labels: false,
         dump: None,
-        #[cfg(feature = "cluster")]
         team: None,
     };
 

@@ -28,6 +28,7 @@ impl Exploration {
     }
 }
 
+/// Stores every move. It is the plain twin of the search by layers, which large rules files get.
 pub(crate) fn explore<S: Space>(space: &S, goals: Goals, budget: &Budget) -> Result<Exploration, Halt> {
     let graph = StateGraph::reaching(space, goals == Goals::Pass, budget)?;
     let mut by_distance = Vec::new();

@@ -15,6 +15,20 @@ fn from_a_solved_position_it_gives_the_table_of_the_whole_puzzle() {
     }
 }
 
+/// The stacks of 9 pancakes are OEIS A092113. Their 2.9 million moves would not fit.
+#[test]
+fn a_large_game_is_explored_without_storing_its_moves() {
+    let (command, stack) = ("explore pancakes --past-goals --json --memory 40M", "9  1 2 3 4 5 6 7 8 9");
+    for threads in [1, 2] {
+        let explored = run(&format!("{command} --threads {threads}"), stack).json();
+        assert_eq!(
+            explored["by_distance"],
+            json!([1, 8, 56, 391, 2278, 10666, 38015, 93585, 132697, 79379, 5804])
+        );
+    }
+    run(&format!("{command} --plain"), stack).fails(3, &["memory limit"]);
+}
+
 #[test]
 fn an_error_past_a_goal_is_shown() {
     let folder = Folder::new();

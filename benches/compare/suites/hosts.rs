@@ -48,7 +48,7 @@ pub fn table() -> Result<String> {
         let mut settings =
             vec![setting(Some(1), 2, None), setting(Some(2), 1, None), setting(Some(3), 1, Some(MEMORY))];
         if pancakes == 11 {
-            settings.extend([setting(None, 2, Some(MEMORY)), setting(Some(1), 2, Some(MEMORY))]);
+            settings.push(setting(None, 2, Some(MEMORY)));
         }
         for setting in settings {
             let run = run(setting)?;

@@ -14,7 +14,6 @@ mod best_first;
 mod both_ends;
 mod breadth_first;
 mod deep;
-#[cfg(feature = "cluster")]
 pub(crate) mod distributed;
 mod dynamic_programming;
 mod ida_star;

@@ -5,7 +5,6 @@ mod at_limit;
 mod best;
 mod case;
 mod constants;
-#[cfg(feature = "cluster")]
 mod distributed;
 mod implied;
 mod lengths;

@@ -3,7 +3,8 @@
 use super::case::RulesCase;
 use crate::base::budget::Budget;
 use crate::compile::{Objective, Task, Trust};
-use crate::engine::explore::{Exploration, Goals, explore};
+use crate::engine::explore::{Exploration, Goals};
+use crate::engine::methods::distributed::explore_compiled;
 use crate::engine::methods::{Found, Keep, Request};
 use crate::engine::plays::route::Route;
 use crate::engine::plays::{Graph, Score};
@@ -19,7 +20,7 @@ impl Task for Exploring<'_> {
     type Output = Exploration;
 
     fn run<S: CompiledSpace>(&self, space: &S) -> Result<Exploration, Halt> {
-        explore(space, self.0, self.1)
+        explore_compiled(space, self.0, self.1)
     }
 }
 
@@ -68,7 +69,6 @@ impl RulesCase {
 
 impl Solvable for RulesCase {
     fn solve(&self, from: &Position, want: &Want, budget: &Budget) -> Result<Option<Solved>, Failure> {
-        #[cfg(feature = "cluster")]
         if let Some(team) = self.run_options.team {
             let found = self.best_with(team, from, want, budget)?;
             return self.solved(found.map_err(|obstacle| self.unfit_for_team(obstacle))?, from, want, budget);
@@ -77,7 +77,6 @@ impl Solvable for RulesCase {
     }
 
     fn solve_anyhow(&self, from: &Position, want: &Want, budget: &Budget) -> Result<Option<Solved>, Failure> {
-        #[cfg(feature = "cluster")]
         if let Some(team) = self.run_options.team
             && let Ok(found) = self.best_with(team, from, want, budget)?
         {
@@ -95,7 +94,6 @@ impl Solvable for RulesCase {
 
     fn explore(&self, goals: Goals, budget: &Budget) -> Result<(Exploration, Option<String>), Failure> {
         let whole = self.trusting(Trust::NONE);
-        #[cfg(feature = "cluster")]
         if let Some(team) = self.run_options.team {
             return Ok((whole.explore_with(team, goals, budget)?, None));
         }

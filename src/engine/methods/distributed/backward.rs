@@ -6,7 +6,7 @@ use super::post::Rounds;
 use super::sent::Sent;
 use super::share::hash;
 use super::worker::Worker;
-use crate::base::budget::Stopped;
+use crate::base::budget::{Limit, Stopped};
 use crate::base::work::Work;
 use crate::engine::derived::{BackwardWords, Derived, Underived};
 use crate::engine::stores::{Bitmap, Packing};
@@ -113,8 +113,7 @@ impl<K: Packing> Worker<'_, K> {
         reached: &Bitmap,
         next: &mut Vec<u32>,
     ) -> Result<(), Stopped> {
-        #[cfg(test)]
-        super::coverage::note(super::coverage::Path::DerivedMoves);
+        self.budget.listener().took("derived moves");
         let width = self.share.width();
         let mut entries = Vec::new();
         let mut sent = Sent::<K>::new(width);
@@ -159,7 +158,11 @@ impl<K: Packing> Worker<'_, K> {
                 let stored = moves.len();
                 self.share.find_all(records, width + 1, |at, source| {
                     let source = u32::try_from(source[0]).map_err(|_| self.post.reject(worker))?;
-                    let previous = std::mem::replace(&mut last[at], self.budget.number(moves.len())?);
+                    // A budget for few positions allows them any number of moves here, as with derived moves.
+                    if moves.len() == NO_MOVE as usize {
+                        return Err(self.budget.stop(Limit::Positions));
+                    }
+                    let previous = std::mem::replace(&mut last[at], moves.len() as u32);
                     self.budget.push(&mut moves, StoredMove { previous, worker: worker as u32, source })
                 })?;
                 if (moves.len() - stored) * (width + 1) != records.len() {
@@ -178,8 +181,7 @@ impl<K: Packing> Worker<'_, K> {
         reached: &Bitmap,
         next: &mut Vec<u32>,
     ) -> Result<(), Stopped> {
-        #[cfg(test)]
-        super::coverage::note(super::coverage::Path::StoredMoves);
+        self.budget.listener().took("stored moves");
         // One position can have any number of moves into it, so a round may end within its list.
         let mut links = level.iter().flat_map(|&at| stored.moves_into(at));
         let mut has_more = true;

@@ -1,22 +1,25 @@
-//! Breadth-first search by a [`Team`] of workers on several machines. Each holds the positions whose hash is its own.
+//! Breadth-first search by a [`Team`] of workers, on one machine or several. Each holds the positions whose hash is its
+//! own, as in Stern and Dill, "Parallelizing the Murφ verifier" (CAV 1997). Here they also keep in step, layer by layer.
 //!
 //! All workers run the same code, and branch only on what all of them have been told. So they go through the same
 //! rounds, and each ends with the whole answer.
 
 mod backward;
-#[cfg(test)]
-pub(crate) mod coverage;
+mod local;
 mod post;
 mod sent;
 mod share;
 mod team;
+mod threads;
 mod trace;
 mod worker;
 
 use std::sync::OnceLock;
 
 use backward::{Finishing, Inverse};
+pub(crate) use local::explore_compiled;
 pub(crate) use team::{Batch, Exchange, Team, Work};
+pub(crate) use threads::Threads;
 use trace::Targets;
 use worker::{Next, Worker};
 
@@ -117,6 +120,7 @@ impl Job for Exploring {
             }
             all += census.positions;
             budget.note(all as usize, None);
+            budget.allow_positions(all as usize)?;
             budget.push(&mut by_distance, census.positions as usize)?;
             if census.has_fault || worker.expand(Next::Layer)?.has_fault {
                 return Err(fault(worker, by_distance.len() - 1)?);
@@ -127,7 +131,7 @@ impl Job for Exploring {
         let Some((moves, mut positions)) = hardest else {
             return Ok(Exploration { by_distance, dead_ends, hardest: None });
         };
-        // Of the hardest, one machine takes the first that it met.
+        // Of the hardest, the search that stores every move takes the first that it met.
         let nearest = positions.iter().min().map(|&at| worker.share.depth_of(at));
         let depth = worker.post.least(nearest, by_distance.len())?;
         positions.retain(|&at| worker.share.depth_of(at) == depth);

@@ -5,14 +5,9 @@ use std::ops::Range;
 use super::team::{Batch, Exchange};
 use crate::base::budget::{Budget, Stopped};
 
-/// The least [`Post::round_words`].
-const ROUND_WORDS: usize = if cfg!(test) { 12 } else { 1 << 16 };
-/// Among very many workers a round is larger, so that a batch still outweighs its headers.
-const BATCH_WORDS: usize = if cfg!(test) { 3 } else { 256 };
-
 pub(super) struct Post<'a> {
     exchange: &'a mut dyn Exchange,
-    budget: &'a Budget<'a>,
+    pub(super) budget: &'a Budget<'a>,
     pub(super) index: usize,
     /// A worker ends its round with the position whose records take it past so many words.
     pub(super) round_words: usize,
@@ -31,7 +26,8 @@ pub(super) struct Rounds {
 impl<'a> Post<'a> {
     pub(super) fn new(exchange: &'a mut dyn Exchange, budget: &'a Budget<'a>) -> Post<'a> {
         let outgoing = vec![Vec::new(); exchange.workers()];
-        let round_words = ROUND_WORDS.max(BATCH_WORDS * exchange.workers());
+        let tuning = &budget.tuning().layers;
+        let round_words = tuning.round_words.max(tuning.batch_words * exchange.workers());
         Post { index: exchange.index(), round_words, exchange, budget, outgoing, waiting: 0 }
     }
 

@@ -10,11 +10,12 @@ use crate::engine::stores::{KeySet, Packing};
 pub(super) struct Sent<K> {
     positions: KeySet<K>,
     width: usize,
+    has_dropped: bool,
 }
 
 impl<K: Packing> Sent<K> {
     pub(super) fn new(width: usize) -> Self {
-        Sent { positions: KeySet::like(&K::new(width)), width }
+        Sent { positions: KeySet::like(&K::new(width)), width, has_dropped: false }
     }
 
     /// Posts `position` to its owner, unless that has it already.
@@ -25,15 +26,17 @@ impl<K: Packing> Sent<K> {
         let KeySet { keys, table } = &mut self.positions;
         if owner == post.index || table.add(keys, K::lend(position).borrow(), hash, budget)?.1 {
             post.put(owner, position);
-            return Ok(());
+        } else {
+            self.has_dropped = true;
         }
-        #[cfg(test)]
-        super::coverage::note(super::coverage::Path::DroppedDuplicate);
         Ok(())
     }
 
     /// Only between rounds may it forget.
     pub(super) fn end_round(&mut self, post: &Post) {
+        if std::mem::take(&mut self.has_dropped) {
+            post.budget.listener().took("dropped duplicate");
+        }
         if self.positions.keys.len() * self.width >= post.round_words / 4 {
             self.positions.keys.clear();
             self.positions.table.clear();

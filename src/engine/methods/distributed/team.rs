@@ -1,4 +1,4 @@
-//! What a search on several machines needs of them.
+//! What a search needs of the threads or machines that share it.
 
 use std::fmt;
 

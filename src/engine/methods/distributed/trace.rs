@@ -14,9 +14,6 @@ use crate::base::tally::Counting;
 use crate::engine::stores::{Bitmap, Packing};
 use crate::engine::word_space::each_offer;
 
-/// While a layer has no more marks, all workers learn their hashes, and ask about little else.
-const MOST_SIEVED: usize = if cfg!(test) { 6 } else { 1 << 16 };
-
 pub(super) struct Targets {
     pub(super) depth: usize,
     /// This worker's.
@@ -81,7 +78,7 @@ impl<K: Packing> Worker<'_, K> {
                 None => trace.has_finishes && depth == trace.depth,
             });
             let number = self.post.least(first, each_offer(offers, width).count())?;
-            self.budget.push(&mut route, self.budget.number(number)?)?;
+            self.budget.push(&mut route, number as u32)?;
             if let Some((Some(next), _)) = each_offer(offers, width).nth(number) {
                 position.copy_from_slice(next);
             }
@@ -171,11 +168,10 @@ impl<K: Packing> Worker<'_, K> {
     /// `None` if there are too many marks.
     fn sieve(&mut self, marked: &Marked) -> Result<Option<Sieve>, Stopped> {
         let [count] = self.post.sum([marked.positions.len() as u32])?;
-        if self.is_plain || count > MOST_SIEVED as u64 {
+        if self.is_plain || count > self.budget.tuning().layers.most_sieved {
             return Ok(None);
         }
-        #[cfg(test)]
-        super::coverage::note(super::coverage::Path::Sieve);
+        self.budget.listener().took("sieve");
         let bits = (64 * count.max(1)).next_power_of_two();
         let sieve = Sieve { bits: Bitmap::new(bits as usize, self.budget)?, shift: 64 - bits.ilog2() };
         let own = marked.positions.iter().map(|&at| self.share.read(at as usize, hash) >> sieve.shift);

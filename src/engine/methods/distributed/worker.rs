@@ -172,6 +172,7 @@ impl<'a, K: Packing> Worker<'a, K> {
     fn receive(&mut self, sender: usize, positions: &[u64]) -> Result<(), Stopped> {
         let known = self.share.len();
         self.share.add_all(positions, self.budget)?;
+        self.budget.allow_positions(self.share.len())?;
         if sender == self.post.index {
             return Ok(());
         }

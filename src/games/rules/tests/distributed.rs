@@ -1,26 +1,53 @@
-//! A team of Timely's workers, here the threads of one process, held to one machine.
+//! The search by layers, on teams of threads, held to the searches that have no team.
 
+use std::collections::HashMap;
 use std::fmt;
+use std::sync::Mutex;
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
 use super::deep::generator::{counters, shuffle};
 use super::generator::{Filters, program};
 use super::survey::Survey;
 use super::{CHECKED, INTERPRETED, NATIVE, budget, case, for_seeds, message, read, with_options};
-use crate::base::budget::{Budget, Stopped};
+use crate::base::budget::{Budget, Limit, Limits, Stopped};
+use crate::base::listener::Listener;
 use crate::base::tally::Counting;
-use crate::cluster::Cluster;
+use crate::base::tuning::Tuning;
 use crate::compile::RunOptions;
 use crate::compile::Trust;
 use crate::engine::explore::Goals;
-use crate::engine::methods::distributed::coverage::{Path, uses};
-use crate::engine::methods::distributed::{Batch, Exchange, Team, Work};
+use crate::engine::methods::distributed::{Batch, Exchange, Team, Threads, Work};
 use crate::engine::methods::{Choice, Method};
 use crate::games::rules::RulesCase;
 use crate::puzzle::{Playable, Solvable, Want};
 
-fn team(workers: usize) -> &'static Cluster {
-    Box::leak(Box::new(Cluster::of_threads(workers)))
+fn team(workers: usize) -> &'static Threads {
+    Box::leak(Box::new(Threads(workers)))
+}
+
+/// How often each path was taken.
+#[derive(Default)]
+struct Paths(Mutex<HashMap<&'static str, usize>>);
+
+impl Listener for Paths {
+    fn took(&self, path: &'static str) {
+        *self.0.lock().unwrap().entry(path).or_default() += 1;
+    }
+}
+
+impl Paths {
+    fn uses(&self, path: &str) -> usize {
+        self.0.lock().unwrap().get(path).copied().unwrap_or(0)
+    }
+
+    fn budget(&self, threads: usize) -> Budget<'_> {
+        let limits = Limits { threads: Some(threads), ..Limits::default() };
+        Budget::new(limits, None).tuned(&Tuning::TINY).with_listener(self)
+    }
+}
+
+fn plain(case: &RulesCase) -> RulesCase {
+    with_options(case, RunOptions { choice: Choice::Plain, ..case.run_options })
 }
 
 fn shared(case: &RulesCase, team: &'static dyn Team, choice: Choice) -> RulesCase {
@@ -28,16 +55,17 @@ fn shared(case: &RulesCase, team: &'static dyn Team, choice: Choice) -> RulesCas
 }
 
 /// All that `solve` and `count` can print, or the message.
-fn solved(case: &RulesCase) -> Result<Vec<String>, String> {
+fn solved(case: &RulesCase, paths: &Paths) -> Result<Vec<String>, String> {
     let lengths = Want { lengths: true, ..Want::PLAY };
     let modulo = |modulus: u128| Want::SCORE.and_count(Counting::Modulo(modulus.into()));
     let wants = [Want::SCORE, lengths.and_count(Counting::Exact), modulo(3), modulo(1 << 70)];
-    let answer = |want| Ok(format!("{:?}", case.solve(&case.start(), want, &budget(None)).map_err(message)?));
+    let answer =
+        |want| Ok(format!("{:?}", case.solve(&case.start(), want, &paths.budget(1)).map_err(message)?));
     wants.iter().map(answer).collect()
 }
 
 /// Returns how many of the games were solved, refused and faulty.
-fn hold_to_one_machine(games: u64, write: impl Fn(u64) -> String) -> [usize; 3] {
+fn hold_to_one_machine(games: u64, paths: &Paths, write: impl Fn(u64) -> String) -> [usize; 3] {
     let teams = [1, 2, 3, 5].map(team);
     let mut kinds = [0; 3];
     for_seeds(games, write, |seed, rules| {
@@ -47,7 +75,8 @@ fn hold_to_one_machine(games: u64, write: impl Fn(u64) -> String) -> [usize; 3] 
         let alone = with_options(&case, options.trusting(Trust { estimate: false, ..Trust::ALL }));
         let survey = Survey::new(&alone);
         // Past its goals a game can be far larger.
-        let is_small = |goals| alone.explore(goals, &budget(None).for_positions(300)).map_err(message);
+        let is_small =
+            |goals| plain(&alone).explore(goals, &budget(None).for_positions(300)).map_err(message);
         if !survey.is_complete || is_small(Goals::Pass).is_err_and(|error| error.contains("the limit")) {
             return;
         }
@@ -55,18 +84,27 @@ fn hold_to_one_machine(games: u64, write: impl Fn(u64) -> String) -> [usize; 3] 
         let choice = if seed % 5 == 0 && !survey.has_fault() { Choice::Plain } else { Choice::Automatic };
         let together = shared(&alone, teams[(seed / 8 + seed) as usize % teams.len()], choice);
         for goals in [Goals::Stop, Goals::Pass] {
-            let explore = |case: &RulesCase| case.explore(goals, &budget(None)).map_err(message);
-            assert_eq!(explore(&together), explore(&alone), "{goals:?}");
+            let explore =
+                |case: &RulesCase| case.explore(goals, &paths.budget(1 + seed as usize % 3)).map_err(message);
+            let before = paths.uses("layers");
+            let expected = explore(&plain(&alone));
+            assert_eq!(paths.uses("layers"), before);
+            assert_eq!(explore(&alone), expected, "{goals:?}");
+            // Some errors are met in compiling, before any search.
+            assert!(paths.uses("layers") == before + 1 || expected.is_err());
+            assert_eq!(explore(&together), expected, "{goals:?}");
         }
         let by_bfs =
             with_options(&alone, RunOptions { choice: Choice::Only(Method::Bfs), ..alone.run_options });
-        match (solved(&together), solved(&by_bfs)) {
+        match (solved(&together, paths), solved(&by_bfs, paths)) {
             (Err(error), expected) if error.contains("all cost the same") => {
                 assert!(expected.is_err_and(|error| error.contains("cannot be used")), "{error}");
                 kinds[1] += 1;
             }
             // One machine takes its guess from the start's moves, even where the start is over.
-            (found, Err(error)) if error.contains("cannot be used") => assert_eq!(found, solved(&alone)),
+            (found, Err(error)) if error.contains("cannot be used") => {
+                assert_eq!(found, solved(&alone, paths))
+            }
             (found, expected) => {
                 kinds[if found.is_ok() { 0 } else { 2 }] += 1;
                 assert_eq!(found, expected);
@@ -78,18 +116,60 @@ fn hold_to_one_machine(games: u64, write: impl Fn(u64) -> String) -> [usize; 3] 
 
 #[test]
 fn puzzles_are_explored_and_solved_as_on_one_machine() {
+    let paths = &Paths::default();
     let [solved, refused, _] =
-        hold_to_one_machine(240, |seed| if seed % 3 == 0 { counters(seed / 3) } else { shuffle(seed) });
+        hold_to_one_machine(
+            240,
+            paths,
+            |seed| if seed % 3 == 0 { counters(seed / 3) } else { shuffle(seed) },
+        );
     assert!(solved > 40 && refused > 40, "{solved}, {refused}");
-    for path in [Path::DerivedMoves, Path::StoredMoves, Path::Sieve, Path::DroppedDuplicate] {
-        assert!(uses(path) > 100, "{path:?}: {}", uses(path));
+    for path in ["layers", "derived moves", "stored moves", "sieve", "dropped duplicate"] {
+        assert!(paths.uses(path) > 100, "{path}: {}", paths.uses(path));
     }
 }
 
 #[test]
 fn random_programs_give_the_same_answers_and_errors() {
-    let [solved, _, faulty] = hold_to_one_machine(400, |seed| program(seed, Filters::Where));
+    let [solved, _, faulty] =
+        hold_to_one_machine(400, &Paths::default(), |seed| program(seed, Filters::Where));
     assert!(solved > 20 && faulty > 3, "{solved}, {faulty}");
+}
+
+const ENDLESS: &str =
+    "state a[1..40]: 0..1\nmove flip(i: 1..40) { a[i] = 1 - a[i] }\ngoal false\nminimize moves";
+
+#[test]
+fn only_a_large_game_of_wide_layers_is_explored_by_layers() {
+    let counter = "state x: 0..100000\nmove on { x += 1 }\ngoal x == 100000\nminimize moves";
+    let games = [
+        (ENDLESS.replace("40", "6"), 1 << 6, [0, 0]),
+        (ENDLESS.replace("40", "16"), 1 << 16, [1, 0]),
+        (counter.into(), 100_001, [0, 1]),
+    ];
+    for (rules, positions, uses) in games {
+        let paths = Paths::default();
+        let (explored, _) =
+            case(&rules).explore(Goals::Stop, &paths.budget(2).tuned(&Tuning::SHIPPED)).unwrap();
+        assert_eq!(explored.positions(), positions);
+        assert_eq!([paths.uses("layers"), paths.uses("thin layers")], uses, "{rules}");
+    }
+}
+
+#[test]
+fn every_limit_stops_the_whole_team() {
+    let case = shared(&case(ENDLESS), team(3), Choice::Automatic);
+    // Only one thread hears the watcher say no.
+    let calls = AtomicUsize::new(0);
+    let watcher = |_: &_| calls.fetch_add(1, Relaxed) > 0;
+    for (budget, limit) in [
+        (budget(None).for_positions(500), Limit::Positions),
+        (budget(None).for_work(crate::base::work::Work::millis(1)), Limit::Cap),
+        (Budget::new(Limits::default(), Some(&watcher)), Limit::Cancelled),
+    ] {
+        let error = message(case.explore(Goals::Stop, &budget).unwrap_err());
+        assert!(error.contains(&limit.to_string()), "{error}");
+    }
 }
 
 #[test]
@@ -119,16 +199,18 @@ fn long_counts_are_sent_in_rounds_of_the_usual_size() {
 
 /// A team that shows what each worker sends to a function, which may change it.
 struct Tapped {
-    team: &'static Cluster,
+    team: &'static Threads,
     tap: Box<Tap>,
+    /// The workers whose batches were found unsound.
+    rejected: Mutex<Vec<usize>>,
 }
 
 type Tap = dyn Fn(usize, &mut [Batch]) + Sync;
 
-struct Tampering<'a>(&'a mut dyn Exchange, &'a Tap);
+struct Tampering<'a>(&'a mut dyn Exchange, &'a Tapped);
 
-fn tapped(team: &'static Cluster, tap: impl Fn(usize, &mut [Batch]) + Sync + 'static) -> &'static Tapped {
-    Box::leak(Box::new(Tapped { team, tap: Box::new(tap) }))
+fn tapped(team: &'static Threads, tap: impl Fn(usize, &mut [Batch]) + Sync + 'static) -> &'static Tapped {
+    Box::leak(Box::new(Tapped { team, tap: Box::new(tap), rejected: Mutex::default() }))
 }
 
 impl fmt::Debug for Tapped {
@@ -139,7 +221,7 @@ impl fmt::Debug for Tapped {
 
 impl Team for Tapped {
     fn run(&self, work: Work, budget: &Budget) -> Result<(), Stopped> {
-        self.team.run(&|exchange| work(&mut Tampering(exchange, &self.tap)), budget)
+        self.team.run(&|exchange| work(&mut Tampering(exchange, self)), budget)
     }
 }
 
@@ -153,11 +235,12 @@ impl Exchange for Tampering<'_> {
     }
 
     fn swap(&mut self, mut batches: Vec<Batch>, budget: &Budget) -> Result<Vec<Batch>, Stopped> {
-        (self.1)(self.index(), &mut batches);
+        (self.1.tap)(self.index(), &mut batches);
         self.0.swap(batches, budget)
     }
 
     fn reject(&self, worker: usize, budget: &Budget) -> Stopped {
+        self.1.rejected.lock().unwrap().push(worker);
         self.0.reject(worker, budget)
     }
 }
@@ -168,9 +251,8 @@ fn a_value_outside_its_range_never_reaches_native_code() {
                  move turn(i: 1..4) { a[i] = next[a[i]]; a[30] = next[a[30]] }\ngoal false\nminimize moves";
     let case = with_options(&case(rules), CHECKED);
     for (words_before, bits) in [(0, 7), (3, 7), (10, 7 << 3), (20, 1 << 63), (21, 1 << 40)] {
-        let team = team(2);
         let words_before = AtomicUsize::new(words_before);
-        let unsound = tapped(team, move |sender, batches| {
+        let unsound = tapped(team(2), move |sender, batches| {
             // A position of this game has two words, and no other record has.
             if sender == 1 && batches[0].stride == 2 {
                 for word in &mut batches[0].words {
@@ -181,6 +263,6 @@ fn a_value_outside_its_range_never_reaches_native_code() {
             }
         });
         assert!(shared(&case, unsound, Choice::Automatic).explore(Goals::Stop, &budget(None)).is_err());
-        assert!(team.watch.breakdown().unwrap().message.contains("sent a malformed batch"));
+        assert_eq!(*unsound.rejected.lock().unwrap(), [1]);
     }
 }

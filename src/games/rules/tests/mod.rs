@@ -7,7 +7,6 @@ mod answers;
 #[cfg(feature = "cli")]
 mod built_in;
 mod deep;
-#[cfg(feature = "cluster")]
 mod distributed;
 mod extremes;
 mod generator;
