@@ -139,7 +139,7 @@ impl Situation<'_> {
         let can_meet = findings.no_regression.is_none() && !findings.is_one_way;
         let pays =
             can_meet && (is_large || !self.trusts_estimate()) || findings.no_patterns.is_none() && is_large;
-        if pays || self.has_handed_over() { self.from_both_ends_first(findings) } else { None }
+        if pays || self.has_handed_over() { self.both_ends_first(findings) } else { None }
     }
 
     fn step_at_full_memory(&self) -> Option<Step> {
@@ -147,7 +147,7 @@ impl Situation<'_> {
         if let Some(step) = self.grounding(deep.most_grounding).or_else(|| self.sure_gain()) {
             return Some(step);
         }
-        let storing = self.findings().and_then(|findings| self.from_both_ends_first(findings));
+        let storing = self.findings().and_then(|findings| self.both_ends_first(findings));
         storing.or_else(|| self.depth_first(Some(deep.most_last_visits)))
     }
 
@@ -177,7 +177,7 @@ impl Situation<'_> {
     }
 
     /// The search from both ends, and pattern databases if that grows too large.
-    fn from_both_ends_first(&self, findings: Findings) -> Option<Step> {
+    fn both_ends_first(&self, findings: Findings) -> Option<Step> {
         let deep = &self.tuning.deep;
         let both_ends = |cap| {
             let may_get_further = |last: &Attempt| last.end == End::OutOfWork && last.step.cap < cap;

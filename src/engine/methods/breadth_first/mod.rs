@@ -47,11 +47,11 @@ pub(super) struct BreadthFirst<'a, S: Space> {
 
 /// What the last layer has shown.
 pub(super) enum LastLayer {
-    HasPlay,
-    HasFault,
-    HasNoNext,
+    Play,
+    Fault,
+    DeadEnd,
     /// Two moves differ in cost, or one is free.
-    HasOtherCost,
+    OtherCost,
 }
 
 impl<'a, S: Space> BreadthFirst<'a, S> {
@@ -79,7 +79,7 @@ impl<'a, S: Space> BreadthFirst<'a, S> {
         let LayerWorkers { space, budget, cost, .. } = self.workers;
         let traits = space.traits();
         if cost == S::Points::NOTHING {
-            return Ok(Some(LastLayer::HasOtherCost));
+            return Ok(Some(LastLayer::OtherCost));
         }
         loop {
             let mut notes = self.workers.find_ends(&self.layers.keys, self.layer.clone())?;
@@ -102,11 +102,11 @@ impl<'a, S: Space> BreadthFirst<'a, S> {
             self.work_per_position = (budget.spent() - before) / self.layer.len().max(1) as u64;
             match notes {
                 Notes { bad_index: true, .. } => return Err(Halt::BadIndex),
-                Notes { unequal: true, .. } => return Ok(Some(LastLayer::HasOtherCost)),
-                Notes { fault: true, .. } => return Ok(Some(LastLayer::HasFault)),
-                _ if is_last => return Ok(Some(LastLayer::HasPlay)),
+                Notes { unequal: true, .. } => return Ok(Some(LastLayer::OtherCost)),
+                Notes { fault: true, .. } => return Ok(Some(LastLayer::Fault)),
+                _ if is_last => return Ok(Some(LastLayer::Play)),
                 Notes { ends: false, .. } if self.layers.keys.len() == self.layer.end => {
-                    return Ok(Some(LastLayer::HasNoNext));
+                    return Ok(Some(LastLayer::DeadEnd));
                 }
                 Notes { ends, .. } => self.has_finished = ends,
             }
@@ -144,10 +144,10 @@ impl<'a, S: Space> BreadthFirst<'a, S> {
         let LayerWorkers { space, budget, keep, is_in_order, .. } = workers;
         drop((visited, workers));
         match last {
-            LastLayer::HasPlay => {}
-            LastLayer::HasNoNext => return Ok(Reply::Answer(None)),
-            LastLayer::HasOtherCost => return Ok(Reply::unfit("two moves differ in cost, or one is free")),
-            LastLayer::HasFault => {
+            LastLayer::Play => {}
+            LastLayer::DeadEnd => return Ok(Reply::Answer(None)),
+            LastLayer::OtherCost => return Ok(Reply::unfit("two moves differ in cost, or one is free")),
+            LastLayer::Fault => {
                 let mut traceback = Traceback::new(space, Ends::Faults, false, true, budget);
                 layers.trace_back(&mut traceback, layer.end)?;
                 return Err(Halt::Fault(traceback.finish()?.first_route().moves));
