@@ -1,4 +1,4 @@
-//! Every threshold by which a method is chosen or given up, in one value.
+//! Every threshold by which a method or a fast path is chosen or given up, in one value.
 //!
 //! No answer depends on any of them. The figures beside them are from the rows of `cargo bench` that they name.
 
@@ -9,6 +9,8 @@ pub(crate) struct Tuning {
     pub(crate) prices: Prices,
     pub(crate) tables: TableTuning,
     pub(crate) deep: DeepTuning,
+    pub(crate) searches: SearchTuning,
+    pub(crate) batches: BatchTuning,
     /// How long a search is repeated without its promises. It covers some 20,000 positions.
     pub(crate) promise_trial: Work,
 }
@@ -93,6 +95,80 @@ pub(crate) struct DeepTuning {
     pub(crate) most_last_visits: f64,
 }
 
+/// For the fast paths within the searches that any game gets.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct SearchTuning {
+    /// The positions that make waking a thread worth while.
+    pub(crate) thread_share: usize,
+    /// A thread lists no more items at once, even where its buffer has the bytes for them.
+    pub(crate) most_buffer_items: usize,
+    /// Breadth-first search remembers two to this power of the positions that it has met lately.
+    pub(crate) recent_bits: u32,
+    /// After a batch with few repeats, so many batches are not compared with those positions.
+    pub(crate) recent_pause: u32,
+    /// The positions of a layer between two checkpoints, where those alone are to lead back to the start.
+    pub(crate) checkpoint_gap: usize,
+    /// The positions of a layer that share a summary of where their moves lead.
+    pub(crate) summary_positions: usize,
+    /// What may be spent on finding the first play in layers that threads have left out of order. Where more
+    /// plays tie than this allows, one thread searches again.
+    pub(crate) first_play_bytes: u64,
+    /// From so many positions on, best-first search expands several at once. A smaller search stays in the cache.
+    pub(crate) look_ahead_from: usize,
+    /// The positions that a thread of the traceback scans between two looks at the budget.
+    pub(crate) traceback_piece: usize,
+    /// The positions of a level that pay for making a sieve of the marked ones.
+    pub(crate) sieve_from: usize,
+    /// A level is sifted if it has this many positions for each mark, and the sieve this many bytes.
+    pub(crate) sieve_sparsity: usize,
+    /// A stage of middling size finds most positions in so many slots, with no hash table. It is a power of two.
+    pub(crate) stage_slots: usize,
+    /// A stage with fewer positions does not pay for those slots.
+    pub(crate) slots_from: usize,
+    /// In a stage with so many positions, most would collide in those slots.
+    pub(crate) slots_below: usize,
+    /// Such a stage gets a slot for each index instead, if that makes at most so many for each position.
+    pub(crate) most_slots_per_position: usize,
+    /// The moves that a thread of IDA* tries between two looks at the limits.
+    pub(crate) ida_star_poll_moves: u64,
+    /// The moves that IDA* tries, if there is no limit on time, before it stops.
+    pub(crate) ida_star_most_moves: u64,
+    /// An iteration of IDA* with more moves is shared among threads.
+    pub(crate) ida_star_shared_from: u64,
+    /// The subtrees for each thread of IDA*, so that all end at about the same time.
+    pub(crate) ida_star_subtrees: u64,
+}
+
+/// How much is done or kept at a time by tables, compiled rules and readers.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct BatchTuning {
+    /// The lanes of a row that take all their moves before the next do, so that they stay in the fastest cache.
+    /// It is a power of two, and the kernels have room for no more than the shipped value.
+    pub(crate) block_lanes: usize,
+    /// A move within a row that is shorter than this is followed lane by lane.
+    pub(crate) near_lanes: usize,
+    /// The lanes of moves that count as one position, when threads are woken.
+    pub(crate) lanes_per_position: usize,
+    /// Vectors are kept for later rows until they take this much. A word of 26 letters has only 26 for all its rows.
+    pub(crate) cached_vector_bytes: usize,
+    /// Rows of up to so many bytes in all are kept for a play, and not filled twice.
+    pub(crate) kept_row_bytes: u64,
+    /// The listing of rows may take so many steps whatever it finds.
+    pub(crate) free_listing_steps: u64,
+    /// A row still counts as regular after so many steps on single lanes.
+    pub(crate) free_lone_steps: u64,
+    /// The first pattern databases have at most so many entries each, or else one token.
+    pub(crate) first_pattern_entries: u64,
+    /// The words of offers that native code writes before they are read. They stay in the fastest cache.
+    pub(crate) offer_words: usize,
+    /// The cells of a `let` table that one call of native code works out.
+    pub(crate) let_table_cells: usize,
+    /// The lines of an `input for` that are read at once.
+    pub(crate) input_lines: usize,
+    /// Raiden shares the layers of a cover of this length. A shorter one does not pay for copying the rows.
+    pub(crate) raiden_shared_cover: usize,
+}
+
 impl Tuning {
     pub(crate) const SHIPPED: Tuning = Tuning {
         prices: Prices {
@@ -137,6 +213,41 @@ impl Tuning {
             most_pattern_visits: 64.0,
             most_last_visits: 500.0,
         },
+        searches: SearchTuning {
+            thread_share: 1 << 14,
+            most_buffer_items: usize::MAX,
+            recent_bits: 12,
+            recent_pause: 15,
+            checkpoint_gap: 64,
+            summary_positions: 256,
+            first_play_bytes: 32 << 20,
+            look_ahead_from: 4096,
+            traceback_piece: 1024,
+            sieve_from: 1024,
+            sieve_sparsity: 32,
+            stage_slots: 1 << 16,
+            slots_from: 64,
+            slots_below: 1 << 15,
+            most_slots_per_position: 64,
+            ida_star_poll_moves: 1 << 13,
+            ida_star_most_moves: 1 << 32,
+            ida_star_shared_from: 1 << 15,
+            ida_star_subtrees: 128,
+        },
+        batches: BatchTuning {
+            block_lanes: 2048,
+            near_lanes: 8,
+            lanes_per_position: 32,
+            cached_vector_bytes: 1 << 20,
+            kept_row_bytes: 24 << 20,
+            free_listing_steps: 20_000,
+            free_lone_steps: 5_000,
+            first_pattern_entries: 1 << 12,
+            offer_words: 1024,
+            let_table_cells: 2048,
+            input_lines: 512,
+            raiden_shared_cover: 8,
+        },
         promise_trial: Work::millis(2),
     };
 
@@ -162,6 +273,41 @@ impl Tuning {
             large_search: Work(6_400),
             both_ends_before_patterns: Work(10_000),
             ..Tuning::SHIPPED.deep
+        },
+        searches: SearchTuning {
+            thread_share: 2,
+            most_buffer_items: 16,
+            recent_bits: 2,
+            recent_pause: 1,
+            checkpoint_gap: 1,
+            summary_positions: 2,
+            first_play_bytes: 300,
+            look_ahead_from: 4,
+            traceback_piece: 3,
+            sieve_from: 3,
+            sieve_sparsity: 1,
+            stage_slots: 4,
+            slots_from: 2,
+            slots_below: 6,
+            most_slots_per_position: 4,
+            ida_star_poll_moves: 8,
+            ida_star_most_moves: 1 << 22,
+            ida_star_shared_from: 16,
+            ida_star_subtrees: 2,
+        },
+        batches: BatchTuning {
+            block_lanes: 8,
+            near_lanes: 2,
+            lanes_per_position: 16,
+            cached_vector_bytes: 64,
+            kept_row_bytes: 64,
+            free_listing_steps: 400,
+            free_lone_steps: 400,
+            first_pattern_entries: 8,
+            offer_words: 40,
+            let_table_cells: 3,
+            input_lines: 3,
+            raiden_shared_cover: 3,
         },
         ..Tuning::SHIPPED
     };

@@ -240,7 +240,7 @@ impl Source {
             }
         }
         let routines = Routines { moves: Some(moves), goal, value: estimate };
-        let compile = || native::compile(routines, plan.layout.bytes(), options.checks_memory);
+        let compile = || native::compile(routines, plan.layout.bytes(), options.checks_memory, budget);
         Ok(PlanWithCode { code: options.native.then(compile).flatten(), plan, rows })
     }
 }

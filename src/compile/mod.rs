@@ -28,7 +28,5 @@ pub(crate) mod setup;
 mod word_space;
 
 pub(crate) use game::{CompiledGame, Task};
-#[cfg(test)]
-pub(crate) use native::{CALLS as NATIVE_CALLS, COMPILATIONS};
 pub(crate) use objective::Objective;
 pub(crate) use options::{RunOptions, Trust};

@@ -4,9 +4,6 @@ use super::row_order::RowOrder;
 use crate::base::budget::{Budget, Stopped};
 use crate::engine::word_space::EXTRA_WORDS;
 
-/// The words of offers that gather before they are read. They stay in the fastest cache.
-pub(super) const LISTED_WORDS: usize = if cfg!(test) { 40 } else { 1024 };
-
 /// See [`Offers::count`].
 const COUNTED_WORDS: usize = 1 << 12;
 

@@ -17,8 +17,6 @@ use crate::language::source::Span;
 
 /// The interpreter takes about as long for this many steps as compiling does.
 const FUEL: i64 = 40_000;
-/// The cells of a table that one call works out.
-const BATCH: usize = if cfg!(test) { 3 } else { 2048 };
 
 #[derive(Clone, Copy)]
 pub(crate) struct Runner<'a> {
@@ -89,12 +87,13 @@ impl Runner<'_> {
             indexes.push((each, axis));
         }
         let len: usize = indexes.iter().map(|(_, axis)| axis.len).product();
-        let routine = lower::table(self.program, values, &indexes, cell, BATCH.min(len));
+        let batch = self.budget.tuning().batches.let_table_cells;
+        let routine = lower::table(self.program, values, &indexes, cell, batch.min(len));
         let mut memory = self.budget.filled(0, routine.cells())?;
         let Some(code) = self.compile(routine)? else { return Ok(None) };
         let mut cells = Cells::default();
-        for first in (0..len).step_by(BATCH) {
-            let count = BATCH.min(len - first);
+        for first in (0..len).step_by(batch) {
+            let count = batch.min(len - first);
             let Ending::Value(_) = code.run([first, first + count - 1], &mut memory, ROUNDS, self.budget)?
             else {
                 return Ok(None);
@@ -222,7 +221,7 @@ impl Runner<'_> {
             dump(&format!("setup, after all passes:\n{routine}"));
         }
         let routines = Routines { moves: None, goal: None, value: Some(routine) };
-        Ok(native::compile(routines, size_of::<[u64; 2]>(), self.options.checks_memory))
+        Ok(native::compile(routines, size_of::<[u64; 2]>(), self.options.checks_memory, self.budget))
     }
 }
 

@@ -7,7 +7,7 @@ use std::hash::{Hash, Hasher};
 use std::ops::Range;
 
 /// The most lanes that [`Rows::fill`] takes at once. They stay in the fastest cache.
-pub(crate) const FILLED_LANES: usize = if cfg!(test) { 3 } else { 512 };
+pub(crate) const FILLED_LANES: usize = 512;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) struct Axis {
@@ -121,7 +121,8 @@ pub(crate) enum Listing {
 #[derive(Clone, Copy)]
 pub(crate) struct Allowance {
     pub(crate) steps: u64,
-    pub(crate) may_be_irregular: bool,
+    /// The steps on single lanes that any regular row may take. `None` if the row may be irregular.
+    pub(crate) lone_steps: Option<u64>,
 }
 
 pub(crate) trait Rows {

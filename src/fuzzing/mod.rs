@@ -15,6 +15,7 @@ pub use reader::reader;
 pub use rules::rules;
 
 use crate::base::budget::{Budget, Limits};
+use crate::base::tuning::Tuning;
 use crate::base::work::Work;
 use crate::compile::RunOptions;
 use crate::games::catalogue;
@@ -32,7 +33,15 @@ fn game(bytes: &[u8]) -> Option<(&'static str, &'static dyn Puzzle, &[u8])> {
     })
 }
 
-thread_local!(static COMPARISONS: Cell<usize> = const { Cell::new(0) });
+thread_local! {
+    static COMPARISONS: Cell<usize> = const { Cell::new(0) };
+    /// How long one step of a check may take. A fuzzer gains more from its next input than from waiting.
+    static PATIENCE: Cell<Duration> = const { Cell::new(Duration::from_millis(100)) };
+}
+
+/// The inputs are small, so only small batches let them reach the fast paths.
+const TUNING: Tuning =
+    Tuning { searches: Tuning::TINY.searches, batches: Tuning::TINY.batches, ..Tuning::SHIPPED };
 
 /// Notes that a check has come as far as its assertion. Most inputs of a fuzzer do not, but a test's must.
 fn compared() {
@@ -40,10 +49,8 @@ fn compared() {
 }
 
 fn budget() -> Budget<'static> {
-    // A test must not lose its comparisons on a busy machine.
-    let time = Duration::from_millis(if cfg!(test) { 60_000 } else { 100 });
-    let limits = Limits { threads: Some(1), memory: None, time: Some(time) };
-    Budget::new(limits, None).for_work(Work::micros(200))
+    let limits = Limits { threads: Some(1), memory: None, time: Some(PATIENCE.get()) };
+    Budget::new(limits, None).tuned(&TUNING).for_work(Work::micros(200))
 }
 
 /// The outcome, or the text of its message. `None` if a limit was reached, which proves nothing.

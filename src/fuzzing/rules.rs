@@ -1,6 +1,10 @@
 //! The rules compiler, and its native code against the interpreter.
 
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+
 use super::{budget, compared, settled};
+use crate::base::budget::Budget;
+use crate::base::listener::Listener;
 use crate::base::random::Random;
 use crate::base::tally::Counting;
 use crate::compile::RunOptions;
@@ -8,6 +12,16 @@ use crate::engine::explore::Goals;
 use crate::games::rules::load;
 use crate::input::{self, Scale, Settings, Values, draw_case};
 use crate::puzzle::{Failure, Puzzle, Want};
+
+/// Hears whether native code has run. If none has, the interpreter was only compared with itself.
+#[derive(Default)]
+struct RanNative(AtomicBool);
+
+impl Listener for RanNative {
+    fn took(&self, path: &'static str) {
+        self.0.fetch_or(path == "native code", Relaxed);
+    }
+}
 
 /// The bytes are a rules file. If it is accepted, it is played on a small input that is made for it.
 pub fn rules(text: &[u8]) {
@@ -28,25 +42,26 @@ pub fn rules(text: &[u8]) {
     let drawn = draw_case(native.schema(), &Settings::default(), scale, &mut random, &budget());
     let Some(Ok(values)) = settled(drawn.map_err(Failure::from)) else { return };
     for ask in [answer, shape] {
-        let Some(expected) = settled(ask(&*interpreted, &values)) else { return };
-        if let Some(found) = settled(ask(&*native, &values)) {
+        let Some(expected) = settled(ask(&*interpreted, &values, &budget())) else { return };
+        let ran_native = RanNative::default();
+        if let Some(found) = settled(ask(&*native, &values, &budget().with_listener(&ran_native))) {
             assert_eq!(found, expected, "on {}", input::write(native.schema(), &[values]));
-            compared();
+            if ran_native.0.load(Relaxed) {
+                compared();
+            }
         }
     }
 }
 
-fn answer(puzzle: &dyn Puzzle, values: &Values) -> Result<String, Failure> {
-    let budget = budget();
+fn answer(puzzle: &dyn Puzzle, values: &Values, budget: &Budget) -> Result<String, Failure> {
     let mut text = Vec::new();
-    let case = puzzle.case(values, &Settings::default(), &budget)?;
-    let outcome = case.outcome(&Want::PLAY.and_count(Counting::Exact), &budget)?;
-    case.format().write(&mut text, outcome.as_ref(), &budget)?;
+    let case = puzzle.case(values, &Settings::default(), budget)?;
+    let outcome = case.outcome(&Want::PLAY.and_count(Counting::Exact), budget)?;
+    case.format().write(&mut text, outcome.as_ref(), budget)?;
     Ok(format!("{outcome:?} {}", String::from_utf8_lossy(&text)))
 }
 
 /// Exploring reaches the positions that lie beyond the best plays.
-fn shape(puzzle: &dyn Puzzle, values: &Values) -> Result<String, Failure> {
-    let budget = budget();
-    Ok(format!("{:?}", puzzle.case(values, &Settings::default(), &budget)?.explore(Goals::Stop, &budget)?))
+fn shape(puzzle: &dyn Puzzle, values: &Values, budget: &Budget) -> Result<String, Failure> {
+    Ok(format!("{:?}", puzzle.case(values, &Settings::default(), budget)?.explore(Goals::Stop, budget)?))
 }

@@ -1,19 +1,22 @@
 //! The fuzzers' checks on a few seeded inputs, and on those saved in `tests/fuzzed`.
 
 use std::path::Path;
+use std::time::Duration;
 
 use fastrand::Rng;
 
-use super::{COMPARISONS, checker, game, reader, rules};
+use super::{COMPARISONS, PATIENCE, checker, game, reader, rules};
 use crate::base::budget::Budget;
 use crate::base::random::Random;
-use crate::compile::NATIVE_CALLS;
+use crate::base::tuning::Tuning;
 use crate::games::catalogue;
 use crate::input::{self, Scale, Settings, draw_case};
 use crate::text::Reader;
 
 /// Runs `check`, and says whether it compared anything. It does not if it cannot use `bytes`.
 fn compares(check: fn(&[u8]), bytes: &[u8]) -> bool {
+    // A test must not lose its comparisons on a busy machine.
+    PATIENCE.set(Duration::from_secs(60));
     let before = COMPARISONS.get();
     check(bytes);
     COMPARISONS.get() > before
@@ -132,7 +135,8 @@ fn reading_many_lines_at_once_gives_the_same_as_one_by_one() {
 fn the_reader_agrees_with_its_twin_on_lists_that_brackets_end() {
     let rules = "input a[1..*]: 0..999, g[1..*][1..2]: 0..999, k: 0..999  goal true  minimize moves";
     let puzzle = crate::games::rules::load("rules", rules.as_bytes(), Default::default()).unwrap();
-    let (schema, settings, budget) = (puzzle.schema(), Settings::default(), Budget::default());
+    let (schema, settings, budget) =
+        (puzzle.schema(), Settings::default(), Budget::default().tuned(&Tuning::TINY));
     let mut random = Rng::with_seed(1);
     let mut accepted = 0;
     for seed in 0..3000 {
@@ -158,9 +162,7 @@ fn the_reader_agrees_with_its_twin_on_lists_that_brackets_end() {
 fn native_code_agrees_with_the_interpreter_on_the_catalogue() {
     let mut passed_over = Vec::new();
     for name in catalogue::names() {
-        let calls = NATIVE_CALLS.get();
-        let has_compared = compares(rules, catalogue::description(name).unwrap().as_bytes());
-        if !has_compared || NATIVE_CALLS.get() == calls {
+        if !compares(rules, catalogue::description(name).unwrap().as_bytes()) {
             passed_over.push(name);
         }
     }

@@ -13,19 +13,13 @@ use cranelift_module::FuncId;
 
 use crate::base::budget::{Budget, Stopped};
 use crate::compile::ir::Operator;
-use crate::compile::offers::{LISTED_WORDS, Offers};
+use crate::compile::offers::Offers;
 use crate::engine::space::Fault;
 use crate::input::Cells;
 use crate::language::limits::ROUNDS;
 
 /// The loop rounds between two looks at the limits.
 const POLL_ROUNDS: u64 = 1 << 16;
-
-#[cfg(test)]
-thread_local! {
-    /// How often this thread has run native code.
-    pub(crate) static CALLS: std::cell::Cell<u64> = const { std::cell::Cell::new(0) };
-}
 
 /// Takes the addresses of the first position of a list and of the last, and works through them until
 /// there are enough offers, or a test is not 0. Returns the address after the last that it did, or 0
@@ -117,7 +111,8 @@ impl<'a> Code<'a> {
     }
 
     pub(crate) fn context(&self, budget: &'a Budget<'a>) -> Context<'a> {
-        let offers = Offers::new(self.shape.bytes.div_ceil(8), LISTED_WORDS, self.shape.unchecked);
+        let listed = budget.tuning().batches.offer_words;
+        let offers = Offers::new(self.shape.bytes.div_ceil(8), listed, self.shape.unchecked);
         Context::new(vec![0; self.shape.cells], offers, budget)
     }
 
@@ -169,8 +164,6 @@ impl<'a> Code<'a> {
             return Ok(positions.len());
         };
         assert!(size_of::<T>() == self.shape.bytes.min(8) && size_of_val(positions) >= self.shape.bytes);
-        #[cfg(test)]
-        CALLS.set(CALLS.get() + 1);
         let first = positions.as_ptr().expose_provenance() as u64;
         // SAFETY: the code is alive as long as `self`, and reads no position that begins after the last. Each
         // was packed by the layout or offered by this code. The context was made by `Code::context`.
@@ -199,6 +192,7 @@ impl Drop for Code<'_> {
 
 impl<'a> Context<'a> {
     fn new(mut memory: Vec<i64>, offers: Offers, budget: &'a Budget<'a>) -> Self {
+        budget.listener().took("native code");
         let cells = memory.as_mut_ptr().expose_provenance() as u64;
         let mut context = Context {
             first: 0,
@@ -227,7 +221,7 @@ impl<'a> Context<'a> {
 
     fn point_at_offers(&mut self) {
         self.first = self.offers.words.as_mut_ptr().expose_provenance() as u64;
-        self.enough = self.first + 8 * LISTED_WORDS as u64;
+        self.enough = self.first + 8 * self.budget.tuning().batches.offer_words as u64;
         self.end = self.first + 8 * self.offers.words.len() as u64;
     }
 

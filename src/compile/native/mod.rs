@@ -11,12 +11,11 @@ use cranelift_frontend::FunctionBuilderContext;
 use cranelift_jit::{JITBuilder, JITModule};
 use cranelift_module::{Module, default_libcall_names};
 use emit::{Purpose, Target};
-#[cfg(test)]
-pub(crate) use host::CALLS;
 use host::Shape;
 pub(super) use host::{Code, Context, Ending};
 
 use super::ir::{Op, Routine, any, size, visit};
+use crate::base::budget::Budget;
 
 /// Cranelift cannot be interrupted, so it gets no routine that would keep it for long. Its time grows
 /// with the operations, and with the registers times the blocks that each may live through.
@@ -24,12 +23,6 @@ const MOST_OPS: usize = 80_000;
 const MOST_REGISTERS_BY_BLOCKS: usize = 4_000_000;
 /// If the offers from a position surely fit in about this many words, room for them is made ahead.
 const MOST_UNCHECKED_WORDS: usize = 512;
-
-#[cfg(test)]
-thread_local! {
-    /// How often this thread has made native code.
-    pub(crate) static COMPILATIONS: std::cell::Cell<u64> = const { std::cell::Cell::new(0) };
-}
 
 /// What is compiled together. The position must be packed in each.
 pub(super) struct Routines<'a> {
@@ -41,13 +34,17 @@ pub(super) struct Routines<'a> {
 
 /// A position takes `bytes` in a list. `None` where no code can be made or run: on other processors, if
 /// the system forbids it, or if the rules are too large.
-pub(super) fn compile(routines: Routines<'_>, bytes: usize, checks_memory: bool) -> Option<Code<'_>> {
+pub(super) fn compile<'a>(
+    routines: Routines<'a>,
+    bytes: usize,
+    checks_memory: bool,
+    budget: &Budget,
+) -> Option<Code<'a>> {
     let routines = [routines.moves, routines.goal, routines.value];
     if routines.iter().flatten().any(is_too_large) {
         return None;
     }
-    #[cfg(test)]
-    COMPILATIONS.set(COMPILATIONS.get() + 1);
+    budget.listener().took("compilation");
     let most_offers = routines[0].as_ref().and_then(most_offers);
     let unchecked = most_offers.filter(|offers| offers * bytes.div_ceil(8) <= MOST_UNCHECKED_WORDS);
     let cells = routines.iter().flatten().map(Routine::cells).max().unwrap_or(0);

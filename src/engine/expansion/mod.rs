@@ -6,7 +6,7 @@ mod threads;
 use std::ops::Range;
 
 pub(super) use move_lists::{LONE_ROUND, MoveLists, Offer, Outcome};
-pub(super) use threads::{SHARE, Threads, pieces};
+pub(super) use threads::{Threads, pieces};
 
 use super::space::{Fault, Space};
 use crate::base::budget::{Budget, Stopped};

@@ -2,7 +2,7 @@
 
 use std::borrow::Borrow;
 
-use super::{Buffer, SHARE, Threads, Worker, Workers};
+use super::{Buffer, Threads, Worker, Workers};
 use crate::base::budget::{Budget, Stopped};
 use crate::engine::space::{Fault, Key, Space};
 use crate::engine::stores::{Keys, hash, weight};
@@ -48,7 +48,8 @@ struct Batch<S: Space> {
 impl<'a, S: Space> MoveLists<'a, S> {
     pub(crate) fn new(space: &'a S, budget: &'a Budget<'a>) -> Self {
         let workers = Workers::new(space, Threads::new(budget), budget);
-        MoveLists { space, budget, workers, used: 0, share: SHARE, rounds: 0 }
+        let share = workers.threads.share;
+        MoveLists { space, budget, workers, used: 0, share, rounds: 0 }
     }
 
     /// This thread's working memory.
@@ -114,7 +115,8 @@ impl<'a, S: Space> MoveLists<'a, S> {
         }
         if threads > 1 {
             let shares = workers[..self.used].iter().map(|worker| worker.buffer.positions_for(most / 2));
-            self.share = shares.fold(SHARE.min(2 * self.share), usize::min).max(1);
+            let usual = self.budget.tuning().searches.thread_share;
+            self.share = shares.fold(usual.min(2 * self.share), usize::min).max(1);
         }
         self.rounds += done + workers[0].buffer.moves.len();
         if self.rounds >= 256 {
@@ -160,8 +162,8 @@ impl<S: Space> Buffer<S> for Batch<S> {
 impl<S: Space> Batch<S> {
     /// How many positions like the last ones have about this many moves.
     fn positions_for(&self, moves: usize) -> usize {
-        (self.positions.len() as u64 * moves as u64 / self.moves.len().max(1) as u64).min(SHARE as u64)
-            as usize
+        let positions = self.positions.len() as u64 * moves as u64 / self.moves.len().max(1) as u64;
+        positions.try_into().unwrap_or(usize::MAX)
     }
 
     /// Lists the moves of `keys`, up to the first position that would bring them past `most`. With

@@ -7,21 +7,20 @@ use rayon_core::{ThreadPool, ThreadPoolBuilder};
 
 use crate::base::budget::Budget;
 
-/// The positions that make waking a thread worth while. Tests use few, to reach the threaded code.
-pub(crate) const SHARE: usize = if cfg!(test) { 2 } else { 1 << 14 };
-
 /// What a thread may list before it is used. Rounds are sized by this, however many moves a position has.
 const SHARED_BUFFER_BYTES: usize = 4 << 20;
 /// The same for a thread that works alone, and so has nobody to wait for.
 const LONE_BUFFER_BYTES: usize = 1 << 20;
 /// Near a limit on memory, there is one thread for each so many bytes that are left.
 const BYTES_PER_THREAD: u64 = 8 << 20;
-/// The fewest items in a buffer. Tests have no more, to reach the code for full buffers.
+/// The fewest items in a buffer.
 const FEWEST_ITEMS: usize = 16;
 
 pub(crate) struct Threads<'a> {
     budget: &'a Budget<'a>,
     most_threads: usize,
+    /// The positions that make waking a thread worth while.
+    pub(crate) share: usize,
     plan: OnceLock<Plan>,
     pool: OnceLock<Option<ThreadPool>>,
 }
@@ -34,7 +33,14 @@ struct Plan {
 
 impl<'a> Threads<'a> {
     pub(crate) fn new(budget: &'a Budget<'a>) -> Self {
-        Threads { budget, most_threads: budget.threads(), plan: OnceLock::new(), pool: OnceLock::new() }
+        let share = budget.tuning().searches.thread_share;
+        Threads {
+            budget,
+            most_threads: budget.threads(),
+            share,
+            plan: OnceLock::new(),
+            pool: OnceLock::new(),
+        }
     }
 
     /// Only this thread.
@@ -49,17 +55,17 @@ impl<'a> Threads<'a> {
     /// How many threads should share `positions`.
     #[inline]
     pub(crate) fn wanted_for(&self, positions: usize) -> usize {
-        match (positions / SHARE).min(self.most_threads) {
-            0 | 1 => 1,
-            wanted => wanted.min(self.plan().threads),
+        if positions < 2 * self.share || self.most_threads <= 1 {
+            return 1;
         }
+        (positions / self.share).min(self.plan().threads)
     }
 
     /// How many items of `bytes` each of `threads` may list before they are used.
     #[inline]
     pub(crate) fn buffer_items(&self, threads: usize, bytes: usize) -> usize {
         let buffer = if threads == 1 { LONE_BUFFER_BYTES } else { self.plan().buffer_bytes };
-        if cfg!(test) { FEWEST_ITEMS } else { (buffer / bytes).max(FEWEST_ITEMS) }
+        (buffer / bytes).min(self.budget.tuning().searches.most_buffer_items).max(FEWEST_ITEMS)
     }
 
     fn plan(&self) -> &Plan {

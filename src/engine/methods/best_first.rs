@@ -22,8 +22,6 @@ use crate::engine::stores::{Keys, RadixHeap, prefetch};
 
 /// The positions of different priorities that are expanded together.
 const MOST_AHEAD: usize = 64;
-/// A smaller search stays in the cache, and gains nothing by that.
-const AHEAD_FROM: usize = if cfg!(test) { 4 } else { 4096 };
 
 #[derive(Clone, Copy)]
 #[repr(Rust, packed(4))]
@@ -103,8 +101,9 @@ impl<'a, S: Space> Frontier<'a, S> {
         let mut lists = MoveLists::new(self.space, self.budget);
         let mut first = Vec::new();
         let mut ahead = MOST_AHEAD;
+        let look_ahead_from = self.budget.tuning().searches.look_ahead_from;
         while self.budget.spent() <= pause_at {
-            let is_large = self.reached.len() >= AHEAD_FROM;
+            let is_large = self.reached.len() >= look_ahead_from;
             self.queue.pop_first(if is_large { ahead } else { 0 }, &mut first, self.budget)?;
             match first[..] {
                 [(priority, _), ..] if !self.is_beaten(priority) => {}

@@ -29,12 +29,6 @@ mod walk;
 pub(crate) use compiled::{bottleneck_value, search_compiled};
 pub(crate) use general::{best_among, search, search_by, search_by_ida_star, search_from_both_ends};
 pub(crate) use list::{Fit, Method, gain_obstacle};
-#[cfg(all(test, feature = "rules"))]
-pub(crate) use memo::ANSWERS as MEMO_ANSWERS;
-#[cfg(all(test, feature = "rules"))]
-pub(crate) use patterns::USES as PATTERN_USES;
 pub(crate) use request::{Found, Keep, Reply, Request};
-#[cfg(all(test, feature = "rules"))]
-pub(crate) use table::SEGMENTED_ROWS;
 
 pub(crate) use super::planner::{Choice, TUNED};

@@ -6,19 +6,21 @@
 use super::{Keys, quick_hash};
 use crate::base::budget::{Budget, Stopped};
 
-const BITS: u32 = if cfg!(test) { 2 } else { 12 };
-/// The batches that go unfiltered after one with few repeats.
-const PAUSE: u32 = if cfg!(test) { 1 } else { 15 };
-
 pub(crate) struct Recent<K> {
     slots: K,
+    /// The bits of a hash that do not choose its slot.
+    shift: u32,
+    /// The batches until the next that is filtered, and what that becomes after one with few repeats.
     pause: u32,
+    full_pause: u32,
 }
 
 impl<K: Keys> Recent<K> {
     /// It holds the first key of `seen`.
     pub(crate) fn new(seen: &K, budget: &Budget) -> Result<Self, Stopped> {
-        seen.filled(seen.get(0), 1 << BITS, budget).map(|slots| Recent { slots, pause: 0 })
+        let tuning = &budget.tuning().searches;
+        let slots = seen.filled(seen.get(0), 1 << tuning.recent_bits, budget)?;
+        Ok(Recent { slots, shift: 64 - tuning.recent_bits, pause: 0, full_pause: tuning.recent_pause + 1 })
     }
 
     /// Whether the next batch is worth filtering.
@@ -32,14 +34,14 @@ impl<K: Keys> Recent<K> {
     #[inline(always)]
     pub(crate) fn review(&mut self, offered: usize, kept: usize) {
         if 4 * kept > 3 * offered {
-            self.pause = PAUSE + 1;
+            self.pause = self.full_pause;
         }
     }
 
     /// Remembers `key` in place of some other, and says whether it was unknown.
     #[inline(always)]
     pub(crate) fn insert(&mut self, key: &K::Key) -> bool {
-        let slot = (quick_hash(key) >> (64 - BITS)) as usize;
+        let slot = (quick_hash(key) >> self.shift) as usize;
         let is_new = self.slots.get(slot) != key;
         self.slots.set(slot, key);
         is_new

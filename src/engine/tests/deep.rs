@@ -1,8 +1,12 @@
 //! What Rust users get when they ask for IDA*, or for a search from both ends.
 
 use super::maps::{COSTS, Colliding, Map, Node, SHAPES, random_map, walk};
+use super::{adapter, budget};
+use crate::base::tally::Counting;
 use crate::engine::game::{Aim, Game};
+use crate::engine::methods::{Found, search_by_ida_star, search_from_both_ends};
 use crate::engine::plain;
+use crate::engine::space::Halt;
 use crate::{Count, Error, Limit, Search, Solution};
 
 type Facts = (u32, Count, Vec<Vec<u32>>, Vec<Vec<u32>>);
@@ -13,8 +17,18 @@ fn facts<G: Game<Move = u32, Points = u32>>(found: Result<Solution<G>, Error>) -
     Ok((solution.best(), solution.count()?, solution.plays().take(30).collect(), samples))
 }
 
-fn from_both_ends<N: Node>(map: &Map, threads: usize) -> Result<Facts, Error> {
-    facts(Search::new(&walk::<N, u32>(map)).threads(threads).minimize_from_both_ends())
+fn from_both_ends<N: Node>(map: &Map) -> Result<Facts, Error> {
+    facts(Search::new(&walk::<N, u32>(map)).minimize_from_both_ends())
+}
+
+/// For a search under the tuning of tests, which the public interface cannot ask for.
+fn assert_finds(found: Option<Found<u32>>, expected: &Result<Facts, Error>, map: &Map) {
+    let found = found.map(|Found { best, graph, .. }| {
+        let graph = graph.unwrap();
+        let plays: Vec<_> = graph.plays().take(30).map(|route| route.moves).collect();
+        (best, graph.count(&Counting::Exact, &budget(1)).unwrap(), plays)
+    });
+    assert_eq!(found, expected.clone().ok().map(|(best, count, plays, _)| (best, count, plays)), "{map:?}");
 }
 
 #[test]
@@ -26,9 +40,11 @@ fn both_ends_give_what_the_search_from_the_start_does() {
         let mut map = random_map(&mut random, SHAPES[round % 3], costs);
         map.least_points = if random.bool() { 0 } else { *costs.iter().min().unwrap() };
         let expected = facts(crate::minimize(&walk::<u32, u32>(&map)));
-        assert_eq!(from_both_ends::<u32>(&map, 1), expected, "{map:?}");
-        assert_eq!(from_both_ends::<String>(&map, 1 + round % 4), expected, "{map:?}");
-        assert_eq!(from_both_ends::<Colliding>(&map, 1), expected, "{map:?}");
+        assert_eq!(from_both_ends::<u32>(&map), expected, "{map:?}");
+        let game = walk::<String, u32>(&map);
+        let found = search_from_both_ends(&adapter(&game, Aim::Least), &game, &budget(1 + round % 4));
+        assert_finds(found.unwrap().unwrap(), &expected, &map);
+        assert_eq!(from_both_ends::<Colliding>(&map), expected, "{map:?}");
         solved += usize::from(expected.is_ok());
     }
     assert!((300..1100).contains(&solved), "{solved}");
@@ -48,11 +64,9 @@ fn ida_star_gives_what_the_search_from_the_start_does() {
         map.estimates = Some(exact.map(|exact| random.i64(0..=exact)).collect()).filter(|_| round % 5 > 0);
         let game = walk::<String, u32>(&map);
         let expected = facts(crate::minimize(&game));
-        assert_eq!(
-            facts(Search::new(&game).threads(1 + round % 4).minimize_by_ida_star()),
-            expected,
-            "{map:?}"
-        );
+        assert_eq!(facts(Search::new(&game).minimize_by_ida_star()), expected, "{map:?}");
+        let found = search_by_ida_star(&adapter(&game, Aim::Least), &budget(1 + round % 4));
+        assert_finds(found.unwrap(), &expected, &map);
         solved += usize::from(expected.is_ok());
     }
     assert!(solved > 150, "{solved}");
@@ -78,7 +92,7 @@ fn a_score_past_32_bits_is_still_found_and_one_past_its_type_is_an_error() {
 #[test]
 fn false_hints_are_errors_where_they_are_seen() {
     let map = Map { least_points: 2, ..chain(&[1, 1, 1, 1]) };
-    assert_eq!(from_both_ends::<u32>(&map, 1), Err(Error::FalseReverse));
+    assert_eq!(from_both_ends::<u32>(&map), Err(Error::FalseReverse));
     let map = Map { estimates: Some(vec![2, 5, 0]), ..chain(&[1, 1]) };
     assert_eq!(Search::new(&walk::<u32, u32>(&map)).minimize_by_ida_star().err(), Some(Error::FalseEstimate));
 }
@@ -103,7 +117,7 @@ fn ida_star_stops_in_an_endless_game_with_no_play_and_gives_its_bound() {
         }
     }
 
-    let Err(Error::Stopped(stopped)) = Search::new(&Endless).minimize_by_ida_star() else {
+    let Err(Halt::Stopped(stopped)) = search_by_ida_star(&adapter(&Endless, Aim::Least), &budget(2)) else {
         panic!("it must stop")
     };
     // The iterations up to a bound of 6 try fewer than 2^22 moves, and the next tries more.

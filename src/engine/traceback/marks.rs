@@ -6,15 +6,12 @@ use std::ops::Range;
 
 use crate::base::avx2::with_avx2;
 use crate::base::budget::{Budget, Stopped};
+use crate::base::tuning::SearchTuning;
 use crate::engine::space::{Fault, Key, Space};
 use crate::engine::stores::{Keys, Table, hash, quick_hash};
 
 /// The sieve has a byte for each value of this many bits, and stays in the fastest cache.
 const SIEVE_BITS: u32 = 15;
-/// A level is sifted if it has this many positions for each mark, and the sieve this many bytes.
-const SPARSE: usize = if cfg!(test) { 1 } else { 32 };
-/// The positions that pay for making a sieve.
-const SIEVE_FROM: usize = if cfg!(test) { 3 } else { 1024 };
 
 /// Each with its score and its node in the graph.
 pub(super) struct Marks<S: Space> {
@@ -102,9 +99,10 @@ impl<S: Space> Marks<S> {
     }
 
     /// A sieve for a level of `positions`, if few would pass it: those are expanded twice.
-    pub(super) fn sieve(&self, positions: usize) -> Option<Sieve> {
+    pub(super) fn sieve(&self, positions: usize, tuning: &SearchTuning) -> Option<Sieve> {
         let marks = self.keys.len();
-        (positions >= SIEVE_FROM && marks * SPARSE <= positions.min(1 << SIEVE_BITS)).then(|| {
+        let is_sparse = marks * tuning.sieve_sparsity <= positions.min(1 << SIEVE_BITS);
+        (positions >= tuning.sieve_from && is_sparse).then(|| {
             let mut slots = Box::new([false; _]);
             for key in self.keys.run(0..marks) {
                 slots[Sieve::slot(key)] = true;

@@ -19,8 +19,6 @@ use super::space::Space;
 use super::stores::{Keys, weight};
 use crate::base::budget::{Budget, Stopped};
 
-/// The positions that a worker scans between two looks at the budget.
-const PIECE: usize = if cfg!(test) { 3 } else { 1024 };
 /// About what a position on a best play takes while its level is the latest, beside its key.
 const MARK_BYTES: usize = 64;
 
@@ -141,6 +139,7 @@ impl<'a, S: Space> Traceback<'a, S> {
         expands: bool,
     ) -> Result<(), Stopped> {
         let Traceback { space, budget, ends, ref marks, .. } = *self;
+        let tuning = &budget.tuning().searches;
         let positions = parts.iter().map(Range::len).sum();
         let held = self.first_hits.as_deref().map_or(0, size_of_val);
         let most_hits = self.most_bytes.saturating_sub(held) / (MARK_BYTES + weight(keys.get(0)));
@@ -149,7 +148,7 @@ impl<'a, S: Space> Traceback<'a, S> {
             budget,
             keys,
             marks,
-            sieve: if expands && !may_end { marks.sieve(positions) } else { None },
+            sieve: if expands && !may_end { marks.sieve(positions, tuning) } else { None },
             ends,
             may_end,
             expands,
@@ -164,7 +163,7 @@ impl<'a, S: Space> Traceback<'a, S> {
         }
         let offsets = &self.offsets;
         self.workers.assign(0..positions, self.workers.threads.wanted_for(positions));
-        self.workers.run_in_pieces(PIECE, |scratch, Hits(hits), piece| {
+        self.workers.run_in_pieces(tuning.traceback_piece, |scratch, Hits(hits), piece| {
             let before = hits.len();
             if before > most_hits {
                 return Ok(());

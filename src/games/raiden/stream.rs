@@ -21,8 +21,6 @@ use crate::text::Diagnostic;
 const STRETCH: usize = 8192;
 /// The cells of work between two looks at the budget, roughly.
 const BATCH: usize = 1 << 22;
-/// A shorter cover has too few layers for their sharing to pay for copying the rows.
-const SHARED_FROM: usize = if cfg!(test) { 3 } else { 8 };
 
 /// All flights so far, in integers as narrow as the gap between the first and the last allows.
 pub(super) struct Flights {
@@ -72,7 +70,7 @@ impl Flights {
 
     /// Takes the next whole rows.
     pub(super) fn add(&mut self, cells: &mut Vec<u8>, budget: &Budget) -> Result<(), Failure> {
-        if self.header.cover < SHARED_FROM {
+        if self.header.cover < budget.tuning().batches.raiden_shared_cover {
             return self.fly(cells, cells.len() / self.header.width, None, budget);
         }
         budget.grow(&mut self.waiting, cells.len() + LANES)?;

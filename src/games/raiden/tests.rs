@@ -1,5 +1,6 @@
 use super::rules::{BOMB, COIN};
 use super::*;
+use crate::base::tuning::Tuning;
 use crate::engine::plain;
 use crate::games::testing::assert_agrees;
 
@@ -26,7 +27,7 @@ fn flight(level: Level, text: &str, start: usize) -> Flight {
     Flight {
         level,
         choice: Choice::Automatic,
-        sky: read::sky(&mut input, &settings(start), &Budget::default()).unwrap(),
+        sky: read::sky(&mut input, &settings(start), &Budget::default().tuned(&Tuning::TINY)).unwrap(),
     }
 }
 
@@ -37,7 +38,7 @@ fn agreed(text: &str, start: usize) -> plain::Answer<u32> {
         assert_agrees(&first, &first.start(), &first.sky, first.sky.start(), Aim::Greatest).unwrap();
     assert_eq!(plain::replay(&first.sky, &answer.play), Some(answer.best));
     for level in levels() {
-        let budget = Budget::default();
+        let budget = Budget::default().tuned(&Tuning::TINY);
         let streamed =
             read::best(level, &mut Reader::new("sky", text.as_bytes()).unwrap(), &settings(start), &budget);
         assert_eq!(i128::from(streamed.unwrap()), answer.best, "{level:?} {start} {text}");
@@ -164,7 +165,7 @@ fn a_lane_seventy_thousand_coins_behind_can_still_win() {
     // A wall of bombs keeps the outer lanes apart. The left one leads, then the right one overtakes.
     let text = format!("5 1\n{}{}", "1 2 2 2 0\n".repeat(70_000), "0 2 2 2 1\n".repeat(70_001));
     for level in levels() {
-        let budget = Budget::default();
+        let budget = Budget::default().tuned(&Tuning::TINY);
         let streamed =
             read::best(level, &mut Reader::new("sky", text.as_bytes()).unwrap(), &settings(0), &budget);
         assert_eq!(streamed.unwrap(), 70_001);
@@ -187,7 +188,8 @@ fn tall_skies_stream_to_the_same_score_as_the_plain_engine() {
         }
         let expected = plain::solve(&flight(Level::new(), &text, 0).sky, Aim::Greatest).unwrap().unwrap();
         let mut input = Reader::new("sky", text.as_bytes()).unwrap();
-        let streamed = read::best(Level::new(), &mut input, &settings(0), &Budget::default());
+        let streamed =
+            read::best(Level::new(), &mut input, &settings(0), &Budget::default().tuned(&Tuning::TINY));
         assert_eq!(i128::from(streamed.unwrap()), expected.best);
     }
 }

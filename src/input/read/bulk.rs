@@ -11,9 +11,8 @@ use crate::input::schema::{BatchTest, Error, Lines};
 use crate::input::values::{Axis, Values};
 use crate::text::Reader;
 
-const BLOCK: usize = if cfg!(test) { 3 } else { 512 };
-/// After this many lines, it pays to test their assumptions in batches.
-const BATCHES_FROM: usize = 8 * BLOCK;
+/// After this many blocks of lines, it pays to test their assumptions in batches.
+const BATCHES_FROM: usize = 8;
 
 pub(super) struct BulkReader<'a> {
     lines: &'a Lines,
@@ -44,7 +43,8 @@ impl<'a> BulkReader<'a> {
             return Ok(0);
         }
         self.numbers.clear();
-        let passage = input.look_at_rows(BLOCK.min(self.axis.len - done), &self.ranges, &mut self.numbers)?;
+        let block = budget.tuning().batches.input_lines;
+        let passage = input.look_at_rows(block.min(self.axis.len - done), &self.ranges, &mut self.numbers)?;
         let rows = done..done + self.numbers.len() / self.ranges.len();
         if rows.is_empty() {
             return Ok(0);
@@ -73,8 +73,9 @@ impl<'a> BulkReader<'a> {
         if binding.is_empty() {
             return true;
         }
-        if rows.start >= BATCHES_FROM && binding.iter().all(|assumption| !assumption.is_for_tests) {
-            let make = || batch_tester.as_ref()?(values, self.axis, BLOCK, budget);
+        let block = budget.tuning().batches.input_lines;
+        if rows.start >= BATCHES_FROM * block && binding.iter().all(|assumption| !assumption.is_for_tests) {
+            let make = || batch_tester.as_ref()?(values, self.axis, block, budget);
             if let Some(passes) = self.batch_test.get_or_insert_with(make)
                 && passes(rows.start, &self.numbers, budget)
             {

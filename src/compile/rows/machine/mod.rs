@@ -15,8 +15,7 @@ use crate::engine::rows::{Allowance, Listing, RowKey, RowMove, Rows, Shape, Targ
 use crate::language::CheckedRules;
 use narrowing::Assumption;
 
-/// A regular row takes at most so many steps on single lanes, and so many more for each step on several.
-const FREE_LONE_STEPS: u64 = if cfg!(test) { 400 } else { 5_000 };
+/// Beyond its allowance, a regular row takes at most so many steps on single lanes for each step on several.
 const LONE_STEPS_A_STEP: u64 = 4;
 /// Each assumption adds a move for every lane to test. A regular move makes at most so many.
 const MOST_FORKS: u32 = 48;
@@ -336,8 +335,10 @@ impl Rows for Machine<'_> {
             steps += work;
             if is_lone || self.has_too_many_forks {
                 lone_steps += work;
-                let most_lone_steps = FREE_LONE_STEPS + LONE_STEPS_A_STEP * (steps - lone_steps);
-                if !allowance.may_be_irregular && (self.has_too_many_forks || lone_steps > most_lone_steps) {
+                let earned = LONE_STEPS_A_STEP * (steps - lone_steps);
+                if let Some(free) = allowance.lone_steps
+                    && (self.has_too_many_forks || lone_steps > free + earned)
+                {
                     return (Listing::Irregular, steps);
                 }
             }

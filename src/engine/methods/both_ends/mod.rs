@@ -15,7 +15,7 @@ use worker::{Round, Worker};
 use super::labelled::{MISLABELLED, Walk, cost_of};
 use super::{Keep, Reply};
 use crate::base::budget::{Budget, Stopped};
-use crate::engine::expansion::{SHARE, Threads};
+use crate::engine::expansion::Threads;
 use crate::engine::game::{Aim, Reversible};
 use crate::engine::space::{Halt, Space};
 use crate::engine::stores::{Keys, hash};
@@ -176,7 +176,9 @@ impl<S: Space, B: Backward<S::Keys>> Search<'_, S, B> {
     fn expand(&mut self, side: usize, radii: [u64; 2]) -> Result<(), Cut> {
         let nearest = self.labels.take_nearest(side);
         // The last layer of a bushy game outweighs all others, and only its meetings are needed. So look for those first.
-        if nearest.len().saturating_mul(self.branching(side)) >= self.labels.distances.len().max(SHARE) {
+        if nearest.len().saturating_mul(self.branching(side))
+            >= self.labels.distances.len().max(self.threads.share)
+        {
             let filter = Filter::of(&self.labels, 1 - side, self.budget)?;
             self.pass(&nearest, side, radii, Some(&filter))?;
             if radii[side].saturating_add(self.backward.least_cost()) >= self.new_below(radii[1 - side]) {
@@ -222,7 +224,7 @@ impl<S: Space, B: Backward<S::Keys>> Search<'_, S, B> {
             let branching = self.branching(side);
             let threads = self.threads.wanted_for(waiting.len().saturating_mul(2 * branching));
             // Most moves do not pass a filter, so more fit the buffers.
-            let moves = if filter.is_some() { 8 * SHARE } else { SHARE };
+            let moves = if filter.is_some() { 8 * self.threads.share } else { self.threads.share };
             let share = (moves / branching).clamp(1, waiting.len().div_ceil(threads));
             let (now, later) = waiting.split_at(waiting.len().min(share * threads));
             waiting = later;

@@ -11,9 +11,6 @@ use crate::engine::methods::Keep;
 use crate::engine::space::{Key, Space};
 use crate::engine::stores::{Bitmap, Bits, InlineSet, Keys, Shard, Table, hash, prefetch};
 
-/// The positions that share a [`Summary`].
-const SUMMED_UP: usize = if cfg!(test) { 2 } else { 256 };
-
 pub(super) fn by_bitmap<S: Space, const SHARED: bool>(
     bitmap: &Bitmap,
     keys: &mut S::Keys,
@@ -21,11 +18,12 @@ pub(super) fn by_bitmap<S: Space, const SHARED: bool>(
 ) -> Result<(), Stopped> {
     let LayerWorkers { space, cost, keep, .. } = *layer;
     let known = &*keys;
+    let summary_positions = layer.budget.tuning().searches.summary_positions;
     layer.fill(|worker| {
-        let positions = worker.collect(space, cost, known, SUMMED_UP)?;
+        let positions = worker.collect(space, cost, known, summary_positions)?;
         let buffer = &mut worker.buffer;
         with_avx2!({
-            if keep != Keep::Score && positions.len() >= SUMMED_UP / 2 {
+            if keep != Keep::Score && positions.len() >= summary_positions / 2 {
                 let sample = space.index(known.get(positions.start));
                 let indexes = buffer.offered.run(0..buffer.offered.len()).map(|key| space.index(key));
                 let varying = indexes.fold(0, |bits, index| bits | index ^ sample);

@@ -25,10 +25,6 @@ use crate::engine::space::{Halt, Space, Stages};
 use crate::engine::stores::Keys;
 use crate::engine::traceback::{Ends, Traceback};
 
-/// What may be spent on finding the first play in layers that threads have left out of order. Where more
-/// plays tie than this allows, one thread searches again.
-const FIRST_PLAY_BYTES: usize = if cfg!(test) { 300 } else { 32 << 20 };
-
 /// A search that can pause between two layers.
 pub(super) struct BreadthFirst<'a, S: Space> {
     layers: Layers<'a, S>,
@@ -160,7 +156,8 @@ impl<'a, S: Space> BreadthFirst<'a, S> {
                 let mut traceback =
                     Traceback::new(space, Ends::Scoring(score), keep == Keep::AllPlays, true, budget);
                 if keep == Keep::FirstPlay {
-                    let bytes = budget.bytes_left().div_ceil(2).min(FIRST_PLAY_BYTES as u64);
+                    let bytes =
+                        budget.bytes_left().div_ceil(2).min(budget.tuning().searches.first_play_bytes);
                     traceback = traceback.within(bytes as usize);
                 }
                 layers.trace_back(&mut traceback, layer.end)?;

@@ -7,13 +7,11 @@ use super::layer_workers::LayerWorkers;
 use super::parent_hints::ParentHints;
 use super::successors::{Notes, PIECE, Successors};
 use crate::base::budget::{Budget, Stopped};
-use crate::engine::expansion::{SHARE, Worker, pieces};
+use crate::base::tuning::SearchTuning;
+use crate::engine::expansion::{Worker, pieces};
 use crate::engine::methods::Keep;
 use crate::engine::space::{Fault, Halt, Space};
 use crate::engine::stores::{Bitmap, InlineSet, Keys, Recent, Table, hash};
-
-/// The positions between two checkpoints, where those alone are to lead back to the start.
-const STEP: usize = if cfg!(test) { 1 } else { 64 };
 
 pub(super) enum Visited<K> {
     /// For positions with a dense index.
@@ -80,17 +78,18 @@ impl<K: Keys> Visited<K> {
         layer: &mut LayerWorkers<S>,
     ) -> Result<Notes, Stopped> {
         let threads = layer.workers.threads.wanted_for(range.len());
+        let SearchTuning { thread_share, checkpoint_gap, .. } = layer.budget.tuning().searches;
         layer.is_in_order &= threads == 1;
         // While layers are small the set itself is in the cache.
-        if matches!(self, Visited::Inline(_)) && range.len() >= 2 * SHARE {
+        if matches!(self, Visited::Inline(_)) && range.len() >= 2 * thread_share {
             for buffer in layer.workers.buffers().filter(|buffer| buffer.recent.is_none()) {
                 buffer.recent = Some(Recent::new(keys, layer.budget)?);
             }
         }
         let (size, gap) = match threads {
-            1 if layer.keep == Keep::FirstPlay && layer.is_in_order => (STEP, STEP),
-            1 => (PIECE, SHARE),
-            _ => (2 * SHARE * threads, SHARE),
+            1 if layer.keep == Keep::FirstPlay && layer.is_in_order => (checkpoint_gap, checkpoint_gap),
+            1 => (PIECE, thread_share),
+            _ => (2 * thread_share * threads, thread_share),
         };
         for round in pieces(range, size) {
             layer.progress(round.len(), keys.len())?;

@@ -7,12 +7,8 @@ use crate::engine::space::{Key, Space, Stages, Traits};
 use crate::engine::stores::{Keys, Table, hash, prefetch};
 
 const SPARE_POSITIONS: usize = 64;
-const SLOTS: usize = if cfg!(test) { 4 } else { 1 << 16 };
-/// Smaller stages do not pay for the slots, and larger ones would mostly collide.
-const SLOTTED: std::ops::Range<usize> = if cfg!(test) { 2..6 } else { 64..1 << 15 };
-/// A larger stage gets a slot for each index, up to so many in all, and for each of its positions.
+/// A large stage gets a slot for each index, up to so many in all.
 const MOST_SLOTS: usize = 1 << 22;
-const MOST_SLOTS_A_POSITION: usize = if cfg!(test) { 4 } else { 64 };
 
 pub(super) struct Stage<S: Space> {
     pub(super) keys: S::Keys,
@@ -21,6 +17,8 @@ pub(super) struct Stage<S: Space> {
     /// The place of the first key with each slot number, which spares most keys the table. A slot is
     /// taken only if the key that it points at has its number, so slots need no clearing.
     slots: Vec<u32>,
+    /// The slots are too many for the cache.
+    pub(super) is_large: bool,
     table: Table,
     /// The indexes that one stage can have, as a power of two; 0 if there is no index.
     indexes: usize,
@@ -40,21 +38,31 @@ impl<S: Space> Stage<S> {
             Some(bits) => 1 << bits.checked_sub(stage_bits).unwrap_or(bits),
             None => 0,
         };
-        Stage { keys, scores: Vec::new(), ways, slots: Vec::new(), table: Table::default(), indexes }
+        Stage {
+            keys,
+            scores: Vec::new(),
+            ways,
+            slots: Vec::new(),
+            is_large: false,
+            table: Table::default(),
+            indexes,
+        }
     }
 
     /// Gets ready for another stage, once the keys and scores are gone. It is likely to be `expected` long.
     pub(super) fn reset(&mut self, expected: usize, budget: &Budget) -> Result<(), Stopped> {
         self.table.clear();
-        let most_slots = MOST_SLOTS.min(expected.saturating_mul(MOST_SLOTS_A_POSITION));
+        let tuning = &budget.tuning().searches;
+        let most_slots = MOST_SLOTS.min(expected.saturating_mul(tuning.most_slots_per_position));
         let slots = match expected {
-            _ if expected < SLOTTED.start || self.slots.len() > SLOTS => self.slots.len(),
-            _ if expected < SLOTTED.end => SLOTS,
-            _ if (1..=most_slots).contains(&self.indexes) => self.indexes.max(SLOTS),
+            _ if expected < tuning.slots_from || self.is_large => self.slots.len(),
+            _ if expected < tuning.slots_below => tuning.stage_slots,
+            _ if (1..=most_slots).contains(&self.indexes) => self.indexes.max(tuning.stage_slots),
             _ => 0,
         };
         if slots != self.slots.len() {
             self.slots = budget.filled(0, slots)?;
+            self.is_large = slots > tuning.stage_slots;
         }
         Ok(())
     }
@@ -69,11 +77,6 @@ impl<S: Space> Stage<S> {
     fn slot(&self, space: &S, key: &Key<S>) -> usize {
         let number = if self.indexes > 0 { space.index(key) } else { hash(key) as usize };
         number & self.slots.len().wrapping_sub(1)
-    }
-
-    /// Whether the slots are too many for the cache.
-    pub(super) fn is_large(&self) -> bool {
-        self.slots.len() > SLOTS
     }
 
     #[inline(always)]

@@ -256,7 +256,7 @@ impl<S: Space> Future<'_, S> {
 
     /// Follows the moves that all threads have listed for positions with these scores.
     fn follow_lists(&mut self, scores: &[S::Points], lists: &MoveLists<S>) -> Result<(), Fault> {
-        let is_large = self.next.is_large();
+        let is_large = self.next.is_large;
         let mut ahead = lists.outcomes().skip(PREFETCHED);
         for (&score, outcome) in scores.iter().zip(lists.outcomes()) {
             if is_large && let Some(Outcome::Moves(offers)) = ahead.next() {

@@ -12,8 +12,6 @@ use crate::base::budget::{Budget, Stopped};
 use crate::engine::space::Fault;
 use crate::engine::stores::Keys;
 
-/// The moves that a thread tries between two looks at the limits.
-const POLL_MOVES: u64 = if cfg!(test) { 8 } else { 1 << 13 };
 /// Fewer visits say nothing of how often positions repeat.
 const FEWEST_VISITS: u64 = 64;
 /// The moves that may be spent on finding the depth at which threads part.
@@ -218,6 +216,7 @@ impl<T: Tree> Worker<T> {
 
     fn walk_share(&mut self, iteration: &Iteration) -> Result<(), Stopped> {
         let Iteration { split, budget, .. } = *iteration;
+        let poll_moves = budget.tuning().searches.ida_star_poll_moves;
         let mut depth = 0;
         let mut met = 0;
         let mut ticket = None;
@@ -247,7 +246,7 @@ impl<T: Tree> Worker<T> {
                     Err(_) => return self.end(iteration, rank, self.tree.cost(), true),
                 }
             }
-            if self.threshold.moves >= POLL_MOVES {
+            if self.threshold.moves >= poll_moves {
                 self.poll(iteration);
                 if iteration.is_paused.load(Relaxed) || rank > iteration.cutoff.load(Relaxed) {
                     return Ok(());

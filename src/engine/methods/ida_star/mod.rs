@@ -22,12 +22,6 @@ use crate::engine::game::Aim;
 use crate::engine::space::{Halt, Space};
 use crate::engine::stores::{KeySet, Keys};
 
-/// The moves that are tried, if there is no limit on time, before the search stops.
-const MOST_MOVES: u64 = if cfg!(test) { 1 << 22 } else { 1 << 32 };
-/// An iteration with more moves is shared among threads.
-const SHARED_FROM: u64 = if cfg!(test) { 16 } else { 1 << 15 };
-/// The subtrees for each thread, so that all end at about the same time.
-const SUBTREES: u64 = if cfg!(test) { 2 } else { 128 };
 /// The positions that may be stored to show that a game has no play.
 const MOST_LISTED: usize = 1 << 20;
 
@@ -78,7 +72,7 @@ pub(super) fn search<S: Space>(
 
 /// For a run that had no limit of its own.
 pub(super) fn or_out_of_work<T>(outcome: Result<Option<T>, Halt>, budget: &Budget) -> Result<T, Halt> {
-    outcome?.ok_or_else(|| budget.stop(Limit::Work(MOST_MOVES)).into())
+    outcome?.ok_or_else(|| budget.stop(Limit::Work(budget.tuning().searches.ida_star_most_moves)).into())
 }
 
 impl Deepening {
@@ -101,7 +95,8 @@ impl Deepening {
         more_moves: u64,
         budget: &Budget,
     ) -> Result<Option<Reply<S::Points>>, Halt> {
-        let limit = if budget.has_time_limit() { u64::MAX } else { MOST_MOVES };
+        let tuning = &budget.tuning().searches;
+        let limit = if budget.has_time_limit() { u64::MAX } else { tuning.ida_star_most_moves };
         let most_moves = self.moves.saturating_add(more_moves).min(limit);
         let start = space.start();
         let threads = Threads::new(budget);
@@ -119,7 +114,7 @@ impl Deepening {
             let count = threads.wanted_for(usize::MAX);
             iteration.most_moves = most_moves;
             if count > 1 && is_large {
-                iteration.split(&mut workers[0], SUBTREES * count as u64);
+                iteration.split(&mut workers[0], tuning.ida_star_subtrees * count as u64);
                 // Each is made on another thread, whose memory shares no cache line with that of this one.
                 let mut more: Vec<Option<Worker<T>>> = (0..count).map(|_| None).collect();
                 let known = workers.len();
@@ -128,11 +123,11 @@ impl Deepening {
                 });
                 workers.extend(more.into_iter().flatten());
             } else if count > 1 {
-                iteration.most_moves = most_moves.min(before + SHARED_FROM);
+                iteration.most_moves = most_moves.min(before + tuning.ida_star_shared_from);
             }
             threads.each(&mut workers, |_, worker| worker.walk(&iteration));
             let pause = iteration.close(self);
-            is_large |= self.moves - before >= SHARED_FROM;
+            is_large |= self.moves - before >= tuning.ida_star_shared_from;
             budget.note_total(self.positions as usize);
             let find =
                 workers.iter_mut().filter_map(|worker| worker.find.take()).min_by_key(|find| find.rank);

@@ -18,12 +18,6 @@ use crate::engine::space::{Fault, Halt, Traits};
 use crate::engine::stores::WordSet;
 use crate::engine::word_space::{WordSpace, each_offer};
 
-#[cfg(test)]
-thread_local! {
-    /// How often on this thread hashed positions have answered, and how often an array.
-    pub(crate) static ANSWERS: std::cell::Cell<[usize; 2]> = const { std::cell::Cell::new([0; 2]) };
-}
-
 /// Why the search ends with no answer.
 enum Break {
     Stopped(Stopped),
@@ -85,12 +79,7 @@ pub(super) fn search(
         Err(Break::Unfit(what)) => return Ok(Reply::Unfit(Obstacle::new(what))),
         Err(Break::TooMany) => return Ok(Reply::unfit(NO_ARRAY)),
     };
-    #[cfg(test)]
-    ANSWERS.with(|answers| {
-        let mut counts = answers.get();
-        counts[usize::from(memo.slots.is_none())] += 1;
-        answers.set(counts);
-    });
+    budget.listener().took(if memo.slots.is_some() { "memo by hash" } else { "memo by array" });
     budget.note_total(memo.positions);
     let start = space.start_words();
     let (Some(slot), Some(cost)) = (memo.slot(start), memo.cost(start)) else {

@@ -30,18 +30,6 @@ use crate::engine::space::Halt;
 use crate::engine::stores::Words;
 use crate::engine::word_space::Keepsake;
 
-#[cfg(test)]
-thread_local! {
-    /// How often this thread has built tables that add up, built others, used tables again, and kept an estimate up
-    /// move by move.
-    pub(crate) static USES: std::cell::Cell<[u64; 4]> = const { std::cell::Cell::new([0; 4]) };
-}
-
-fn note_use(_which: usize) {
-    #[cfg(test)]
-    USES.set(std::array::from_fn(|at| USES.get()[at] + u64::from(at == _which)));
-}
-
 /// What is kept from case to case.
 struct Kept {
     mechanism: Mechanism,
@@ -72,7 +60,7 @@ impl Patterns<'_> {
         let steps = Steps::new(mechanism, takes_all);
         let estimate = match self.increments {
             Some(increments) => {
-                note_use(3);
+                budget.listener().took("incremental estimate");
                 Estimate::Incremental(increments)
             }
             None if self.uses_estimate => Estimate::Whole(self.space.words),
@@ -80,12 +68,14 @@ impl Patterns<'_> {
         };
         // Under a cap on work, what a case can do must not depend on the cases before it.
         let keepsake = (budget.work_left() == Work::UNLIMITED).then(|| self.space.words.keepsake());
-        let (mut tables, mut moves) = keepsake.and_then(|it| recall(it, mechanism)).unwrap_or_default();
+        let (mut tables, mut moves) =
+            keepsake.and_then(|it| recall(it, mechanism, budget)).unwrap_or_default();
         let mut deepening = Deepening::new(takes_all, most_visits);
         let mut may_grow = true;
         loop {
             let larger = may_grow.then(|| Partition::after(mechanism, tables.size, budget)).flatten();
-            let due = larger.as_ref().map_or(u64::MAX, |larger| larger.moves_to_pay().saturating_sub(moves));
+            let due =
+                larger.as_ref().map_or(u64::MAX, |larger| larger.moves_to_pay(budget).saturating_sub(moves));
             if due > 0 {
                 let bounds = Bounds { shuffle: self.shuffle, steps: &steps, tables: &tables, estimate };
                 let before = deepening.moves;
@@ -102,7 +92,11 @@ impl Patterns<'_> {
             let Some(larger) = larger else { continue };
             deepening.charge(larger.placements(), budget)?;
             let built = larger.tables(mechanism, budget)?;
-            note_use(usize::from(!mechanism.is_additive()));
+            budget.listener().took(if mechanism.is_additive() {
+                "additive patterns"
+            } else {
+                "competing patterns"
+            });
             may_grow = self.is_of_use(&built);
             if may_grow {
                 tables = Arc::new(built);
@@ -122,10 +116,10 @@ impl Patterns<'_> {
     }
 }
 
-fn recall(keepsake: &Keepsake, mechanism: &Mechanism) -> Option<(Arc<Tables>, u64)> {
+fn recall(keepsake: &Keepsake, mechanism: &Mechanism, budget: &Budget) -> Option<(Arc<Tables>, u64)> {
     let mut slot = keepsake.lock().unwrap_or_else(PoisonError::into_inner);
     let kept = slot.take()?.downcast::<Kept>().ok().filter(|kept| kept.mechanism == *mechanism)?;
-    note_use(2);
+    budget.listener().took("recalled patterns");
     let recalled = (Arc::clone(&kept.tables), kept.moves);
     *slot = Some(kept);
     Some(recalled)

@@ -7,8 +7,6 @@ use crate::base::budget::{Budget, Stopped};
 use crate::engine::expansion::Threads;
 use crate::engine::shuffle::{MOST_CELLS, Mechanism, members};
 
-/// The first tables have at most so many entries each, or else one token.
-const FIRST_ENTRIES: u64 = if cfg!(test) { 8 } else { 1 << 12 };
 const MOST_ENTRIES: u64 = 1 << 28;
 /// Of bounds that do not add up, further ones seldom pay for the look.
 const MOST_COMPETING: usize = 4;
@@ -30,7 +28,8 @@ impl<'a> Partition<'a> {
         }
         let tokens = tokens_with_homes(mechanism);
         let widest = tokens.iter().map(|&(token, _)| mechanism.orbits[token].count_ones()).max()?;
-        let size = (size + 1).max(FIRST_ENTRIES.ilog(widest.max(2).into()).min(tokens.len() as u32) as usize);
+        let first_entries = budget.tuning().batches.first_pattern_entries;
+        let size = (size + 1).max(first_entries.ilog(widest.max(2).into()).min(tokens.len() as u32) as usize);
         if size > tokens.len() {
             return None;
         }
@@ -70,8 +69,9 @@ impl<'a> Partition<'a> {
     }
 
     /// The moves that a search should try before these tables are built.
-    pub(super) fn moves_to_pay(&self) -> u64 {
-        let is_first = self.patterns.iter().all(|pattern| self.entries(pattern) <= FIRST_ENTRIES);
+    pub(super) fn moves_to_pay(&self, budget: &Budget) -> u64 {
+        let first_entries = budget.tuning().batches.first_pattern_entries;
+        let is_first = self.patterns.iter().all(|pattern| self.entries(pattern) <= first_entries);
         let moves = self.placements() * self.mechanism.edges().count() as u64;
         if is_first || self.size == 1 { 0 } else { moves / BUILT_PER_TRIED }
     }

@@ -8,7 +8,7 @@ use foldhash::HashMap;
 
 use super::counts::{Counts, Ties};
 use super::kernels::{Cell, Costs, Relaxing, find_made, find_ties};
-use super::plane::{Arrow, Arrows, BLOCK, Plane, Source, piece, shifted};
+use super::plane::{Arrow, Arrows, Plane, Source, piece, shifted};
 use super::pricing::{Pricing, Rest};
 use super::row_graph::{END, FAULT, Link, RowGraph};
 use super::schedule::Store;
@@ -17,15 +17,6 @@ use crate::base::budget::{Budget, Stopped};
 use crate::engine::expansion::Threads;
 use crate::engine::game::Aim;
 use crate::engine::rows::{FILLED_LANES, Rows, Shape, Value};
-
-/// Vectors are kept for later rows until they take this much. A word of 26 letters has only 26 for all its rows.
-const CACHED_BYTES: usize = if cfg!(test) { 64 } else { 1 << 20 };
-
-#[cfg(test)]
-thread_local! {
-    /// The rows that this thread has filled a segment at a time.
-    pub(crate) static SEGMENTED_ROWS: std::cell::Cell<usize> = const { std::cell::Cell::new(0) };
-}
 
 /// A store that can also count.
 pub(super) trait DenseStore<'a>: Store {
@@ -100,7 +91,7 @@ impl<'a, C: Cell> Dense<'a, C> {
             needs_costs,
             plane: Plane::new(graph.len(), graph.axis.lanes as usize, budget)?,
             counts: None,
-            arrows: Arrows::default(),
+            arrows: Arrows::new(&budget.tuning().batches),
             costs: Vec::new(),
             cached_costs: HashMap::default(),
             cached_lanes: HashMap::default(),
@@ -121,14 +112,16 @@ impl<'a, C: Cell> Dense<'a, C> {
             bytes_a_lane += costs + landings;
             bytes += (costs + landings) * (shape.last - shape.first + 1) as usize;
         }
-        (bytes > CACHED_BYTES).then(|| (CACHED_BYTES / 4 / bytes_a_lane).max(BLOCK / 4))
+        let tuning = &self.budget.tuning().batches;
+        let most = tuning.cached_vector_bytes;
+        (bytes > most).then(|| (most / 4 / bytes_a_lane).max(tuning.block_lanes / 4))
     }
 
     /// Lists the moves on `lanes`. Those of a whole row are not cut to them, so that later rows can share their vectors.
     fn prepare(&mut self, row: u32, lanes: &Range<i64>, is_whole: bool) -> Result<(), Stopped> {
         self.arrows.clear(lanes.start as usize..lanes.end as usize);
         self.costs.clear();
-        if self.cached_bytes > CACHED_BYTES || !is_whole {
+        if self.cached_bytes > self.budget.tuning().batches.cached_vector_bytes || !is_whole {
             self.cached_costs.clear();
             self.cached_lanes.clear();
             self.cached_bytes = 0;
@@ -271,8 +264,7 @@ impl<C: Cell> Store for Dense<'_, C> {
             self.prepare(row, reach, true)?;
             return self.fill_prepared(row);
         };
-        #[cfg(test)]
-        SEGMENTED_ROWS.set(SEGMENTED_ROWS.get() + 1);
+        self.budget.listener().took("segmented row");
         let is_downward = graph.leads_up_within(row) == Some(true);
         let lanes = reach.start as usize..reach.end as usize;
         for done in (0..lanes.len()).step_by(size) {

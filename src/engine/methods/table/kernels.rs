@@ -8,7 +8,7 @@ use super::plane::{Arrows, BLOCK, Pass, in_order, overlap, piece, shifted};
 use crate::base::avx2::with_avx2;
 
 /// A scan by doubling ends with moves over so many lanes, which fill whole vectors.
-const DOUBLED: usize = if cfg!(test) { 4 } else { 32 };
+const DOUBLED: usize = 32;
 
 pub(super) trait Cell: Copy + Ord + Into<i64> + Send + Sync + 'static {
     const ZERO: Self;

@@ -18,8 +18,6 @@ mod schedule;
 
 use dashu_int::UBig;
 use dense::DenseStore;
-#[cfg(all(test, feature = "rules"))]
-pub(crate) use dense::SEGMENTED_ROWS;
 use pricing::{Pricing, Rest};
 use row_graph::{Effort, Miss, RowGraph};
 use runs::Runs;
@@ -219,7 +217,7 @@ impl<'a> Table<'a> {
         let graph = &self.graph;
         let lanes = graph.axis.lanes as u64;
         let row_bytes = lanes * store.cell_bytes();
-        let schedule = Schedule::new(graph, (request.keep != Keep::Score).then_some(row_bytes));
+        let schedule = Schedule::new(graph, (request.keep != Keep::Score).then_some(row_bytes), budget);
         let count_with =
             |counting| counts::counts(counting, tries_words, graph.len(), lanes as usize, budget);
         let counts = request.count.map(count_with).transpose()?;
@@ -250,7 +248,7 @@ impl<'a> Table<'a> {
             return Ok(unfit(TOO_WIDE));
         }
         let keep = request.keep_for_count();
-        let schedule = Schedule::new(graph, (keep != Keep::Score).then_some(1 << 20));
+        let schedule = Schedule::new(graph, (keep != Keep::Score).then_some(1 << 20), budget);
         let mut store = Runs::new(graph, budget)?;
         for row in 0..graph.len() {
             let before = store.work;

@@ -5,14 +5,11 @@ use std::sync::Arc;
 
 use crate::base::avx2::with_avx2;
 use crate::base::budget::{Budget, Stopped};
+use crate::base::tuning::{BatchTuning, Tuning};
 use crate::engine::expansion::Threads;
 
-/// The lanes that take all their moves before the next do. They stay in the fastest cache.
-pub(super) const BLOCK: usize = if cfg!(test) { 8 } else { 2048 };
-/// A move within a row that is shorter than this is followed lane by lane.
-const NEAR: usize = if cfg!(test) { 2 } else { 8 };
-/// The lanes of moves that count as one position, when threads are woken.
-const LANES_PER_POSITION: usize = if cfg!(test) { 16 } else { 32 };
+/// The most lanes that a [`Pass`] is given at once.
+pub(super) const BLOCK: usize = Tuning::SHIPPED.batches.block_lanes;
 
 /// Where a move leads from each lane.
 #[derive(Clone)]
@@ -56,7 +53,6 @@ struct Far {
 }
 
 /// The moves of one row. Each has a number, which is its place in `all`.
-#[derive(Default)]
 pub(super) struct Arrows {
     /// The lanes to fill.
     reach: Range<usize>,
@@ -69,9 +65,26 @@ pub(super) struct Arrows {
     /// The moves that stay in the row lead to higher lanes, so those are filled first.
     pub(super) is_downward: bool,
     covered: usize,
+    /// See [`BatchTuning`].
+    block_lanes: usize,
+    near_lanes: usize,
 }
 
 impl Arrows {
+    pub(super) fn new(tuning: &BatchTuning) -> Arrows {
+        Arrows {
+            reach: 0..0,
+            all: Vec::new(),
+            leaving: Vec::new(),
+            far: Vec::new(),
+            near: Vec::new(),
+            is_downward: false,
+            covered: 0,
+            block_lanes: tuning.block_lanes.min(BLOCK),
+            near_lanes: tuning.near_lanes,
+        }
+    }
+
     pub(super) fn clear(&mut self, reach: Range<usize>) {
         self.reach = reach;
         self.all.clear();
@@ -85,10 +98,10 @@ impl Arrows {
         let number = self.all.len();
         if let Source::Own(shift) = arrow.source {
             self.is_downward = shift > 0;
-            if shift.unsigned_abs() < NEAR {
+            if shift.unsigned_abs() < self.near_lanes {
                 self.near.push((number, shift));
             } else {
-                let stride = BLOCK.min(1 << shift.unsigned_abs().ilog2());
+                let stride = self.block_lanes.min(1 << shift.unsigned_abs().ilog2());
                 self.far.push(Far { arrow: number, shift, stride });
             }
         } else {
@@ -107,7 +120,7 @@ impl Arrows {
     /// Takes the moves that stay in the row into account on `block`.
     #[inline(always)]
     fn follow_own<P: Pass>(&self, block: &Range<usize>, row: &mut [P::Cell], pass: &P) {
-        let step = self.far.first().map_or(BLOCK, |far| far.stride);
+        let step = self.far.first().map_or(self.block_lanes, |far| far.stride);
         for done in (0..block.len()).step_by(step) {
             for far in &self.far {
                 if done & (far.stride - 1) != 0 {
@@ -174,7 +187,8 @@ impl<T: Clone + Send + Sync> Plane<T> {
             cells = self.unused.pop().map_or_else(|| budget.filled(blank, self.lanes), Ok)?;
         }
         let are_independent = arrows.leaving.len() == arrows.all.len();
-        let parts = if are_independent { threads.wanted_for(arrows.covered / LANES_PER_POSITION) } else { 1 };
+        let positions = arrows.covered / budget.tuning().batches.lanes_per_position;
+        let parts = if are_independent { threads.wanted_for(positions) } else { 1 };
         if parts == 1 {
             self.fill_part(&mut cells, 0, arrows, pass, budget)?;
         } else {
@@ -201,11 +215,11 @@ impl<T: Clone + Send + Sync> Plane<T> {
     ) -> Result<(), Stopped> {
         let Some(part) = overlap(&(offset..offset + cells.len()), &arrows.reach) else { return Ok(()) };
         let mut spare = Vec::new();
-        for done in (0..part.len()).step_by(BLOCK) {
-            if done / BLOCK % 16 == 15 {
+        for (round, done) in (0..part.len()).step_by(arrows.block_lanes).enumerate() {
+            if round % 16 == 15 {
                 budget.check()?;
             }
-            let block = piece(&part, done, BLOCK, arrows.is_downward);
+            let block = piece(&part, done, arrows.block_lanes, arrows.is_downward);
             with_avx2!({
                 let own = &mut cells[block.start - offset..block.end - offset];
                 self.follow_leaving(block.start, own, arrows, pass, &mut spare);

@@ -6,10 +6,7 @@
 use super::super::walk::Distances;
 use super::pricing::Rest;
 use super::row_graph::RowGraph;
-use crate::base::budget::Stopped;
-
-/// Rows of up to so many bytes in all are kept for a play, and not filled twice.
-const KEPT_BYTES: u64 = if cfg!(test) { 64 } else { 24 << 20 };
+use crate::base::budget::{Budget, Stopped};
 
 /// Some way to hold rows.
 pub(super) trait Store {
@@ -31,14 +28,15 @@ pub(super) struct Schedule<'a> {
 
 impl<'a> Schedule<'a> {
     /// `row_bytes` is given if plays are wanted.
-    pub(super) fn new(graph: &'a RowGraph, row_bytes: Option<u64>) -> Self {
+    pub(super) fn new(graph: &'a RowGraph, row_bytes: Option<u64>, budget: &Budget) -> Self {
         let mut last_users: Vec<u32> = (0..graph.len()).collect();
         for row in 0..graph.len() {
             for to in graph.targets(row) {
                 last_users[to as usize] = row;
             }
         }
-        let fitting = |bytes: u64| (KEPT_BYTES / bytes).min(graph.len().into()) as u32;
+        let kept_bytes = budget.tuning().batches.kept_row_bytes;
+        let fitting = |bytes: u64| (kept_bytes / bytes).min(graph.len().into()) as u32;
         let part_rows = row_bytes.map(|bytes| fitting(bytes).max(graph.len().isqrt()));
         Schedule { graph, last_users, part_rows }
     }

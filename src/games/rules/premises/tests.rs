@@ -6,6 +6,7 @@ use fastrand::Rng;
 
 use crate::base::budget::Budget;
 use crate::base::random::Random;
+use crate::base::tuning::Tuning;
 use crate::games::rules::schema::schema;
 use crate::input::{self, Bounds, Scale, Schema, Settings, Term, Values, draw_case, shrink};
 use crate::language::CheckedRules;
@@ -43,7 +44,7 @@ fn each_drawn(declarations: &str, scale: Scale, holds: impl Fn(&[i64]) -> bool) 
 
 fn read(schema: &Schema, text: &str) -> Option<Values> {
     let mut text = Reader::new("input", text.as_bytes()).unwrap();
-    input::read(schema, &mut text, &Settings::default(), &Budget::default()).ok()?.pop()
+    input::read(schema, &mut text, &Settings::default(), &Budget::default().tuned(&Tuning::TINY)).ok()?.pop()
 }
 
 #[test]

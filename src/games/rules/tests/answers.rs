@@ -16,11 +16,25 @@ use crate::engine::plays::{Ranking, Score};
 use crate::games::rules::RulesCase;
 use crate::puzzle::{Playable, Solvable, Want};
 
-/// How often each method has run, with whether it was insisted on and whether its reason names a table.
+/// How often each method has run, with whether it was insisted on and whether its reason names a table. Then how
+/// often each fast path was taken.
 #[derive(Default)]
-pub(super) struct Tally(pub(super) Mutex<BTreeMap<(&'static str, bool), usize>>);
+pub(super) struct Tally(
+    pub(super) Mutex<BTreeMap<(&'static str, bool), usize>>,
+    Mutex<BTreeMap<&'static str, u64>>,
+);
+
+impl Tally {
+    pub(super) fn taken(&self, path: &str) -> u64 {
+        self.1.lock().unwrap().get(path).copied().unwrap_or(0)
+    }
+}
 
 impl Listener for Tally {
+    fn took(&self, path: &'static str) {
+        *self.1.lock().unwrap().entry(path).or_default() += 1;
+    }
+
     fn searched(&self, report: Report) {
         let is_special = report.reason.contains("--method") || report.reason.contains("a table");
         *self.0.lock().unwrap().entry((report.method, is_special)).or_default() += 1;

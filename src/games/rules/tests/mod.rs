@@ -34,7 +34,7 @@ use crate::base::budget::{Budget, Limits};
 use crate::base::count::Count;
 use crate::base::tally::Counting;
 use crate::base::tuning::Tuning;
-use crate::compile::{CompiledGame, NATIVE_CALLS, RunOptions};
+use crate::compile::{CompiledGame, RunOptions};
 use crate::language::CheckedRules;
 use crate::puzzle::{Case, Failure, Settings, Want};
 use crate::text::Reader;
@@ -47,10 +47,10 @@ const CHECKED: RunOptions = RunOptions { checks_memory: true, ..NATIVE };
 const INTERPRETED: RunOptions = RunOptions { native: false, ..NATIVE };
 
 /// Runs `work`, and asserts that native code ran in it if `run_options` says so, and else not.
-fn as_told<T>(run_options: RunOptions, work: impl FnOnce() -> T) -> T {
-    let before = NATIVE_CALLS.get();
-    let done = work();
-    assert_eq!(NATIVE_CALLS.get() > before, run_options.native, "whether native code ran");
+fn as_told<T>(run_options: RunOptions, work: impl FnOnce(&Budget) -> T) -> T {
+    let tally = answers::Tally::default();
+    let done = work(&budget(None).with_listener(&tally));
+    assert_eq!(tally.taken("native code") > 0, run_options.native, "whether native code ran");
     done
 }
 

@@ -130,8 +130,8 @@ pub(super) fn through_space_of(
     run_options: RunOptions,
 ) -> (Vec<Entry>, Vec<u64>) {
     let game = with_options(case, run_options).game;
-    as_told(run_options, || {
-        game.run(objective, &case.instance.start, run_options, &budget(None), &Surveying).unwrap().unwrap()
+    as_told(run_options, |budget| {
+        game.run(objective, &case.instance.start, run_options, budget, &Surveying).unwrap().unwrap()
     })
 }
 

@@ -2,27 +2,33 @@
 
 use fastrand::Rng;
 
+use super::answers::Tally;
 use super::generator::{Filters, program};
 use super::shortcuts::pick;
 use super::survey::Survey;
 use super::{CHECKED, INTERPRETED, NATIVE, budget, for_seeds, read_with, verdict};
-use crate::compile::Trust;
-use crate::compile::{COMPILATIONS, NATIVE_CALLS, RunOptions};
+use crate::base::budget::Budget;
+use crate::compile::{RunOptions, Trust};
 use crate::engine::explore::Goals;
 use crate::puzzle::Solvable;
 
 const USUAL: RunOptions = RunOptions::DEFAULT;
 
 /// What `work` gives, and how often it compiled.
-fn compiling<T>(work: impl FnOnce() -> T) -> (T, u64) {
-    let before = COMPILATIONS.get();
-    let done = work();
-    (done, COMPILATIONS.get() - before)
+fn compiling<T>(work: impl FnOnce(&Budget) -> T) -> (T, u64) {
+    let tally = Tally::default();
+    let done = work(&budget(None).with_listener(&tally));
+    (done, tally.taken("compilation"))
 }
 
 /// The constants and the first position, or the error.
-fn set_up(rules: &str, input: &str, options: RunOptions) -> Result<(Vec<Vec<i64>>, Vec<i64>), String> {
-    let instance = read_with(rules, input, options, &budget(None))?.instance;
+fn set_up(
+    rules: &str,
+    input: &str,
+    options: RunOptions,
+    budget: &Budget,
+) -> Result<(Vec<Vec<i64>>, Vec<i64>), String> {
+    let instance = read_with(rules, input, options, budget)?.instance;
     let constants = instance.values.0.iter().filter(|array| !array.axes.is_empty());
     Ok((constants.map(|array| array.cells.iter().collect()).collect(), instance.start.clone()))
 }
@@ -32,15 +38,15 @@ fn a_case_is_compiled_only_if_that_pays_and_never_twice() {
     let rules = "input n: 1..99999 state at: 0..n move go(k: 1..3) { at += k; require at <= n }
                  goal at == n minimize moves";
     for (n, compilations) in [(30, 0), (30_000, 1)] {
-        let ask = || {
-            let case = read_with(rules, &n.to_string(), USUAL, &budget(None)).unwrap();
-            assert!(case.explore(Goals::Stop, &budget(None)).is_ok());
-            [(); 2].map(|()| verdict(&case, &budget(None)).unwrap().unwrap().0)
+        let ask = |budget: &Budget| {
+            let case = read_with(rules, &n.to_string(), USUAL, budget).unwrap();
+            assert!(case.explore(Goals::Stop, budget).is_ok());
+            [(); 2].map(|()| verdict(&case, budget).unwrap().unwrap().0)
         };
         assert_eq!(compiling(ask), ([n / 3; 2], compilations));
     }
     let case = read_with(rules, "30", USUAL, &budget(None)).unwrap();
-    let ask_often = || (0..500).all(|_| verdict(&case, &budget(None)).is_ok());
+    let ask_often = |budget: &Budget| (0..500).all(|_| verdict(&case, budget).is_ok());
     assert_eq!(compiling(ask_often), (true, 1));
 }
 
@@ -49,7 +55,7 @@ fn the_interpreter_gives_up_in_the_middle_of_a_move() {
     let rules =
         "state x: 0..1 move m { cost += sum(i in 1..20000000: i % 2 + x); x = 1 } goal x == 1 minimize cost";
     let case = read_with(rules, "", USUAL, &budget(None)).unwrap();
-    assert_eq!(compiling(|| verdict(&case, &budget(None)).unwrap().unwrap().0), (10_000_000, 1));
+    assert_eq!(compiling(|budget| verdict(&case, budget).unwrap().unwrap().0), (10_000_000, 1));
 }
 
 #[test]
@@ -59,14 +65,14 @@ fn the_warm_up_changes_no_answer() {
         100,
         |seed| program(seed, Filters::Where),
         |_, rules| {
-            let case = |options: RunOptions| {
-                read_with(rules, "", options.trusting(Trust { estimate: false, ..Trust::ALL }), &budget(None))
+            let case = |options: RunOptions, budget: &Budget| {
+                read_with(rules, "", options.trusting(Trust { estimate: false, ..Trust::ALL }), budget)
                     .unwrap()
             };
-            let survey = Survey::new(&case(INTERPRETED));
+            let survey = Survey::new(&case(INTERPRETED, &budget(None)));
             if survey.is_complete && !survey.has_fault() {
-                let expected = verdict(&case(NATIVE), &budget(None));
-                let (found, compilations) = compiling(|| verdict(&case(USUAL), &budget(None)));
+                let expected = verdict(&case(NATIVE, &budget(None)), &budget(None));
+                let (found, compilations) = compiling(|budget| verdict(&case(USUAL, budget), budget));
                 assert_eq!(found, expected);
                 compiled[usize::from(compilations > 0)] += 1;
             }
@@ -89,8 +95,8 @@ fn large_starts_tables_and_assumptions_are_compiled_and_small_ones_are_not() {
         let rules = format!("input n: 1..99999 {part} goal true minimize moves");
         for (input, compilations) in [("20", 0), ("50000", 1)] {
             assert_eq!(
-                compiling(|| set_up(&rules, input, USUAL)),
-                (set_up(&rules, input, INTERPRETED), compilations)
+                compiling(|budget| set_up(&rules, input, USUAL, budget)),
+                (set_up(&rules, input, INTERPRETED, &budget(None)), compilations)
             );
         }
     }
@@ -98,15 +104,18 @@ fn large_starts_tables_and_assumptions_are_compiled_and_small_ones_are_not() {
 
 #[test]
 fn random_starts_and_tables_are_the_same_compiled() {
-    let before = NATIVE_CALLS.get();
+    let tally = Tally::default();
     for_seeds(
         150,
         |seed| program(seed, Filters::Where),
         |_, rules| {
-            assert_eq!(set_up(rules, "", CHECKED), set_up(rules, "", INTERPRETED));
+            assert_eq!(
+                set_up(rules, "", CHECKED, &budget(None).with_listener(&tally)),
+                set_up(rules, "", INTERPRETED, &budget(None))
+            );
         },
     );
-    assert!(NATIVE_CALLS.get() > before + 100);
+    assert!(tally.taken("native code") > 100);
 }
 
 #[test]
@@ -129,8 +138,8 @@ fn records_are_held_to_the_same_assumptions_in_batches() {
         let lines: Vec<_> = (0..60).map(|_| format!("{} {}", random.u8(1..100), random.u8(1..100))).collect();
         let input = format!("60\n{}\n", lines.join("\n"));
         let options = RunOptions { checks_memory: true, ..USUAL };
-        let (found, compilations) = compiling(|| set_up(rules, &input, options));
-        assert_eq!(found, set_up(rules, &input, INTERPRETED));
+        let (found, compilations) = compiling(|budget| set_up(rules, &input, options, budget));
+        assert_eq!(found, set_up(rules, &input, INTERPRETED, &budget(None)));
         batched[usize::from(found.is_ok())] += compilations;
     });
     assert!(batched[0] > 5 && batched[1] > 5, "{batched:?}");

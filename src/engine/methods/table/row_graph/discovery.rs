@@ -20,8 +20,6 @@ const STEPS_A_MOVE: u64 = 20;
 const STEPS_A_LANE: u64 = 2;
 /// With more lanes than this in use, a row is worth listing.
 const MOST_LANDINGS: usize = 64;
-/// Listing may take this long whatever it finds.
-const FREE_STEPS: u64 = if cfg!(test) { 400 } else { 20_000 };
 
 #[derive(Clone, Copy, PartialEq)]
 enum Visit {
@@ -101,13 +99,15 @@ impl Discovery<'_> {
     /// Lists the moves of a row, and returns the places of its links.
     fn enter(&mut self, row: u32, effort: Effort) -> Result<Range<u32>, Miss> {
         self.visits[row as usize] = Visit::Open;
+        let tuning = &self.budget.tuning().batches;
         let steps_before = self.graph.steps;
         let most_steps = match effort {
-            Effort::FirstLook => FREE_STEPS.saturating_sub(steps_before),
+            Effort::FirstLook => tuning.free_listing_steps.saturating_sub(steps_before),
             Effort::WhileItPays | Effort::Whole => MOST_STEPS_A_ROW,
         };
         let mut moves = std::mem::take(&mut self.moves);
-        let allowance = Allowance { steps: most_steps, may_be_irregular: effort == Effort::Whole };
+        let lone_steps = (effort != Effort::Whole).then_some(tuning.free_lone_steps);
+        let allowance = Allowance { steps: most_steps, lone_steps };
         let (listing, steps) = self.rows.list(self.keys[row as usize], allowance, &mut moves);
         self.graph.steps += steps + STEPS_A_ROW + STEPS_A_MOVE * moves.len() as u64;
 
@@ -119,7 +119,8 @@ impl Discovery<'_> {
         self.moves = moves;
         let RowGraph { steps: all_steps, covered, .. } = self.graph;
         self.budget.spend(self.budget.tuning().prices.listing_step * (all_steps - steps_before));
-        let pays = all_steps <= covered.saturating_mul(STEPS_A_LANE).saturating_add(FREE_STEPS);
+        let pays =
+            all_steps <= covered.saturating_mul(STEPS_A_LANE).saturating_add(tuning.free_listing_steps);
         match (listing, effort) {
             (Listing::TooLong, Effort::FirstLook) if covered >= all_steps / (2 * STEPS_A_LANE) => {
                 return Err(Miss::Unfinished);

@@ -9,6 +9,7 @@ use std::time::{Duration, Instant};
 use super::schema;
 use crate::base::budget::Budget;
 use crate::base::random::Random;
+use crate::base::tuning::Tuning;
 use crate::compile::RunOptions;
 use crate::input::{self, Scale, Schema, Settings, Values, draw_case, read_plainly, shrink};
 use crate::language::CheckedRules;
@@ -37,10 +38,12 @@ fn draw(schema: &Schema, scale: Scale, seed: u64) -> String {
 
 /// The cases, or the cause and the place of the refusal.
 fn read_from(schema: &Schema, mut input: Reader) -> Result<Vec<Values>, String> {
-    input::read(schema, &mut input, &Settings::default(), &Budget::default()).map_err(|error| match error {
-        input::Error::Refused(why) => why.to_string().lines().take(2).map(str::trim).collect(),
-        input::Error::Stopped(stopped) => panic!("{stopped:?}"),
-    })
+    input::read(schema, &mut input, &Settings::default(), &Budget::default().tuned(&Tuning::TINY)).map_err(
+        |error| match error {
+            input::Error::Refused(why) => why.to_string().lines().take(2).map(str::trim).collect(),
+            input::Error::Stopped(stopped) => panic!("{stopped:?}"),
+        },
+    )
 }
 
 /// The input written tidily, or its refusal. The reader must agree with itself byte by byte, and with its twin.

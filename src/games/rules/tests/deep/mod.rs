@@ -11,7 +11,7 @@ use crate::base::budget::{Budget, Limits};
 use crate::base::tuning::Tuning;
 use crate::base::work::Work;
 use crate::compile::Trust;
-use crate::engine::methods::{Choice, Method, PATTERN_USES};
+use crate::engine::methods::{Choice, Method};
 use crate::games::rules::RulesCase;
 use crate::games::rules::tests::tiny;
 
@@ -48,13 +48,15 @@ fn puzzles_that_permute_are_answered_as_by_the_plain_search() {
         let methods = if depth_first_is_quick(&case, rules) { &methods[..] } else { &methods[..1] };
         solved[usize::from(assert_agree(&case, methods, &budget(seed, &tally)))] += 1;
     });
+    let paths = ["additive patterns", "competing patterns", "recalled patterns", "incremental estimate"]
+        .map(|path| tally.taken(path));
     let tally = tally.0.into_inner().unwrap();
-    println!("{tally:?}, {solved:?}, {:?}", PATTERN_USES.get());
+    println!("{tally:?}, {solved:?}, {paths:?}");
     for method in ["both-ends", "patterns", "ida-star"] {
         assert!(tally[&(method, true)] > 120, "{method}: {tally:?}");
     }
     assert!(tally[&("patterns", false)] > 20, "{tally:?}");
-    assert!(solved[0] > 20 && solved[1] > 60 && PATTERN_USES.get().iter().all(|&uses| uses > 30));
+    assert!(solved[0] > 20 && solved[1] > 60 && paths.iter().all(|&uses| uses > 30));
 }
 
 #[test]

@@ -10,7 +10,7 @@ use super::{INTERPRETED, NATIVE, case, for_seeds, message, with_options};
 use crate::base::budget::{Budget, Limits};
 use crate::base::count::Count;
 use crate::base::tuning::Tuning;
-use crate::engine::methods::{Choice, MEMO_ANSWERS, Method, SEGMENTED_ROWS};
+use crate::engine::methods::{Choice, Method};
 use crate::games::rules::RulesCase;
 use crate::games::rules::tests::tiny;
 
@@ -52,13 +52,38 @@ fn every_table_gives_what_the_plain_search_does() {
         }
     };
     for_seeds(400, generator::game, compare);
+    let paths = ["memo by hash", "memo by array", "segmented row"].map(|path| tally.taken(path));
     let tally = tally.0.into_inner().unwrap();
-    println!("{tally:?}, {errors} errors, {:?}", MEMO_ANSWERS.get());
+    println!("{tally:?}, {errors} errors, {paths:?}");
     for method in ["table", "dominance", "memo", "bottleneck"] {
         assert!(tally[&(method, true)] > 200 && tally[&(method, false)] > 10, "{method}: {tally:?}");
     }
-    assert!(errors > 30 && MEMO_ANSWERS.get().iter().all(|&answers| answers > 200));
-    assert!(SEGMENTED_ROWS.get() > 200);
+    assert!(errors > 30 && paths.iter().all(|&taken| taken > 200));
+}
+
+/// Only such rows are scanned by doubling, and have their vectors worked out in several pieces.
+#[test]
+fn long_rows_give_what_the_plain_search_does() {
+    let write = |seed| {
+        let mut random = fastrand::Rng::with_seed(seed);
+        let last = if seed % 4 == 0 { random.u32(520..700) } else { random.u32(33..200) };
+        let (start, sign) = if random.bool() { (0, '+') } else { (last, '-') };
+        // The dearer steps need wider cells.
+        let step = random.u32(1..4) * if seed % 3 == 0 { 1000 } else { 1 };
+        let (stride, mix) = (random.u32(2..30), random.u32(2..30));
+        format!(
+            "state r: 0..2\nstate x: 0..{last} = {start}\n\
+             move along {{ require x != {last} - {start}; x {sign}= 1; a += {step} }}\n\
+             move down {{ require r < 2; r += 1; a += (x * {mix} + 5) % 97 * {step}; x = (x * {stride} + 1) % {last} }}\n\
+             goal r == 2 and x == {last} - {start}\nminimize a"
+        )
+    };
+    for_seeds(40, write, |_, rules| {
+        let case = case(rules);
+        let [table, plain] = [Choice::Only(Method::Table), Choice::Plain]
+            .map(|choice| answers_modulo(&case, choice, &[], &Budget::default()).unwrap());
+        assert_eq!(table, plain);
+    });
 }
 
 #[test]

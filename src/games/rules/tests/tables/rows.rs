@@ -5,6 +5,7 @@ use std::collections::{BTreeSet, VecDeque};
 use super::super::generator::{Filters, program};
 use super::super::{INTERPRETED, budget, case, for_seeds, with_options};
 use super::generator::game;
+use crate::base::tuning::Tuning;
 use crate::compile::{Objective, Task};
 use crate::engine::rows::{Allowance, Axis, Listing, RowKey, RowMove, Rows, Target};
 use crate::engine::space::Halt;
@@ -26,7 +27,7 @@ enum Outcome {
 fn by_row(rows: &mut dyn Rows, axis: Axis, position: &[u64]) -> Option<Outcome> {
     let (row, lane) = axis.locate(position);
     let mut listed = Vec::new();
-    let (listing, _) = rows.list(row, Allowance { steps: 20_000, may_be_irregular: true }, &mut listed);
+    let (listing, _) = rows.list(row, Allowance { steps: 20_000, lone_steps: None }, &mut listed);
     if listing != Listing::Complete {
         return None;
     }
@@ -120,7 +121,7 @@ impl Task for ListingFirst {
     fn run<S: CompiledSpace>(&self, space: &S) -> Result<Self::Output, Halt> {
         let space = space.words();
         let axis = space.axes().unwrap()[0];
-        let allowance = Allowance { steps: 1 << 21, may_be_irregular: false };
+        let allowance = Allowance { steps: 1 << 21, lone_steps: Some(Tuning::TINY.batches.free_lone_steps) };
         let (row, _) = axis.locate(space.start_words());
         Ok(space.rows(axis).unwrap().list(row, allowance, &mut Vec::new()))
     }
