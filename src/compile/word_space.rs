@@ -9,7 +9,7 @@ use crate::base::random::Random;
 use crate::base::work::Work;
 use crate::engine::derived::{Derived, EstimateTerms, Underived};
 use crate::engine::rows::{Axis, Rows};
-use crate::engine::space::Fault;
+use crate::engine::space::{Fault, Traits};
 use crate::engine::word_space::{Keepsake, Mover, Symmetry, WordSpace};
 use crate::language::interpreter::Machine;
 
@@ -48,6 +48,10 @@ impl<'a> Packed<'a> {
 }
 
 impl WordSpace for Packed<'_> {
+    fn traits(&self) -> Traits {
+        self.traits
+    }
+
     fn start_words(&self) -> &[u64] {
         &self.start
     }

@@ -7,7 +7,8 @@ use std::sync::Mutex;
 use super::derived::{Derived, EstimateTerms, Underived};
 use super::fault::Fault;
 use super::rows::{Axis, Rows};
-use super::space::Space;
+use super::space::{Space, Traits};
+use super::stores::Packing;
 use crate::base::budget::Budget;
 use crate::base::listener::Obstacle;
 use crate::base::random::Random;
@@ -20,11 +21,13 @@ pub(crate) const EXTRA_WORDS: usize = 2;
 pub(crate) type Keepsake = Mutex<Option<Box<dyn Any + Send>>>;
 
 /// Compiled rules, whose positions have one width.
-pub(crate) trait CompiledSpace: Space<Points = i64> {
+pub(crate) trait CompiledSpace: Space<Points = i64, Keys: Packing> {
     fn words(&self) -> &dyn WordSpace;
 }
 
 pub(crate) trait WordSpace: Sync {
+    fn traits(&self) -> Traits;
+
     fn start_words(&self) -> &[u64];
 
     fn mover(&self) -> Box<dyn Mover + '_>;

@@ -10,20 +10,21 @@ use crate::base::work::Work;
 use crate::engine::bottleneck;
 use crate::engine::game::Aim;
 use crate::engine::planner::{self, Choice, Executor, Job, Question, Step};
-use crate::engine::space::{Halt, Space, Traits};
-use crate::engine::word_space::WordSpace;
+use crate::engine::space::{Halt, Space};
+use crate::engine::word_space::CompiledSpace;
 
 struct Compiled<'a, S: Space> {
     general: General<'a, S>,
     deep: Deep<'a>,
-    words: &'a dyn WordSpace,
-    traits: Traits,
+    space: &'a S,
     budget: &'a Budget<'a>,
 }
 
-impl<S: Space<Points = i64>> Executor<i64> for Compiled<'_, S> {
+impl<S: CompiledSpace> Executor<i64> for Compiled<'_, S> {
     fn attempt(&mut self, step: &Step, pause_at: Work) -> Result<Reply<i64>, Halt> {
-        let Compiled { words, ref traits, budget, .. } = *self;
+        let Compiled { space, budget, .. } = *self;
+        let words = space.words();
+        let traits = &space.traits();
         let request = Request { most_foreseen: step.most_foreseen, ..self.general.request };
         let Job::Search(method) = step.job else {
             let reply = self.deep.ground(step.cap, budget)?;
@@ -37,8 +38,8 @@ impl<S: Space<Points = i64>> Executor<i64> for Compiled<'_, S> {
             Method::Dominance => table::by_runs(words, traits, &request, budget),
             Method::Table => table::by_cells(words, traits, &request, budget),
             Method::Memo => memo::search(words, traits, &request, budget),
-            Method::BothEnds => self.deep.both_ends(budget),
-            Method::IdaStar => self.deep.ida_star(step.most_visits, budget),
+            Method::BothEnds => self.deep.both_ends(space, budget),
+            Method::IdaStar => self.deep.ida_star(space, step.most_visits, budget),
             Method::Patterns => self.deep.patterns(step.most_visits, budget),
             Method::AStar
             | Method::Bfs
@@ -59,23 +60,22 @@ impl<S: Space<Points = i64>> Executor<i64> for Compiled<'_, S> {
 }
 
 /// The best plays, and how the search went unless the method that was insisted on is refused.
-pub(crate) fn search_compiled<S: Space<Points = i64>>(
+pub(crate) fn search_compiled<S: CompiledSpace>(
     choice: Choice,
     space: &S,
-    words: &dyn WordSpace,
     request: Request,
     budget: &Budget,
 ) -> (Searched<i64>, Option<Report>) {
     let traits = space.traits();
     let search = |request: Request| {
         let general = General::new(space, request, budget);
-        let deep = Deep::new(words, traits, request.keep_for_count());
+        let deep = Deep::new(space.words(), request.keep_for_count());
         let question = Question { choice, keep: request.keep, is_bottleneck: false };
-        planner::run(traits, question, &mut Compiled { general, deep, words, traits, budget }, budget)
+        planner::run(traits, question, &mut Compiled { general, deep, space, budget }, budget)
     };
     // A game that maximises is meant to gain, so there the line is nothing to act on.
     budget.note_gain(if traits.aim == Aim::Least { traits.gaining_line } else { None });
-    let (searched, report) = match words.symmetry() {
+    let (searched, report) = match space.words().symmetry() {
         Some(symmetry) => {
             let (searched, report) = search(unordered::request_for(request));
             (Lifter::new(symmetry, budget).found(searched, request), report)
@@ -89,17 +89,16 @@ pub(crate) fn search_compiled<S: Space<Points = i64>>(
 /// The search for the value of a bottleneck that begins at `start`.
 struct Bottleneck<'a, S> {
     space: &'a S,
-    words: &'a dyn WordSpace,
     start: i64,
     budget: &'a Budget<'a>,
 }
 
-impl<S: Space<Points = i64>> Executor<i64> for Bottleneck<'_, S> {
+impl<S: CompiledSpace> Executor<i64> for Bottleneck<'_, S> {
     fn attempt(&mut self, step: &Step, _: Work) -> Result<Reply<i64>, Halt> {
-        let Bottleneck { space, words, start, budget } = *self;
+        let Bottleneck { space, start, budget } = *self;
         if step.job == Job::Search(Method::Table) {
             let request = Request { most_foreseen: step.most_foreseen, ..Keep::Score.into() };
-            return table::bottleneck(words, space.traits().aim, start, &request, budget);
+            return table::bottleneck(space.words(), space.traits().aim, start, &request, budget);
         }
         let value = bottleneck::best_value(space, start, budget)?;
         Ok(Reply::Answer(value.map(|best| Found { best, graph: None, count: None })))
@@ -107,17 +106,16 @@ impl<S: Space<Points = i64>> Executor<i64> for Bottleneck<'_, S> {
 }
 
 /// The value of a bottleneck that begins at `start`, and how the search went.
-pub(crate) fn bottleneck_value<S: Space<Points = i64>>(
+pub(crate) fn bottleneck_value<S: CompiledSpace>(
     choice: Choice,
     space: &S,
-    words: &dyn WordSpace,
     start: i64,
     budget: &Budget,
 ) -> (Searched<i64>, Option<Report>) {
     let question = Question { choice, keep: Keep::Score, is_bottleneck: true };
-    let executor = &mut Bottleneck { space, words, start, budget };
+    let executor = &mut Bottleneck { space, start, budget };
     let (searched, report) = planner::run(space.traits(), question, executor, budget);
-    match words.symmetry() {
+    match space.words().symmetry() {
         Some(symmetry) => (Lifter::new(symmetry, budget).checked(searched), report),
         None => (searched, report),
     }

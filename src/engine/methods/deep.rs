@@ -1,15 +1,16 @@
 //! Grounds compiled rules, and runs the methods for deep puzzles on what that gives.
 
-use super::on_words::{BackwardOnWords, OnWords, with_keys};
+use super::both_ends::Backward;
 use super::patterns::{Increments, Patterns};
 use super::{Found, Keep, Reply, both_ends, ida_star, patterns};
 use crate::base::budget::{Budget, Stopped};
 use crate::base::listener::Obstacle;
 use crate::base::work::Work;
-use crate::engine::derived::{Derived, TOO_MANY_CASES, Underived};
+use crate::engine::derived::{BackwardWords, Derived, TOO_MANY_CASES, Underived};
 use crate::engine::planner::Findings;
 use crate::engine::space::{Fault, Halt, Traits};
-use crate::engine::word_space::{WordSpace, each_offer};
+use crate::engine::stores::Packing;
+use crate::engine::word_space::{CompiledSpace, WordSpace, each_offer};
 
 pub(super) struct Deep<'a> {
     words: &'a dyn WordSpace,
@@ -20,8 +21,14 @@ pub(super) struct Deep<'a> {
 }
 
 impl<'a> Deep<'a> {
-    pub(super) fn new(words: &'a dyn WordSpace, traits: Traits, keep: Keep) -> Self {
-        Deep { words, traits, keep, derived: Err(Obstacle::new(TOO_MANY_CASES)), findings: None }
+    pub(super) fn new(words: &'a dyn WordSpace, keep: Keep) -> Self {
+        Deep {
+            words,
+            traits: words.traits(),
+            keep,
+            derived: Err(Obstacle::new(TOO_MANY_CASES)),
+            findings: None,
+        }
     }
 
     pub(super) fn ground(&mut self, work: Work, budget: &Budget) -> Result<Reply<i64>, Stopped> {
@@ -94,7 +101,7 @@ impl<'a> Deep<'a> {
         self.findings.is_some_and(|findings| findings.has_no_play)
     }
 
-    pub(super) fn both_ends(&self, budget: &Budget) -> Result<Reply<i64>, Halt> {
+    pub(super) fn both_ends(&self, space: &impl CompiledSpace, budget: &Budget) -> Result<Reply<i64>, Halt> {
         let (words, errors) = match &self.derived {
             _ if self.has_no_play() => return Ok(Reply::Answer(None)),
             Ok(Derived { backward: Ok(backward), .. }) => (&**backward, backward.errors()),
@@ -106,17 +113,22 @@ impl<'a> Deep<'a> {
         let backward = BackwardOnWords { words, width, least_cost: self.traits.least_cost };
         // The way to an error may tie with the best play, so all ties are walked.
         let keep = if errors.are_among_ends { Keep::AllPlays } else { self.keep };
-        with_keys!(space = self.words, self.traits => both_ends::search(&space, &backward, keep, budget))
+        both_ends::search(space, &backward, keep, budget)
     }
 
-    pub(super) fn ida_star(&self, most_visits: Option<f64>, budget: &Budget) -> Result<Reply<i64>, Halt> {
+    pub(super) fn ida_star(
+        &self,
+        space: &impl CompiledSpace,
+        most_visits: Option<f64>,
+        budget: &Budget,
+    ) -> Result<Reply<i64>, Halt> {
         if self.has_no_play() {
             return Ok(Reply::Answer(None));
         }
         if self.has_set_estimate_aside() {
             return Ok(Reply::unfit("the estimate is above 0 at a position where the game is over"));
         }
-        with_keys!(space = self.words, self.traits => ida_star::search(&space, self.keep, most_visits, budget))
+        ida_star::search(space, self.keep, most_visits, budget)
     }
 
     pub(super) fn patterns(&self, most_visits: Option<f64>, budget: &Budget) -> Result<Reply<i64>, Halt> {
@@ -134,8 +146,47 @@ impl<'a> Deep<'a> {
                 Err(Underived::OutOfFuel | Underived::Impossible(_)) => {}
             }
         }
-        let space = &OnWords::new(self.words, self.traits);
-        let patterns = Patterns { space, shuffle, uses_estimate, increments: increments.as_ref() };
+        let patterns =
+            Patterns { words: self.words, shuffle, uses_estimate, increments: increments.as_ref() };
         patterns.search(self.keep, most_visits, budget)
+    }
+}
+
+/// The grounded rules backwards, for any store of packed positions.
+struct BackwardOnWords<'a> {
+    words: &'a dyn BackwardWords,
+    width: usize,
+    least_cost: u64,
+}
+
+impl BackwardOnWords<'_> {
+    #[inline(always)]
+    fn each<K: Packing>(&self, list: &[u64], mut offer: impl FnMut(K::Lent<'_>, u64)) {
+        let width = K::WORDS.unwrap_or(self.width);
+        for entry in list.chunks_exact(width + 1) {
+            offer(K::lend(&entry[..width]), entry[width]);
+        }
+    }
+}
+
+impl<K: Packing> Backward<K> for BackwardOnWords<'_> {
+    type Scratch = Vec<u64>;
+
+    fn ends(&self, offer: impl FnMut(K::Lent<'_>, u64)) {
+        self.each::<K>(self.words.ends(), offer);
+    }
+
+    #[inline(always)]
+    fn moves_into(&self, key: &K::Key, list: &mut Vec<u64>, offer: impl FnMut(K::Lent<'_>, u64)) {
+        K::with_words(key, |words| self.words.moves_into(words, list));
+        self.each::<K>(list, offer);
+    }
+
+    fn least_cost(&self) -> u64 {
+        self.least_cost
+    }
+
+    fn complete_below(&self) -> u64 {
+        self.words.errors().unlisted_from
     }
 }

@@ -18,7 +18,6 @@ mod deep;
 pub(crate) mod distributed;
 mod dynamic_programming;
 mod ida_star;
-mod labelled;
 mod memo;
 mod on_words;
 mod patterns;

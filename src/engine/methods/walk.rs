@@ -1,86 +1,209 @@
 //! Finds the best plays by making the game's real moves, against what is still to pay from each position.
+//!
+//! A move lies on a best play if its cost and what is left after it add up to what was left before it. This is the
+//! reconstruction of a solution in Cormen, Leiserson, Rivest and Stein, *Introduction to Algorithms*, "Dynamic programming".
 
-use super::Keep;
+use std::borrow::Borrow;
+
+use super::{Found, Reply};
 use crate::base::budget::{Budget, Stopped};
 use crate::engine::game::Aim;
-use crate::engine::plays::{Builder, Graph};
-use crate::engine::space::{Fault, Halt};
-use crate::engine::stores::WordSet;
-use crate::engine::word_space::{WordSpace, each_offer};
+use crate::engine::game::sealed::Integer;
+use crate::engine::plays::{Builder, End, Graph};
+use crate::engine::space::{Fault, Halt, Key, Space};
+use crate::engine::stores::{KeySet, Keys};
 
-const DEFECT: Halt = Halt::Defect("a best play left the table");
+pub(super) const MISLABELLED: &str = "a position that is promised to be hopeless lies on a best play";
 
-/// The best score from each position on. They may come in parts, of which one is at hand at a time.
-pub(super) trait Distances {
+/// What is still to pay from each position. It may come in parts, of which one is at hand at a time.
+pub(super) trait Distances<K: ?Sized> {
     /// No move leads to a higher part.
-    fn part(&self, position: &[u64]) -> usize;
+    fn part(&self, _position: &K) -> usize {
+        0
+    }
 
     /// Brings the positions of `part` to hand, and all that are one move from them.
-    fn load(&mut self, part: usize) -> Result<(), Stopped>;
+    fn load(&mut self, _part: usize) -> Result<(), Stopped> {
+        Ok(())
+    }
 
-    /// `None` if no play ends the game from there.
-    fn cost(&self, position: &[u64]) -> Option<i64>;
+    /// `None` if no play from there is known.
+    fn cost(&self, position: &K) -> Option<i64>;
+}
+
+/// The distances that a search has found for some positions.
+struct Labels<F>(F);
+
+impl<K: ?Sized, F: Fn(&K) -> Option<u64>> Distances<K> for Labels<F> {
+    fn cost(&self, position: &K) -> Option<i64> {
+        (self.0)(position)?.try_into().ok()
+    }
+}
+
+/// Which positions have a distance.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Known {
+    /// All from which the game can end, as in a table. The distances rest on no promise, so the walk meets no dead end.
+    Everywhere,
+    OnBestPlays,
+    /// As after IDA*: positions on cycles of free moves may lack one.
+    ApartFromFreeCycles,
+}
+
+/// What the distances lead to, and how much of it is wanted.
+#[derive(Clone, Copy)]
+pub(super) struct Walk {
+    /// The distance of the start.
+    pub(super) total: i64,
+    /// They lead to a position where the rules fail, and not to an end.
+    pub(super) seeks_fault: bool,
+    /// Else only the first move that fits is taken, so there must be no cycle of free moves.
+    pub(super) takes_all: bool,
+    pub(super) known: Known,
+}
+
+/// The cost of a move in a game where none gains. One past 64 bits is given as the largest, which no bound allows.
+#[inline(always)]
+pub(super) fn cost_of<P: Integer>(points: P) -> u64 {
+    u64::try_from(points.magnitude()).unwrap_or(u64::MAX)
 }
 
 /// Points as something to be minimised, or the other way round.
-pub(super) fn cost_of(points: i128, aim: Aim) -> i128 {
+#[inline]
+pub(super) fn signed_cost(points: i128, aim: Aim) -> i128 {
     if aim == Aim::Least { points } else { -points }
 }
 
-/// Some play must end the game. If the distances do not fit the moves, this fails with [`Halt::Defect`].
-pub(super) fn best_plays(
-    space: &dyn WordSpace,
-    distances: &mut dyn Distances,
-    aim: Aim,
-    keep: Keep,
-    budget: &Budget,
-) -> Result<Graph, Halt> {
-    let start = space.start_words();
-    let mut mover = space.mover();
-    let mut builder = Builder::default();
-    let mut positions = WordSet::new(start.len());
-    positions.add(start, budget)?;
-    // By the number of a position.
-    let mut nodes = vec![builder.node(budget)?];
-    let mut waiting = vec![Vec::new(); distances.part(start) + 1];
-    waiting[distances.part(start)].push(0);
-    for part in (0..waiting.len()).rev() {
-        while let Some(from) = waiting[part].pop() {
-            distances.load(part)?;
-            let node = nodes[from as usize];
-            let cost = distances.cost(positions.get(from)).ok_or(DEFECT)?;
-            let offers = match mover.offers(positions.get(from)) {
-                Ok(Some(offers)) => offers,
-                Ok(None) if cost == 0 => continue,
-                Err(Fault::Stopped(stopped)) => return Err(stopped.into()),
-                _ => return Err(DEFECT),
-            };
-            let mut has_move = false;
-            for (number, (next, points)) in (0..).zip(each_offer(offers, start.len())) {
-                let Some(rest) = next.map_or(Some(0), |next| distances.cost(next)) else { continue };
-                if cost_of(points.into(), aim) + i128::from(rest) != cost.into() {
-                    continue;
+/// What is left of `rest` after a move, unless that passes 64 bits, as no distance does.
+#[inline(always)]
+fn left_after<P: Integer>(rest: i64, points: P, aim: Aim) -> Option<i64> {
+    let points = points.widened()?;
+    let left = if aim == Aim::Least {
+        i128::from(rest).checked_sub(points)
+    } else {
+        points.checked_add(rest.into())
+    };
+    left?.try_into().ok()
+}
+
+impl Walk {
+    /// It is unfit if the labels do not fit the moves, which takes a false promise.
+    pub(super) fn attempt<S: Space>(
+        self,
+        space: &S,
+        label: impl Fn(&Key<S>) -> Option<u64>,
+        budget: &Budget,
+    ) -> Result<Reply<S::Points>, Halt> {
+        let graph = self.graph(space, &mut Labels(label), budget)?;
+        if graph.is_none() || self.seeks_fault {
+            return Ok(Reply::unfit(MISLABELLED));
+        }
+        let best =
+            S::Points::narrowed(signed_cost(self.total.into(), space.traits().aim)).ok_or(Halt::Overflow)?;
+        Ok(Reply::Answer(Some(Found { best, graph, count: None })))
+    }
+
+    /// `None` if the distances do not fit the moves.
+    pub(super) fn graph<S: Space>(
+        self,
+        space: &S,
+        distances: &mut (impl Distances<Key<S>> + ?Sized),
+        budget: &Budget,
+    ) -> Result<Option<Graph>, Halt> {
+        let traits = space.traits();
+        let is_exact = self.known == Known::Everywhere;
+        let checks_estimate = traits.has_estimate && !is_exact;
+        let may_circle = self.known == Known::ApartFromFreeCycles && !self.seeks_fault;
+        let takes_all = self.takes_all || self.seeks_fault;
+        let mut scratch = space.scratch();
+        let start = space.start();
+        let mut positions = KeySet::like(&start);
+        positions.add(start.get(0), budget)?;
+        let mut builder = Builder::default();
+        builder.node(budget)?;
+        // By node: what is still to pay, and whether a distance says so.
+        let mut rests = vec![(self.total, true)];
+        let mut ends = Vec::new();
+        // The moves that fit from one position, and where those lead that do not finish the game.
+        let mut moves = Vec::new();
+        let mut targets = start.empty();
+        // An estimate need not hold on the way to an error in the rules, so it is blamed only if the walk meets none.
+        let mut overestimated = None;
+        let mut waiting = vec![Vec::new(); distances.part(start.get(0))];
+        waiting.push(vec![0]);
+        for part in (0..waiting.len()).rev() {
+            let mut done = 0;
+            while let Some(&at) = waiting[part][..].get(done) {
+                done += 1;
+                distances.load(part)?;
+                let key = positions.get(at);
+                let (rest, is_labelled) = rests[at as usize];
+                let halt = |fault: Fault| fault.halt_after(builder.route_to(at));
+                if checks_estimate {
+                    let estimate = space.estimate(key, &mut scratch).map_err(halt)?;
+                    if i128::from(cost_of(estimate.max(S::Points::NOTHING))) > rest.into()
+                        && !self.seeks_fault
+                    {
+                        if !is_labelled {
+                            continue;
+                        }
+                        overestimated.get_or_insert(at);
+                    }
                 }
-                if let Some(next) = next {
+                targets.clear();
+                moves.clear();
+                let is_over = space.expand_unless_over(key, &mut scratch, |number, next, points| {
+                    if !takes_all && !moves.is_empty() {
+                        return;
+                    }
+                    let Some(left) = left_after(rest, points, traits.aim) else { return };
+                    let known = next.as_ref().map_or(Some(0), |next| distances.cost(next.borrow()));
+                    if known == Some(left) || known.is_none() && left == rest && may_circle {
+                        moves.push((number, next.is_some().then(|| targets.len()), (left, known.is_some())));
+                        if let Some(next) = next {
+                            targets.push(next);
+                        }
+                    }
+                });
+                if is_over.map_err(halt)? && rest == 0 {
+                    budget.push(&mut ends, End { at, by: None })?;
+                } else if is_exact && moves.is_empty() {
+                    return Ok(None);
+                }
+                for &(number, target, rest) in &moves {
+                    let Some(next) = target.map(|target| targets.get(target)) else {
+                        budget.push(&mut ends, End { at, by: Some(number) })?;
+                        continue;
+                    };
                     let (to, is_new) = positions.add(next, budget)?;
                     if is_new {
-                        budget.push(&mut nodes, builder.node(budget)?)?;
+                        builder.node(budget)?;
+                        budget.push(&mut rests, rest)?;
                         budget.push(&mut waiting[distances.part(next)], to)?;
                     }
-                    builder.link(node, number, nodes[to as usize], budget)?;
-                } else {
-                    builder.link_to_end(node, number, budget)?;
-                }
-                has_move = true;
-                if keep != Keep::AllPlays {
-                    break;
+                    if rests[to as usize].0 == rest.0 {
+                        builder.link(at, number, to, budget)?;
+                    }
                 }
             }
-            if !has_move {
-                return Err(DEFECT);
+            waiting.pop();
+        }
+        drop((positions, rests));
+        if ends.is_empty() {
+            return Ok(None);
+        }
+        if let Some(at) = overestimated {
+            return Err(Halt::HighEstimate(builder.route_to(at)));
+        }
+        if !is_exact {
+            return Ok(Some(builder.finish_at(&ends, budget)?));
+        }
+        // Every node leads to an end, so none has to be sorted out.
+        for End { at, by } in ends {
+            if let Some(number) = by {
+                builder.link_to_end(at, number, budget)?;
             }
         }
+        Ok(Some(builder.finish(0, budget)?))
     }
-    drop(positions);
-    Ok(builder.finish(0, budget)?)
 }

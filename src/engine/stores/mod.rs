@@ -1,6 +1,7 @@
 //! Where positions are kept, and how a search knows that it has seen one.
 
 mod bitmap;
+mod bloom_filter;
 mod inline;
 mod key_set;
 mod keys;
@@ -14,6 +15,7 @@ mod words;
 use std::hash::{BuildHasher, Hash, Hasher};
 
 pub(super) use bitmap::{Bitmap, Bits};
+pub(super) use bloom_filter::BloomFilter;
 pub(super) use inline::{InlineSet, Shard};
 pub(super) use key_set::{KeySet, WordSet};
 pub(crate) use keys::Keys;

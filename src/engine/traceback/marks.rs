@@ -8,7 +8,7 @@ use crate::base::avx2::with_avx2;
 use crate::base::budget::{Budget, Stopped};
 use crate::base::tuning::SearchTuning;
 use crate::engine::space::{Fault, Key, Space};
-use crate::engine::stores::{Keys, Table, hash, quick_hash};
+use crate::engine::stores::{BloomFilter, Keys, Table, hash, quick_hash};
 
 /// The sieve has a byte for each value of this many bits, and stays in the fastest cache.
 const SIEVE_BITS: u32 = 15;
@@ -18,8 +18,7 @@ pub(super) struct Marks<S: Space> {
     pub(super) keys: S::Keys,
     table: Table,
     facts: Vec<(S::Points, u32)>,
-    /// A bit for the hash of each key. The length is a power of two.
-    filter: Vec<u64>,
+    filter: BloomFilter<1>,
 }
 
 /// A coarser filter for a few marks, so cheap that a position's moves are all tested without a branch.
@@ -63,14 +62,9 @@ impl Sieve {
     }
 }
 
-#[inline(always)]
-fn filter_bit(filter: &[u64], hash: u64) -> (usize, u64) {
-    ((hash >> 32) as usize & (filter.len() - 1), 1 << (hash % 64))
-}
-
 impl<S: Space> Marks<S> {
     pub(super) fn new(keys: S::Keys) -> Self {
-        Marks { keys, table: Table::default(), facts: Vec::new(), filter: vec![0] }
+        Marks { keys, table: Table::default(), facts: Vec::new(), filter: BloomFilter::default() }
     }
 
     /// It is found only once the filter is refreshed.
@@ -89,8 +83,7 @@ impl<S: Space> Marks<S> {
     #[inline(always)]
     pub(super) fn find(&self, key: &Key<S>) -> Option<(S::Points, u32)> {
         let hash = hash(key);
-        let (word, bit) = filter_bit(&self.filter, hash);
-        if self.filter[word] & bit != 0 { self.look_up(key, hash) } else { None }
+        if self.filter.may_have(hash) { self.look_up(key, hash) } else { None }
     }
 
     #[inline(never)]
@@ -122,15 +115,12 @@ impl<S: Space> Marks<S> {
         let marks = self.facts.len();
         // Few marks get more bits each, as long as the filter stays in the fastest cache.
         let words = (marks / 2).max(2048.min(16 * marks)).next_power_of_two();
-        if known == 0 || words != self.filter.len() {
-            self.filter.clear();
-            budget.grow(&mut self.filter, words)?;
-            self.filter.resize(words, 0);
+        if known == 0 || words != self.filter.words() {
+            self.filter.reset(words, budget)?;
             known = 0;
         }
         for key in self.keys.run(known..marks) {
-            let (word, bit) = filter_bit(&self.filter, hash(key));
-            self.filter[word] |= bit;
+            self.filter.insert(hash(key));
         }
         Ok(())
     }

@@ -48,7 +48,7 @@ impl Task for FindingBottleneck<'_> {
     const TAKES_SORTED: bool = true;
 
     fn run<S: CompiledSpace>(&self, space: &S) -> Result<Option<i64>, Halt> {
-        let (found, report) = bottleneck_value(self.choice, space, space.words(), self.start, self.budget);
+        let (found, report) = bottleneck_value(self.choice, space, self.start, self.budget);
         self.report.set(report);
         Ok(found?.map(|found| found.best))
     }

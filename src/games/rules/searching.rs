@@ -55,8 +55,7 @@ impl Task for Searching<'_> {
 
     fn run<S: CompiledSpace>(&self, space: &S) -> Result<Self::Output, Halt> {
         self.warn_of_unused_estimate(&space.traits());
-        let (searched, report) =
-            search_compiled(self.choice, space, space.words(), self.request, self.budget);
+        let (searched, report) = search_compiled(self.choice, space, self.request, self.budget);
         self.last_run.set(report);
         searched
     }

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use crate::base::budget::{Budget, Stopped};
-use crate::engine::stores::{KeySet, Keys};
+use crate::engine::stores::{BloomFilter, KeySet, Keys, hash};
 
 pub(super) const FORWARD: usize = 0;
 pub(super) const BACKWARD: usize = 1;
@@ -20,6 +20,10 @@ pub(super) struct Labels<K> {
     pub(super) best: Option<u64>,
     meetings: Vec<u32>,
 }
+
+/// With three bits for each position and eight positions a word, about one in thirty passes that should not.
+pub(super) type Filter = BloomFilter<3>;
+const POSITIONS_PER_WORD: usize = 8;
 
 impl<K: Keys> Labels<K> {
     pub(super) fn new(like: &K) -> Self {
@@ -105,5 +109,18 @@ impl<K: Keys> Labels<K> {
         self.distances[at as usize][BACKWARD] = 0;
         self.best = Some(self.distances[at as usize][FORWARD].into());
         self.meetings = vec![at];
+    }
+
+    /// The positions that one side has reached. The filter is small enough for the cache, where their set is not.
+    pub(super) fn filter(&self, side: usize, budget: &Budget) -> Result<Filter, Stopped> {
+        let positions = self.distances.iter().filter(|distances| distances[side] != UNKNOWN).count();
+        let mut filter = Filter::default();
+        filter.reset(positions / POSITIONS_PER_WORD + 1, budget)?;
+        for (key, distances) in self.set.keys.run(0..self.distances.len()).zip(&self.distances) {
+            if distances[side] != UNKNOWN {
+                filter.insert(hash(key));
+            }
+        }
+        Ok(filter)
     }
 }

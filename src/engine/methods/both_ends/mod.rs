@@ -4,15 +4,13 @@
 //! the best total, one side or the other has followed every move of every best play. The positions where they meet
 //! then hand their labels back toward the start, and the real moves are walked against those.
 
-mod filter;
 mod labels;
 mod worker;
 
-use filter::Filter;
-use labels::{BACKWARD, FORWARD, Labels, UNKNOWN};
+use labels::{BACKWARD, FORWARD, Filter, Labels, UNKNOWN};
 use worker::{Round, Worker};
 
-use super::labelled::{MISLABELLED, Walk, cost_of};
+use super::walk::{Known, MISLABELLED, Walk, cost_of};
 use super::{Keep, Reply};
 use crate::base::budget::{Budget, Stopped};
 use crate::engine::expansion::Threads;
@@ -133,7 +131,7 @@ pub(super) fn search<S: Space, B: Backward<S::Keys>>(
     }
     hand_back(&mut labels, backward, total, budget)?;
     let takes_all = keep == Keep::AllPlays || backward.least_cost() == 0;
-    let walk = Walk { total, seeks_fault, takes_all, may_lack_labels: false };
+    let walk = Walk { total: total.cast_signed(), seeks_fault, takes_all, known: Known::OnBestPlays };
     walk.attempt(space, |key| labels.of(key, BACKWARD), budget)
 }
 
@@ -179,7 +177,7 @@ impl<S: Space, B: Backward<S::Keys>> Search<'_, S, B> {
         if nearest.len().saturating_mul(self.branching(side))
             >= self.labels.distances.len().max(self.threads.share)
         {
-            let filter = Filter::of(&self.labels, 1 - side, self.budget)?;
+            let filter = self.labels.filter(1 - side, self.budget)?;
             self.pass(&nearest, side, radii, Some(&filter))?;
             if radii[side].saturating_add(self.backward.least_cost()) >= self.new_below(radii[1 - side]) {
                 return Ok(());

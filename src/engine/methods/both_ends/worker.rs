@@ -2,11 +2,10 @@
 
 use std::borrow::Borrow;
 
-use super::filter::Filter;
-use super::labels::{BACKWARD, Labels, UNKNOWN};
+use super::labels::{BACKWARD, Filter, Labels, UNKNOWN};
 use super::{Backward, Cut};
 use crate::base::budget::Budget;
-use crate::engine::methods::labelled::cost_of;
+use crate::engine::methods::walk::cost_of;
 use crate::engine::space::{Fault, Key, Lent, Space};
 use crate::engine::stores::{KeySet, Keys, hash, prefetch};
 

@@ -14,7 +14,7 @@ pub(super) use iteration::{Threshold, Tree};
 use sketch::Sketch;
 use space_tree::SpaceTree;
 
-use super::labelled::Walk;
+use super::walk::{Known, Walk};
 use super::{Keep, Reply};
 use crate::base::budget::{Budget, Limit, Stopped};
 use crate::engine::expansion::Threads;
@@ -178,7 +178,12 @@ impl Deepening {
         budget: &Budget,
     ) -> Result<Reply<S::Points>, Halt> {
         let Find { total, is_fault, ref labels, .. } = *find;
-        let walk = Walk { total, seeks_fault: is_fault, takes_all: self.takes_all, may_lack_labels: true };
+        let walk = Walk {
+            total: total.try_into().map_err(|_| Halt::Overflow)?,
+            seeks_fault: is_fault,
+            takes_all: self.takes_all,
+            known: Known::ApartFromFreeCycles,
+        };
         walk.attempt(space, |key| total.checked_sub(labels.costs[labels.set.find(key)? as usize]), budget)
     }
 }

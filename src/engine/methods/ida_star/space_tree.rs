@@ -6,7 +6,7 @@ use std::ops::Range;
 use super::{PlayLabels, Threshold, Tree};
 use crate::base::budget::{Budget, Stopped};
 use crate::engine::game::sealed::Integer;
-use crate::engine::methods::labelled::cost_of;
+use crate::engine::methods::walk::cost_of;
 use crate::engine::space::{Fault, Space};
 use crate::engine::stores::{Keys, hash};
 

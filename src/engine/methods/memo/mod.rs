@@ -8,7 +8,8 @@ mod cells;
 use cells::{Cells, NO_PLAY, OPEN, UNSEEN, cell_of, cost_in};
 
 use super::list::MOST_MEMO_CELLS;
-use super::walk::{Distances, best_plays, cost_of};
+use super::on_words::best_plays;
+use super::walk::{Distances, signed_cost};
 use super::{Found, Keep, Reply, Request};
 use crate::base::budget::{Budget, Stopped};
 use crate::base::listener::Obstacle;
@@ -85,11 +86,11 @@ pub(super) fn search(
     let (Some(slot), Some(cost)) = (memo.slot(start), memo.cost(start)) else {
         return Ok(Reply::Answer(None));
     };
-    let best = cost_of(cost.into(), traits.aim).try_into().map_err(|_| Halt::Overflow)?;
+    let best = signed_cost(cost.into(), traits.aim).try_into().map_err(|_| Halt::Overflow)?;
     let count = memo.ways.take().map(|ways| ways.count(slot));
     let graph = match request.keep {
         Keep::Score => None,
-        keep => Some(best_plays(space, &mut memo, traits.aim, keep, budget)?),
+        keep => Some(best_plays(space, &mut memo, keep, budget)?),
     };
     Ok(Reply::Answer(Some(Found { best, graph, count })))
 }
@@ -142,7 +143,8 @@ impl<'a> Memo<'a> {
                 self.follow(&mut frame, 0, None);
             }
             for (next, points) in each_offer(offers.unwrap_or_default(), words) {
-                let cost = cost_of(points.into(), self.aim).try_into().ok().filter(|&it| it != NOTHING_YET);
+                let cost =
+                    signed_cost(points.into(), self.aim).try_into().ok().filter(|&it| it != NOTHING_YET);
                 let cost = cost.ok_or(OVERFLOW)?;
                 let Some(next) = next else {
                     self.follow(&mut frame, cost, None);
@@ -232,15 +234,7 @@ impl<'a> Memo<'a> {
     }
 }
 
-impl Distances for Memo<'_> {
-    fn part(&self, _: &[u64]) -> usize {
-        0
-    }
-
-    fn load(&mut self, _: usize) -> Result<(), Stopped> {
-        Ok(())
-    }
-
+impl Distances<[u64]> for Memo<'_> {
     fn cost(&self, position: &[u64]) -> Option<i64> {
         cost_in(self.cells.get(self.slot(position)?))
     }

@@ -27,8 +27,7 @@ use crate::base::budget::Budget;
 use crate::base::work::Work;
 use crate::engine::shuffle::{Mechanism, Shuffle};
 use crate::engine::space::Halt;
-use crate::engine::stores::Words;
-use crate::engine::word_space::Keepsake;
+use crate::engine::word_space::{Keepsake, WordSpace};
 
 /// What is kept from case to case.
 struct Kept {
@@ -39,7 +38,7 @@ struct Kept {
 }
 
 pub(super) struct Patterns<'a> {
-    pub(super) space: &'a OnWords<'a, Words>,
+    pub(super) words: &'a dyn WordSpace,
     pub(super) shuffle: &'a Shuffle,
     pub(super) uses_estimate: bool,
     pub(super) increments: Option<&'a Increments>,
@@ -63,11 +62,11 @@ impl Patterns<'_> {
                 budget.listener().took("incremental estimate");
                 Estimate::Incremental(increments)
             }
-            None if self.uses_estimate => Estimate::Whole(self.space.words),
+            None if self.uses_estimate => Estimate::Whole(self.words),
             None => Estimate::None,
         };
         // Under a cap on work, what a case can do must not depend on the cases before it.
-        let keepsake = (budget.work_left() == Work::UNLIMITED).then(|| self.space.words.keepsake());
+        let keepsake = (budget.work_left() == Work::UNLIMITED).then(|| self.words.keepsake());
         let (mut tables, mut moves) =
             keepsake.and_then(|it| recall(it, mechanism, budget)).unwrap_or_default();
         let mut deepening = Deepening::new(takes_all, most_visits);
@@ -79,7 +78,7 @@ impl Patterns<'_> {
             if due > 0 {
                 let bounds = Bounds { shuffle: self.shuffle, steps: &steps, tables: &tables, estimate };
                 let before = deepening.moves;
-                let attempt = deepening.run(self.space, || ShuffleTree::new(bounds), due, budget);
+                let attempt = deepening.run(&OnWords(self.words), || ShuffleTree::new(bounds), due, budget);
                 moves += deepening.moves - before;
                 if let Some(keepsake) = keepsake.filter(|_| tables.size > 0) {
                     let kept = Kept { mechanism: mechanism.clone(), tables: Arc::clone(&tables), moves };
@@ -110,8 +109,7 @@ impl Patterns<'_> {
         if !self.uses_estimate || self.shuffle.mechanism.is_additive() {
             return true;
         }
-        let words = self.space.words;
-        let estimate = words.mover().estimate(words.start_words()).unwrap_or(0);
+        let estimate = self.words.mover().estimate(self.words.start_words()).unwrap_or(0);
         i128::from(tables.greatest()) * 2 >= estimate.into()
     }
 }

@@ -23,7 +23,7 @@ use row_graph::{Effort, Miss, RowGraph};
 use runs::Runs;
 use schedule::{Schedule, Store, Swept};
 
-use super::walk::best_plays;
+use super::on_words::best_plays;
 use super::{Found, Keep, Reply, Request};
 use crate::base::budget::{Budget, Stopped};
 use crate::base::count::Count;
@@ -294,9 +294,7 @@ impl<'a> Table<'a> {
         };
         let graph = match keep {
             Keep::Score => None,
-            keep => {
-                Some(best_plays(self.space, &mut Swept::new(schedule, store), pricing.aim, keep, budget)?)
-            }
+            keep => Some(best_plays(self.space, &mut Swept::new(schedule, store), keep, budget)?),
         };
         Ok(Reply::Answer(Some(Found { best, graph, count })))
     }

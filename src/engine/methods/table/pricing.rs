@@ -1,6 +1,6 @@
 //! A table always minimises. This turns points into its costs, and its answer back into a score.
 
-use super::super::walk::cost_of;
+use super::super::walk::signed_cost;
 use crate::engine::game::Aim;
 
 #[derive(Clone, Copy)]
@@ -14,8 +14,8 @@ impl Pricing {
     #[inline(always)]
     pub(super) fn cost(self, points: i64) -> i128 {
         match self.bottleneck {
-            None => cost_of(points.into(), self.aim),
-            Some(start) => cost_of(i128::from(points) - i128::from(start), self.aim).max(0),
+            None => signed_cost(points.into(), self.aim),
+            Some(start) => signed_cost(i128::from(points) - i128::from(start), self.aim).max(0),
         }
     }
 
@@ -25,7 +25,7 @@ impl Pricing {
     }
 
     pub(super) fn score(self, cost: i64) -> Option<i64> {
-        (i128::from(self.free()) + cost_of(cost.into(), self.aim)).try_into().ok()
+        (i128::from(self.free()) + signed_cost(cost.into(), self.aim)).try_into().ok()
     }
 }
 

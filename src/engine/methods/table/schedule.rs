@@ -106,7 +106,7 @@ impl<'a> Swept<'a> {
     }
 }
 
-impl Distances for Swept<'_> {
+impl Distances<[u64]> for Swept<'_> {
     fn part(&self, position: &[u64]) -> usize {
         self.locate(position).map_or(0, |(row, _)| self.last_part() - self.schedule.part_of(row)) as usize
     }
