@@ -3,6 +3,8 @@
 //!
 //! It gives no plays. A best play need not reach each of its positions in the best way, so those are found by
 //! another search, over the moves that stay within the value.
+//!
+//! See Pollack, "The maximum capacity through a network" (1960).
 
 use super::expansion::{MoveLists, Outcome};
 use super::game::Aim;

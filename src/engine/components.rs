@@ -1,4 +1,6 @@
 //! The strongly connected components of a [`StateGraph`], by Tarjan's method.
+//!
+//! See Tarjan, "Depth-first search and linear graph algorithms" (1972).
 
 use super::state_graph::{FINISH, StateGraph};
 use crate::base::budget::{Budget, Stopped};

@@ -2,6 +2,8 @@
 //!
 //! Plays of the two games match one to one, so the score and the count carry over. The order of moves does not: the
 //! best plays are walked again from the real start. Wherever two positions of one kind are at hand, they are compared.
+//!
+//! This is symmetry reduction by canonical forms. See Ip and Dill, "Better verification through symmetry" (1996).
 
 use super::{Found, Keep, Request};
 use crate::base::budget::Budget;

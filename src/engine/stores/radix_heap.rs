@@ -1,4 +1,6 @@
 //! A priority queue for priorities that never go down.
+//!
+//! See Ahuja, Mehlhorn, Orlin and Tarjan, "Faster algorithms for the shortest path problem" (1990).
 
 use crate::base::budget::{Budget, Stopped};
 use crate::engine::game::Points;

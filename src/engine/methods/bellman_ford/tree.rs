@@ -3,6 +3,8 @@
 //! When a position gets a better way, all below it in the tree are about to get one too, so they are taken
 //! out and not expanded until then. If the new way comes from one of those, it has closed a gaining cycle.
 //! That is found as soon as it exists, where the textbook's method needs as many passes as there are positions.
+//!
+//! See Cherkassky and Goldberg, "Negative-cycle detection algorithms" (1999).
 
 use crate::base::budget::{Budget, Stopped};
 

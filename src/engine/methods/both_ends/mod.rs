@@ -3,6 +3,8 @@
 //! Say the sides have expanded all below the distances F and B, and no move costs less than e. Once F + B + e passes
 //! the best total, one side or the other has followed every move of every best play. The positions where they meet
 //! then hand their labels back toward the start, and the real moves are walked against those.
+//!
+//! See Pohl, "Bi-directional search" (1971), also for the choice of the side with fewer waiting positions.
 
 mod labels;
 mod worker;

@@ -2,6 +2,8 @@
 //!
 //! It keeps no positions but those of the best plays, which are labelled with their cost. It tries only ways on which
 //! no position comes twice, so the cycles of free moves are left to the walk that follows.
+//!
+//! See Korf, "Depth-first iterative-deepening: an optimal admissible tree search" (1985).
 
 mod iteration;
 mod sketch;

@@ -1,4 +1,7 @@
 //! Counts visits, and estimates how many positions they were to: Flajolet's HyperLogLog, good to about a tenth.
+//!
+//! See Flajolet, Fusy, Gandouet and Meunier, "HyperLogLog: the analysis of a near-optimal cardinality estimation
+//! algorithm" (2007).
 
 const INDEX_BITS: u32 = 7;
 const REGISTERS: usize = 1 << INDEX_BITS;

@@ -2,6 +2,8 @@
 //!
 //! It needs no order of the positions, visits only those that can be reached, and stores no move. A position is
 //! looked up by its hash until there are enough of them to pay for an array with a cell for every index.
+//!
+//! See Michie, "'Memo' functions and machine learning" (1968).
 
 mod cells;
 

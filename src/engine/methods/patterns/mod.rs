@@ -2,6 +2,9 @@
 //!
 //! The tables start small. Larger ones are built once the search has taken about as long as that will, and they are
 //! kept for later cases with the same moves and goal.
+//!
+//! See Culberson and Schaeffer, "Pattern databases" (1998), and for those that add up, Korf and Felner, "Disjoint
+//! pattern database heuristics" (2002).
 
 mod build;
 mod followers;

@@ -6,6 +6,8 @@
 //!
 //! A table holds positions that no play reaches, and those may be nearly all. So it tells the planner how
 //! much work it foresees before it fills a large one.
+//!
+//! This is the backward recursion of Bellman, *Dynamic Programming* (1957).
 
 mod counts;
 mod dense;

@@ -2,6 +2,9 @@
 //!
 //! Where less of a variable is never worse, the runs end at just the positions that no other dominates: a knapsack
 //! has one for each worth that needs a load of its own. No such rule has to be proved, since runs are exact.
+//!
+//! For a knapsack, these are the lists of Nemhauser and Ullmann, "Discrete dynamic programming and capital
+//! allocation" (1969).
 
 use super::pricing::Rest;
 use super::row_graph::{END, FAULT, Link, RowGraph};
