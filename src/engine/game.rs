@@ -80,8 +80,6 @@ pub(crate) mod sealed {
         const MOST: Self;
         const IS_SIGNED: bool;
         fn plus(self, other: Self) -> Option<Self>;
-        /// The sum, wrapped round, and whether it was.
-        fn wrapping_plus(self, other: Self) -> (Self, bool);
         /// `None` only for the upper half of `u128`.
         fn widened(self) -> Option<i128>;
         fn narrowed(wide: i128) -> Option<Self>;
@@ -102,11 +100,6 @@ macro_rules! points {
             #[inline(always)]
             fn plus(self, other: Self) -> Option<Self> {
                 self.checked_add(other)
-            }
-
-            #[inline(always)]
-            fn wrapping_plus(self, other: Self) -> (Self, bool) {
-                self.overflowing_add(other)
             }
 
             fn widened(self) -> Option<i128> {
