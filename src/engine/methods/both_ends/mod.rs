@@ -3,19 +3,19 @@
 //! Say the sides have expanded all below the distances F and B, and no move costs less than e. Once F + B + e passes
 //! the best total, one side or the other has followed every move of every best play. The positions where they meet
 //! then hand their labels back toward the start, and the real moves are walked against those.
+//!
+//! See Pohl, "Bi-directional search" (1971), also for the choice of the side with fewer waiting positions.
 
-mod filter;
 mod labels;
 mod worker;
 
-use filter::Filter;
-use labels::{BACKWARD, FORWARD, Labels, UNKNOWN};
+use labels::{BACKWARD, FORWARD, Filter, Labels, UNKNOWN};
 use worker::{Round, Worker};
 
-use super::labelled::{MISLABELLED, Walk, cost_of};
+use super::walk::{Known, MISLABELLED, Walk, cost_of};
 use super::{Keep, Reply};
 use crate::base::budget::{Budget, Stopped};
-use crate::engine::expansion::{SHARE, Threads};
+use crate::engine::expansion::Threads;
 use crate::engine::game::{Aim, Reversible};
 use crate::engine::space::{Halt, Space};
 use crate::engine::stores::{Keys, hash};
@@ -133,7 +133,7 @@ pub(super) fn search<S: Space, B: Backward<S::Keys>>(
     }
     hand_back(&mut labels, backward, total, budget)?;
     let takes_all = keep == Keep::AllPlays || backward.least_cost() == 0;
-    let walk = Walk { total, seeks_fault, takes_all, may_lack_labels: false };
+    let walk = Walk { total: total.cast_signed(), seeks_fault, takes_all, known: Known::OnBestPlays };
     walk.attempt(space, |key| labels.of(key, BACKWARD), budget)
 }
 
@@ -176,8 +176,10 @@ impl<S: Space, B: Backward<S::Keys>> Search<'_, S, B> {
     fn expand(&mut self, side: usize, radii: [u64; 2]) -> Result<(), Cut> {
         let nearest = self.labels.take_nearest(side);
         // The last layer of a bushy game outweighs all others, and only its meetings are needed. So look for those first.
-        if nearest.len().saturating_mul(self.branching(side)) >= self.labels.distances.len().max(SHARE) {
-            let filter = Filter::of(&self.labels, 1 - side, self.budget)?;
+        if nearest.len().saturating_mul(self.branching(side))
+            >= self.labels.distances.len().max(self.threads.share)
+        {
+            let filter = self.labels.filter(1 - side, self.budget)?;
             self.pass(&nearest, side, radii, Some(&filter))?;
             if radii[side].saturating_add(self.backward.least_cost()) >= self.new_below(radii[1 - side]) {
                 return Ok(());
@@ -222,7 +224,7 @@ impl<S: Space, B: Backward<S::Keys>> Search<'_, S, B> {
             let branching = self.branching(side);
             let threads = self.threads.wanted_for(waiting.len().saturating_mul(2 * branching));
             // Most moves do not pass a filter, so more fit the buffers.
-            let moves = if filter.is_some() { 8 * SHARE } else { SHARE };
+            let moves = if filter.is_some() { 8 * self.threads.share } else { self.threads.share };
             let share = (moves / branching).clamp(1, waiting.len().div_ceil(threads));
             let (now, later) = waiting.split_at(waiting.len().min(share * threads));
             waiting = later;

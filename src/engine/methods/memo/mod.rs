@@ -2,13 +2,16 @@
 //!
 //! It needs no order of the positions, visits only those that can be reached, and stores no move. A position is
 //! looked up by its hash until there are enough of them to pay for an array with a cell for every index.
+//!
+//! See Michie, "'Memo' functions and machine learning" (1968).
 
 mod cells;
 
 use cells::{Cells, NO_PLAY, OPEN, UNSEEN, cell_of, cost_in};
 
 use super::list::MOST_MEMO_CELLS;
-use super::walk::{Distances, best_plays, cost_of};
+use super::on_words::best_plays;
+use super::walk::{Distances, signed_cost};
 use super::{Found, Keep, Reply, Request};
 use crate::base::budget::{Budget, Stopped};
 use crate::base::listener::Obstacle;
@@ -17,12 +20,6 @@ use crate::engine::game::Aim;
 use crate::engine::space::{Fault, Halt, Traits};
 use crate::engine::stores::WordSet;
 use crate::engine::word_space::{WordSpace, each_offer};
-
-#[cfg(test)]
-thread_local! {
-    /// How often on this thread hashed positions have answered, and how often an array.
-    pub(crate) static ANSWERS: std::cell::Cell<[usize; 2]> = const { std::cell::Cell::new([0; 2]) };
-}
 
 /// Why the search ends with no answer.
 enum Break {
@@ -85,22 +82,17 @@ pub(super) fn search(
         Err(Break::Unfit(what)) => return Ok(Reply::Unfit(Obstacle::new(what))),
         Err(Break::TooMany) => return Ok(Reply::unfit(NO_ARRAY)),
     };
-    #[cfg(test)]
-    ANSWERS.with(|answers| {
-        let mut counts = answers.get();
-        counts[usize::from(memo.slots.is_none())] += 1;
-        answers.set(counts);
-    });
+    budget.listener().took(if memo.slots.is_some() { "memo by hash" } else { "memo by array" });
     budget.note_total(memo.positions);
     let start = space.start_words();
     let (Some(slot), Some(cost)) = (memo.slot(start), memo.cost(start)) else {
         return Ok(Reply::Answer(None));
     };
-    let best = cost_of(cost.into(), traits.aim).try_into().map_err(|_| Halt::Overflow)?;
+    let best = signed_cost(cost.into(), traits.aim).try_into().map_err(|_| Halt::Overflow)?;
     let count = memo.ways.take().map(|ways| ways.count(slot));
     let graph = match request.keep {
         Keep::Score => None,
-        keep => Some(best_plays(space, &mut memo, traits.aim, keep, budget)?),
+        keep => Some(best_plays(space, &mut memo, keep, budget)?),
     };
     Ok(Reply::Answer(Some(Found { best, graph, count })))
 }
@@ -153,7 +145,8 @@ impl<'a> Memo<'a> {
                 self.follow(&mut frame, 0, None);
             }
             for (next, points) in each_offer(offers.unwrap_or_default(), words) {
-                let cost = cost_of(points.into(), self.aim).try_into().ok().filter(|&it| it != NOTHING_YET);
+                let cost =
+                    signed_cost(points.into(), self.aim).try_into().ok().filter(|&it| it != NOTHING_YET);
                 let cost = cost.ok_or(OVERFLOW)?;
                 let Some(next) = next else {
                     self.follow(&mut frame, cost, None);
@@ -243,15 +236,7 @@ impl<'a> Memo<'a> {
     }
 }
 
-impl Distances for Memo<'_> {
-    fn part(&self, _: &[u64]) -> usize {
-        0
-    }
-
-    fn load(&mut self, _: usize) -> Result<(), Stopped> {
-        Ok(())
-    }
-
+impl Distances<[u64]> for Memo<'_> {
     fn cost(&self, position: &[u64]) -> Option<i64> {
         cost_in(self.cells.get(self.slot(position)?))
     }

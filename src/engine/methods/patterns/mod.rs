@@ -2,6 +2,9 @@
 //!
 //! The tables start small. Larger ones are built once the search has taken about as long as that will, and they are
 //! kept for later cases with the same moves and goal.
+//!
+//! See Culberson and Schaeffer, "Pattern databases" (1998), and for those that add up, Korf and Felner, "Disjoint
+//! pattern database heuristics" (2002).
 
 mod build;
 mod followers;
@@ -27,20 +30,7 @@ use crate::base::budget::Budget;
 use crate::base::work::Work;
 use crate::engine::shuffle::{Mechanism, Shuffle};
 use crate::engine::space::Halt;
-use crate::engine::stores::Words;
-use crate::engine::word_space::Keepsake;
-
-#[cfg(test)]
-thread_local! {
-    /// How often this thread has built tables that add up, built others, used tables again, and kept an estimate up
-    /// move by move.
-    pub(crate) static USES: std::cell::Cell<[u64; 4]> = const { std::cell::Cell::new([0; 4]) };
-}
-
-fn note_use(_which: usize) {
-    #[cfg(test)]
-    USES.set(std::array::from_fn(|at| USES.get()[at] + u64::from(at == _which)));
-}
+use crate::engine::word_space::{Keepsake, WordSpace};
 
 /// What is kept from case to case.
 struct Kept {
@@ -51,7 +41,7 @@ struct Kept {
 }
 
 pub(super) struct Patterns<'a> {
-    pub(super) space: &'a OnWords<'a, Words>,
+    pub(super) words: &'a dyn WordSpace,
     pub(super) shuffle: &'a Shuffle,
     pub(super) uses_estimate: bool,
     pub(super) increments: Option<&'a Increments>,
@@ -72,24 +62,26 @@ impl Patterns<'_> {
         let steps = Steps::new(mechanism, takes_all);
         let estimate = match self.increments {
             Some(increments) => {
-                note_use(3);
+                budget.listener().took("incremental estimate");
                 Estimate::Incremental(increments)
             }
-            None if self.uses_estimate => Estimate::Whole(self.space.words),
+            None if self.uses_estimate => Estimate::Whole(self.words),
             None => Estimate::None,
         };
         // Under a cap on work, what a case can do must not depend on the cases before it.
-        let keepsake = (budget.work_left() == Work::UNLIMITED).then(|| self.space.words.keepsake());
-        let (mut tables, mut moves) = keepsake.and_then(|it| recall(it, mechanism)).unwrap_or_default();
+        let keepsake = (budget.work_left() == Work::UNLIMITED).then(|| self.words.keepsake());
+        let (mut tables, mut moves) =
+            keepsake.and_then(|it| recall(it, mechanism, budget)).unwrap_or_default();
         let mut deepening = Deepening::new(takes_all, most_visits);
         let mut may_grow = true;
         loop {
             let larger = may_grow.then(|| Partition::after(mechanism, tables.size, budget)).flatten();
-            let due = larger.as_ref().map_or(u64::MAX, |larger| larger.moves_to_pay().saturating_sub(moves));
+            let due =
+                larger.as_ref().map_or(u64::MAX, |larger| larger.moves_to_pay(budget).saturating_sub(moves));
             if due > 0 {
                 let bounds = Bounds { shuffle: self.shuffle, steps: &steps, tables: &tables, estimate };
                 let before = deepening.moves;
-                let attempt = deepening.run(self.space, || ShuffleTree::new(bounds), due, budget);
+                let attempt = deepening.run(&OnWords(self.words), || ShuffleTree::new(bounds), due, budget);
                 moves += deepening.moves - before;
                 if let Some(keepsake) = keepsake.filter(|_| tables.size > 0) {
                     let kept = Kept { mechanism: mechanism.clone(), tables: Arc::clone(&tables), moves };
@@ -102,7 +94,11 @@ impl Patterns<'_> {
             let Some(larger) = larger else { continue };
             deepening.charge(larger.placements(), budget)?;
             let built = larger.tables(mechanism, budget)?;
-            note_use(usize::from(!mechanism.is_additive()));
+            budget.listener().took(if mechanism.is_additive() {
+                "additive patterns"
+            } else {
+                "competing patterns"
+            });
             may_grow = self.is_of_use(&built);
             if may_grow {
                 tables = Arc::new(built);
@@ -116,16 +112,15 @@ impl Patterns<'_> {
         if !self.uses_estimate || self.shuffle.mechanism.is_additive() {
             return true;
         }
-        let words = self.space.words;
-        let estimate = words.mover().estimate(words.start_words()).unwrap_or(0);
+        let estimate = self.words.mover().estimate(self.words.start_words()).unwrap_or(0);
         i128::from(tables.greatest()) * 2 >= estimate.into()
     }
 }
 
-fn recall(keepsake: &Keepsake, mechanism: &Mechanism) -> Option<(Arc<Tables>, u64)> {
+fn recall(keepsake: &Keepsake, mechanism: &Mechanism, budget: &Budget) -> Option<(Arc<Tables>, u64)> {
     let mut slot = keepsake.lock().unwrap_or_else(PoisonError::into_inner);
     let kept = slot.take()?.downcast::<Kept>().ok().filter(|kept| kept.mechanism == *mechanism)?;
-    note_use(2);
+    budget.listener().took("recalled patterns");
     let recalled = (Arc::clone(&kept.tables), kept.moves);
     *slot = Some(kept);
     Some(recalled)

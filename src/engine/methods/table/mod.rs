@@ -6,6 +6,8 @@
 //!
 //! A table holds positions that no play reaches, and those may be nearly all. So it tells the planner how
 //! much work it foresees before it fills a large one.
+//!
+//! This is the backward recursion of Bellman, *Dynamic Programming* (1957).
 
 mod counts;
 mod dense;
@@ -18,14 +20,12 @@ mod schedule;
 
 use dashu_int::UBig;
 use dense::DenseStore;
-#[cfg(all(test, feature = "rules"))]
-pub(crate) use dense::SEGMENTED_ROWS;
 use pricing::{Pricing, Rest};
 use row_graph::{Effort, Miss, RowGraph};
 use runs::Runs;
 use schedule::{Schedule, Store, Swept};
 
-use super::walk::best_plays;
+use super::on_words::best_plays;
 use super::{Found, Keep, Reply, Request};
 use crate::base::budget::{Budget, Stopped};
 use crate::base::count::Count;
@@ -219,7 +219,7 @@ impl<'a> Table<'a> {
         let graph = &self.graph;
         let lanes = graph.axis.lanes as u64;
         let row_bytes = lanes * store.cell_bytes();
-        let schedule = Schedule::new(graph, (request.keep != Keep::Score).then_some(row_bytes));
+        let schedule = Schedule::new(graph, (request.keep != Keep::Score).then_some(row_bytes), budget);
         let count_with =
             |counting| counts::counts(counting, tries_words, graph.len(), lanes as usize, budget);
         let counts = request.count.map(count_with).transpose()?;
@@ -250,7 +250,7 @@ impl<'a> Table<'a> {
             return Ok(unfit(TOO_WIDE));
         }
         let keep = request.keep_for_count();
-        let schedule = Schedule::new(graph, (keep != Keep::Score).then_some(1 << 20));
+        let schedule = Schedule::new(graph, (keep != Keep::Score).then_some(1 << 20), budget);
         let mut store = Runs::new(graph, budget)?;
         for row in 0..graph.len() {
             let before = store.work;
@@ -296,9 +296,7 @@ impl<'a> Table<'a> {
         };
         let graph = match keep {
             Keep::Score => None,
-            keep => {
-                Some(best_plays(self.space, &mut Swept::new(schedule, store), pricing.aim, keep, budget)?)
-            }
+            keep => Some(best_plays(self.space, &mut Swept::new(schedule, store), keep, budget)?),
         };
         Ok(Reply::Answer(Some(Found { best, graph, count })))
     }
