@@ -98,9 +98,13 @@ impl Cells {
     pub(super) fn code_of(&self, cell: usize, value: i64) -> Option<u8> {
         let values = &self.list[cell].values;
         // Most types are ranges.
-        let guess = value.checked_sub(values[0]).and_then(|above| usize::try_from(above).ok());
-        let code = guess.filter(|&code| values.get(code) == Some(&value));
-        code.or_else(|| values.iter().position(|&listed| listed == value)).map(|code| code as u8)
+        if let Some(above) = value.checked_sub(values[0])
+            && let Ok(code) = usize::try_from(above)
+            && values.get(code) == Some(&value)
+        {
+            return Some(code as u8);
+        }
+        values.iter().position(|&listed| listed == value).map(|code| code as u8)
     }
 
     pub(super) fn pack(&self, codes: impl IntoIterator<Item = u8>) -> Vec<u64> {

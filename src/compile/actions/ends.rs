@@ -77,7 +77,10 @@ pub(super) fn sample(model: &Model, fuel: &Fuel) -> Derivation<Vec<u64>> {
     let boxes: Vec<_> = model.controls.iter().flat_map(|control| ending_boxes(model, control)).collect();
     let mut random = Random::new(0);
     let mut list = Vec::new();
-    for _ in 0..SAMPLES.min(SAMPLES * boxes.len()) {
+    if boxes.is_empty() {
+        return Ok(list);
+    }
+    for _ in 0..SAMPLES {
         let (sets, cost) = &boxes[random.below(boxes.len() as u64) as usize];
         let mut drawn = Knowledge::of_box(sets.clone()).settled(&model.bags, fuel)?;
         while let Some(known) = drawn {

@@ -9,7 +9,7 @@ use super::algebra::{Algebra, Computed, Value};
 use super::cells::Cells;
 use super::frame::Frame;
 use super::{Derivation, Fuel, impossible};
-use crate::compile::ir::{Atom, Expr, Label, Memory, Op, Operator, Routine, any};
+use crate::compile::ir::{Atom, Expr, Label, Memory, Op, Operator, Routine, any, op_kind};
 use crate::engine::derived::{EstimateTerm, EstimateTerms};
 
 const TOO_WIDE: &str = "the estimate is no sum of small terms";
@@ -72,8 +72,10 @@ impl<'f, 'a> Guarded<'f, 'a> {
     pub(super) fn run(&mut self, ops: &[Op]) -> Derivation<()> {
         for op in ops {
             self.algebra.fuel.burn(1)?;
+            if self.is_dead() {
+                break;
+            }
             match op {
-                _ if self.is_dead() => break,
                 Op::Block(label, body) => {
                     self.run(body)?;
                     while let Some(at) = self.exits.iter().position(|(exit, _)| exit == label) {
@@ -92,7 +94,9 @@ impl<'f, 'a> Guarded<'f, 'a> {
                         self.run(&each.body)?;
                     }
                 }
-                _ => self.step(op)?,
+                Op::Move(..) | Op::Catch(..) | op_kind!(Assign | Check | Jump | Offer | Hint) => {
+                    self.step(op)?
+                }
             }
         }
         Ok(())
@@ -110,7 +114,7 @@ impl<'f, 'a> Guarded<'f, 'a> {
             Op::ExitUnless(test, label) => self.exit_unless(&self.frame.atom(test), label)?,
             Op::Return(value) => self.result = Some(self.frame.atom(value)),
             Op::Round | Op::ResetRounds | Op::Score(_) => {}
-            _ => return impossible(TOO_WIDE),
+            Op::CheckCells | Op::Pin(_) | op_kind!(Nest | Offer) => return impossible(TOO_WIDE),
         }
         Ok(())
     }
@@ -168,15 +172,11 @@ impl<'f, 'a> Guarded<'f, 'a> {
     }
 
     fn check(&self, test: &Value) -> Derivation<()> {
-        match test {
-            Value::Known(1) => Ok(()),
-            _ if let Value::Known(0) =
-                self.logic(&self.guard, test, |is_here, holds| is_here && !holds)? =>
-            {
-                Ok(())
-            }
-            _ => impossible("the estimate might fail"),
+        if let Value::Known(1) = test {
+            return Ok(());
         }
+        let fails = self.logic(&self.guard, test, |is_here, holds| is_here && !holds)?;
+        if let Value::Known(0) = fails { Ok(()) } else { impossible("the estimate might fail") }
     }
 
     fn exit_unless(&mut self, test: &Value, label: Label) -> Derivation<()> {

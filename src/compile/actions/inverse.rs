@@ -55,10 +55,12 @@ pub(super) fn inverses(model: &Model, fuel: &Fuel) -> Derivation<Vec<Vec<Inverse
 /// A cell whose old code cannot be read off exactly one new cell, so that each must be tried.
 fn lost_cell(action: &Action, before: &[Set]) -> Option<usize> {
     let is_lost = |&cell: &usize| {
+        if before[cell].is_power_of_two() {
+            return false;
+        }
         let is_written = action.writes.binary_search_by_key(&cell, |write| write.cell).is_ok();
         let mut images = action.writes.iter().filter_map(|write| witness(write, cell, before));
         match (images.next(), images.next()) {
-            _ if before[cell].is_power_of_two() => false,
             (None, _) => is_written,
             (Some(image), None) => !is_written || image.count_ones() != before[cell].count_ones(),
             _ => true,
@@ -69,7 +71,11 @@ fn lost_cell(action: &Action, before: &[Set]) -> Option<usize> {
 
 /// The codes that `write` gives, if they depend on `cell`.
 fn witness(write: &Write, cell: usize, before: &[Set]) -> Option<Set> {
-    (write.source == cell).then(|| write.image(before[cell])).filter(|image| !image.is_power_of_two())
+    if write.source != cell {
+        return None;
+    }
+    let image = write.image(before[cell]);
+    if image.is_power_of_two() { None } else { Some(image) }
 }
 
 /// No cell may be lost.

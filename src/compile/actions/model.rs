@@ -159,9 +159,10 @@ impl<'a> Model<'a> {
                 let action = &actions[at];
                 let to = targets[at];
                 fuel.burn_pass(reach.len())?;
-                let Some(before) = overlap(&action.before, reach).filter(|_| !action.ends()) else {
+                if action.ends() {
                     continue;
-                };
+                }
+                let Some(before) = overlap(&action.before, reach) else { continue };
                 fuel.burn(
                     reach.len() / 4 + action.writes.iter().map(|write| write.codes.len() / 4).sum::<usize>(),
                 )?;

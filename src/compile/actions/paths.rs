@@ -14,7 +14,7 @@ use super::guarded::{Guarded, is_choice};
 use super::knowledge::{Bag, Knowledge};
 use super::{Derivation, Fuel, apart};
 use crate::base::listener::Obstacle;
-use crate::compile::ir::{Atom, Expr, For, Label, Memory, Offer, Op, Routine};
+use crate::compile::ir::{Atom, Expr, For, Label, Memory, Offer, Op, Routine, op_kind};
 use crate::engine::derived::{TOO_MANY_CASES, Underived};
 use crate::engine::shuffle::members;
 
@@ -96,7 +96,11 @@ impl<'a> Paths<'a> {
             for op in ops {
                 match op {
                     Op::Block(_, body) => this.scope(&|this| this.run(body))?,
-                    _ => this.run(std::slice::from_ref(op))?,
+                    Op::Move(..)
+                    | Op::Loop(_)
+                    | Op::For(_)
+                    | Op::Catch(..)
+                    | op_kind!(Assign | Check | Jump | Offer | Hint) => this.run(std::slice::from_ref(op))?,
                 }
             }
             Ok(())
@@ -151,7 +155,7 @@ impl<'a> Paths<'a> {
                     Err(Stop::Fail) => self.run(handler)?,
                     other => other?,
                 },
-                _ => self.step(op)?,
+                op_kind!(Assign | Check | Jump | Offer | Hint) => self.step(op)?,
             }
         }
         Ok(())
@@ -189,7 +193,8 @@ impl<'a> Paths<'a> {
             }
             // The ranges of cells are tested with the offer.
             Op::Offer(ref offer) => self.offer(offer)?,
-            _ => {}
+            op_kind!(Nest) => unreachable!("{op:?} has a body, so it is no single step"),
+            Op::ExitUnless(..) | Op::CopyPosition | op_kind!(Check | Hint) => {}
         }
         Ok(())
     }
@@ -340,13 +345,16 @@ impl<'a> Paths<'a> {
 
     fn offer(&mut self, offer: &Offer) -> Step<()> {
         let cost = self.number(&self.frame.atom(offer.points))?.unsigned_abs();
+        if offer.finishes {
+            return self.record(Vec::new(), cost, true);
+        }
         let mut written: Vec<usize> =
             self.frame.journal.iter().filter_map(|(slot, _)| self.owners[*slot]).collect();
         written.sort_unstable();
         written.dedup();
         let cells = self.cells;
         let mut writes = Vec::new();
-        for cell in written.into_iter().filter(|_| !offer.finishes) {
+        for cell in written {
             let value = self.frame.slots[self.frame.routine.registers + cells.list[cell].home].clone();
             let code = self.unary(&value, |value| cells.code_of(cell, value).map(i64::from))?;
             writes.push(match code {
@@ -358,7 +366,7 @@ impl<'a> Paths<'a> {
                 _ => Write::constant(cell, self.number(&code)? as u8, cells),
             });
         }
-        self.record(writes, cost, offer.finishes)
+        self.record(writes, cost, false)
     }
 
     fn record(&mut self, mut writes: Vec<Write>, cost: u64, finishes: bool) -> Step<()> {

@@ -103,7 +103,9 @@ impl<'a> Board<'a> {
         let mut cells = Vec::new();
         for (at, bag) in model.bags.iter().enumerate() {
             let hidden = hidden_codes(bag, model, fuel)?;
-            cells.extend(bag.cells.iter().filter(|_| hidden != 0).map(|&cell| (cell, at, hidden)));
+            if hidden != 0 {
+                cells.extend(bag.cells.iter().map(|&cell| (cell, at, hidden)));
+            }
         }
         if cells.is_empty() {
             return impossible(NOT_PERMUTED);

@@ -1,7 +1,7 @@
 //! Runs a routine as it stands, and so defines what the IR means. It also tests each claim that a pass
 //! has written into the routine.
 
-use super::{Atom, Bounds, Expr, For, Label, Memory, Offer, Op, Routine};
+use super::{Atom, Bounds, Expr, For, Label, Memory, Offer, Op, Routine, op_kind};
 use crate::input::Allowed;
 use crate::language::limits::ROUNDS;
 
@@ -67,7 +67,7 @@ impl<'r> Evaluator<'r> {
                     Err(Stop::Fault) => self.run(handler)?,
                     other => other?,
                 },
-                _ => self.step(op)?,
+                op_kind!(Assign | Check | Jump | Offer | Hint) => self.step(op)?,
             }
         }
         Ok(())
@@ -122,7 +122,8 @@ impl<'r> Evaluator<'r> {
                 let points = Bounds::of(self.atom(score.points)?);
                 claim(score.bounds.covers(points), "a score outside its bounds")?;
             }
-            _ => {}
+            op_kind!(Nest) => unreachable!("{op:?} has a body, so it is no single step"),
+            Op::Check(_) | Op::CheckCells | Op::ExitUnless(..) | Op::Pin(_) => {}
         }
         Ok(())
     }
@@ -213,7 +214,10 @@ impl<'r> Evaluator<'r> {
         let points = self.atom(offer.points)?;
         claim(offer.bounds.covers(Bounds::of(points)), "points outside their bounds")?;
         let is_packed = self.routine.words > 0;
-        if let Some(rises) = offer.rises.as_ref().filter(|_| !is_packed && !offer.finishes) {
+        if !is_packed
+            && !offer.finishes
+            && let Some(rises) = &offer.rises
+        {
             self.test_rises(rises)?;
         }
         let next = if is_packed { &self.next } else { &self.memory };

@@ -107,6 +107,27 @@ pub(crate) enum Op {
     Score(Box<Score>),
 }
 
+/// A pattern for all operations of some kinds, as in `op_kind!(Jump | Nest)`. Each operation is of exactly one kind.
+///
+/// A `match` on an operation has no `_` arm, so that a new operation cannot be passed over. It names the kinds that it
+/// treats alike. Add an operation to a kind only if every use of that kind is right for it.
+macro_rules! op_kind {
+    // It gives a value to a temp, a register or a cell.
+    (Assign) => { Op::Let(..) | Op::Declare(..) | Op::Set(..) | Op::Store(..) };
+    // It can only fault, or keeps the count of rounds by which a loop faults.
+    (Check) => { Op::Check(_) | Op::CheckCells | Op::Round | Op::ResetRounds };
+    // It may leave the list that it is in.
+    (Jump) => { Op::Exit(_) | Op::ExitUnless(..) | Op::Return(_) };
+    // It holds lists of other operations.
+    (Nest) => { Op::Block(..) | Op::Move(..) | Op::Loop(_) | Op::For(_) | Op::Catch(..) };
+    // It prepares or makes an offer.
+    (Offer) => { Op::Offer(_) | Op::CopyPosition };
+    // It only informs the compiler.
+    (Hint) => { Op::Pin(_) | Op::Score(_) };
+    ($first:ident | $($rest:ident)|+) => { op_kind!($first) | op_kind!($($rest)|+) };
+}
+pub(crate) use op_kind;
+
 /// A loop from `low` up to `high`, both included.
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) struct For {
@@ -126,7 +147,7 @@ pub(crate) struct Offer {
     pub(crate) finishes: bool,
     /// If this is 0 the move is dropped after all, and the other values mean nothing.
     pub(crate) only_if: Option<Atom>,
-    /// Of the points.
+    /// The range in which the points are proved to lie.
     pub(crate) bounds: Bounds,
     /// How much each array of one cell has risen, if it may have changed. `None` until that is worked out.
     pub(crate) rises: Option<Vec<(usize, Bounds)>>,
@@ -136,7 +157,7 @@ pub(crate) struct Offer {
 pub(crate) struct Score {
     pub(crate) points: Atom,
     pub(crate) subtracts: bool,
-    /// Of the points.
+    /// The range in which the points are proved to lie.
     pub(crate) bounds: Bounds,
     pub(crate) span: Span,
 }
@@ -196,11 +217,12 @@ impl For {
 }
 
 impl Op {
-    /// Not counting the operations within it.
+    /// Whether this operation itself may fault. The operations within it do not count.
     pub(crate) fn may_fault(&self) -> bool {
         match self {
             Op::Let(_, Expr::Binary(operator, ..)) => operator.is_checked(),
-            other => matches!(other, Op::Check(_) | Op::CheckCells | Op::Round),
+            Op::Check(_) | Op::CheckCells | Op::Round => true,
+            Op::ResetRounds | op_kind!(Assign | Jump | Nest | Offer | Hint) => false,
         }
     }
 }
@@ -223,7 +245,7 @@ impl<'a> Table<'a> {
 }
 
 impl Array<'_> {
-    /// Of its type.
+    /// The least and the greatest value of its type.
     pub(crate) fn bounds(&self) -> Bounds {
         let Some((low, high)) = self.allowed.map(Allowed::ends) else { return Bounds::ANY };
         Bounds { low, high: high.max(low) }
@@ -233,7 +255,7 @@ impl Array<'_> {
         self.allowed.is_none_or(|allowed| allowed.contains(value))
     }
 
-    /// Of a packed cell.
+    /// The bits that one cell takes when it is packed.
     pub(crate) fn bits(&self) -> u32 {
         self.allowed.map_or(64, Allowed::bits)
     }

@@ -1,6 +1,6 @@
 //! Going through operations and their operands.
 
-use super::{Atom, Expr, Op};
+use super::{Atom, Expr, Op, op_kind};
 
 impl Op {
     /// The lists within it.
@@ -9,7 +9,7 @@ impl Op {
             Op::Block(_, body) | Op::Move(_, body) | Op::Loop(body) => [Some(body), None],
             Op::For(each) => [Some(&each.body), None],
             Op::Catch(body, handler) => [Some(body), Some(handler)],
-            _ => [None, None],
+            op_kind!(Assign | Check | Jump | Offer | Hint) => [None, None],
         };
         bodies.into_iter().flatten()
     }
@@ -19,7 +19,7 @@ impl Op {
             Op::Block(_, body) | Op::Move(_, body) | Op::Loop(body) => [Some(body), None],
             Op::For(each) => [Some(&mut each.body), None],
             Op::Catch(body, handler) => [Some(body), Some(handler)],
-            _ => [None, None],
+            op_kind!(Assign | Check | Jump | Offer | Hint) => [None, None],
         };
         bodies.into_iter().flatten()
     }
@@ -38,7 +38,15 @@ impl Op {
             Op::For(ref each) => [Some(each.low), Some(each.high), None],
             Op::Offer(ref offer) => [Some(offer.points), offer.only_if, None],
             Op::Score(ref score) => [Some(score.points), None, None],
-            _ => [None; 3],
+            Op::CheckCells
+            | Op::Round
+            | Op::ResetRounds
+            | Op::Exit(_)
+            | Op::Block(..)
+            | Op::Move(..)
+            | Op::Loop(_)
+            | Op::Catch(..)
+            | Op::CopyPosition => [None; 3],
         };
         atoms.into_iter().flatten()
     }
@@ -56,7 +64,15 @@ impl Op {
             Op::For(each) => [Some(&mut each.low), Some(&mut each.high), None],
             Op::Offer(offer) => [Some(&mut offer.points), offer.only_if.as_mut(), None],
             Op::Score(score) => [Some(&mut score.points), None, None],
-            _ => [None, None, None],
+            Op::CheckCells
+            | Op::Round
+            | Op::ResetRounds
+            | Op::Exit(_)
+            | Op::Block(..)
+            | Op::Move(..)
+            | Op::Loop(_)
+            | Op::Catch(..)
+            | Op::CopyPosition => [None, None, None],
         };
         atoms.into_iter().flatten()
     }

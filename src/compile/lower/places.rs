@@ -138,7 +138,7 @@ impl<'a> Lowering<'a> {
             variable: id,
             home,
             len: self.values.0[id].axes.iter().map(|axis| axis.len).product(),
-            allowed: self.instance.filter(|_| is_packed).map(|instance| &instance.allowed[id]),
+            allowed: if is_packed { self.instance.map(|instance| &instance.allowed[id]) } else { None },
         });
         self.memories.insert(Source::Variable(id), Memory::Array(self.ir.arrays.len() - 1));
         self.ir.arrays.len() - 1

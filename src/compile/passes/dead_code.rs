@@ -1,6 +1,6 @@
 //! Drops the temps and registers that nothing needs, and the blocks and exits that make no difference.
 
-use crate::compile::ir::{Atom, Expr, Op, Routine, any, visit};
+use crate::compile::ir::{Atom, Expr, Op, Routine, any, op_kind, visit};
 
 /// Which temps and registers are needed. Registers are numbered after the temps.
 struct Liveness {
@@ -63,7 +63,7 @@ impl Liveness {
         match *op {
             Op::Let(temp, _) if !op.may_fault() => Some(temp),
             Op::Declare(register, _) | Op::Set(register, _) => Some(self.temps + register),
-            _ => None,
+            Op::Let(..) | Op::Store(..) | op_kind!(Check | Jump | Nest | Offer | Hint) => None,
         }
     }
 }
@@ -85,7 +85,15 @@ fn sweep(ops: &mut Vec<Op>, liveness: &Liveness, has_loops: bool) -> bool {
     ops.retain(|op| match op {
         Op::Block(_, body) | Op::Move(_, body) => !body.is_empty(),
         Op::ResetRounds => has_loops,
-        _ => liveness.sole_effect(op).is_none_or(|written| liveness.is_needed[written]),
+        Op::Check(_)
+        | Op::CheckCells
+        | Op::Round
+        | Op::Loop(_)
+        | Op::For(_)
+        | Op::Catch(..)
+        | op_kind!(Assign | Jump | Offer | Hint) => {
+            liveness.sole_effect(op).is_none_or(|written| liveness.is_needed[written])
+        }
     });
     has_dropped_exit
 }

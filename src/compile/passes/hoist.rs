@@ -2,7 +2,7 @@
 
 use foldhash::{HashMap, HashMapExt};
 
-use crate::compile::ir::{Atom, Bounds, Expr, Memory, Op, Routine, Temp, any, visit, visit_mut};
+use crate::compile::ir::{Atom, Bounds, Expr, Memory, Op, Routine, Temp, any, op_kind, visit, visit_mut};
 
 /// A cheaper value is as quickly worked out again as it is kept.
 const LEAST_COST: usize = 8;
@@ -82,7 +82,14 @@ impl Invariants {
             match op {
                 Op::Let(temp, expr) => self.note(*temp, *expr, routine, *has_stored),
                 Op::Move(_, body) => self.find_in(body, routine, &mut false),
-                _ => {
+                Op::Declare(..)
+                | Op::Set(..)
+                | Op::Store(..)
+                | Op::Block(..)
+                | Op::Loop(_)
+                | Op::For(_)
+                | Op::Catch(..)
+                | op_kind!(Check | Jump | Offer | Hint) => {
                     let repeats = matches!(op, Op::Loop(_) | Op::For(_));
                     *has_stored |= stores(op);
                     for body in op.bodies() {
@@ -134,7 +141,9 @@ impl Invariants {
             Expr::Codes { array, count, .. } if !has_stored => {
                 Some(Bounds { low: 0, high: (1 << (count as u32 * routine.arrays[array].bits())) - 1 })
             }
-            _ => None,
+            Expr::Get(_) | Expr::Binary(..) | Expr::Load(..) | Expr::Codes { .. } | Expr::IsListed(..) => {
+                None
+            }
         }
     }
 

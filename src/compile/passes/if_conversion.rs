@@ -3,7 +3,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use crate::compile::ir::{Atom, Expr, Label, Op, Operator, Register, Routine};
+use crate::compile::ir::{Atom, Expr, Label, Op, Operator, Register, Routine, op_kind};
 
 /// The values that a block may work out, whichever way it goes.
 const MOST_VALUES: usize = 16;
@@ -76,8 +76,10 @@ impl Survey {
         for op in ops {
             self.ops += 1;
             self.values += usize::from(matches!(op, Op::Let(_, expr) if !matches!(expr, Expr::Get(_))));
+            if self.ops > MOST_OPS || self.values > MOST_VALUES || op.may_fault() {
+                return false;
+            }
             let is_allowed = match *op {
-                _ if self.ops > MOST_OPS || self.values > MOST_VALUES || op.may_fault() => false,
                 Op::Let(_, Expr::Binary(operator, _, divisor)) if operator.divides() => {
                     divisor.constant() > Some(0)
                 }
@@ -91,7 +93,13 @@ impl Survey {
                     self.labels.push(label);
                     self.allows(body, routine)
                 }
-                _ => false,
+                Op::Store(..)
+                | Op::Return(_)
+                | Op::Move(..)
+                | Op::Loop(_)
+                | Op::For(_)
+                | Op::Catch(..)
+                | op_kind!(Check | Offer | Hint) => false,
             };
             if !is_allowed {
                 return false;
@@ -124,7 +132,13 @@ impl Conversion<'_, '_> {
                     self.block(label, body, path);
                     continue;
                 }
-                _ => {}
+                Op::Store(..)
+                | Op::Return(_)
+                | Op::Move(..)
+                | Op::Loop(_)
+                | Op::For(_)
+                | Op::Catch(..)
+                | op_kind!(Check | Offer | Hint) => {}
             }
             self.path = Some(path);
         }
@@ -153,7 +167,9 @@ impl Conversion<'_, '_> {
                 None => path,
             });
         }
-        if let Some(path) = self.path.as_mut().filter(|_| self.exits.len() == earlier_exits) {
+        if self.exits.len() == earlier_exits
+            && let Some(path) = &mut self.path
+        {
             path.is_taken = is_entered;
         }
     }
@@ -191,7 +207,11 @@ impl Conversion<'_, '_> {
             }
             // The tests on this path may be all that keeps the offset within its memory.
             Expr::Load(_, offset @ Atom::Temp(_)) => *offset = self.routine.select(path.is_taken, *offset, 0),
-            _ => {}
+            Expr::Binary(..)
+            | Expr::Select(..)
+            | Expr::Load(..)
+            | Expr::Codes { .. }
+            | Expr::IsListed(..) => {}
         }
         self.routine.push(Op::Let(temp, expr));
     }

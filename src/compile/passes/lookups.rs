@@ -48,7 +48,12 @@ pub(super) fn run(routine: &mut Routine, budget: &Budget) -> Result<(), Stopped>
                     *expr = Expr::Load(copy, found.place);
                 }
             }
-            _ => {}
+            Expr::Get(_)
+            | Expr::Binary(..)
+            | Expr::Select(..)
+            | Expr::Load(..)
+            | Expr::Codes { .. }
+            | Expr::IsListed(..) => {}
         }
     });
     routine.ops = ops;

@@ -97,7 +97,7 @@ impl<'p> Pipeline<'p> {
             (Pass::Pack, None) => has_changed = false,
             (Pass::Predicate, _) => predicate::run(routine),
         }
-        if let Some(observer) = self.observer.as_mut().filter(|_| has_changed) {
+        if has_changed && let Some(observer) = &mut self.observer {
             observer(pass, routine);
         }
         Ok(has_changed)

@@ -7,7 +7,7 @@ use std::borrow::Cow;
 use std::collections::{BTreeMap, BTreeSet};
 
 use crate::compile::ir::Operator::{self, *};
-use crate::compile::ir::{Atom, Expr, For, Label, Memory, Op, Register, Routine, any, visit};
+use crate::compile::ir::{Atom, Expr, For, Label, Memory, Op, Register, Routine, any, op_kind, visit};
 use crate::compile::layout::{Layout, Spot};
 use crate::input::Allowed;
 
@@ -96,7 +96,9 @@ impl<'r> Packer<'r, '_> {
                 }
                 self.ir.push(op);
             }
-            _ => self.ir.push(op),
+            Op::Check(_) | Op::Round | Op::ResetRounds | op_kind!(Assign | Jump | Nest | Offer | Hint) => {
+                self.ir.push(op)
+            }
         }
     }
 

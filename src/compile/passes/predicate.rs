@@ -1,7 +1,7 @@
 //! Replaces the last exit before an offer by a condition on that offer. The last test of a move is often
 //! the one that cannot be predicted: is there a wall?
 
-use crate::compile::ir::{Atom, Expr, Label, Memory, Op, Routine, visit_mut};
+use crate::compile::ir::{Atom, Expr, Label, Memory, Op, Routine, op_kind, visit_mut};
 
 /// The values that may be worked out for a move that is then not offered.
 const MOST_WASTED: usize = 20;
@@ -41,6 +41,6 @@ fn is_inert(op: &Op, block: &[Op]) -> bool {
         Op::Set(register, _) => {
             block.iter().rev().any(|op| matches!(op, Op::Declare(own, _) if *own == register))
         }
-        _ => false,
+        Op::Let(..) | Op::Store(..) | op_kind!(Check | Jump | Nest | Offer | Hint) => false,
     }
 }

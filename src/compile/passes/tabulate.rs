@@ -14,7 +14,9 @@ use std::collections::BTreeSet;
 use foldhash::HashMap;
 
 use crate::compile::ir::evaluate::{Evaluator, Stop};
-use crate::compile::ir::{Atom, Expr, For, Label, Memory, Op, Operator, Register, Routine, size, visit};
+use crate::compile::ir::{
+    Atom, Expr, For, Label, Memory, Op, Operator, Register, Routine, op_kind, size, visit,
+};
 
 /// The bits that choose an entry of a table, which then stays in the fastest cache.
 const TABLE_BITS: u32 = 8;
@@ -163,15 +165,26 @@ impl Fold {
                         Expr::Load(Memory::State { array, in_range: true }, _) => drop(arrays.insert(array)),
                         Expr::Load(Memory::Table(_), _) => {}
                         Expr::Load(..) | Expr::Codes { .. } => return None,
-                        _ => {}
+                        Expr::Get(_) | Expr::Binary(..) | Expr::Select(..) | Expr::IsListed(..) => {}
                     }
                 }
                 Op::Declare(..) | Op::Set(..) | Op::Check(_) | Op::Round => {}
                 Op::Block(..) | Op::Exit(_) | Op::ExitUnless(..) => {}
-                _ => return None,
+                Op::Store(..)
+                | Op::CheckCells
+                | Op::ResetRounds
+                | Op::Return(_)
+                | Op::Move(..)
+                | Op::Loop(_)
+                | Op::For(_)
+                | Op::Catch(..)
+                | op_kind!(Offer | Hint) => return None,
             }
         }
-        let array = arrays.pop_first().filter(|_| arrays.is_empty())?;
+        if arrays.len() > 1 {
+            return None;
+        }
+        let array = arrays.pop_first()?;
         let bits = Some(routine.arrays[array].bits()).filter(|bits| (1..=TABLE_BITS / 2).contains(bits))?;
         let per_table = (TABLE_BITS / bits) as usize;
         let effect = Effect::of(&ops)?;
@@ -265,7 +278,7 @@ impl Effect {
                 Op::Set(register, _) | Op::Let(_, Expr::Get(register)) if !is_declared(register) => {
                     accesses.push(op)
                 }
-                _ => {}
+                op_kind!(Assign | Check | Jump | Nest | Offer | Hint) => {}
             }
         }
         match (exits.len(), &accesses[..]) {
@@ -274,11 +287,10 @@ impl Effect {
                 // The old total must go into the new one and nowhere else.
                 let uses = |atom: Atom| ops.iter().flat_map(|op| op.atoms()).filter(|&it| it == atom).count();
                 let old = Atom::Temp(old);
-                let operator = ops.iter().find_map(|op| match **op {
-                    Op::Let(temp, Expr::Binary(operator, left, right)) if Atom::Temp(temp) == new => {
-                        (left == old || right == old).then_some(operator.unchecked())
-                    }
-                    _ => None,
+                let operator = ops.iter().find_map(|op| {
+                    let Op::Let(temp, Expr::Binary(operator, left, right)) = **op else { return None };
+                    let updates_total = Atom::Temp(temp) == new && (left == old || right == old);
+                    updates_total.then_some(operator.unchecked())
                 })?;
                 let is_fold = matches!(operator, Operator::Add | Operator::Min | Operator::Max);
                 (is_fold && uses(old) == 1 && uses(new) == 1).then_some(Effect::Total(read, operator))

@@ -4,7 +4,7 @@
 use foldhash::{HashMap, HashMapExt, HashSet};
 
 use super::tabulate;
-use crate::compile::ir::{Atom, Expr, For, Memory, Op, Routine, size, visit_mut};
+use crate::compile::ir::{Atom, Expr, For, Memory, Op, Routine, op_kind, size, visit_mut};
 
 const MOST_ROUNDS: u64 = 64;
 /// The operations that a loop may be unrolled to. Compiling takes some microseconds for each.
@@ -83,7 +83,7 @@ impl Forecast {
                 Op::For(each) if is_constant => {
                     constants.insert(Atom::Temp(each.index));
                 }
-                _ => {}
+                op_kind!(Assign | Check | Jump | Nest | Offer | Hint) => {}
             }
             let has_loop = matches!(op, Op::Loop(_)) || matches!(op, Op::For(_)) && !is_constant;
             let mut own = Forecast { size: 1, has_loop };
@@ -139,7 +139,13 @@ fn rename(round: &mut [Op], each: &For, index: i64, routine: &mut Routine) {
         match op {
             Op::Declare(register, _) => drop(registers.insert(*register, routine.register())),
             Op::Block(label, _) | Op::Move(label, _) => drop(labels.insert(*label, routine.label())),
-            _ => {}
+            Op::Let(..)
+            | Op::Set(..)
+            | Op::Store(..)
+            | Op::Loop(_)
+            | Op::For(_)
+            | Op::Catch(..)
+            | op_kind!(Check | Jump | Offer | Hint) => {}
         }
         match op {
             Op::Declare(register, _) | Op::Set(register, _) | Op::Let(_, Expr::Get(register)) => {
@@ -148,12 +154,25 @@ fn rename(round: &mut [Op], each: &For, index: i64, routine: &mut Routine) {
             Op::Block(label, _) | Op::Move(label, _) | Op::Exit(label) | Op::ExitUnless(_, label) => {
                 *label = labels.get(label).copied().unwrap_or(*label);
             }
-            _ => {}
+            Op::Let(..)
+            | Op::Store(..)
+            | Op::Return(_)
+            | Op::Loop(_)
+            | Op::For(_)
+            | Op::Catch(..)
+            | op_kind!(Check | Offer | Hint) => {}
         }
         let defined = match op {
             Op::Let(temp, _) => temp,
             Op::For(inner) => &mut inner.index,
-            _ => return,
+            Op::Declare(..)
+            | Op::Set(..)
+            | Op::Store(..)
+            | Op::Block(..)
+            | Op::Move(..)
+            | Op::Loop(_)
+            | Op::Catch(..)
+            | op_kind!(Check | Jump | Offer | Hint) => return,
         };
         let new = routine.temp();
         temps.insert(std::mem::replace(defined, new), Atom::Temp(new));

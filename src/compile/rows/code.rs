@@ -3,7 +3,9 @@
 use foldhash::{HashMap, HashSet};
 
 use crate::base::listener::Obstacle;
-use crate::compile::ir::{Atom, Bounds, Expr, For, Label, Memory, Op, Operator, Routine, Table, any, visit};
+use crate::compile::ir::{
+    Atom, Bounds, Expr, For, Label, Memory, Op, Operator, Routine, Table, any, op_kind, visit,
+};
 use crate::input::Allowed;
 
 /// A place for a value: a cell of memory, a temp, a register or a constant.
@@ -147,7 +149,7 @@ impl<'a> Writer<'_, 'a> {
                 Op::Catch(..) => {
                     return Err(Obstacle::new("a `require` before a move's parameters may fail"));
                 }
-                _ => self.step(op),
+                op_kind!(Assign | Check | Jump | Offer | Hint) => self.step(op),
             }
         }
         Ok(())
@@ -165,7 +167,7 @@ impl<'a> Writer<'_, 'a> {
         if is_move && !is_closed {
             return Err(Obstacle::new("a move changes what later moves read"));
         }
-        let open = is_closed.then(|| self.push(Step::Close));
+        let open = if is_closed { Some(self.push(Step::Close)) } else { None };
         self.list(body)?;
         let exits = self.exits.remove(&label).unwrap_or_default();
         self.land(exits);
@@ -225,14 +227,18 @@ impl<'a> Writer<'_, 'a> {
                 bounds: offer.bounds,
             },
             Op::Round | Op::ResetRounds | Op::Score(_) => return,
-            _ => unreachable!("{op:?} has a body, or comes with packing"),
+            op_kind!(Nest) => unreachable!("{op:?} has a body, so it is no single step"),
+            Op::CopyPosition | Op::Pin(_) => {
+                unreachable!("{op:?} was in a routine for rows, which must not be packed")
+            }
         };
         self.push(step);
     }
 
     fn value(&mut self, to: Slot, expr: Expr) -> Step<'a> {
-        let allowed =
-            |array: usize| self.routine.arrays[array].allowed.expect("it is a part of the position");
+        let allowed = |array: usize| {
+            self.routine.arrays[array].allowed.expect("only an array of the position has codes")
+        };
         match expr {
             Expr::Get(register) => Step::Copy { to, from: (self.first_register + register) as Slot },
             Expr::Binary(operator, left, right) => {
@@ -264,7 +270,7 @@ impl<'a> Writer<'_, 'a> {
     /// The slot of the cell if that is known by now, and else the first slot of the array and its length.
     fn array(&self, memory: Memory, offset: Atom) -> Result<Slot, (Slot, u32)> {
         let (Memory::Array(array) | Memory::State { array, .. }) = memory else {
-            unreachable!("{memory:?} is no array")
+            unreachable!("{memory:?} was addressed as an array in a routine for rows")
         };
         let array = &self.routine.arrays[array];
         match offset.constant().and_then(|offset| usize::try_from(offset).ok()) {
@@ -322,12 +328,19 @@ fn leaves_no_trace(block: &Op) -> bool {
     visit(block, &mut |op| match *op {
         Op::Block(label, _) | Op::Move(label, _) => drop(labels.insert(label)),
         Op::Declare(register, _) => drop(registers.insert(register)),
-        _ => {}
+        Op::Let(..)
+        | Op::Set(..)
+        | Op::Store(..)
+        | Op::Loop(_)
+        | Op::For(_)
+        | Op::Catch(..)
+        | op_kind!(Check | Jump | Offer | Hint) => {}
     });
     let escapes = |op: &Op| match op {
         Op::Exit(label) | Op::ExitUnless(_, label) => !labels.contains(label),
         Op::Set(register, _) => !registers.contains(register),
-        other => matches!(other, Op::Return(_)),
+        Op::Return(_) => true,
+        Op::Let(..) | Op::Declare(..) | Op::Store(..) | op_kind!(Check | Nest | Offer | Hint) => false,
     };
     !any(block, &escapes) && !stores_outside_moves(block)
 }
@@ -336,6 +349,13 @@ fn stores_outside_moves(ops: &[Op]) -> bool {
     ops.iter().any(|op| match op {
         Op::Move(..) => false,
         Op::Store(..) => true,
-        _ => op.bodies().any(|body| stores_outside_moves(body)),
+        Op::Let(..)
+        | Op::Declare(..)
+        | Op::Set(..)
+        | Op::Block(..)
+        | Op::Loop(_)
+        | Op::For(_)
+        | Op::Catch(..)
+        | op_kind!(Check | Jump | Offer | Hint) => op.bodies().any(|body| stores_outside_moves(body)),
     })
 }

@@ -5,7 +5,7 @@ use cranelift_codegen::ir::types::I64;
 use cranelift_codegen::ir::{Block, InstBuilder, Value};
 
 use super::Emitter;
-use crate::compile::ir::{For, Label, Op};
+use crate::compile::ir::{For, Label, Op, op_kind};
 
 /// A longer loop looks at the limits as it goes.
 const MOST_ROUNDS_AHEAD: i64 = 1 << 16;
@@ -13,8 +13,10 @@ const MOST_ROUNDS_AHEAD: i64 = 1 << 16;
 impl Emitter<'_, '_> {
     pub(super) fn list(&mut self, ops: &[Op]) {
         for op in ops {
+            if !self.is_reachable {
+                return;
+            }
             match op {
-                _ if !self.is_reachable => return,
                 Op::Block(label, body) => {
                     self.list(body);
                     self.arrive(*label);
@@ -22,7 +24,7 @@ impl Emitter<'_, '_> {
                 Op::Loop(body) => self.endless(body),
                 Op::For(each) => self.count(each),
                 Op::Catch(body, handler) => self.catch(body, handler),
-                _ => self.step(op),
+                Op::Move(..) | op_kind!(Assign | Check | Jump | Offer | Hint) => self.step(op),
             }
         }
     }

@@ -174,7 +174,10 @@ impl Emitter<'_, '_> {
                 self.set_field(offset_of!(Context, result), value);
             }
             Op::Score(_) => {}
-            _ => unreachable!("{op:?} is packed away, or has a body"),
+            Op::CheckCells | Op::Move(..) => unreachable!("packing left {op:?} in the routine"),
+            Op::Block(..) | Op::Loop(_) | Op::For(_) | Op::Catch(..) => {
+                unreachable!("{op:?} has a body, so it is no single step")
+            }
         }
     }
 

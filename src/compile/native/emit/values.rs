@@ -51,7 +51,7 @@ impl Emitter<'_, '_> {
                 self.builder.ins().select(test, then, otherwise)
             }
             Expr::Load(memory, offset) => self.load(memory, offset),
-            Expr::Codes { .. } | Expr::IsListed(..) => unreachable!("{expr:?} is packed away"),
+            Expr::Codes { .. } | Expr::IsListed(..) => unreachable!("packing left {expr:?} in the routine"),
         }
     }
 
@@ -190,7 +190,9 @@ impl Emitter<'_, '_> {
                 let cells = self.builder.ins().load(I64, UNCHANGING, self.frame.context, field);
                 self.builder.ins().iadd_imm_u(cells, 8 * self.routine.arrays[array].home as i64)
             }
-            Memory::Table(_) | Memory::State { .. } => unreachable!("{memory:?} has no words"),
+            Memory::Table(_) | Memory::State { .. } => {
+                unreachable!("{memory:?} was addressed as an array of whole words")
+            }
         };
         let bytes = self.builder.ins().ishl_imm_u(offset, 3);
         self.builder.ins().iadd(first, bytes)

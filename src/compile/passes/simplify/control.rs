@@ -2,7 +2,7 @@
 
 use super::facts::{Facts, Known};
 use super::{Definition, Simplifier};
-use crate::compile::ir::{Atom, Bounds, For, Label, Memory, Op, Operator, Temp, any};
+use crate::compile::ir::{Atom, Bounds, For, Label, Memory, Op, Operator, Temp, any, op_kind};
 
 /// With this much work done, loops are no longer studied. That repeats work, which nesting would multiply.
 const MOST_EFFORT: usize = 400_000;
@@ -69,7 +69,12 @@ impl Simplifier<'_, '_> {
             match op {
                 Op::Let(temp, _) => first_temp = temp + 1,
                 Op::Check(_) | Op::ResetRounds => {}
-                _ => break,
+                Op::Declare(..)
+                | Op::Set(..)
+                | Op::Store(..)
+                | Op::CheckCells
+                | Op::Round
+                | op_kind!(Jump | Nest | Offer | Hint) => break,
             }
             first_op += 1;
         }
@@ -210,7 +215,10 @@ impl Simplifier<'_, '_> {
                 Op::Store(Memory::State { array, .. }, ..) if counts_position => {
                     self.disturb_array(array, forgets_all);
                 }
-                _ => {
+                Op::Let(..)
+                | Op::Declare(..)
+                | Op::Store(..)
+                | op_kind!(Check | Jump | Nest | Offer | Hint) => {
                     for body in op.bodies() {
                         self.disturb(body, counts_position && !matches!(op, Op::Move(..)), forgets_all);
                     }

@@ -63,7 +63,7 @@ impl Known {
         Known {
             bounds: self.bounds.join(other.bounds),
             shift: shifts.map(|(one, other)| (one.0, one.1.join(other.1))),
-            type_of: self.type_of.filter(|_| self.type_of == other.type_of),
+            type_of: if self.type_of == other.type_of { self.type_of } else { None },
         }
     }
 
@@ -136,7 +136,9 @@ impl Facts {
         self.registers.truncate(other.registers.len());
         for (fact, other) in self.registers.iter_mut().zip(&other.registers) {
             fact.known = fact.known.join(other.known);
-            fact.temp = fact.temp.filter(|_| fact.temp == other.temp);
+            if fact.temp != other.temp {
+                fact.temp = None;
+            }
         }
         self.narrowed.retain_mut(|(temp, bounds)| {
             let Some(theirs) = other.narrowed(*temp) else { return false };

@@ -15,7 +15,7 @@ use facts::{Facts, Known, RegisterFact};
 use foldhash::{HashMap, HashMapExt};
 
 use crate::base::budget::{Budget, Stopped};
-use crate::compile::ir::{Atom, Bounds, Expr, Offer, Op, Register, Routine, Score, Temp, visit};
+use crate::compile::ir::{Atom, Bounds, Expr, Offer, Op, Register, Routine, Score, Temp, op_kind, visit};
 
 /// The work between two looks at the limits.
 const CHECK_EVERY: usize = 1024;
@@ -112,7 +112,7 @@ impl Simplifier<'_, '_> {
                 Op::Loop(body) => self.endless(body),
                 Op::For(each) => self.count(each),
                 Op::Catch(body, handler) => self.catch(body, handler),
-                _ => self.step(op),
+                op_kind!(Assign | Check | Jump | Offer | Hint) => self.step(op),
             }
         }
         match &mut self.facts {
@@ -158,7 +158,8 @@ impl Simplifier<'_, '_> {
                 let bounds = self.bounds(points).meet(score.bounds).unwrap_or(score.bounds);
                 self.ir.push(Op::Score(Box::new(Score { points, bounds, ..**score })));
             }
-            _ => self.ir.push(op.clone()),
+            op_kind!(Nest) => unreachable!("{op:?} has a body, so it is no single step"),
+            Op::CheckCells | Op::Round | Op::ResetRounds | Op::CopyPosition => self.ir.push(op.clone()),
         }
     }
 

@@ -27,7 +27,7 @@ impl Simplifier<'_, '_> {
     pub(super) fn shared(&mut self, definition: Definition, version: usize) -> Atom {
         let bounds = definition.known.bounds;
         let may_fault = matches!(definition.expr, Some(Expr::Binary(operator, ..)) if operator.is_checked());
-        if let Some(value) = bounds.single().filter(|_| !may_fault) {
+        if !may_fault && let Some(value) = bounds.single() {
             return value.into();
         }
         let Some(expr) = definition.expr else { return Atom::Temp(self.define(definition)) };

@@ -210,7 +210,8 @@ impl<'a> Machine<'a> {
     }
 
     fn origin(&self) -> Option<usize> {
-        self.scopes.last().filter(|scope| scope.origin != NO_MOVE).map(|scope| scope.origin as usize)
+        let origin = self.scopes.last()?.origin;
+        if origin == NO_MOVE { None } else { Some(origin as usize) }
     }
 
     fn check(&mut self, test: Value) -> Result<(), End> {
@@ -251,8 +252,10 @@ impl<'a> Machine<'a> {
     }
 
     fn cell(&mut self, home: Slot, len: u32, offset: Slot) -> Result<Slot, End> {
-        let offset = u32::try_from(self.single(self.get(offset))).ok();
-        offset.filter(|&offset| offset < len).map(|offset| home + offset).ok_or(End::Impossible)
+        match u32::try_from(self.single(self.get(offset))) {
+            Ok(offset) if offset < len => Ok(home + offset),
+            _ => Err(End::Impossible),
+        }
     }
 
     /// Of the position as it stands. `None` if a cell is outside its type.

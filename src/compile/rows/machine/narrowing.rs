@@ -34,7 +34,7 @@ impl Machine<'_> {
     /// Narrows the way until `test` is 0 on all its lanes, or on none.
     #[inline]
     pub(super) fn holds(&mut self, test: Value) -> bool {
-        test.constant().map_or_else(|| self.decide(test), |constant| constant != 0)
+        if let Some(constant) = test.constant() { constant != 0 } else { self.decide(test) }
     }
 
     fn decide(&mut self, test: Value) -> bool {
@@ -82,7 +82,9 @@ impl Machine<'_> {
         self.extra_steps += self.assumptions.len() as u64 / 8;
         for index in 0..self.assumptions.len() {
             let Assumption { subject, other, are_equal, mask: known } = self.assumptions[index];
-            if let Some(known) = known.filter(|_| self.first < self.last) {
+            if self.first < self.last
+                && let Some(known) = known
+            {
                 mask = known;
                 continue;
             }
@@ -103,7 +105,7 @@ impl Machine<'_> {
                 self.vector(Node::Binary(Operator::And, mask, own))
             };
             // On a single lane it is a number, which says nothing of the others.
-            self.assumptions[index].mask = Some(mask).filter(|mask| mask.constant().is_none());
+            self.assumptions[index].mask = if mask.constant().is_none() { Some(mask) } else { None };
         }
         mask
     }
