@@ -1,18 +1,18 @@
-//! One way in which a move can go, from a box of positions.
+//! A grounded action: what one symbolic path of a move requires, does and costs.
 
-use super::cells::{Cells, Set};
+use super::cells::{Cells, CodeSet};
 use crate::engine::shuffle::members;
 
 pub(super) struct Action {
-    pub(super) before: Vec<Set>,
-    /// By cell.
-    pub(super) writes: Vec<Write>,
+    pub(super) precondition: Vec<CodeSet>,
+    /// They are sorted by cell, and all read the position as it was before the action.
+    pub(super) effects: Vec<Effect>,
     pub(super) cost: u64,
-    pub(super) effect: Effect,
+    pub(super) outcome: Outcome,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum Effect {
+pub(super) enum Outcome {
     /// It leads to another position.
     Moves,
     Finishes,
@@ -22,30 +22,30 @@ pub(super) enum Effect {
 
 impl Action {
     pub(super) fn ends(&self) -> bool {
-        self.effect != Effect::Moves
+        self.outcome != Outcome::Moves
     }
 }
 
-/// A constant is written as a function of the cell itself.
+/// The assignment `cell := codes[source]`. A constant is written as a function of the cell itself.
 #[derive(Clone, PartialEq, Eq, Hash)]
-pub(super) struct Write {
+pub(super) struct Effect {
     pub(super) cell: usize,
     pub(super) source: usize,
-    /// By the code of the source.
+    /// The new code of the cell, for each code of the source.
     pub(super) codes: Vec<u8>,
 }
 
-impl Write {
-    pub(super) fn constant(cell: usize, code: u8, cells: &Cells) -> Write {
-        Write { cell, source: cell, codes: vec![code; cells.size(cell)] }
+impl Effect {
+    pub(super) fn constant(cell: usize, code: u8, cells: &Cells) -> Effect {
+        Effect { cell, source: cell, codes: vec![code; cells.size(cell)] }
     }
 
-    /// Whether it leaves these codes of its source as they are.
-    pub(super) fn copies(&self, codes: Set) -> bool {
+    /// Whether the cell gets the very code of the source, whenever that is among `codes`.
+    pub(super) fn copies(&self, codes: CodeSet) -> bool {
         members(codes).all(|code| usize::from(self.codes[code]) == code)
     }
 
-    pub(super) fn image(&self, codes: Set) -> Set {
+    pub(super) fn image(&self, codes: CodeSet) -> CodeSet {
         members(codes).fold(0, |image, code| image | 1 << self.codes[code])
     }
 }

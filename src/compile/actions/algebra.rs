@@ -1,11 +1,12 @@
-//! Symbolic values: tables over one or two cells, and sums of those.
+//! Symbolic values. A *term* is a function of one or two cells, held as a table, and a value is a sum of terms.
 //!
-//! A table is right for the codes that its cells could hold when it was made. Those only ever get fewer.
+//! So `abs(a - b)` is one term, with an entry for each pair of codes, and `a + b + c` is a sum of three. A table is
+//! right for the codes that its cells could hold when it was made. Along a path, those only get fewer.
 
 use std::rc::Rc;
 
-use super::cells::{Cells, Set};
-use super::{Derivation, Fuel};
+use super::cells::{Cells, CodeSet};
+use super::{Fuel, Grounding};
 use crate::compile::ir::{Bounds, Operator};
 use crate::engine::shuffle::members;
 
@@ -17,33 +18,33 @@ pub(super) enum Value {
 }
 
 pub(super) struct Term {
-    /// One cell stands twice, and its second stride is 0.
+    /// A term of one cell names it twice, and its second stride is 0.
     pub(super) cells: [usize; 2],
     pub(super) strides: [usize; 2],
     pub(super) values: Rc<[i64]>,
 }
 
-/// No partial sum of it can overflow.
+/// A constant plus some terms. No partial sum can overflow.
 #[derive(Clone, Default)]
 pub(super) struct Sum {
     pub(super) constant: i64,
     pub(super) terms: Vec<Rc<Term>>,
-    /// The greatest magnitudes of all parts together.
-    reach: u64,
+    /// The sum of the greatest absolute values of all parts, which bounds every partial sum.
+    magnitude: u64,
 }
 
 /// The result of an operation.
 pub(super) struct Computed {
     pub(super) value: Value,
-    /// 0 where the operation fails.
+    /// This is 0 for the codes on which the operation fails, as by overflow.
     pub(super) succeeds: Value,
 }
 
-/// Works within a box.
+/// Operations on symbolic values, which need to be right only within the box `sets`.
 #[derive(Clone, Copy)]
 pub(super) struct Algebra<'a> {
     pub(super) cells: &'a Cells,
-    pub(super) sets: &'a [Set],
+    pub(super) sets: &'a [CodeSet],
     pub(super) fuel: &'a Fuel<'a>,
 }
 
@@ -57,13 +58,13 @@ impl Term {
         self.values[first * self.strides[0] + second * self.strides[1]]
     }
 
-    /// The codes of its cells within a box.
-    pub(super) fn points(&self, sets: &[Set]) -> impl Iterator<Item = [usize; 2]> + use<> {
+    /// Each combination of codes that its cells can have within a box.
+    pub(super) fn points(&self, sets: &[CodeSet]) -> impl Iterator<Item = [usize; 2]> + use<> {
         points(self.cells, sets)
     }
 }
 
-fn points(cells: [usize; 2], sets: &[Set]) -> impl Iterator<Item = [usize; 2]> + use<> {
+fn points(cells: [usize; 2], sets: &[CodeSet]) -> impl Iterator<Item = [usize; 2]> + use<> {
     let seconds = if cells[0] == cells[1] { 1 } else { sets[cells[1]] };
     members(sets[cells[0]]).flat_map(move |first| members(seconds).map(move |second| [first, second]))
 }
@@ -86,12 +87,13 @@ impl Value {
         }
     }
 
-    /// Its terms from `first` on, and `constant`. Nothing can be added to that.
+    /// The sum of `constant` and its terms from `first` on. Its magnitude is unknown, so it cannot be part of a longer
+    /// sum.
     pub(super) fn tail(&self, first: usize, constant: i64) -> Value {
-        Value::Sum(Rc::new(Sum { constant, terms: self.parts().1[first..].to_vec(), reach: u64::MAX }))
+        Value::Sum(Rc::new(Sum { constant, terms: self.parts().1[first..].to_vec(), magnitude: u64::MAX }))
     }
 
-    /// `codes` are those of `cells`, among which are all of its own.
+    /// Its value where `cells` hold `codes`. It must read no other cell.
     #[inline]
     fn at(&self, cells: [usize; 2], codes: [usize; 2]) -> i64 {
         let (constant, terms) = self.parts();
@@ -101,8 +103,8 @@ impl Value {
 }
 
 impl Algebra<'_> {
-    /// With what has become constant taken out.
-    pub(super) fn simplified(&self, value: &Value) -> Derivation<Value> {
+    /// The same value, without its dependence on cells that no longer affect it within the box.
+    pub(super) fn simplified(&self, value: &Value) -> Grounding<Value> {
         match value {
             Value::Known(_) => Ok(value.clone()),
             Value::Term(term) => self.simplified_term(term),
@@ -119,7 +121,7 @@ impl Algebra<'_> {
         }
     }
 
-    fn simplified_term(&self, term: &Rc<Term>) -> Derivation<Value> {
+    fn simplified_term(&self, term: &Rc<Term>) -> Grounding<Value> {
         let mut values = term.points(self.sets).map(|codes| term.at(codes));
         let first = values.next().unwrap_or(0);
         let Some(differs) = values.position(|value| value != first) else {
@@ -127,7 +129,7 @@ impl Algebra<'_> {
             return Ok(Value::Known(first));
         };
         self.fuel.burn(1 + differs / 2)?;
-        // A cell is idle if its least code can stand for all others.
+        // A cell is idle if the term does not depend on it: its least code gives the same value as any other.
         let stand_ins = term.cells.map(|cell| self.sets[cell].trailing_zeros() as usize);
         let is_idle = |side: usize| {
             term.points(self.sets).all(|codes| {
@@ -147,12 +149,12 @@ impl Algebra<'_> {
         Ok(Value::Term(Rc::new(Term { cells: [cell; 2], strides: [1, 0], values: values.collect() })))
     }
 
-    /// `None` if the operands read more than two cells.
+    /// Tabulates a function of the operands. `None` if they read more than two cells together.
     pub(super) fn map<const N: usize>(
         &self,
         operands: [&Value; N],
         function: impl Fn([i64; N]) -> Option<i64>,
-    ) -> Derivation<Option<Computed>> {
+    ) -> Grounding<Option<Computed>> {
         let mut read = [None; 2];
         for cell in operands.iter().flat_map(|operand| operand.parts().1).flat_map(|term| term.cells) {
             let Some(place) = read.iter_mut().find(|place| place.is_none_or(|known| known == cell)) else {
@@ -189,7 +191,7 @@ impl Algebra<'_> {
         Ok(Some(Computed { value: term(values)?, succeeds }))
     }
 
-    pub(super) fn select(&self, operands: [&Value; 3]) -> Derivation<Option<Computed>> {
+    pub(super) fn select(&self, operands: [&Value; 3]) -> Grounding<Option<Computed>> {
         self.map(operands, |[test, then, otherwise]| Some(if test != 0 { then } else { otherwise }))
     }
 
@@ -199,7 +201,7 @@ impl Algebra<'_> {
         operator: Operator,
         left: &Value,
         right: &Value,
-    ) -> Derivation<Option<Computed>> {
+    ) -> Grounding<Option<Computed>> {
         let sure = |value| Ok(Some(Computed { value, succeeds: Value::Known(1) }));
         if let (Value::Known(left), Value::Known(right)) = (left, right)
             && let Some(value) = operator.apply(*left, *right)
@@ -234,10 +236,10 @@ impl Algebra<'_> {
         sure(Value::Known(verdict.into()))
     }
 
-    /// `None` if it might overflow.
-    fn sum(&self, left: &Value, right: &Value, subtracts: bool) -> Derivation<Option<Value>> {
-        let reach = self.reach(left)?.saturating_add(self.reach(right)?);
-        if reach >= 1 << 62 {
+    /// The sum or the difference, kept as separate terms. `None` if it might overflow.
+    fn sum(&self, left: &Value, right: &Value, subtracts: bool) -> Grounding<Option<Value>> {
+        let magnitude = self.magnitude(left)?.saturating_add(self.magnitude(right)?);
+        if magnitude >= 1 << 62 {
             return Ok(None);
         }
         let ((constant, terms), (more, more_terms)) = (left.parts(), right.parts());
@@ -245,7 +247,7 @@ impl Algebra<'_> {
         let mut sum = Sum {
             constant: if subtracts { constant - more } else { constant + more },
             terms: terms.to_vec(),
-            reach,
+            magnitude,
         };
         for term in more_terms {
             let negated = || term.values.iter().map(|value| value.wrapping_neg()).collect();
@@ -259,15 +261,15 @@ impl Algebra<'_> {
         Ok(Some(Value::Sum(sum.into())))
     }
 
-    fn reach(&self, value: &Value) -> Derivation<u64> {
+    fn magnitude(&self, value: &Value) -> Grounding<u64> {
         if let Value::Sum(sum) = value {
-            return Ok(sum.reach);
+            return Ok(sum.magnitude);
         }
         let Bounds { low, high } = self.bounds(value)?;
         Ok(low.unsigned_abs().max(high.unsigned_abs()))
     }
 
-    fn bounds(&self, value: &Value) -> Derivation<Bounds> {
+    fn bounds(&self, value: &Value) -> Grounding<Bounds> {
         let (constant, terms) = value.parts();
         let mut bounds = Bounds::of(constant);
         for term in terms {

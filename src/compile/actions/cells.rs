@@ -3,20 +3,20 @@
 use std::ops::Range;
 use std::rc::Rc;
 
-use super::{Derivation, Fuel, Subject, impossible};
+use super::{Fuel, Grounding, Subject, impossible};
 use crate::engine::shuffle::write_code;
 
-/// Some codes, as bits.
-pub(super) type Set = u128;
+/// A set of codes, one bit each. A box is a slice of these, with one for each cell.
+pub(super) type CodeSet = u128;
 
 const MOST_CELLS: usize = 2048;
-/// With the variables that never change, and the local arrays.
+/// The most cells of a routine's memory, which also holds local arrays and the variables that never change.
 const MOST_MEMORY: usize = 1 << 16;
 /// The combinations of values that the control variables may have.
 const MOST_CONTROLS: usize = 4096;
 
 pub(super) struct Cell {
-    /// By code.
+    /// The value that each code stands for.
     pub(super) values: Rc<[i64]>,
     /// Its place in the memory of a routine.
     pub(super) home: usize,
@@ -28,7 +28,8 @@ pub(super) struct Cells {
     pub(super) list: Vec<Cell>,
     /// The cells of each array.
     pub(super) arrays: Vec<Range<usize>>,
-    /// Single variables, such as where a player stands. The rules are run for each of their combinations by itself.
+    /// The *control variables*: single variables, such as where a player stands. The rules are executed separately for
+    /// each combination of their values.
     pub(super) control: Vec<usize>,
     pub(super) start: Vec<u8>,
     pub(super) memory: usize,
@@ -37,12 +38,12 @@ pub(super) struct Cells {
 
 /// The one code of a set, if it has no other.
 #[inline]
-pub(super) fn single(set: Set) -> Option<u8> {
+pub(super) fn single(set: CodeSet) -> Option<u8> {
     set.is_power_of_two().then(|| set.trailing_zeros() as u8)
 }
 
 impl Cells {
-    pub(super) fn new(subject: &Subject, fuel: &Fuel) -> Derivation<Cells> {
+    pub(super) fn new(subject: &Subject, fuel: &Fuel) -> Grounding<Cells> {
         let Subject { program, instance, layout, start, .. } = *subject;
         let mut variables = layout.moved().to_vec();
         variables.retain(|&id| instance.cells_of(id) > 0);
@@ -63,7 +64,7 @@ impl Cells {
         let mut controls = 1;
         for id in variables {
             let allowed = &instance.allowed[id];
-            if allowed.last_index() >= Set::BITS.into() {
+            if allowed.last_index() >= CodeSet::BITS.into() {
                 return impossible("a cell of the position has more than 128 values");
             }
             let values: Rc<[i64]> = (0..=allowed.last_index()).map(|code| allowed.at(code)).collect();
@@ -91,13 +92,13 @@ impl Cells {
     }
 
     /// The box of all positions.
-    pub(super) fn everything(&self) -> Vec<Set> {
-        self.list.iter().map(|cell| Set::MAX >> (Set::BITS as usize - cell.values.len())).collect()
+    pub(super) fn everything(&self) -> Vec<CodeSet> {
+        self.list.iter().map(|cell| CodeSet::MAX >> (CodeSet::BITS as usize - cell.values.len())).collect()
     }
 
     pub(super) fn code_of(&self, cell: usize, value: i64) -> Option<u8> {
         let values = &self.list[cell].values;
-        // Most types are ranges.
+        // Most types are ranges, in which the code is the distance from the least value.
         if let Some(above) = value.checked_sub(values[0])
             && let Ok(code) = usize::try_from(above)
             && values.get(code) == Some(&value)

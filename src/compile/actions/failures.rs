@@ -7,19 +7,19 @@
 //! Say that a move fails wherever `s[1] == 1 and s[2] == 3`. That box of positions becomes an action that finishes the
 //! game, at the least cost that any move has.
 
-use super::action::{Action, Effect};
-use super::cells::Set;
-use super::knowledge::Knowledge;
-use super::model::{Model, overlap};
-use super::{Derivation, Fuel, impossible};
+use super::action::{Action, Outcome};
+use super::cells::CodeSet;
+use super::model::{ActionModel, intersection};
+use super::path_condition::PathCondition;
+use super::{Fuel, Grounding, impossible};
 use crate::engine::shuffle::members;
 
 const MOST_BOXES: usize = 4096;
 
 /// No move of the game costs less than `least_cost`.
-pub(super) fn add_as_actions(model: &mut Model, least_cost: u64, fuel: &Fuel) -> Derivation<()> {
-    // An error in a move could change the answer if its position is nearer than the best score, or as near where moves
-    // may be free. One in the goal always could.
+pub(super) fn add_as_actions(model: &mut ActionModel, least_cost: u64, fuel: &Fuel) -> Grounding<()> {
+    // An error in a move matters if its position is nearer than the best score, or just as near where moves may be
+    // free. An error in the goal matters at that distance too, so its cost is 0.
     let move_cost = least_cost.min(1);
     let mut room = MOST_BOXES;
     for at in 0..model.controls.len() {
@@ -27,12 +27,17 @@ pub(super) fn add_as_actions(model: &mut Model, least_cost: u64, fuel: &Fuel) ->
         let in_moves = in_moves.iter().map(|failure| (failure, move_cost));
         for (failure, cost) in in_moves.chain(model.goal_failures.iter().map(|failure| (failure, 0))) {
             fuel.burn_pass(failure.sets.len())?;
-            let Some(sets) = overlap(&failure.sets, &model.controls[at].reach) else { continue };
-            let mut reached = Knowledge::clone(failure);
+            let Some(sets) = intersection(&failure.sets, &model.controls[at].reachable) else { continue };
+            let mut reached = PathCondition::clone(failure);
             reached.sets = sets;
-            for before in boxes(reached, model, &mut room, fuel)? {
+            for precondition in boxes(reached, model, &mut room, fuel)? {
                 let control = &mut model.controls[at];
-                control.actions.push(Action { before, writes: Vec::new(), cost, effect: Effect::Fails });
+                control.actions.push(Action {
+                    precondition,
+                    effects: Vec::new(),
+                    cost,
+                    outcome: Outcome::Fails,
+                });
                 control.targets.push(at);
             }
         }
@@ -40,19 +45,24 @@ pub(super) fn add_as_actions(model: &mut Model, least_cost: u64, fuel: &Fuel) ->
     Ok(())
 }
 
-/// Splits by the cells that tests have compared, until boxes alone say which positions fail.
-fn boxes(known: Knowledge, model: &Model, room: &mut usize, fuel: &Fuel) -> Derivation<Vec<Vec<Set>>> {
+/// Turns a path condition into boxes, by splitting on the cells of its binary constraints until none is left open.
+fn boxes(
+    condition: PathCondition,
+    model: &ActionModel,
+    room: &mut usize,
+    fuel: &Fuel,
+) -> Grounding<Vec<Vec<CodeSet>>> {
     let mut boxes = Vec::new();
-    let mut waiting = vec![known];
-    while let Some(known) = waiting.pop() {
-        let Some(known) = known.settled(&model.bags, fuel)? else { continue };
-        if let Some(cell) = known.tied_cell() {
-            waiting.extend(members(known.sets[cell]).map(|code| known.with(cell, 1 << code)));
+    let mut waiting = vec![condition];
+    while let Some(condition) = waiting.pop() {
+        let Some(condition) = condition.propagated(&model.invariants, fuel)? else { continue };
+        if let Some(cell) = condition.constrained_cell() {
+            waiting.extend(members(condition.sets[cell]).map(|code| condition.with(cell, 1 << code)));
         } else if *room == 0 {
             return impossible(super::MAY_FAIL);
         } else {
             *room -= 1;
-            boxes.push(known.sets);
+            boxes.push(condition.sets);
         }
     }
     Ok(boxes)

@@ -1,13 +1,13 @@
-//! The limit on a derivation. It counts steps and not time, so that every run chooses alike.
+//! The limit on the work of grounding. It counts steps and not time, so that every run chooses alike.
 
 use std::cell::Cell;
 
-use super::Derivation;
+use super::Grounding;
 use crate::base::budget::Budget;
 use crate::base::work::Work;
 use crate::engine::derived::Underived;
 
-/// The steps between two looks at the limits.
+/// The budget is checked once in `2^POLL_BITS` steps.
 const POLL_BITS: u32 = 16;
 
 pub(super) struct Fuel<'a> {
@@ -23,7 +23,7 @@ impl<'a> Fuel<'a> {
     }
 
     #[inline]
-    pub(super) fn burn(&self, steps: usize) -> Derivation<()> {
+    pub(super) fn burn(&self, steps: usize) -> Grounding<()> {
         let before = self.left.get();
         let after = before.checked_sub(steps as u64).ok_or(Underived::OutOfFuel)?;
         self.left.set(after);
@@ -33,9 +33,9 @@ impl<'a> Fuel<'a> {
         Ok(())
     }
 
-    /// For one plain pass over so many sets.
+    /// Burns the fuel for one plain pass over so many sets of codes.
     #[inline]
-    pub(super) fn burn_pass(&self, sets: usize) -> Derivation<()> {
+    pub(super) fn burn_pass(&self, sets: usize) -> Grounding<()> {
         self.burn(1 + sets / 8)
     }
 }

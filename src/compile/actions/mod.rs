@@ -1,27 +1,45 @@
-//! Derives a game's *actions* from its rules, as a planner has them: each applies to a box of positions, which is a
-//! set of values for each cell, and makes each cell that it writes a function of one old cell.
+//! Grounds the rules into *actions*, as a planner has them.
 //!
-//! The moves are run on symbols, down every path. From the actions follow what holds in all positions that a play
-//! reaches, the moves into a position, and whether tokens are only carried about. Where a move fails, see [`failures`].
+//! A *box* is a set of values for each cell of the position, and stands for all positions whose cells lie in those
+//! sets. An action has a box as its *precondition*, a cost, and *effects*. Each effect makes one cell a function of one
+//! old cell. The moves are executed symbolically, and each symbolic path that makes a move gives one action.
+//!
+//! Take one move of a sliding puzzle:
+//!
+//! ```text
+//! move right { require gap < 2; tile[gap] = tile[gap + 1]; tile[gap + 1] = 0; gap += 1; moves += 1 }
+//! ```
+//!
+//! 1. `gap` is a *control variable*, so [`paths`] runs the move for each of its values. For 0 it finds an action with
+//!    the precondition `gap == 0`, the effects `tile[0] := tile[1]`, `tile[1] := 0` and `gap := 1`, and the cost 1.
+//! 2. [`model`] finds that `tile[0]` is 0 in every reachable position with `gap == 0`. So the action only exchanges two
+//!    values. If that is true of all actions, it is an *invariant* that `tile` is a permutation of its start.
+//! 3. [`inverse`] turns the action round for *regression*: where `gap == 1`, a predecessor is given by
+//!    `tile[1] := tile[0]`, `tile[0] := 0` and `gap := 0`.
+//! 4. [`permutation`] sees that no precondition tells the tiles apart, but for the 0. So the game is a *permutation task*,
+//!    for which pattern databases can be built.
+//!
+//! The actions are those of Bäckström and Nebel, "Complexity Results for SAS+ Planning" (1995), but with sets in
+//! preconditions and functions in effects. For positions where the rules fail, see [`failures`].
 
 mod action;
 mod algebra;
 mod cells;
 mod ends;
 mod failures;
-mod frame;
 mod fuel;
-mod guarded;
 mod inverse;
-mod knowledge;
-mod matcher;
+mod merging;
 mod model;
+mod path_condition;
 mod paths;
-mod shuffle;
+mod permutation;
+mod predecessors;
+mod store;
 
 use cells::Cells;
 use fuel::Fuel;
-use model::Model;
+use model::ActionModel;
 
 use super::layout::Layout;
 use super::lower;
@@ -35,44 +53,44 @@ use crate::language::program::Program;
 
 const MAY_FAIL: &str = "the rules may fail at many positions, which it would skip";
 
-type Derivation<T> = Result<T, Underived>;
+type Grounding<T> = Result<T, Underived>;
 
-fn impossible<T>(what: &'static str) -> Derivation<T> {
+fn impossible<T>(what: &'static str) -> Grounding<T> {
     Err(Underived::Impossible(Obstacle::new(what)))
 }
 
-/// A case, from one position on.
+/// What is grounded: the rules with the input of one case, and the position from which plays start.
 pub(super) struct Subject<'a> {
     pub(super) program: &'a Program,
     pub(super) instance: &'a Instance,
     pub(super) layout: &'a Layout,
     pub(super) start: &'a [u64],
-    /// No move costs less.
+    /// A lower bound on the cost of every move.
     pub(super) least_cost: u64,
 }
 
 impl Subject<'_> {
-    pub(super) fn derive(&self, objective: Objective, work: Work, budget: &Budget) -> Derivation<Derived> {
+    pub(super) fn derive(&self, objective: Objective, work: Work, budget: &Budget) -> Grounding<Derived> {
         let Subject { program, instance, .. } = *self;
         let fuel = &Fuel::new(work, budget);
         let cells = Cells::new(self, fuel)?;
         let goal = program.goal.as_ref().map(|goal| lower::test(program, instance, goal));
         let model_of = |objective, fuel: &Fuel| {
             let mut model =
-                Model::new(&cells, &lower::moves(program, instance, objective), goal.as_ref(), fuel)?;
+                ActionModel::new(&cells, &lower::moves(program, instance, objective), goal.as_ref(), fuel)?;
             failures::add_as_actions(&mut model, self.least_cost, fuel)?;
             Ok(model)
         };
         let model = model_of(objective, fuel)?;
-        let (some_ends, backward) = match apart(ends::of_game(&model, fuel))? {
+        let (some_ends, backward) = match optional_part(ends::of_game(&model, fuel))? {
             Ok(list) => {
                 let ends = ends::with_errors(list.clone(), &model, fuel);
-                (list, apart(ends.and_then(|ends| matcher::backward(&model, ends, fuel)))?)
+                (list, optional_part(ends.and_then(|ends| predecessors::regression(&model, ends, fuel)))?)
             }
             Err(obstacle) if program.estimate.is_some() => (ends::sample(&model, fuel)?, Err(obstacle)),
             Err(obstacle) => (Vec::new(), Err(obstacle)),
         };
-        let (shuffle, is_partial) = match apart(shuffle::of(&model, fuel)) {
+        let (shuffle, is_partial) = match optional_part(permutation::abstraction(&model, fuel)) {
             Err(Underived::OutOfFuel) if backward.is_ok() => (Err(Obstacle::new(TOO_MANY_CASES)), true),
             shuffle => (shuffle?, false),
         };
@@ -80,18 +98,19 @@ impl Subject<'_> {
         if shuffle.is_err() && model.may_price_values() {
             let fuel = &Fuel::new(work, budget);
             let unscored = Objective { score: program.scores.len(), ..objective };
-            free_shuffle = match model_of(unscored, fuel).and_then(|free| shuffle::of(&free, fuel)) {
-                Err(Underived::Stopped(stopped)) => return Err(stopped.into()),
-                other => other.ok(),
-            };
+            free_shuffle =
+                match model_of(unscored, fuel).and_then(|free| permutation::abstraction(&free, fuel)) {
+                    Err(Underived::Stopped(stopped)) => return Err(stopped.into()),
+                    other => other.ok(),
+                };
         }
         Ok(Derived { backward, shuffle, free_shuffle, some_ends, is_partial, is_one_way: model.is_one_way() })
     }
 
-    pub(super) fn estimate_terms(&self, work: Work, budget: &Budget) -> Derivation<EstimateTerms> {
+    pub(super) fn estimate_terms(&self, work: Work, budget: &Budget) -> Grounding<EstimateTerms> {
         let Some(expression) = &self.program.estimate else { return impossible("there is no estimate") };
         let fuel = &Fuel::new(work, budget);
-        guarded::estimate_terms(
+        merging::estimate_terms(
             &Cells::new(self, fuel)?,
             &lower::test(self.program, self.instance, expression),
             fuel,
@@ -99,8 +118,8 @@ impl Subject<'_> {
     }
 }
 
-/// One part can be impossible without harm to the others.
-fn apart<T>(part: Derivation<T>) -> Derivation<Result<T, Obstacle>> {
+/// Keeps an obstacle to one part of grounding from stopping the other parts. A limit still stops them all.
+fn optional_part<T>(part: Grounding<T>) -> Grounding<Result<T, Obstacle>> {
     match part {
         Err(Underived::Impossible(obstacle)) => Ok(Err(obstacle)),
         other => other.map(Ok),

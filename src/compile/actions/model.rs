@@ -1,64 +1,72 @@
-//! The actions of a game, and what they show about the positions that plays reach.
+//! The actions of a game, and the invariants that they prove about reachable positions.
 //!
-//! Each array is first assumed to be a [`Bag`]. The start is such, so if no action can break that, it is proved.
+//! Each control state gets a box around its reachable positions. That is a least fixed point, as in Cousot and Cousot,
+//! "Abstract Interpretation" (1977).
+//!
+//! Each array is first assumed to have a [`PermutationInvariant`], which is true at the start. Candidates that some
+//! action breaks are dropped, and the actions are listed again, until the rest are inductive. This follows Flanagan and
+//! Leino, "Houdini, an Annotation Assistant for ESC/Java" (2001).
 
 use std::cmp::Reverse;
 use std::collections::{BinaryHeap, HashMap, VecDeque};
 use std::rc::Rc;
 
-use super::action::{Action, Effect};
-use super::cells::{Cells, Set, single};
-use super::knowledge::{Bag, Knowledge};
-use super::paths::Paths;
-use super::{Derivation, Fuel, impossible};
+use super::action::{Action, Outcome};
+use super::cells::{Cells, CodeSet, single};
+use super::path_condition::{PathCondition, PermutationInvariant};
+use super::paths::ForkingExecutor;
+use super::{Fuel, Grounding, impossible};
 use crate::compile::ir::Routine;
 use crate::engine::derived::TOO_MANY_CASES;
 
-/// The sets in the boxes of all actions.
+/// The most sets of codes in the preconditions of all actions together.
 const MOST_SETS: usize = 1 << 22;
 
 /// The positions with one combination of the control variables.
-pub(super) struct Control {
+pub(super) struct ControlState {
     pub(super) actions: Vec<Action>,
-    /// For each action, the control that it leads to.
+    /// For each action, the control state that it leads to.
     pub(super) targets: Vec<usize>,
-    /// A box around those that plays reach, whose sets are empty if there are none.
-    pub(super) reach: Vec<Set>,
-    /// Those where a move fails.
-    pub(super) failures: Vec<Rc<Knowledge>>,
+    /// A box around the positions that plays reach. Its sets are empty if there are none.
+    pub(super) reachable: Vec<CodeSet>,
+    /// The path conditions under which a move fails.
+    pub(super) failures: Vec<Rc<PathCondition>>,
 }
 
-pub(super) struct Model<'a> {
+pub(super) struct ActionModel<'a> {
     pub(super) cells: &'a Cells,
-    pub(super) bags: Vec<Bag>,
-    /// That of the start is the first.
-    pub(super) controls: Vec<Control>,
-    /// Their places, by the codes of the control variables.
+    pub(super) invariants: Vec<PermutationInvariant>,
+    /// The first is the control state of the start.
+    pub(super) controls: Vec<ControlState>,
+    /// The place of each in `controls`, by the codes of the control variables.
     pub(super) places: HashMap<Vec<u8>, usize>,
-    pub(super) goals: Vec<Vec<Set>>,
-    /// The positions where the goal fails.
-    pub(super) goal_failures: Vec<Rc<Knowledge>>,
+    pub(super) goals: Vec<Vec<CodeSet>>,
+    /// The path conditions under which evaluating the goal is an error.
+    pub(super) goal_failures: Vec<Rc<PathCondition>>,
 }
 
 impl Action {
-    /// `before` must lie within its own box.
-    pub(super) fn image(&self, before: &[Set]) -> Vec<Set> {
+    /// A box around the successors of the positions in `before`, which must lie within the precondition.
+    pub(super) fn image(&self, before: &[CodeSet]) -> Vec<CodeSet> {
         let mut after = before.to_vec();
-        for write in &self.writes {
-            after[write.cell] = write.image(before[write.source]);
+        for effect in &self.effects {
+            after[effect.cell] = effect.image(before[effect.source]);
         }
         after
     }
 
-    fn keeps(&self, bag: &Bag, before: &[Set]) -> bool {
-        // What leaves the bag and what comes in: a code where it is known, and else the cell that held it.
+    /// Whether the action keeps an invariant true, from every position in `before`.
+    fn preserves(&self, invariant: &PermutationInvariant, before: &[CodeSet]) -> bool {
+        // The values that are overwritten must be the values that are written. Each is named by its code where that is
+        // known (`Ok`), and otherwise by the cell that held it (`Err`).
         let mut old = Vec::new();
         let mut new = Vec::new();
-        for write in self.writes.iter().filter(|write| bag.cells.binary_search(&write.cell).is_ok()) {
-            old.push(single(before[write.cell]).ok_or(write.cell));
-            new.push(match single(write.image(before[write.source])) {
+        for effect in self.effects.iter().filter(|effect| invariant.cells.binary_search(&effect.cell).is_ok())
+        {
+            old.push(single(before[effect.cell]).ok_or(effect.cell));
+            new.push(match single(effect.image(before[effect.source])) {
                 Some(code) => Ok(code),
-                None if write.copies(before[write.source]) => Err(write.source),
+                None if effect.copies(before[effect.source]) => Err(effect.source),
                 None => return false,
             });
         }
@@ -69,22 +77,26 @@ impl Action {
 }
 
 /// The positions of both boxes, if there are any.
-pub(super) fn overlap(one: &[Set], other: &[Set]) -> Option<Vec<Set>> {
-    let both: Vec<Set> = one.iter().zip(other).map(|(one, other)| one & other).collect();
+pub(super) fn intersection(one: &[CodeSet], other: &[CodeSet]) -> Option<Vec<CodeSet>> {
+    let both: Vec<CodeSet> = one.iter().zip(other).map(|(one, other)| one & other).collect();
     (!both.contains(&0)).then_some(both)
 }
 
-impl<'a> Model<'a> {
+impl<'a> ActionModel<'a> {
     pub(super) fn new(
         cells: &'a Cells,
         moves: &Routine,
         goal: Option<&Routine>,
         fuel: &Fuel,
-    ) -> Derivation<Self> {
-        let bags = cells.arrays.iter().map(|array| Bag::new(array.clone().collect(), cells)).collect();
-        let mut model = Model {
+    ) -> Grounding<Self> {
+        let invariants = cells
+            .arrays
+            .iter()
+            .map(|array| PermutationInvariant::new(array.clone().collect(), cells))
+            .collect();
+        let mut model = ActionModel {
             cells,
-            bags,
+            invariants,
             controls: Vec::new(),
             places: HashMap::new(),
             goals: Vec::new(),
@@ -93,8 +105,8 @@ impl<'a> Model<'a> {
         let mut may_join = true;
         loop {
             model.list_actions(moves, fuel)?;
-            model.find_reach(fuel)?;
-            let broken = model.take_broken_bags(fuel)?;
+            model.find_reachable(fuel)?;
+            let broken = model.take_broken_invariants(fuel)?;
             if broken.is_empty() {
                 break;
             }
@@ -103,17 +115,18 @@ impl<'a> Model<'a> {
             }
         }
         if let Some(goal) = goal {
-            let mut paths = Paths::new(goal, cells, &model.bags, fuel);
-            let found = paths.within(cells.everything(), true)?;
+            let mut paths = ForkingExecutor::new(goal, cells, &model.invariants, fuel);
+            let found = paths.actions_within(cells.everything(), true)?;
             model.goal_failures = paths.failures;
-            model.goals = found.into_iter().map(|action| action.before).collect();
+            model.goals = found.into_iter().map(|action| action.precondition).collect();
         }
         Ok(model)
     }
 
-    fn list_actions(&mut self, moves: &Routine, fuel: &Fuel) -> Derivation<()> {
+    /// Executes the moves in each control state that actions lead to, assuming the present candidate invariants.
+    fn list_actions(&mut self, moves: &Routine, fuel: &Fuel) -> Grounding<()> {
         let cells = self.cells;
-        let mut paths = Paths::new(moves, cells, &self.bags, fuel);
+        let mut paths = ForkingExecutor::new(moves, cells, &self.invariants, fuel);
         let mut combinations = vec![cells.control.iter().map(|&cell| cells.start[cell]).collect::<Vec<_>>()];
         self.places = HashMap::from([(combinations[0].clone(), 0)]);
         self.controls.clear();
@@ -123,7 +136,7 @@ impl<'a> Model<'a> {
             for (&cell, &code) in cells.control.iter().zip(&codes) {
                 within[cell] = 1 << code;
             }
-            let actions = paths.within(within, false)?;
+            let actions = paths.actions_within(within, false)?;
             sets += (actions.len() + 1) * cells.list.len();
             if sets > MOST_SETS {
                 return impossible(TOO_MANY_CASES);
@@ -131,9 +144,9 @@ impl<'a> Model<'a> {
             let mut targets = Vec::new();
             for action in &actions {
                 let mut after = codes.clone();
-                for write in &action.writes {
-                    if let Some(at) = cells.control.iter().position(|&cell| cell == write.cell) {
-                        after[at] = write.codes[0];
+                for effect in &action.effects {
+                    if let Some(at) = cells.control.iter().position(|&cell| cell == effect.cell) {
+                        after[at] = effect.codes[0];
                     }
                 }
                 targets.push(*self.places.entry(after).or_insert_with_key(|after| {
@@ -142,33 +155,39 @@ impl<'a> Model<'a> {
                 }));
             }
             let failures = std::mem::take(&mut paths.failures);
-            self.controls.push(Control { actions, targets, reach: vec![0; cells.list.len()], failures });
+            self.controls.push(ControlState {
+                actions,
+                targets,
+                reachable: vec![0; cells.list.len()],
+                failures,
+            });
         }
         Ok(())
     }
 
     /// Widens the boxes from the start's until no action leads out of them.
-    fn find_reach(&mut self, fuel: &Fuel) -> Derivation<()> {
-        self.controls[0].reach = self.cells.start.iter().map(|&code| 1 << code).collect();
+    fn find_reachable(&mut self, fuel: &Fuel) -> Grounding<()> {
+        self.controls[0].reachable = self.cells.start.iter().map(|&code| 1 << code).collect();
         let mut waiting = VecDeque::from([0]);
         let mut is_waiting = vec![false; self.controls.len()];
         while let Some(from) = waiting.pop_front() {
             is_waiting[from] = false;
             for at in 0..self.controls[from].actions.len() {
-                let Control { actions, targets, reach, .. } = &self.controls[from];
+                let ControlState { actions, targets, reachable, .. } = &self.controls[from];
                 let action = &actions[at];
                 let to = targets[at];
-                fuel.burn_pass(reach.len())?;
+                fuel.burn_pass(reachable.len())?;
                 if action.ends() {
                     continue;
                 }
-                let Some(before) = overlap(&action.before, reach) else { continue };
+                let Some(before) = intersection(&action.precondition, reachable) else { continue };
                 fuel.burn(
-                    reach.len() / 4 + action.writes.iter().map(|write| write.codes.len() / 4).sum::<usize>(),
+                    reachable.len() / 4
+                        + action.effects.iter().map(|effect| effect.codes.len() / 4).sum::<usize>(),
                 )?;
                 let after = action.image(&before);
                 let mut has_grown = false;
-                for (set, more) in self.controls[to].reach.iter_mut().zip(after) {
+                for (set, more) in self.controls[to].reachable.iter_mut().zip(after) {
                     has_grown |= more & !*set != 0;
                     *set |= more;
                 }
@@ -180,22 +199,25 @@ impl<'a> Model<'a> {
         Ok(())
     }
 
-    /// Each action that a play may use: where it may, and the control that it leads to.
-    pub(super) fn usable(&self) -> impl Iterator<Item = (&Action, Vec<Set>, usize)> {
+    /// Each action that a play may use, with the reachable part of its precondition and the control state that it leads
+    /// to.
+    pub(super) fn usable(&self) -> impl Iterator<Item = (&Action, Vec<CodeSet>, usize)> {
         self.controls.iter().flat_map(|control| {
             let actions = control.actions.iter().zip(&control.targets);
-            actions.filter_map(|(action, &to)| Some((action, overlap(&action.before, &control.reach)?, to)))
+            actions.filter_map(|(action, &to)| {
+                Some((action, intersection(&action.precondition, &control.reachable)?, to))
+            })
         })
     }
 
-    /// By control: no play comes there for less.
+    /// For each control state, a lower bound on the cost of reaching it, by Dijkstra's algorithm.
     pub(super) fn least_costs(&self) -> Vec<u64> {
         let mut costs = vec![u64::MAX; self.controls.len()];
         let mut queue = BinaryHeap::from([Reverse((0, 0))]);
         while let Some(Reverse((cost, at))) = queue.pop() {
             if cost < costs[at] {
                 costs[at] = cost;
-                let Control { actions, targets, .. } = &self.controls[at];
+                let ControlState { actions, targets, .. } = &self.controls[at];
                 for (action, &to) in actions.iter().zip(targets) {
                     queue.push(Reverse((cost.saturating_add(action.cost), to)));
                 }
@@ -204,30 +226,31 @@ impl<'a> Model<'a> {
         costs
     }
 
-    fn take_broken_bags(&mut self, fuel: &Fuel) -> Derivation<Vec<Bag>> {
-        let mut is_broken = vec![false; self.bags.len()];
+    fn take_broken_invariants(&mut self, fuel: &Fuel) -> Grounding<Vec<PermutationInvariant>> {
+        let mut is_broken = vec![false; self.invariants.len()];
         for (action, before, _) in self.usable() {
-            fuel.burn(before.len() / 8 + 4 * action.writes.len() * self.bags.len())?;
-            for (bag, is_broken) in self.bags.iter().zip(&mut is_broken) {
-                *is_broken = *is_broken || !action.keeps(bag, &before);
+            fuel.burn(before.len() / 8 + 4 * action.effects.len() * self.invariants.len())?;
+            for (invariant, is_broken) in self.invariants.iter().zip(&mut is_broken) {
+                *is_broken = *is_broken || !action.preserves(invariant, &before);
             }
         }
         let mut is_broken = is_broken.into_iter();
-        Ok(self.bags.extract_if(.., |_| is_broken.next() == Some(true)).collect())
+        Ok(self.invariants.extract_if(.., |_| is_broken.next() == Some(true)).collect())
     }
 
-    /// Values may pass between arrays of one type, as between the faces of a cube.
-    fn join(&mut self, mut broken: Vec<Bag>) {
+    /// Makes one candidate of the broken ones that share a type. Values may pass between such arrays, as between the
+    /// faces of a cube.
+    fn join(&mut self, mut broken: Vec<PermutationInvariant>) {
         let cells = self.cells;
-        while let Some(mut bag) = broken.pop() {
-            let values = &cells.list[bag.cells[0]].values;
-            let alone = bag.cells.len();
+        while let Some(mut invariant) = broken.pop() {
+            let values = &cells.list[invariant.cells[0]].values;
+            let alone = invariant.cells.len();
             for other in broken.extract_if(.., |other| cells.list[other.cells[0]].values == *values) {
-                bag.cells.extend(other.cells);
+                invariant.cells.extend(other.cells);
             }
-            if bag.cells.len() > alone {
-                bag.cells.sort_unstable();
-                self.bags.push(Bag::new(bag.cells, cells));
+            if invariant.cells.len() > alone {
+                invariant.cells.sort_unstable();
+                self.invariants.push(PermutationInvariant::new(invariant.cells, cells));
             }
         }
     }
@@ -235,9 +258,9 @@ impl<'a> Model<'a> {
     /// Whether values are permuted, by moves that differ in cost.
     pub(super) fn may_price_values(&self) -> bool {
         let actions = self.controls.iter().flat_map(|control| &control.actions);
-        let mut costs = actions.filter(|action| action.effect != Effect::Fails).map(|action| action.cost);
+        let mut costs = actions.filter(|action| action.outcome != Outcome::Fails).map(|action| action.cost);
         let first = costs.next();
-        !self.bags.is_empty() && costs.any(|cost| Some(cost) != first)
+        !self.invariants.is_empty() && costs.any(|cost| Some(cost) != first)
     }
 
     /// Whether the sum of all codes falls with every move, or rises with every move.
@@ -245,8 +268,8 @@ impl<'a> Model<'a> {
         let mut signs = [false; 3];
         for (action, before, _) in self.usable().filter(|(action, ..)| !action.ends()) {
             let mut change = 0;
-            for write in &action.writes {
-                let codes = single(before[write.cell]).zip(single(write.image(before[write.source])));
+            for effect in &action.effects {
+                let codes = single(before[effect.cell]).zip(single(effect.image(before[effect.source])));
                 let Some((old, new)) = codes else { return false };
                 change += i32::from(new) - i32::from(old);
             }

@@ -37,14 +37,14 @@ pub(crate) struct Code<'a> {
     module: Mutex<Option<JITModule>>,
     /// In the order of [`Routines`](super::Routines).
     entries: [Option<Entry>; 3],
-    shape: Shape,
+    needs: MemoryNeeds,
     /// The code has the addresses of their cells.
     tables: Vec<Cow<'a, Cells>>,
 }
 
 /// The memory that some code expects.
 #[derive(Clone, Copy)]
-pub(super) struct Shape {
+pub(super) struct MemoryNeeds {
     /// Of a position in a list.
     pub(super) bytes: usize,
     /// Of the routines' arrays.
@@ -86,8 +86,8 @@ pub(crate) struct Context<'a> {
 }
 
 impl<'a> Code<'a> {
-    pub(super) fn new(module: JITModule, shape: Shape) -> Self {
-        Code { module: Mutex::new(Some(module)), entries: [None; 3], shape, tables: Vec::new() }
+    pub(super) fn new(module: JITModule, needs: MemoryNeeds) -> Self {
+        Code { module: Mutex::new(Some(module)), entries: [None; 3], needs, tables: Vec::new() }
     }
 
     pub(super) fn module(&mut self) -> Option<&mut JITModule> {
@@ -113,12 +113,12 @@ impl<'a> Code<'a> {
             tables.push(Cow::Owned(cells));
         }
         let module = Mutex::new(self.module.get_mut().ok()?.take());
-        Some(Code { module, entries: self.entries, shape: self.shape, tables })
+        Some(Code { module, entries: self.entries, needs: self.needs, tables })
     }
 
     pub(crate) fn context(&self, budget: &'a Budget<'a>) -> Context<'a> {
-        let offers = Offers::new(self.shape.bytes.div_ceil(8), LISTED_WORDS, self.shape.unchecked);
-        Context::new(vec![0; self.shape.cells], offers, budget)
+        let offers = Offers::new(self.needs.bytes.div_ceil(8), LISTED_WORDS, self.needs.unchecked);
+        Context::new(vec![0; self.needs.cells], offers, budget)
     }
 
     /// Runs a routine that sets a case up.
@@ -129,7 +129,7 @@ impl<'a> Code<'a> {
         most_rounds: u64,
         budget: &Budget,
     ) -> Result<Ending, Stopped> {
-        assert!(memory.len() >= self.shape.cells);
+        assert!(memory.len() >= self.needs.cells);
         let mut context = Context::new(std::mem::take(memory), Offers::default(), budget);
         context.most_rounds = most_rounds;
         let value = self.estimate(&arguments.map(|argument| argument as u64), &mut context);
@@ -168,13 +168,13 @@ impl<'a> Code<'a> {
             context.result = 0;
             return Ok(positions.len());
         };
-        assert!(size_of::<T>() == self.shape.bytes.min(8) && size_of_val(positions) >= self.shape.bytes);
+        assert!(size_of::<T>() == self.needs.bytes.min(8) && size_of_val(positions) >= self.needs.bytes);
         #[cfg(test)]
         CALLS.set(CALLS.get() + 1);
         let first = positions.as_ptr().expose_provenance() as u64;
         // SAFETY: the code is alive as long as `self`, and reads no position that begins after the last. Each
         // was packed by the layout or offered by this code. The context was made by `Code::context`.
-        match unsafe { entry(context, first, first + (size_of_val(positions) - self.shape.bytes) as u64) } {
+        match unsafe { entry(context, first, first + (size_of_val(positions) - self.needs.bytes) as u64) } {
             0 => {
                 assert!(!context.has_left_memory, "native code left its memory");
                 // No cell of the position has strayed when the next move begins.

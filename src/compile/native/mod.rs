@@ -13,7 +13,7 @@ use cranelift_module::{Module, default_libcall_names};
 use emit::{Purpose, Target};
 #[cfg(test)]
 pub(crate) use host::CALLS;
-use host::Shape;
+use host::MemoryNeeds;
 pub(super) use host::{Code, Context, Ending};
 
 use super::ir::{Op, Routine, any, size, visit};
@@ -54,7 +54,7 @@ pub(super) fn compile(routines: Routines<'_>, bytes: usize, checks_memory: bool)
     let mut builder = JITBuilder::with_isa(processor()?, default_libcall_names());
     builder.symbol("memcpy", host::copy as *const u8);
     let mut code =
-        Code::new(JITModule::new(builder), Shape { bytes, cells, unchecked: unchecked.unwrap_or(0) });
+        Code::new(JITModule::new(builder), MemoryNeeds { bytes, cells, unchecked: unchecked.unwrap_or(0) });
 
     let module = code.module()?;
     let mut context = module.make_context();

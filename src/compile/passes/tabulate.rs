@@ -33,7 +33,7 @@ const LARGEST: u64 = 1 << 32;
 /// A loop that reads one array of the position, and has one effect.
 struct Fold {
     array: usize,
-    effect: Effect,
+    effect: FoldEffect,
     low: i64,
     rounds: usize,
     /// The rounds that share a table.
@@ -43,7 +43,7 @@ struct Fold {
 }
 
 #[derive(Clone, Copy)]
-enum Effect {
+enum FoldEffect {
     /// Each round combines a value with this register.
     Total(Register, Operator),
     /// A round may exit to this label.
@@ -110,7 +110,7 @@ fn try_loop<'r>(
     found: &mut Found,
 ) {
     let Some(fold) = Fold::of(each, routine).filter(|fold| !fold.is_open) else { return };
-    if let Effect::Total(total, Operator::Add) = fold.effect
+    if let FoldEffect::Total(total, Operator::Add) = fold.effect
         && before != Some(&Op::Declare(total, Atom::Constant(0)))
     {
         return;
@@ -187,8 +187,8 @@ impl Fold {
         let array = arrays.pop_first()?;
         let bits = Some(routine.arrays[array].bits()).filter(|bits| (1..=TABLE_BITS / 2).contains(bits))?;
         let per_table = (TABLE_BITS / bits) as usize;
-        let effect = Effect::of(&ops)?;
-        let is_too_long = matches!(effect, Effect::Exit(_)) && rounds > MOST_TABLES_TO_TEST * per_table;
+        let effect = FoldEffect::of(&ops)?;
+        let is_too_long = matches!(effect, FoldEffect::Exit(_)) && rounds > MOST_TABLES_TO_TEST * per_table;
         (!is_too_long).then_some(Fold { array, effect, low, rounds, per_table, is_open })
     }
 
@@ -218,7 +218,7 @@ impl Fold {
     fn round(&self, each: &For, round: usize, evaluator: &mut Evaluator) -> Option<i64> {
         evaluator.reads.clear();
         evaluator.temps[each.index] = Some(self.low + round as i64);
-        let Effect::Total(total, operator) = self.effect else {
+        let FoldEffect::Total(total, operator) = self.effect else {
             return match evaluator.run(&each.body) {
                 Ok(()) => Some(1),
                 Err(Stop::Exit(_)) => Some(0),
@@ -234,8 +234,8 @@ impl Fold {
     #[inline(never)]
     fn write(&self, rounds: &Rounds, routine: &mut Routine, tables: &mut HashMap<Vec<i64>, Memory>) {
         let (operator, mut total) = match self.effect {
-            Effect::Total(register, operator) => (operator, routine.get(register)),
-            Effect::Exit(_) => (Operator::And, Atom::Constant(-1)),
+            FoldEffect::Total(register, operator) => (operator, routine.get(register)),
+            FoldEffect::Exit(_) => (Operator::And, Atom::Constant(-1)),
         };
         let bits = routine.arrays[self.array].bits() as usize;
         for (index, shared) in rounds.values.chunks(self.per_table).enumerate() {
@@ -258,15 +258,15 @@ impl Fold {
             total = routine.binary(operator, total, entry);
         }
         routine.push(match self.effect {
-            Effect::Total(register, _) => Op::Set(register, total),
-            Effect::Exit(label) => Op::ExitUnless(total, label),
+            FoldEffect::Total(register, _) => Op::Set(register, total),
+            FoldEffect::Exit(label) => Op::ExitUnless(total, label),
         });
     }
 }
 
-impl Effect {
+impl FoldEffect {
     /// What the operations of a round do outside it, if that is just one thing.
-    fn of(ops: &[&Op]) -> Option<Effect> {
+    fn of(ops: &[&Op]) -> Option<FoldEffect> {
         let is_declared =
             |register| ops.iter().any(|op| matches!(op, Op::Declare(own, _) if *own == register));
         let is_block = |label| ops.iter().any(|op| matches!(op, Op::Block(own, _) if *own == label));
@@ -282,7 +282,7 @@ impl Effect {
             }
         }
         match (exits.len(), &accesses[..]) {
-            (1, []) => exits.first().copied().map(Effect::Exit),
+            (1, []) => exits.first().copied().map(FoldEffect::Exit),
             (0, &[&Op::Let(old, Expr::Get(read)), &Op::Set(written, new)]) if read == written => {
                 // The old total must go into the new one and nowhere else.
                 let uses = |atom: Atom| ops.iter().flat_map(|op| op.atoms()).filter(|&it| it == atom).count();
@@ -293,7 +293,7 @@ impl Effect {
                     updates_total.then_some(operator.unchecked())
                 })?;
                 let is_fold = matches!(operator, Operator::Add | Operator::Min | Operator::Max);
-                (is_fold && uses(old) == 1 && uses(new) == 1).then_some(Effect::Total(read, operator))
+                (is_fold && uses(old) == 1 && uses(new) == 1).then_some(FoldEffect::Total(read, operator))
             }
             _ => None,
         }

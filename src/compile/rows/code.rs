@@ -1,4 +1,4 @@
-//! The goal and the moves as one flat list of steps, to any of which the machine can go back.
+//! The goal and the moves as one flat list of instructions, so that the machine can backtrack to any of them.
 
 use foldhash::{HashMap, HashSet};
 
@@ -12,7 +12,7 @@ use crate::input::Allowed;
 pub(super) type Slot = u32;
 
 #[derive(Clone, Copy)]
-pub(super) enum Step<'a> {
+pub(super) enum Instruction<'a> {
     Copy {
         to: Slot,
         from: Slot,
@@ -61,7 +61,8 @@ pub(super) enum Step<'a> {
     CheckCells,
     Jump(u32),
     JumpUnless(Slot, u32),
-    /// What lies between these two leaves no trace after them, so all the ways through it meet again there.
+    /// Opens a *scope*, which the instruction at `close` ends. A scope has no effect on the code after it, so all paths
+    /// through it join again there. `origin` is the move that it belongs to.
     Open {
         close: u32,
         origin: u32,
@@ -75,18 +76,18 @@ pub(super) enum Step<'a> {
     },
 }
 
-/// In [`Step::Open`], where the steps belong to no one move.
+/// The `origin` of a scope that belongs to no single move.
 pub(super) const NO_MOVE: u32 = u32::MAX;
 
 pub(super) struct RowCode<'a> {
-    pub(super) steps: Vec<Step<'a>>,
+    pub(super) instructions: Vec<Instruction<'a>>,
     /// What each slot holds at first.
     pub(super) slots: Vec<i64>,
     pub(super) tables: Vec<Table<'a>>,
 }
 
-/// Writes the steps of one routine.
-struct Writer<'w, 'a> {
+/// Translates one routine into instructions.
+struct Assembler<'w, 'a> {
     code: &'w mut RowCode<'a>,
     routine: &'w Routine<'a>,
     first_temp: usize,
@@ -104,12 +105,13 @@ impl<'a> RowCode<'a> {
         moves: &Routine<'a>,
         goal: Option<&Routine<'a>>,
     ) -> Result<Self, Obstacle> {
-        let mut code = RowCode { steps: vec![Step::Close], slots: vec![0; cells], tables: Vec::new() };
+        let mut code =
+            RowCode { instructions: vec![Instruction::Close], slots: vec![0; cells], tables: Vec::new() };
         for routine in goal.into_iter().chain([moves]) {
             code.append(routine)?;
         }
-        code.steps[0] = Step::Open { close: code.steps.len() as u32, origin: NO_MOVE };
-        code.steps.push(Step::Close);
+        code.instructions[0] = Instruction::Open { close: code.instructions.len() as u32, origin: NO_MOVE };
+        code.instructions.push(Instruction::Close);
         Ok(code)
     }
 
@@ -118,7 +120,7 @@ impl<'a> RowCode<'a> {
         let first_table = self.tables.len();
         self.slots.resize(first_temp + routine.temps + routine.registers, 0);
         self.tables.extend(routine.tables.iter().cloned());
-        let mut writer = Writer {
+        let mut assembler = Assembler {
             code: self,
             routine,
             first_temp,
@@ -128,28 +130,28 @@ impl<'a> RowCode<'a> {
             exits: HashMap::default(),
             returns: Vec::new(),
         };
-        writer.list(&routine.ops)?;
-        let returns = std::mem::take(&mut writer.returns);
-        writer.land(returns);
+        assembler.list(&routine.ops)?;
+        let returns = std::mem::take(&mut assembler.returns);
+        assembler.land(returns);
         Ok(())
     }
 }
 
-impl<'a> Writer<'_, 'a> {
+impl<'a> Assembler<'_, 'a> {
     fn list(&mut self, ops: &[Op]) -> Result<(), Obstacle> {
         for op in ops {
             match op {
                 Op::Block(label, body) | Op::Move(label, body) => self.block(op, *label, body)?,
                 Op::Loop(body) => {
-                    let head = self.code.steps.len() as u32;
+                    let head = self.code.instructions.len() as u32;
                     self.list(body)?;
-                    self.push(Step::Jump(head));
+                    self.push(Instruction::Jump(head));
                 }
-                Op::For(each) => self.count(each)?,
+                Op::For(each) => self.for_loop(each)?,
                 Op::Catch(..) => {
                     return Err(Obstacle::new("a `require` before a move's parameters may fail"));
                 }
-                op_kind!(Assign | Check | Jump | Offer | Hint) => self.step(op),
+                op_kind!(Assign | Check | Jump | Offer | Hint) => self.translate(op),
             }
         }
         Ok(())
@@ -167,61 +169,61 @@ impl<'a> Writer<'_, 'a> {
         if is_move && !is_closed {
             return Err(Obstacle::new("a move changes what later moves read"));
         }
-        let open = if is_closed { Some(self.push(Step::Close)) } else { None };
+        let open = if is_closed { Some(self.push(Instruction::Close)) } else { None };
         self.list(body)?;
         let exits = self.exits.remove(&label).unwrap_or_default();
         self.land(exits);
         if let Some(open) = open {
-            let close = self.push(Step::Close) as u32;
-            self.code.steps[open] = Step::Open { close, origin: origin.unwrap_or(NO_MOVE) };
+            let close = self.push(Instruction::Close) as u32;
+            self.code.instructions[open] = Instruction::Open { close, origin: origin.unwrap_or(NO_MOVE) };
         }
         Ok(())
     }
 
-    fn count(&mut self, each: &For) -> Result<(), Obstacle> {
+    fn for_loop(&mut self, each: &For) -> Result<(), Obstacle> {
         let index = self.slot(Atom::Temp(each.index));
         let [low, high, one] = [each.low, each.high, Atom::Constant(1)].map(|atom| self.slot(atom));
         let test = self.new_slot(0);
-        self.push(Step::Copy { to: index, from: low });
-        self.push(Step::Binary { operator: Operator::AtMost, to: test, left: index, right: high });
-        let skips = self.push(Step::JumpUnless(test, 0));
+        self.push(Instruction::Copy { to: index, from: low });
+        self.push(Instruction::Binary { operator: Operator::AtMost, to: test, left: index, right: high });
+        let skips = self.push(Instruction::JumpUnless(test, 0));
         self.list(&each.body)?;
-        self.push(Step::Binary { operator: Operator::Less, to: test, left: index, right: high });
-        let ends = self.push(Step::JumpUnless(test, 0));
-        self.push(Step::Binary { operator: Operator::Add, to: index, left: index, right: one });
-        self.push(Step::Jump(skips as u32 + 1));
+        self.push(Instruction::Binary { operator: Operator::Less, to: test, left: index, right: high });
+        let ends = self.push(Instruction::JumpUnless(test, 0));
+        self.push(Instruction::Binary { operator: Operator::Add, to: index, left: index, right: one });
+        self.push(Instruction::Jump(skips as u32 + 1));
         self.land(vec![skips, ends]);
         Ok(())
     }
 
     #[inline(never)]
-    fn step(&mut self, op: &Op) {
-        let step = match *op {
+    fn translate(&mut self, op: &Op) {
+        let instruction = match *op {
             Op::Let(temp, expr) => self.value((self.first_temp + temp) as Slot, expr),
             Op::Declare(register, value) | Op::Set(register, value) => {
-                Step::Copy { to: (self.first_register + register) as Slot, from: self.slot(value) }
+                Instruction::Copy { to: (self.first_register + register) as Slot, from: self.slot(value) }
             }
             Op::Store(memory, offset, value) => match self.array(memory, offset) {
-                Ok(to) => Step::Copy { to, from: self.slot(value) },
+                Ok(to) => Instruction::Copy { to, from: self.slot(value) },
                 Err((home, len)) => {
-                    Step::Store { home, len, offset: self.slot(offset), value: self.slot(value) }
+                    Instruction::Store { home, len, offset: self.slot(offset), value: self.slot(value) }
                 }
             },
-            Op::Check(test) => Step::Check(self.slot(test)),
-            Op::CheckCells => Step::CheckCells,
-            Op::Exit(label) => self.exit(label, Step::Jump(0)),
+            Op::Check(test) => Instruction::Check(self.slot(test)),
+            Op::CheckCells => Instruction::CheckCells,
+            Op::Exit(label) => self.exit(label, Instruction::Jump(0)),
             Op::ExitUnless(test, label) => {
                 let test = self.slot(test);
-                self.exit(label, Step::JumpUnless(test, 0))
+                self.exit(label, Instruction::JumpUnless(test, 0))
             }
             // Only the goal returns a value. Where it does not hold, the moves follow.
             Op::Return(value) => {
                 let value = self.slot(value);
-                let jump = self.push(Step::JumpUnless(value, 0));
+                let jump = self.push(Instruction::JumpUnless(value, 0));
                 self.returns.push(jump);
-                Step::Over
+                Instruction::Over
             }
-            Op::Offer(ref offer) => Step::Offer {
+            Op::Offer(ref offer) => Instruction::Offer {
                 points: self.slot(offer.points),
                 finishes: offer.finishes,
                 bounds: offer.bounds,
@@ -232,42 +234,45 @@ impl<'a> Writer<'_, 'a> {
                 unreachable!("{op:?} was in a routine for rows, which must not be packed")
             }
         };
-        self.push(step);
+        self.push(instruction);
     }
 
-    fn value(&mut self, to: Slot, expr: Expr) -> Step<'a> {
+    fn value(&mut self, to: Slot, expr: Expr) -> Instruction<'a> {
         let allowed = |array: usize| {
             self.routine.arrays[array].allowed.expect("only an array of the position has codes")
         };
         match expr {
-            Expr::Get(register) => Step::Copy { to, from: (self.first_register + register) as Slot },
+            Expr::Get(register) => Instruction::Copy { to, from: (self.first_register + register) as Slot },
             Expr::Binary(operator, left, right) => {
-                Step::Binary { operator, to, left: self.slot(left), right: self.slot(right) }
+                Instruction::Binary { operator, to, left: self.slot(left), right: self.slot(right) }
             }
-            Expr::Select(test, then, otherwise) => Step::Select {
+            Expr::Select(test, then, otherwise) => Instruction::Select {
                 to,
                 test: self.slot(test),
                 then: self.slot(then),
                 otherwise: self.slot(otherwise),
             },
-            Expr::Load(Memory::Table(table), offset) => {
-                Step::LookUp { to, table: (self.first_table + table) as u32, offset: self.slot(offset) }
-            }
+            Expr::Load(Memory::Table(table), offset) => Instruction::LookUp {
+                to,
+                table: (self.first_table + table) as u32,
+                offset: self.slot(offset),
+            },
             Expr::Load(memory, offset) => match self.array(memory, offset) {
-                Ok(from) => Step::Copy { to, from },
-                Err((home, len)) => Step::Load { to, home, len, offset: self.slot(offset) },
+                Ok(from) => Instruction::Copy { to, from },
+                Err((home, len)) => Instruction::Load { to, home, len, offset: self.slot(offset) },
             },
             Expr::Codes { array, first, count } => {
                 let first = (self.routine.arrays[array].home + first) as Slot;
-                Step::Codes { to, first, count: count as u32, allowed: allowed(array) }
+                Instruction::Codes { to, first, count: count as u32, allowed: allowed(array) }
             }
             Expr::IsListed(array, value) => {
-                Step::IsListed { to, allowed: allowed(array), value: self.slot(value) }
+                Instruction::IsListed { to, allowed: allowed(array), value: self.slot(value) }
             }
         }
     }
 
-    /// The slot of the cell if that is known by now, and else the first slot of the array and its length.
+    /// `Ok` with the slot of the cell if the offset is a constant. Otherwise `Err` with the array's first slot and
+    /// length.
     fn array(&self, memory: Memory, offset: Atom) -> Result<Slot, (Slot, u32)> {
         let (Memory::Array(array) | Memory::State { array, .. }) = memory else {
             unreachable!("{memory:?} was addressed as an array in a routine for rows")
@@ -279,25 +284,26 @@ impl<'a> Writer<'_, 'a> {
         }
     }
 
-    /// `jump` must be pushed next.
-    fn exit(&mut self, label: Label, jump: Step<'a>) -> Step<'a> {
-        self.exits.entry(label).or_default().push(self.code.steps.len());
+    /// Notes that the next instruction, which must be `jump`, leads to the end of the block `label`.
+    fn exit(&mut self, label: Label, jump: Instruction<'a>) -> Instruction<'a> {
+        self.exits.entry(label).or_default().push(self.code.instructions.len());
         jump
     }
 
-    /// Makes `jumps` lead here.
+    /// Makes `jumps` lead to the next instruction that is pushed.
     fn land(&mut self, jumps: Vec<usize>) {
-        let here = self.code.steps.len() as u32;
+        let here = self.code.instructions.len() as u32;
         for jump in jumps {
-            if let Step::Jump(to) | Step::JumpUnless(_, to) = &mut self.code.steps[jump] {
+            if let Instruction::Jump(to) | Instruction::JumpUnless(_, to) = &mut self.code.instructions[jump]
+            {
                 *to = here;
             }
         }
     }
 
-    fn push(&mut self, step: Step<'a>) -> usize {
-        self.code.steps.push(step);
-        self.code.steps.len() - 1
+    fn push(&mut self, instruction: Instruction<'a>) -> usize {
+        self.code.instructions.push(instruction);
+        self.code.instructions.len() - 1
     }
 
     fn slot(&mut self, atom: Atom) -> Slot {

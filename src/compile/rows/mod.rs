@@ -1,18 +1,36 @@
-//! Runs the rules on a whole row of positions at once, for the engine's tables.
+//! Symbolic execution of the rules on a whole row of positions, for the engine's tables.
 //!
-//! The variable of the axis is not a number here but a line, `base + step * lane`, and so is most of what follows
-//! from it. Where the lanes part ways, the machine follows each way by itself. What is no line, such as the
-//! cells of a table along the row, is only written down, as a vector, and worked out when the table is filled.
+//! A *row* is all positions that differ only in one variable, the *axis*. The moves run once for the row, with the
+//! *index* of a position within the row as an unknown `x`. A value of the form `a + b*x` is *affine*, and stays
+//! symbolic. Anything else is a *residual expression*, which is evaluated for each `x` when the table is filled. A test
+//! that depends on `x` forks the run, and each *symbolic path* that makes a move ends in a *transition*.
+//!
+//! Take this move, with `load: 0..10` as the axis, in the row where `item` is 2:
+//!
+//! ```text
+//! move take { require load + 7 <= 10; price += fee[load]; load += 7; item += 1 }
+//!
+//! load              x                        affine
+//! load + 7          7 + x                    affine
+//! load + 7 <= 10    true for x in 0..3       forks; the path for x in 4..10 makes no move
+//! fee[load]         fee[x]                   residual
+//! ```
+//!
+//! The result is one transition for the whole row: for `x` in 0..3, go to index `7 + x` of the row where `item` is 3,
+//! for `fee[x]` points.
+//!
+//! The forking follows King, "Symbolic Execution and Program Testing" (1976). Residual expressions are those of Jones,
+//! Gomard and Sestoft, "Partial Evaluation and Automatic Program Generation" (1993).
 
+mod affine;
 mod code;
-mod frame;
 mod machine;
-mod operators;
-mod vectors;
+mod residuals;
+mod row_layout;
 
 use code::RowCode;
-use frame::Frame;
 use machine::Machine;
+use row_layout::RowLayout;
 
 use super::ir::Routine;
 use super::layout::Layout;
@@ -29,7 +47,7 @@ pub(super) struct RowRules<'a> {
     rules: &'a CheckedRules,
     instance: &'a Instance,
     code: RowCode<'a>,
-    /// The longest first, each with its variable.
+    /// The variables that can serve as the axis, the longest first. `variables` has their ids in the same order.
     pub(super) axes: Vec<Axis>,
     variables: Vec<Id>,
 }
@@ -56,7 +74,8 @@ impl<'a> RowRules<'a> {
         if variables.is_empty() {
             return Err(Obstacle::new("no single number of the position can serve as a row"));
         }
-        // Of equals, the last is likely to be the last index of the arrays that it reads.
+        // Among axes of equal length, the last declared comes first: it is likely to be the last index of the arrays
+        // that the rules read, so its cells are adjacent.
         variables.sort_by_key(|&id| std::cmp::Reverse((values(id), id)));
         let mut axes = Vec::new();
         for &id in &variables {
@@ -81,7 +100,7 @@ impl<'a> RowRules<'a> {
 
     pub(super) fn along<'s>(&'s self, axis: Axis, layout: &Layout) -> Option<Box<dyn Rows + 's>> {
         let variable = self.variables[self.axes.iter().position(|&known| known == axis)?];
-        let frame = Frame::new(self.instance, layout, variable, axis.lanes);
-        Some(Box::new(Machine::new(self.rules, &self.code, frame)))
+        let row_layout = RowLayout::new(self.instance, layout, variable, axis.lanes);
+        Some(Box::new(Machine::new(self.rules, &self.code, row_layout)))
     }
 }

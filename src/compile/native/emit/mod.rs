@@ -40,7 +40,7 @@ struct Emitter<'a, 'f> {
     builder: FunctionBuilder<'f>,
     routine: &'a Routine<'a>,
     target: Target<'a>,
-    frame: Frame,
+    locals: RoutineLocals,
     /// The words of a short position.
     held: Vec<Value>,
     /// Where a fault goes for now.
@@ -52,8 +52,8 @@ struct Emitter<'a, 'f> {
     blocks: Vec<Option<Block>>,
 }
 
-/// What every routine has, besides its own values.
-struct Frame {
+/// The values that the code of every routine keeps, besides its temps and registers.
+struct RoutineLocals {
     context: Value,
     /// The addresses of the position in its list, and of the last there.
     address: Variable,
@@ -94,7 +94,7 @@ pub(super) fn routine(
         builder,
         routine,
         target,
-        frame: Frame { context, address, last, out, rounds, service, top, failed },
+        locals: RoutineLocals { context, address, last, out, rounds, service, top, failed },
         held: Vec::new(),
         fault: failed,
         is_reachable: true,
@@ -115,19 +115,19 @@ pub(super) fn routine(
 
 impl Emitter<'_, '_> {
     fn begin(&mut self, first: Value) {
-        self.builder.def_var(self.frame.address, first);
+        self.builder.def_var(self.locals.address, first);
         if self.target.purpose != Purpose::Test {
             let first = self.field(offset_of!(Context, first));
-            self.builder.def_var(self.frame.out, first);
+            self.builder.def_var(self.locals.out, first);
         }
-        if let Some([rounds, _]) = self.frame.rounds {
+        if let Some([rounds, _]) = self.locals.rounds {
             let so_far = self.field(offset_of!(Context, rounds));
             self.builder.def_var(rounds, so_far);
         }
-        self.builder.ins().jump(self.frame.top, []);
-        self.builder.switch_to_block(self.frame.top);
+        self.builder.ins().jump(self.locals.top, []);
+        self.builder.switch_to_block(self.locals.top);
 
-        let address = self.builder.use_var(self.frame.address);
+        let address = self.builder.use_var(self.locals.address);
         if self.target.bytes == 4 {
             self.held.push(self.builder.ins().uload32(TRUSTED, address, 0));
         } else if self.routine.words <= HELD_WORDS {
@@ -182,11 +182,11 @@ impl Emitter<'_, '_> {
     }
 
     fn field(&mut self, offset: usize) -> Value {
-        self.builder.ins().load(I64, TRUSTED, self.frame.context, offset as i32)
+        self.builder.ins().load(I64, TRUSTED, self.locals.context, offset as i32)
     }
 
     fn set_field(&mut self, offset: usize, value: Value) {
-        self.builder.ins().store(TRUSTED, value, self.frame.context, offset as i32);
+        self.builder.ins().store(TRUSTED, value, self.locals.context, offset as i32);
     }
 
     fn increase(&mut self, variable: Variable, by: i64) -> Value {
@@ -198,8 +198,8 @@ impl Emitter<'_, '_> {
 
     fn ask(&mut self, service: Service, [first, second]: [Value; 2]) -> Value {
         let address = self.constant(service as usize as i64);
-        let arguments = [self.frame.context, first, second];
-        let call = self.builder.ins().call_indirect(self.frame.service, address, &arguments);
+        let arguments = [self.locals.context, first, second];
+        let call = self.builder.ins().call_indirect(self.locals.service, address, &arguments);
         self.builder.inst_results(call)[0]
     }
 
@@ -211,14 +211,14 @@ impl Emitter<'_, '_> {
     }
 
     fn reset_rounds(&mut self) {
-        if let Some([rounds, before]) = self.frame.rounds {
+        if let Some([rounds, before]) = self.locals.rounds {
             let rounds = self.builder.use_var(rounds);
             self.builder.def_var(before, rounds);
         }
     }
 
     fn count_rounds(&mut self, more: i64) {
-        let Some([rounds, before]) = self.frame.rounds else { return };
+        let Some([rounds, before]) = self.locals.rounds else { return };
         let rounds = self.increase(rounds, more);
         let next_poll = self.field(offset_of!(Context, next_poll));
         let is_due = self.builder.ins().icmp(IntCC::UnsignedGreaterThanOrEqual, rounds, next_poll);
@@ -230,7 +230,7 @@ impl Emitter<'_, '_> {
 
     /// The address of the next offer. There is always room for it, since a move works there.
     fn next_offer(&mut self) -> Value {
-        let out = self.builder.use_var(self.frame.out);
+        let out = self.builder.use_var(self.locals.out);
         if self.target.checks_memory {
             let end = self.field(offset_of!(Context, end));
             self.check_below(out, end);
@@ -250,7 +250,7 @@ impl Emitter<'_, '_> {
             let test = self.atom(test);
             next = self.builder.ins().select(test, next, out);
         }
-        self.builder.def_var(self.frame.out, next);
+        self.builder.def_var(self.locals.out, next);
         if self.target.purpose == (Purpose::Moves { has_room: true }) {
             return;
         }
@@ -258,7 +258,7 @@ impl Emitter<'_, '_> {
         let is_full = self.builder.ins().icmp(IntCC::Equal, next, end);
         self.rarely(is_full, |this| {
             let next = this.call(host::grow, [next, next]);
-            this.builder.def_var(this.frame.out, next);
+            this.builder.def_var(this.locals.out, next);
         });
     }
 
@@ -267,19 +267,19 @@ impl Emitter<'_, '_> {
         let mut result = self.atom(value);
         let mut stops = result;
         if self.target.purpose != Purpose::Test {
-            result = self.builder.use_var(self.frame.out);
+            result = self.builder.use_var(self.locals.out);
             let enough = self.field(offset_of!(Context, enough));
             stops = self.builder.ins().icmp(IntCC::UnsignedGreaterThanOrEqual, result, enough);
         }
         let done = self.builder.create_block();
-        let next = self.increase(self.frame.address, self.target.bytes as i64);
+        let next = self.increase(self.locals.address, self.target.bytes as i64);
         self.go_on_if(stops, false, done);
-        let is_listed = self.builder.ins().icmp(IntCC::UnsignedLessThanOrEqual, next, self.frame.last);
-        self.builder.ins().brif(is_listed, self.frame.top, [], done, []);
+        let is_listed = self.builder.ins().icmp(IntCC::UnsignedLessThanOrEqual, next, self.locals.last);
+        self.builder.ins().brif(is_listed, self.locals.top, [], done, []);
 
         self.enter(done);
         self.set_field(offset_of!(Context, result), result);
-        if let Some([rounds, _]) = self.frame.rounds {
+        if let Some([rounds, _]) = self.locals.rounds {
             let rounds = self.builder.use_var(rounds);
             self.set_field(offset_of!(Context, rounds), rounds);
         }

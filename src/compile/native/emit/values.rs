@@ -146,7 +146,7 @@ impl Emitter<'_, '_> {
     pub(super) fn copy_position(&mut self) {
         let words = self.routine.words;
         let out = self.next_offer();
-        let position = self.builder.use_var(self.frame.address);
+        let position = self.builder.use_var(self.locals.address);
         if words > COPIED_INLINE {
             let bytes = self.constant(8 * words as i64);
             return self.builder.call_memcpy(self.target.isa.frontend_config(), out, position, bytes);
@@ -169,7 +169,7 @@ impl Emitter<'_, '_> {
     /// Reports a defect unless `value` is below `end`.
     pub(super) fn check_below(&mut self, value: Value, end: Value) {
         let is_outside = self.builder.ins().icmp(IntCC::UnsignedGreaterThanOrEqual, value, end);
-        let resumed = std::mem::replace(&mut self.fault, self.frame.failed);
+        let resumed = std::mem::replace(&mut self.fault, self.locals.failed);
         self.rarely(is_outside, |this| {
             this.call(host::report_access, [value, end]);
         });
@@ -183,11 +183,11 @@ impl Emitter<'_, '_> {
 
     fn of_word(&mut self, memory: Memory, offset: Value) -> Value {
         let first = match memory {
-            Memory::Position => self.builder.use_var(self.frame.address),
+            Memory::Position => self.builder.use_var(self.locals.address),
             Memory::Next => self.next_offer(),
             Memory::Array(array) => {
                 let field = offset_of!(Context, cells) as i32;
-                let cells = self.builder.ins().load(I64, UNCHANGING, self.frame.context, field);
+                let cells = self.builder.ins().load(I64, UNCHANGING, self.locals.context, field);
                 self.builder.ins().iadd_imm_u(cells, 8 * self.routine.arrays[array].home as i64)
             }
             Memory::Table(_) | Memory::State { .. } => {

@@ -1,41 +1,43 @@
-//! Follows every way that the lanes of a row take through the code, by backtracking.
+//! Follows every symbolic path that the positions of a row take through the code, by backtracking.
 //!
-//! A way is a range of lanes, and what it has assumed of vectors. Where a step has two outcomes, one is left as a
-//! choice, and that step runs again for it later. A way may turn out to have no lane. It can then meet what the
-//! compiler has proved impossible, and is dropped.
+//! A path is a range of indexes and a *path condition*, which constrains residual expressions. Where an instruction has
+//! two outcomes, one is left as a choice point, and the instruction runs again for it later.
+//!
+//! No solver checks the path condition, so a path may be infeasible: no index takes it. Such a path can meet what the
+//! compiler has proved impossible, such as an offset outside its array, and is then dropped.
 
 mod narrowing;
 
-use super::code::{NO_MOVE, RowCode, Slot, Step};
-use super::frame::{Frame, code_of};
-use super::operators::on_lines;
-use super::vectors::{Node, Vectors};
+use super::affine::apply_affine;
+use super::code::{Instruction, NO_MOVE, RowCode, Slot};
+use super::residuals::{Node, Residuals};
+use super::row_layout::{RowLayout, code_of};
 use crate::compile::ir::{Bounds, Operator};
 use crate::engine::rows::{Allowance, Listing, RowKey, RowMove, Rows, Shape, Target, Value};
 use crate::language::CheckedRules;
-use narrowing::Assumption;
+use narrowing::Constraint;
 
 /// A regular row takes at most so many steps on single lanes, and so many more for each step on several.
 const FREE_LONE_STEPS: u64 = if cfg!(test) { 400 } else { 5_000 };
 const LONE_STEPS_A_STEP: u64 = 4;
-/// Each assumption adds a move for every lane to test. A regular move makes at most so many.
+/// Each fork on a constraint adds a transition that every index must test. A regular move makes at most so many.
 const MOST_FORKS: u32 = 48;
 
 pub(super) struct Machine<'a> {
     rules: &'a CheckedRules,
     code: &'a RowCode<'a>,
-    frame: Frame<'a>,
-    vectors: Vectors<'a>,
+    row_layout: RowLayout<'a>,
+    residuals: Residuals<'a>,
     slots: Vec<Value>,
-    /// What each write has replaced.
+    /// The slots that were written and their old values, for backtracking.
     trail: Vec<(Slot, Value)>,
-    assumptions: Vec<Assumption>,
-    /// The step that is running, and the lanes of this way.
+    constraints: Vec<Constraint>,
+    /// The instruction that is running, and the range of indexes of this path.
     at: u32,
     first: i64,
     last: i64,
-    /// Each with what it assumes anew.
-    choices: Vec<(Mark, Option<Assumption>)>,
+    /// The paths still to be followed: where each resumes, and the constraint that it adds there.
+    choice_points: Vec<(Snapshot, Option<Constraint>)>,
     scopes: Vec<Scope>,
     irregular: Option<usize>,
     /// The work of this step beyond the usual, in steps.
@@ -43,111 +45,111 @@ pub(super) struct Machine<'a> {
     has_too_many_forks: bool,
 }
 
-/// A point to go back to.
+/// A state of the machine that it can backtrack to.
 #[derive(Clone, Copy)]
-struct Mark {
+struct Snapshot {
     at: u32,
     first: i64,
     last: i64,
     trail: usize,
-    assumptions: usize,
+    constraints: usize,
 }
 
 struct Scope {
-    /// As it was opened, but at its close.
-    close: Mark,
-    /// Those that were left before it was opened.
-    choices: usize,
+    /// The state in which the scope was opened, but at its closing instruction.
+    close: Snapshot,
+    /// The number of choice points that were pending when it was opened.
+    choice_points: usize,
     origin: u32,
-    /// The assumptions that its ways have made.
+    /// The number of constraints on which its paths have forked.
     forks: u32,
 }
 
-/// Why a way goes no further in its scope.
-enum End {
+/// Why a path goes no further in its scope.
+enum PathEnd {
     Reached(Target),
     Impossible,
 }
 
 impl<'a> Machine<'a> {
-    pub(super) fn new(rules: &'a CheckedRules, code: &'a RowCode<'a>, frame: Frame<'a>) -> Self {
+    pub(super) fn new(rules: &'a CheckedRules, code: &'a RowCode<'a>, row_layout: RowLayout<'a>) -> Self {
         Machine {
             rules,
             code,
-            frame,
-            vectors: Vectors::new(&code.tables),
+            row_layout,
+            residuals: Residuals::new(&code.tables),
             slots: code.slots.iter().map(|&value| Value::same(value)).collect(),
             trail: Vec::new(),
-            assumptions: Vec::new(),
+            constraints: Vec::new(),
             at: 0,
             first: 0,
             last: 0,
-            choices: Vec::new(),
+            choice_points: Vec::new(),
             scopes: Vec::new(),
             irregular: None,
             extra_steps: 0,
             has_too_many_forks: false,
         }
     }
-
+    /// Runs one instruction, and returns the place of the next.
     /// Returns the next step.
     #[inline(always)]
-    fn run(&mut self, step: &Step, moves: &mut Vec<RowMove>) -> Result<u32, End> {
-        match *step {
-            Step::Copy { to, from } => self.set(to, self.get(from)),
-            Step::Binary { operator, to, left, right } => {
+    fn run(&mut self, instruction: &Instruction, moves: &mut Vec<RowMove>) -> Result<u32, PathEnd> {
+        match *instruction {
+            Instruction::Copy { to, from } => self.set(to, self.get(from)),
+            Instruction::Binary { operator, to, left, right } => {
                 let value = self.binary(operator, self.get(left), self.get(right))?;
                 self.set(to, value);
             }
-            Step::Select { to, test, then, otherwise } => {
+            Instruction::Select { to, test, then, otherwise } => {
                 let chosen = if self.holds(self.get(test)) { then } else { otherwise };
                 self.set(to, self.get(chosen));
             }
-            Step::LookUp { to, table, offset } => {
-                let value = self.vector(Node::LookUp(table, self.get(offset)));
+            Instruction::LookUp { to, table, offset } => {
+                let value = self.residual(Node::LookUp(table, self.get(offset)));
                 self.set(to, value);
             }
-            Step::Load { to, home, len, offset } => {
+            Instruction::Load { to, home, len, offset } => {
                 let from = self.cell(home, len, offset)?;
                 self.set(to, self.get(from));
             }
-            Step::Store { home, len, offset, value } => {
+            Instruction::Store { home, len, offset, value } => {
                 let to = self.cell(home, len, offset)?;
                 self.set(to, self.get(value));
             }
-            Step::Codes { to, first, count, allowed } => {
+            Instruction::Codes { to, first, count, allowed } => {
                 let mut codes = 0;
                 for cell in (first..first + count).rev() {
-                    let value = self.single(self.get(cell));
-                    codes = codes << allowed.bits() | code_of(allowed, value).ok_or(End::Impossible)?;
+                    let value = self.concretize(self.get(cell));
+                    codes = codes << allowed.bits() | code_of(allowed, value).ok_or(PathEnd::Impossible)?;
                 }
                 self.set(to, Value::same(codes.cast_signed()));
             }
-            Step::IsListed { to, value, allowed } => {
-                let value = self.single(self.get(value));
+            Instruction::IsListed { to, value, allowed } => {
+                let value = self.concretize(self.get(value));
                 self.set(to, Value::same(allowed.contains(value).into()));
             }
-            Step::Check(test) => self.check(self.get(test))?,
-            Step::CheckCells => {
-                self.row_key().ok_or(End::Reached(Target::Fault))?;
+            Instruction::Check(test) => self.check(self.get(test))?,
+            Instruction::CheckCells => {
+                self.row_key().ok_or(PathEnd::Reached(Target::Fault))?;
             }
-            Step::Jump(to) => return Ok(to),
-            Step::JumpUnless(test, to) => {
+            Instruction::Jump(to) => return Ok(to),
+            Instruction::JumpUnless(test, to) => {
                 if !self.holds(self.get(test)) {
                     return Ok(to);
                 }
             }
-            Step::Open { close, origin } => {
+            Instruction::Open { close, origin } => {
                 self.scopes.push(Scope {
-                    close: Mark { at: close, ..self.mark() },
-                    choices: self.choices.len(),
+                    close: Snapshot { at: close, ..self.snapshot() },
+                    choice_points: self.choice_points.len(),
                     origin,
                     forks: 0,
                 });
             }
-            Step::Close => return Ok(self.close()),
-            Step::Over => return Err(End::Reached(Target::Over)),
-            Step::Offer { points, finishes, bounds } => {
+            Instruction::Close => return Ok(self.close()),
+            Instruction::Over => return Err(PathEnd::Reached(Target::Over)),
+            Instruction::Offer { points, finishes, bounds } => {
                 self.offer(self.get(points), finishes, bounds, moves)?
             }
         }
@@ -164,45 +166,47 @@ impl<'a> Machine<'a> {
         self.trail.push((slot, std::mem::replace(&mut self.slots[slot as usize], value)));
     }
 
-    fn mark(&self) -> Mark {
+    fn snapshot(&self) -> Snapshot {
         let Machine { at, first, last, .. } = *self;
-        Mark { at, first, last, trail: self.trail.len(), assumptions: self.assumptions.len() }
+        Snapshot { at, first, last, trail: self.trail.len(), constraints: self.constraints.len() }
     }
 
-    fn go_back(&mut self, mark: Mark) {
-        for (slot, value) in self.trail.drain(mark.trail..).rev() {
+    fn restore(&mut self, snapshot: Snapshot) {
+        for (slot, value) in self.trail.drain(snapshot.trail..).rev() {
             self.slots[slot as usize] = value;
         }
-        self.assumptions.truncate(mark.assumptions);
-        self.first = mark.first;
-        self.last = mark.last;
+        self.constraints.truncate(snapshot.constraints);
+        self.first = snapshot.first;
+        self.last = snapshot.last;
     }
 
-    /// Takes the next way through this scope, or goes on after it. Returns the next step.
+    /// Resumes the next path through this scope, or leaves the scope if there is none. Returns the place of the next
+    /// instruction.
     fn close(&mut self) -> u32 {
-        let Some(&Scope { close, choices, .. }) = self.scopes.last() else { return self.at + 1 };
-        if self.choices.len() > choices
-            && let Some((mark, assumption)) = self.choices.pop()
+        let Some(&Scope { close, choice_points, .. }) = self.scopes.last() else { return self.at + 1 };
+        if self.choice_points.len() > choice_points
+            && let Some((snapshot, constraint)) = self.choice_points.pop()
         {
-            self.go_back(mark);
-            self.assumptions.extend(assumption);
-            return mark.at;
+            self.restore(snapshot);
+            self.constraints.extend(constraint);
+            return snapshot.at;
         }
         self.scopes.pop();
-        self.go_back(close);
+        self.restore(close);
         close.at + 1
     }
 
-    /// Leaves the lanes after `last` for later.
+    /// Ends the range of this path at `last`, and leaves the indexes after it as a choice point.
     fn split_after(&mut self, last: i64) {
         if last < self.last {
-            self.choices.push((Mark { first: last + 1, ..self.mark() }, None));
+            self.choice_points.push((Snapshot { first: last + 1, ..self.snapshot() }, None));
             self.last = last;
         }
     }
 
-    /// The last resort: the first lane goes on alone.
-    fn isolate(&mut self) {
+    /// The last resort for a value that must be a number: the path goes on with its first index alone. A row that needs
+    /// much of this is *irregular*.
+    fn isolate_first_index(&mut self) {
         if self.first < self.last {
             self.irregular = self.origin().or(self.irregular);
             self.split_after(self.first);
@@ -214,56 +218,57 @@ impl<'a> Machine<'a> {
         if origin == NO_MOVE { None } else { Some(origin as usize) }
     }
 
-    fn check(&mut self, test: Value) -> Result<(), End> {
-        if self.holds(test) { Ok(()) } else { Err(End::Reached(Target::Fault)) }
+    fn check(&mut self, test: Value) -> Result<(), PathEnd> {
+        if self.holds(test) { Ok(()) } else { Err(PathEnd::Reached(Target::Fault)) }
     }
 
     #[inline(always)]
-    fn binary(&mut self, operator: Operator, left: Value, right: Value) -> Result<Value, End> {
+    fn binary(&mut self, operator: Operator, left: Value, right: Value) -> Result<Value, PathEnd> {
         let (Some(left), Some(right)) = (left.constant(), right.constant()) else {
-            return self.varying(operator, left, right);
+            return self.symbolic_binary(operator, left, right);
         };
-        let end = if operator.is_checked() { End::Reached(Target::Fault) } else { End::Impossible };
+        let end = if operator.is_checked() { PathEnd::Reached(Target::Fault) } else { PathEnd::Impossible };
         operator.apply(left, right).map(Value::same).ok_or(end)
     }
 
-    fn varying(&mut self, operator: Operator, left: Value, right: Value) -> Result<Value, End> {
-        if let Some((value, last)) = on_lines(operator, left, right, self.first..=self.last) {
+    fn symbolic_binary(&mut self, operator: Operator, left: Value, right: Value) -> Result<Value, PathEnd> {
+        if let Some((value, last)) = apply_affine(operator, left, right, self.first..=self.last) {
             self.split_after(last);
             return Ok(value);
         }
         if operator.is_checked() {
-            let fits = self.vector(Node::Fits(operator, left, right));
+            let fits = self.residual(Node::Fits(operator, left, right));
             self.check(fits)?;
         }
         let (left, right) =
             if operator.commutes() && left.constant().is_some() { (right, left) } else { (left, right) };
-        Ok(self.vector(Node::Binary(operator.unchecked(), left, right)))
+        Ok(self.residual(Node::Binary(operator.unchecked(), left, right)))
     }
 
-    fn vector(&mut self, node: Node) -> Value {
+    /// The value of `node`: a constant if it is one on this path, and otherwise a residual expression.
+    fn residual(&mut self, node: Node) -> Value {
         if self.first < self.last && !matches!(node, Node::LookUp(_, Value::Line { step: 0, .. })) {
-            match self.vectors.add(node) {
-                Some(vector) => return vector,
-                None => self.isolate(),
+            match self.residuals.add(node) {
+                Some(residual) => return residual,
+                None => self.isolate_first_index(),
             }
         }
-        Value::same(self.vectors.node_at(node, self.first))
+        Value::same(self.residuals.node_at(node, self.first))
     }
 
-    fn cell(&mut self, home: Slot, len: u32, offset: Slot) -> Result<Slot, End> {
-        match u32::try_from(self.single(self.get(offset))) {
+    fn cell(&mut self, home: Slot, len: u32, offset: Slot) -> Result<Slot, PathEnd> {
+        match u32::try_from(self.concretize(self.get(offset))) {
             Ok(offset) if offset < len => Ok(home + offset),
-            _ => Err(End::Impossible),
+            _ => Err(PathEnd::Impossible),
         }
     }
 
-    /// Of the position as it stands. `None` if a cell is outside its type.
+    /// The key of the row in which the position now lies, or `None` if a cell is outside its type.
     fn row_key(&mut self) -> Option<RowKey> {
         let mut key = 0;
-        for index in 0..self.frame.cells.len() {
-            let cell = self.frame.cells[index];
-            key |= cell.bits_for(self.single(self.slots[cell.slot]))?;
+        for at in 0..self.row_layout.cells.len() {
+            let cell = self.row_layout.cells[at];
+            key |= cell.bits_for(self.concretize(self.slots[cell.slot]))?;
         }
         Some(key)
     }
@@ -274,18 +279,22 @@ impl<'a> Machine<'a> {
         finishes: bool,
         bounds: Bounds,
         moves: &mut Vec<RowMove>,
-    ) -> Result<(), End> {
+    ) -> Result<(), PathEnd> {
         let mut target = Target::Finish;
         let mut next = Value::same(0);
         if !finishes {
-            target = Target::Row(self.row_key().ok_or(End::Impossible)?);
-            next =
-                self.binary(Operator::Subtract, self.slots[self.frame.axis], Value::same(self.frame.least))?;
+            target = Target::Row(self.row_key().ok_or(PathEnd::Impossible)?);
+            next = self.binary(
+                Operator::Subtract,
+                self.slots[self.row_layout.axis],
+                Value::same(self.row_layout.least),
+            )?;
         }
         self.report(target, points, next, bounds, moves);
         Ok(())
     }
 
+    /// Adds the transition in which this path ends.
     fn report(
         &mut self,
         target: Target,
@@ -300,11 +309,11 @@ impl<'a> Machine<'a> {
             return;
         }
         if first == last {
-            points = Value::same(self.vectors.at(points, first));
+            points = Value::same(self.residuals.at(points, first));
         }
         let mut bounds = (bounds.low, bounds.high);
         if let Value::Line { .. } = points {
-            let [one, other] = [first, last].map(|lane| self.vectors.at(points, lane));
+            let [one, other] = [first, last].map(|index| self.residuals.at(points, index));
             bounds = (one.min(other), one.max(other));
         }
         let shape = Shape { first, last, mask, points, next };
@@ -314,23 +323,31 @@ impl<'a> Machine<'a> {
 
 impl Rows for Machine<'_> {
     fn list(&mut self, row: RowKey, allowance: Allowance, moves: &mut Vec<RowMove>) -> (Listing, u64) {
-        self.go_back(Mark { at: 0, first: 0, last: self.frame.lanes - 1, trail: 0, assumptions: 0 });
-        self.choices.clear();
+        self.restore(Snapshot {
+            at: 0,
+            first: 0,
+            last: self.row_layout.indexes - 1,
+            trail: 0,
+            constraints: 0,
+        });
+        self.choice_points.clear();
         self.scopes.clear();
-        for cell in &self.frame.cells {
+        for cell in &self.row_layout.cells {
             self.slots[cell.slot] = Value::same(cell.value_in(row));
         }
-        self.slots[self.frame.axis] = Value::Line { base: self.frame.least, step: 1 };
+        self.slots[self.row_layout.axis] = Value::Line { base: self.row_layout.least, step: 1 };
         self.at = 0;
         self.has_too_many_forks = false;
         let code = self.code;
         let mut steps = 0;
         let mut lone_steps = 0;
         while steps < allowance.steps {
-            let Some(step) = code.steps.get(self.at as usize) else { return (Listing::Complete, steps) };
+            let Some(instruction) = code.instructions.get(self.at as usize) else {
+                return (Listing::Complete, steps);
+            };
             let was_lone = self.first == self.last;
-            let next = self.run(step, moves);
-            if let Err(End::Reached(target)) = next {
+            let next = self.run(instruction, moves);
+            if let Err(PathEnd::Reached(target)) = next {
                 self.report(target, Value::same(0), Value::same(0), Bounds::of(0), moves);
             }
             let is_lone = was_lone || self.first == self.last;
@@ -349,7 +366,7 @@ impl Rows for Machine<'_> {
     }
 
     fn fill(&self, value: Value, first: i64, out: &mut [i64]) {
-        self.vectors.fill(value, first, out);
+        self.residuals.fill(value, first, out);
     }
 
     fn line(&self, origin: usize) -> Option<u32> {

@@ -1,37 +1,40 @@
-//! Narrows a way until a value is the same on all its lanes: by parting its range, or by an assumption.
+//! Narrows a symbolic path until a value is the same at all its indexes.
+//!
+//! A test of an affine value splits the range of indexes. A test of a residual expression adds a constraint to the path
+//! condition, and the other outcome is left for a later path.
 
 use super::{MOST_FORKS, Machine};
 use crate::compile::ir::Operator;
-use crate::compile::rows::operators::on_lines;
-use crate::compile::rows::vectors::Node;
+use crate::compile::rows::affine::apply_affine;
+use crate::compile::rows::residuals::Node;
 use crate::engine::rows::Value;
 
-/// Two values are equal, or are not.
+/// One part of a path condition: that two values are equal, or that they are not.
 #[derive(Clone, Copy)]
-pub(super) struct Assumption {
+pub(super) struct Constraint {
     subject: Value,
     other: Value,
     are_equal: bool,
-    /// Of the lanes on which this holds and all before it do, once that is needed.
+    /// An expression that is 1 where this constraint and all earlier ones hold. It is built when first needed.
     mask: Option<Value>,
 }
 
 impl Machine<'_> {
-    /// Narrows the way until `value` is the same on all its lanes.
+    /// Narrows the path until `value` is the same at all its indexes, and returns that number.
     #[inline]
-    pub(super) fn single(&mut self, value: Value) -> i64 {
+    pub(super) fn concretize(&mut self, value: Value) -> i64 {
         use Operator::*;
         if let Some(constant) = value.constant() {
             return constant;
         }
-        if let Some(Node::Binary(Equal | Unequal | Less | AtMost, ..)) = self.vectors.node(value) {
+        if let Some(Node::Binary(Equal | Unequal | Less | AtMost, ..)) = self.residuals.node(value) {
             return self.holds(value).into();
         }
-        self.isolate();
-        self.vectors.at(value, self.first)
+        self.isolate_first_index();
+        self.residuals.at(value, self.first)
     }
 
-    /// Narrows the way until `test` is 0 on all its lanes, or on none.
+    /// Narrows the path until `test` is true at all its indexes or at none, and returns which.
     #[inline]
     pub(super) fn holds(&mut self, test: Value) -> bool {
         if let Some(constant) = test.constant() { constant != 0 } else { self.decide(test) }
@@ -40,13 +43,13 @@ impl Machine<'_> {
     fn decide(&mut self, test: Value) -> bool {
         let zero = Value::same(0);
         if self.first == self.last {
-            return self.vectors.at(test, self.first) != 0;
+            return self.residuals.at(test, self.first) != 0;
         }
-        if let Some((truth, last)) = on_lines(Operator::Unequal, test, zero, self.first..=self.last) {
+        if let Some((truth, last)) = apply_affine(Operator::Unequal, test, zero, self.first..=self.last) {
             self.split_after(last);
             return truth != zero;
         }
-        match self.vectors.node(test) {
+        match self.residuals.node(test) {
             Some(Node::Binary(Operator::Equal, subject, other)) => self.are_equal(subject, other),
             Some(Node::Binary(Operator::Unequal, subject, other)) => !self.are_equal(subject, other),
             _ => !self.are_equal(test, zero),
@@ -54,8 +57,8 @@ impl Machine<'_> {
     }
 
     fn are_equal(&mut self, subject: Value, other: Value) -> bool {
-        self.extra_steps += self.assumptions.len() as u64 / 8;
-        for known in self.assumptions.iter().filter(|known| known.subject == subject) {
+        self.extra_steps += self.constraints.len() as u64 / 8;
+        for known in self.constraints.iter().filter(|known| known.subject == subject) {
             if known.other == other {
                 return known.are_equal;
             }
@@ -63,9 +66,9 @@ impl Machine<'_> {
                 return false;
             }
         }
-        let assumption = Assumption { subject, other, are_equal: true, mask: None };
-        self.choices.push((self.mark(), Some(Assumption { are_equal: false, ..assumption })));
-        self.assumptions.push(assumption);
+        let constraint = Constraint { subject, other, are_equal: true, mask: None };
+        self.choice_points.push((self.snapshot(), Some(Constraint { are_equal: false, ..constraint })));
+        self.constraints.push(constraint);
         if let Some(scope) = self.scopes.last_mut() {
             scope.forks += 1;
             if scope.forks > MOST_FORKS {
@@ -76,12 +79,12 @@ impl Machine<'_> {
         true
     }
 
-    /// 1 on the lanes where all assumptions hold, and else 0.
+    /// The path condition as a value: 1 at the indexes where all constraints hold, and 0 elsewhere.
     pub(super) fn mask(&mut self) -> Value {
         let mut mask = Value::same(1);
-        self.extra_steps += self.assumptions.len() as u64 / 8;
-        for index in 0..self.assumptions.len() {
-            let Assumption { subject, other, are_equal, mask: known } = self.assumptions[index];
+        self.extra_steps += self.constraints.len() as u64 / 8;
+        for at in 0..self.constraints.len() {
+            let Constraint { subject, other, are_equal, mask: known } = self.constraints[at];
             if self.first < self.last
                 && let Some(known) = known
             {
@@ -90,22 +93,22 @@ impl Machine<'_> {
             }
             let operator = if are_equal { Operator::Equal } else { Operator::Unequal };
             if self.first == self.last {
-                self.extra_steps += u64::from(self.vectors.size(subject) + self.vectors.size(other));
+                self.extra_steps += u64::from(self.residuals.size(subject) + self.residuals.size(other));
             }
-            let own = self.vector(Node::Binary(operator, subject, other));
-            // A value that is one constant is no other, so what was assumed of it before adds nothing.
+            let own = self.residual(Node::Binary(operator, subject, other));
+            // `a == 3` implies every earlier `a != 1`, so those constraints need not be in the mask.
             let is_about_subject =
-                |earlier: &Assumption| earlier.subject == subject && earlier.other.constant().is_some();
+                |earlier: &Constraint| earlier.subject == subject && earlier.other.constant().is_some();
             let stands_alone = are_equal
                 && other.constant().is_some()
-                && self.assumptions[..index].iter().all(is_about_subject);
-            mask = if index == 0 || stands_alone {
+                && self.constraints[..at].iter().all(is_about_subject);
+            mask = if at == 0 || stands_alone {
                 own
             } else {
-                self.vector(Node::Binary(Operator::And, mask, own))
+                self.residual(Node::Binary(Operator::And, mask, own))
             };
-            // On a single lane it is a number, which says nothing of the others.
-            self.assumptions[index].mask = if mask.constant().is_none() { Some(mask) } else { None };
+            // At a single index the mask is a constant. That says nothing about the other indexes, so it is not kept.
+            self.constraints[at].mask = if mask.constant().is_none() { Some(mask) } else { None };
         }
         mask
     }

@@ -1,34 +1,37 @@
-//! Runs operations on all their paths together: a *guard* says for which codes the present one is reached.
+//! Symbolic execution that merges paths where [`super::paths`] would fork. A *guard* says for which codes the present
+//! operation is reached, and an assignment takes effect only there.
 //!
-//! That keeps the paths of an `if` within a fold from multiplying, and splits an estimate into its terms. It gives up
-//! where a value would depend on more than two cells, or an operation could fail.
+//! So `if a[i] != i { total += 1 }` adds one term to `total`, and a loop of n such tests has one path and not 2^n. The
+//! same splits an estimate into its terms. It gives up where a term would depend on more than two cells, or where an
+//! operation could fail. This is state merging, as in Kuznetsov, Kinder, Bucur and Candea, "Efficient State Merging in
+//! Symbolic Execution" (2012).
 
 use std::rc::Rc;
 
 use super::algebra::{Algebra, Computed, Value};
 use super::cells::Cells;
-use super::frame::Frame;
-use super::{Derivation, Fuel, impossible};
+use super::store::SymbolicStore;
+use super::{Fuel, Grounding, impossible};
 use crate::compile::ir::{Atom, Expr, Label, Memory, Op, Operator, Routine, any, op_kind};
 use crate::engine::derived::{EstimateTerm, EstimateTerms};
 
 const TOO_WIDE: &str = "the estimate is no sum of small terms";
 
-pub(super) struct Guarded<'f, 'a> {
-    frame: &'f mut Frame<'a>,
+pub(super) struct MergingExecutor<'f, 'a> {
+    store: &'f mut SymbolicStore<'a>,
     algebra: Algebra<'f>,
     guard: Value,
-    /// The blocks that have been left for some codes, and for which.
+    /// The exits that are pending: the label of each, and the guard under which it was taken.
     exits: Vec<(Label, Value)>,
     result: Option<Value>,
 }
 
-pub(super) fn estimate_terms(cells: &Cells, routine: &Routine, fuel: &Fuel) -> Derivation<EstimateTerms> {
+pub(super) fn estimate_terms(cells: &Cells, routine: &Routine, fuel: &Fuel) -> Grounding<EstimateTerms> {
     let algebra = Algebra { cells, sets: &cells.everything(), fuel };
-    let mut frame = Frame::new(routine, cells);
-    let mut machine = Guarded::new(&mut frame, algebra);
-    machine.run(&routine.ops)?;
-    let Some(result) = &machine.result else { return impossible(TOO_WIDE) };
+    let mut store = SymbolicStore::new(routine, cells);
+    let mut merging = MergingExecutor::new(&mut store, algebra);
+    merging.run(&routine.ops)?;
+    let Some(result) = &merging.result else { return impossible(TOO_WIDE) };
     let result = algebra.simplified(result)?;
     let (constant, parts) = result.parts();
     let mut terms = Vec::new();
@@ -40,7 +43,7 @@ pub(super) fn estimate_terms(cells: &Cells, routine: &Routine, fuel: &Fuel) -> D
 }
 
 /// Whether a block has no loop, and does nothing but give registers their values and exit.
-pub(super) fn is_choice(block: &Op) -> bool {
+pub(super) fn is_mergeable(block: &Op) -> bool {
     use Op::*;
     let is_plain = |op: &Op| {
         matches!(
@@ -51,16 +54,16 @@ pub(super) fn is_choice(block: &Op) -> bool {
     !any(std::slice::from_ref(block), &|op| !is_plain(op))
 }
 
-fn narrow(computed: Option<Computed>) -> Derivation<Computed> {
+fn within_two_cells(computed: Option<Computed>) -> Grounding<Computed> {
     computed.map_or_else(|| impossible(TOO_WIDE), Ok)
 }
 
-impl<'f, 'a> Guarded<'f, 'a> {
-    pub(super) fn new(frame: &'f mut Frame<'a>, algebra: Algebra<'f>) -> Self {
-        Guarded { frame, algebra, guard: Value::Known(1), exits: Vec::new(), result: None }
+impl<'f, 'a> MergingExecutor<'f, 'a> {
+    pub(super) fn new(store: &'f mut SymbolicStore<'a>, algebra: Algebra<'f>) -> Self {
+        MergingExecutor { store, algebra, guard: Value::Known(1), exits: Vec::new(), result: None }
     }
 
-    /// The blocks round all that was run which have been left, and for which codes.
+    /// The exits that lead out of the code that was run, each with the guard under which it is taken.
     pub(super) fn into_exits(self) -> Vec<(Label, Value)> {
         self.exits
     }
@@ -69,7 +72,7 @@ impl<'f, 'a> Guarded<'f, 'a> {
         matches!(self.guard, Value::Known(0))
     }
 
-    pub(super) fn run(&mut self, ops: &[Op]) -> Derivation<()> {
+    pub(super) fn run(&mut self, ops: &[Op]) -> Grounding<()> {
         for op in ops {
             self.algebra.fuel.burn(1)?;
             if self.is_dead() {
@@ -89,8 +92,8 @@ impl<'f, 'a> Guarded<'f, 'a> {
                     }
                 }
                 Op::For(each) => {
-                    for index in self.number(each.low)?..=self.number(each.high)? {
-                        self.frame.temps[each.index] = Value::Known(index);
+                    for index in self.concretize(each.low)?..=self.concretize(each.high)? {
+                        self.store.temps[each.index] = Value::Known(index);
                         self.run(&each.body)?;
                     }
                 }
@@ -103,38 +106,38 @@ impl<'f, 'a> Guarded<'f, 'a> {
     }
 
     #[inline(never)]
-    fn step(&mut self, op: &Op) -> Derivation<()> {
+    fn step(&mut self, op: &Op) -> Grounding<()> {
         match *op {
-            Op::Let(temp, expr) => self.frame.temps[temp] = self.expr(expr)?,
-            Op::Declare(register, value) => self.frame.declare(register, value),
+            Op::Let(temp, expr) => self.store.temps[temp] = self.expr(expr)?,
+            Op::Declare(register, value) => self.store.declare(register, value),
             Op::Set(register, value) => self.assign(register, value)?,
             Op::Store(memory, offset, value) => self.assign(self.slot(memory, offset)?, value)?,
-            Op::Check(test) => self.check(&self.frame.atom(test))?,
+            Op::Check(test) => self.check(&self.store.atom(test))?,
             Op::Exit(label) => self.exit_unless(&Value::Known(0), label)?,
-            Op::ExitUnless(test, label) => self.exit_unless(&self.frame.atom(test), label)?,
-            Op::Return(value) => self.result = Some(self.frame.atom(value)),
+            Op::ExitUnless(test, label) => self.exit_unless(&self.store.atom(test), label)?,
+            Op::Return(value) => self.result = Some(self.store.atom(value)),
             Op::Round | Op::ResetRounds | Op::Score(_) => {}
             Op::CheckCells | Op::Pin(_) | op_kind!(Nest | Offer) => return impossible(TOO_WIDE),
         }
         Ok(())
     }
 
-    fn number(&self, atom: Atom) -> Derivation<i64> {
-        if let Value::Known(value) = self.algebra.simplified(&self.frame.atom(atom))? {
+    fn concretize(&self, atom: Atom) -> Grounding<i64> {
+        if let Value::Known(value) = self.algebra.simplified(&self.store.atom(atom))? {
             Ok(value)
         } else {
             impossible(TOO_WIDE)
         }
     }
 
-    fn slot(&self, memory: Memory, offset: Atom) -> Derivation<usize> {
-        self.frame.slot(memory, self.number(offset)?).map_or_else(|| impossible(TOO_WIDE), Ok)
+    fn slot(&self, memory: Memory, offset: Atom) -> Grounding<usize> {
+        self.store.slot(memory, self.concretize(offset)?).map_or_else(|| impossible(TOO_WIDE), Ok)
     }
 
-    fn expr(&self, expr: Expr) -> Derivation<Value> {
-        let atom = |atom| self.frame.atom(atom);
+    fn expr(&self, expr: Expr) -> Grounding<Value> {
+        let atom = |atom| self.store.atom(atom);
         let computed = match expr {
-            Expr::Get(register) => return Ok(self.frame.slots[register].clone()),
+            Expr::Get(register) => return Ok(self.store.slots[register].clone()),
             Expr::Binary(operator, left, right) => {
                 self.algebra.binary(operator, &atom(left), &atom(right))?
             }
@@ -142,17 +145,17 @@ impl<'f, 'a> Guarded<'f, 'a> {
                 self.algebra.select([test, then, otherwise].map(atom).each_ref())?
             }
             Expr::Load(Memory::Table(table), offset) => {
-                self.algebra.map([&atom(offset)], |[offset]| self.frame.routine.tables[table].get(offset))?
+                self.algebra.map([&atom(offset)], |[offset]| self.store.routine.tables[table].get(offset))?
             }
-            Expr::Load(memory, offset) => return Ok(self.frame.slots[self.slot(memory, offset)?].clone()),
+            Expr::Load(memory, offset) => return Ok(self.store.slots[self.slot(memory, offset)?].clone()),
             Expr::Codes { .. } | Expr::IsListed(..) => None,
         };
-        let Computed { value, succeeds } = narrow(computed)?;
+        let Computed { value, succeeds } = within_two_cells(computed)?;
         self.check(&succeeds)?;
         Ok(value)
     }
 
-    fn logic(&self, one: &Value, other: &Value, function: fn(bool, bool) -> bool) -> Derivation<Value> {
+    fn logic(&self, one: &Value, other: &Value, function: fn(bool, bool) -> bool) -> Grounding<Value> {
         // Only whether a value is 0 matters here.
         match (one, other) {
             (&Value::Known(one), _) if function(one != 0, false) == function(one != 0, true) => {
@@ -168,10 +171,10 @@ impl<'f, 'a> Guarded<'f, 'a> {
         }
         let computed =
             self.algebra.map([one, other], |[one, other]| Some(function(one != 0, other != 0).into()))?;
-        Ok(narrow(computed)?.value)
+        Ok(within_two_cells(computed)?.value)
     }
 
-    fn check(&self, test: &Value) -> Derivation<()> {
+    fn check(&self, test: &Value) -> Grounding<()> {
         if let Value::Known(1) = test {
             return Ok(());
         }
@@ -179,7 +182,7 @@ impl<'f, 'a> Guarded<'f, 'a> {
         if let Value::Known(0) = fails { Ok(()) } else { impossible("the estimate might fail") }
     }
 
-    fn exit_unless(&mut self, test: &Value, label: Label) -> Derivation<()> {
+    fn exit_unless(&mut self, test: &Value, label: Label) -> Grounding<()> {
         let leaves = self.logic(&self.guard, test, |is_here, holds| is_here && !holds)?;
         if !matches!(leaves, Value::Known(0)) {
             self.exits.push((label, leaves));
@@ -188,14 +191,14 @@ impl<'f, 'a> Guarded<'f, 'a> {
         Ok(())
     }
 
-    fn assign(&mut self, slot: usize, value: Atom) -> Derivation<()> {
-        let value = self.guarded(self.frame.atom(value), &self.frame.slots[slot])?;
-        self.frame.assign(slot, value);
+    fn assign(&mut self, slot: usize, value: Atom) -> Grounding<()> {
+        let value = self.guarded(self.store.atom(value), &self.store.slots[slot])?;
+        self.store.assign(slot, value);
         Ok(())
     }
 
     /// `new` where the guard holds, and `old` elsewhere.
-    fn guarded(&self, new: Value, old: &Value) -> Derivation<Value> {
+    fn guarded(&self, new: Value, old: &Value) -> Grounding<Value> {
         if let Value::Known(_) = self.guard {
             return Ok(new);
         }
@@ -204,29 +207,34 @@ impl<'f, 'a> Guarded<'f, 'a> {
         {
             return Ok(computed.value);
         }
-        // A total, to which something has been added.
+        // The new value is taken as `old + more`, so the result is `old` plus a term that is `more` under the guard,
+        // and else 0.
         let [(constant, terms), (old_constant, old_terms)] = [new.parts(), old.parts()];
         let goes_on =
             terms.len() >= old_terms.len() && old_terms.iter().zip(terms).all(|(a, b)| Rc::ptr_eq(a, b));
         let more = match constant.checked_sub(old_constant) {
             Some(more) if goes_on => new.tail(old_terms.len(), more),
             _ if matches!(new, Value::Sum(_)) => {
-                return Ok(narrow(self.algebra.select([&self.guard, &new, old])?)?.value);
+                return Ok(within_two_cells(self.algebra.select([&self.guard, &new, old])?)?.value);
             }
             _ => self.surely(Operator::CheckedSubtract, &new, old)?,
         };
-        let more =
-            narrow(self.algebra.select([&self.guard, &self.collapsed(&more)?, &Value::Known(0)])?)?.value;
+        let more = within_two_cells(self.algebra.select([
+            &self.guard,
+            &self.collapsed(&more)?,
+            &Value::Known(0),
+        ])?)?
+        .value;
         self.surely(Operator::CheckedAdd, old, &more)
     }
 
-    /// As one term, or none if its parts cancel.
-    fn collapsed(&self, value: &Value) -> Derivation<Value> {
-        Ok(narrow(self.algebra.map([value], |[value]| Some(value))?)?.value)
+    /// The value as a single term, or as a constant if its parts cancel.
+    fn collapsed(&self, value: &Value) -> Grounding<Value> {
+        Ok(within_two_cells(self.algebra.map([value], |[value]| Some(value))?)?.value)
     }
 
-    fn surely(&self, operator: Operator, left: &Value, right: &Value) -> Derivation<Value> {
-        let Computed { value, succeeds } = narrow(self.algebra.binary(operator, left, right)?)?;
+    fn surely(&self, operator: Operator, left: &Value, right: &Value) -> Grounding<Value> {
+        let Computed { value, succeeds } = within_two_cells(self.algebra.binary(operator, left, right)?)?;
         if let Value::Known(1) = succeeds { Ok(value) } else { impossible(TOO_WIDE) }
     }
 }

@@ -1,6 +1,6 @@
-//! The values that are no lines, as trees of operations.
+//! Residual expressions: the values that are not affine in the index, as trees of operations. Equal trees are shared.
 //!
-//! They are worked out on lanes that do not make the move too. So an operation that has no result gives 0.
+//! They are also evaluated at indexes where the move is not made. So an operation that has no result gives 0.
 
 use foldhash::HashMap;
 
@@ -9,7 +9,7 @@ use crate::compile::ir::{Operator, Table};
 use crate::engine::rows::{FILLED_LANES, Value};
 use crate::input::Cells;
 
-/// A larger tree is not written down. This also limits the depth of the recursion.
+/// The most nodes in one expression. This also limits the depth of the recursion.
 const MOST_NODES: u32 = 64;
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
@@ -20,19 +20,19 @@ pub(super) enum Node {
     LookUp(u32, Value),
 }
 
-pub(super) struct Vectors<'a> {
+pub(super) struct Residuals<'a> {
     pub(super) tables: &'a [Table<'a>],
-    /// Each with the nodes of its tree.
+    /// The root of each expression, and the number of nodes in its tree.
     nodes: Vec<(Node, u32)>,
     numbers: HashMap<Node, u32>,
 }
 
-impl<'a> Vectors<'a> {
+impl<'a> Residuals<'a> {
     pub(super) fn new(tables: &'a [Table<'a>]) -> Self {
-        Vectors { tables, nodes: Vec::new(), numbers: HashMap::default() }
+        Residuals { tables, nodes: Vec::new(), numbers: HashMap::default() }
     }
 
-    /// `None` if its tree is too large.
+    /// The expression with this root, or `None` if its tree would be too large.
     pub(super) fn add(&mut self, node: Node) -> Option<Value> {
         let size = 1 + match node {
             Node::Binary(_, left, right) | Node::Fits(_, left, right) => self.size(left) + self.size(right),
@@ -48,7 +48,7 @@ impl<'a> Vectors<'a> {
         Some(Value::Vector(number))
     }
 
-    /// The nodes of its tree.
+    /// The number of nodes in its tree, which is 0 for an affine value.
     pub(super) fn size(&self, value: Value) -> u32 {
         if let Value::Vector(number) = value { self.nodes[number as usize].1 } else { 0 }
     }
@@ -58,34 +58,35 @@ impl<'a> Vectors<'a> {
     }
 
     #[inline]
-    pub(super) fn at(&self, value: Value, lane: i64) -> i64 {
+    pub(super) fn at(&self, value: Value, index: i64) -> i64 {
         match value {
-            Value::Line { base, step } => base.wrapping_add(lane.wrapping_mul(step.into())),
-            Value::Vector(number) => self.node_at(self.nodes[number as usize].0, lane),
+            Value::Line { base, step } => base.wrapping_add(index.wrapping_mul(step.into())),
+            Value::Vector(number) => self.node_at(self.nodes[number as usize].0, index),
         }
     }
 
-    pub(super) fn node_at(&self, node: Node, lane: i64) -> i64 {
+    pub(super) fn node_at(&self, node: Node, index: i64) -> i64 {
         match node {
             Node::Binary(operator, left, right) => {
-                operator.apply(self.at(left, lane), self.at(right, lane)).unwrap_or(0)
+                operator.apply(self.at(left, index), self.at(right, index)).unwrap_or(0)
             }
             Node::Fits(operator, left, right) => {
-                operator.apply(self.at(left, lane), self.at(right, lane)).is_some().into()
+                operator.apply(self.at(left, index), self.at(right, index)).is_some().into()
             }
             Node::LookUp(table, offset) => {
-                self.tables[table as usize].get(self.at(offset, lane)).unwrap_or(0)
+                self.tables[table as usize].get(self.at(offset, index)).unwrap_or(0)
             }
         }
     }
 
+    /// Evaluates `value` at the indexes from `first` on, one for each cell of `out`.
     pub(super) fn fill(&self, value: Value, first: i64, out: &mut [i64]) {
         match (value, self.node(value)) {
-            (Value::Line { step, .. }, _) => with_avx2!(fill_line(out, self.at(value, first), step.into())),
+            (Value::Line { step, .. }, _) => with_avx2!(fill_affine(out, self.at(value, first), step.into())),
             (_, Some(Node::LookUp(table, offset))) => {
                 self.look_up(&self.tables[table as usize], offset, first, out)
             }
-            // This is how `abs` is lowered. As a tree, its operand would be worked out twice.
+            // `abs(a)` is lowered to `max(a, 0 - a)`. As a tree, that would evaluate `a` twice.
             (_, Some(Node::Binary(Operator::Max, operand, negated)))
                 if self.node(negated) == Some(Node::Binary(Operator::Subtract, Value::same(0), operand)) =>
             {
@@ -100,11 +101,11 @@ impl<'a> Vectors<'a> {
                 let mut rights = [0; FILLED_LANES];
                 let rights = &mut rights[..out.len()];
                 self.fill(right, first, rights);
-                with_avx2!(combine(operator, out, |lane| rights[lane]));
+                with_avx2!(combine(operator, out, |index| rights[index]));
             }
             _ => {
-                for (lane, cell) in (first..).zip(out) {
-                    *cell = self.at(value, lane);
+                for (index, cell) in (first..).zip(out) {
+                    *cell = self.at(value, index);
                 }
             }
         }
@@ -129,7 +130,7 @@ impl<'a> Vectors<'a> {
 }
 
 #[inline(always)]
-fn fill_line(out: &mut [i64], mut value: i64, step: i64) {
+fn fill_affine(out: &mut [i64], mut value: i64, step: i64) {
     for cell in out {
         *cell = value;
         value = value.wrapping_add(step);
@@ -166,7 +167,7 @@ fn combine(operator: Operator, out: &mut [i64], right: impl Fn(usize) -> i64) {
 
 #[inline(always)]
 fn combine_by(operator: Operator, out: &mut [i64], right: impl Fn(usize) -> i64) {
-    for (lane, cell) in out.iter_mut().enumerate() {
-        *cell = operator.apply(*cell, right(lane)).unwrap_or(0);
+    for (index, cell) in out.iter_mut().enumerate() {
+        *cell = operator.apply(*cell, right(index)).unwrap_or(0);
     }
 }

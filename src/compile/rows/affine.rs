@@ -1,4 +1,4 @@
-//! Operators on lines. A line never wraps round on the lanes that it is used for.
+//! Operators on affine values, `base + step * index`. Such a value never overflows at the indexes that it is used for.
 
 use std::ops::RangeInclusive;
 
@@ -6,24 +6,26 @@ use crate::compile::ir::Operator;
 use crate::engine::rows::Value;
 
 #[derive(Clone, Copy)]
-struct Line {
+struct Affine {
     base: i64,
     step: i32,
 }
 
-/// The result as a line, with the last of `lanes` up to which it is that line. `None` if it is none.
-pub(super) fn on_lines(
+/// The result as an affine value, and the last of `indexes` up to which that is right. `None` if it is not affine.
+///
+/// For `min(x, 5)` on 0..9 this gives `x` and 4. The caller asks again for 5..9, and gets 5.
+pub(super) fn apply_affine(
     operator: Operator,
     left: Value,
     right: Value,
-    lanes: RangeInclusive<i64>,
+    indexes: RangeInclusive<i64>,
 ) -> Option<(Value, i64)> {
-    let one = Line::of(left)?;
-    let other = Line::of(right)?;
-    let (first, last) = lanes.into_inner();
-    let whole = |line: Line| {
-        line.at(first).and(line.at(last))?;
-        Some((Value::Line { base: line.base, step: line.step }, last))
+    let one = Affine::of(left)?;
+    let other = Affine::of(right)?;
+    let (first, last) = indexes.into_inner();
+    let whole = |affine: Affine| {
+        affine.at(first).and(affine.at(last))?;
+        Some((Value::Line { base: affine.base, step: affine.step }, last))
     };
     let (holds, length) = match operator.unchecked() {
         Operator::Add => return whole(one.plus(other)?),
@@ -45,34 +47,34 @@ pub(super) fn on_lines(
     Some((value, first + (length - 1).min(last.abs_diff(first)) as i64))
 }
 
-/// A number of lanes that no row has.
+/// More indexes than any row has.
 const ALWAYS: u64 = u64::MAX;
 
-impl Line {
-    fn of(value: Value) -> Option<Line> {
-        if let Value::Line { base, step } = value { Some(Line { base, step }) } else { None }
+impl Affine {
+    fn of(value: Value) -> Option<Affine> {
+        if let Value::Line { base, step } = value { Some(Affine { base, step }) } else { None }
     }
 
-    fn at(self, lane: i64) -> Option<i64> {
-        self.base.checked_add(lane.checked_mul(self.step.into())?)
+    fn at(self, index: i64) -> Option<i64> {
+        self.base.checked_add(index.checked_mul(self.step.into())?)
     }
 
-    fn plus(self, other: Line) -> Option<Line> {
-        Some(Line { base: self.base.checked_add(other.base)?, step: self.step.checked_add(other.step)? })
+    fn plus(self, other: Affine) -> Option<Affine> {
+        Some(Affine { base: self.base.checked_add(other.base)?, step: self.step.checked_add(other.step)? })
     }
 
-    fn minus(self, other: Line) -> Option<Line> {
-        Some(Line { base: self.base.checked_sub(other.base)?, step: self.step.checked_sub(other.step)? })
+    fn minus(self, other: Affine) -> Option<Affine> {
+        Some(Affine { base: self.base.checked_sub(other.base)?, step: self.step.checked_sub(other.step)? })
     }
 
-    fn times(self, factor: i64) -> Option<Line> {
-        Some(Line {
+    fn times(self, factor: i64) -> Option<Affine> {
+        Some(Affine {
             base: self.base.checked_mul(factor)?,
             step: self.step.checked_mul(factor.try_into().ok()?)?,
         })
     }
 
-    /// Whether it is negative at `first`, and for how many lanes that stays as it is.
+    /// Whether it is negative at `first`, and for how many indexes from there the answer is the same.
     fn stays_negative(self, first: i64) -> Option<(bool, u64)> {
         let value = self.at(first)?;
         let slope = u64::from(self.step.unsigned_abs());
@@ -83,7 +85,7 @@ impl Line {
         })
     }
 
-    /// The same for whether it is 0.
+    /// Whether it is 0 at `first`, and for how many indexes from there the answer is the same.
     fn stays_zero(self, first: i64) -> Option<(bool, u64)> {
         let value = self.at(first)?;
         let slope = u64::from(self.step.unsigned_abs());
@@ -112,22 +114,24 @@ mod tests {
         let mut splits = 0;
         for operator in [Add, CheckedSubtract, Multiply, Min, Max, Less, AtMost, Equal, Unequal] {
             for _ in 0..20_000 {
-                let lines = [(); 2].map(|()| Line {
+                let operands = [(); 2].map(|()| Affine {
                     base: random.choice(bases).unwrap(),
                     step: random.choice(steps).unwrap(),
                 });
-                let lanes = random.i64(0..4)..=random.i64(4..12);
-                if lanes.clone().any(|lane| lines.iter().any(|line| line.at(lane).is_none())) {
+                let indexes = random.i64(0..4)..=random.i64(4..12);
+                if indexes.clone().any(|index| operands.iter().any(|affine| affine.at(index).is_none())) {
                     continue;
                 }
-                let [left, right] = lines.map(|Line { base, step }| Value::Line { base, step });
-                let Some((value, last)) = on_lines(operator, left, right, lanes.clone()) else { continue };
-                assert!(lanes.contains(&last));
-                splits += usize::from(last < *lanes.end());
-                for lane in *lanes.start()..=last {
-                    let [left, right] = lines.map(|line| line.at(lane).unwrap());
+                let [left, right] = operands.map(|Affine { base, step }| Value::Line { base, step });
+                let Some((value, last)) = apply_affine(operator, left, right, indexes.clone()) else {
+                    continue;
+                };
+                assert!(indexes.contains(&last));
+                splits += usize::from(last < *indexes.end());
+                for index in *indexes.start()..=last {
+                    let [left, right] = operands.map(|affine| affine.at(index).unwrap());
                     assert_eq!(
-                        Line::of(value).unwrap().at(lane),
+                        Affine::of(value).unwrap().at(index),
                         operator.apply(left, right),
                         "{operator:?}"
                     );

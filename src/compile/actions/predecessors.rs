@@ -1,19 +1,22 @@
-//! Applies inverses to packed positions. Each cell that matters is looked up once, for all inverses together.
+//! Generates the predecessors of a packed position, for regression.
+//!
+//! The preconditions of up to 64 inverse actions are tested together. Each cell that matters is looked up once, in a
+//! table that gives the inverses which allow its code as the bits of a word.
 
-use super::cells::{Cell, Set, single};
+use super::cells::{Cell, CodeSet, single};
 use super::ends::Ends;
-use super::inverse::{Inverse, inverses};
-use super::model::Model;
-use super::{Derivation, Fuel};
+use super::inverse::{InverseAction, inverses};
+use super::model::ActionModel;
+use super::{Fuel, Grounding};
 use crate::engine::derived::{BackwardWords, ErrorEnds};
 use crate::engine::shuffle::members;
 use crate::engine::shuffle::write_code;
 
-struct Matcher {
+struct PredecessorGenerator {
     ends: Ends,
     /// The control variables, each with its number of codes.
     control: Vec<(Field, usize)>,
-    /// By the codes of those.
+    /// The inverse actions for each combination of codes of the control variables.
     groups: Vec<Vec<Group>>,
 }
 
@@ -26,25 +29,26 @@ struct Field {
     straddles: bool,
 }
 
-/// Up to 64 boxes, and what each leads back to.
+/// Up to 64 boxes, each with the inverse action that applies there.
 struct Group {
     /// Each cell that some box narrows, and where its part of `allowed` begins.
     tests: Vec<(Field, usize)>,
-    /// By code: the boxes that have it, as bits.
+    /// For each tested cell and each of its codes, the boxes that allow it, as bits.
     allowed: Vec<u64>,
     undos: Vec<Undo>,
 }
 
 struct Undo {
-    /// By word: the bits that stay, and those that are set.
+    /// For each word, the bits that are kept and the bits that are set.
     words: Vec<(u64, u64)>,
     rotations: Vec<Rotation>,
-    /// A source, the lowest bit of its target, and the code that each of its own gives.
+    /// The effects that are neither constants nor rotations: the source, the lowest bit of the target, and the table of
+    /// codes.
     lookups: Vec<(Field, u32, Vec<u8>)>,
     cost: u64,
 }
 
-/// Copies all cells that go equally far, from one word to another.
+/// Copies from one word to another all cells that are shifted by the same distance.
 struct Rotation {
     from: u16,
     to: u16,
@@ -66,7 +70,7 @@ impl Field {
     }
 }
 
-pub(super) fn backward(model: &Model, ends: Ends, fuel: &Fuel) -> Derivation<Box<dyn BackwardWords>> {
+pub(super) fn regression(model: &ActionModel, ends: Ends, fuel: &Fuel) -> Grounding<Box<dyn BackwardWords>> {
     let cells = model.cells;
     let control: Vec<_> =
         cells.control.iter().map(|&cell| (Field::of(&cells.list[cell]), cells.size(cell))).collect();
@@ -80,19 +84,19 @@ pub(super) fn backward(model: &Model, ends: Ends, fuel: &Fuel) -> Derivation<Box
             inverses[place].iter().flat_map(|inverse| inverse.boxes.iter().map(move |sets| (inverse, sets)));
         for boxes in boxes.collect::<Vec<_>>().chunks(64) {
             fuel.burn(boxes.len() * cells.list.len() / 2)?;
-            groups[index].push(Group::new(boxes, &model.controls[place].reach, model));
+            groups[index].push(Group::new(boxes, &model.controls[place].reachable, model));
         }
     }
-    Ok(Box::new(Matcher { ends, control, groups }))
+    Ok(Box::new(PredecessorGenerator { ends, control, groups }))
 }
 
 impl Group {
-    /// The positions that it is asked about lie within `reach`.
-    fn new(boxes: &[(&Inverse, &Vec<Set>)], reach: &[Set], model: &Model) -> Group {
+    /// The positions that it is asked about lie within `reachable`.
+    fn new(boxes: &[(&InverseAction, &Vec<CodeSet>)], reachable: &[CodeSet], model: &ActionModel) -> Group {
         let undos = boxes.iter().map(|(inverse, sets)| Undo::new(inverse, sets, model)).collect();
         let mut group = Group { tests: Vec::new(), allowed: Vec::new(), undos };
         for (at, cell) in model.cells.list.iter().enumerate() {
-            if boxes.iter().all(|(_, sets)| reach[at] & !sets[at] == 0) {
+            if boxes.iter().all(|(_, sets)| reachable[at] & !sets[at] == 0) {
                 continue;
             }
             let first = group.allowed.len();
@@ -109,29 +113,30 @@ impl Group {
 }
 
 impl Undo {
-    fn new(inverse: &Inverse, sets: &[Set], model: &Model) -> Undo {
+    fn new(inverse: &InverseAction, sets: &[CodeSet], model: &ActionModel) -> Undo {
         let cells = &model.cells.list;
         let mut written = vec![0; model.cells.words];
         let mut constants = vec![0; model.cells.words];
         let mut rotations: Vec<Rotation> = Vec::new();
         let mut lookups = Vec::new();
-        for write in &inverse.restores {
-            let lowest_bit = cells[write.cell].lowest_bit;
-            let [source, target] = [write.source, write.cell].map(|cell| Field::of(&cells[cell]));
+        for effect in &inverse.restores {
+            let lowest_bit = cells[effect.cell].lowest_bit;
+            let [source, target] = [effect.source, effect.cell].map(|cell| Field::of(&cells[cell]));
             write_code(&mut written, lowest_bit, target.mask);
-            if let Some(code) = single(write.image(sets[write.source])) {
+            if let Some(code) = single(effect.image(sets[effect.source])) {
                 write_code(&mut constants, lowest_bit, code);
                 continue;
             }
-            if source.straddles || target.straddles || !write.copies(sets[write.source]) {
-                lookups.push((source, lowest_bit, write.codes.clone()));
+            if source.straddles || target.straddles || !effect.copies(sets[effect.source]) {
+                lookups.push((source, lowest_bit, effect.codes.clone()));
                 continue;
             }
-            let way = (source.word as u16, target.word as u16, target.shift.wrapping_sub(source.shift) % 64);
+            let route =
+                (source.word as u16, target.word as u16, target.shift.wrapping_sub(source.shift) % 64);
             let mask = u64::from(source.mask & target.mask) << source.shift;
-            match rotations.iter_mut().find(|other| (other.from, other.to, other.distance) == way) {
+            match rotations.iter_mut().find(|other| (other.from, other.to, other.distance) == route) {
                 Some(other) => other.mask |= mask,
-                None => rotations.push(Rotation { from: way.0, to: way.1, distance: way.2, mask }),
+                None => rotations.push(Rotation { from: route.0, to: route.1, distance: route.2, mask }),
             }
         }
         let words = written.into_iter().map(|bits| !bits).zip(constants).collect();
@@ -158,7 +163,7 @@ impl Undo {
     }
 }
 
-impl BackwardWords for Matcher {
+impl BackwardWords for PredecessorGenerator {
     fn ends(&self) -> &[u64] {
         &self.ends.list
     }

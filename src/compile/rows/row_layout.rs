@@ -6,11 +6,11 @@ use crate::input::Allowed;
 use crate::language::instance::Instance;
 use crate::language::program::Id;
 
-pub(super) struct Frame<'a> {
-    /// The slot of the axis, its least value, and the number of its values.
+pub(super) struct RowLayout<'a> {
+    /// The slot of the axis variable, its least value, and the number of its values.
     pub(super) axis: usize,
     pub(super) least: i64,
-    pub(super) lanes: i64,
+    pub(super) indexes: i64,
     /// All other cells that moves assign.
     pub(super) cells: Vec<RowCell<'a>>,
 }
@@ -23,8 +23,8 @@ pub(super) struct RowCell<'a> {
     mask: u64,
 }
 
-impl<'a> Frame<'a> {
-    pub(super) fn new(instance: &'a Instance, layout: &Layout, axis: Id, lanes: i64) -> Self {
+impl<'a> RowLayout<'a> {
+    pub(super) fn new(instance: &'a Instance, layout: &Layout, axis: Id, indexes: i64) -> Self {
         let mut cells = Vec::new();
         for &id in layout.moved().iter().filter(|&&id| id != axis) {
             let spot = &layout.spots[id];
@@ -34,7 +34,7 @@ impl<'a> Frame<'a> {
                 cells.push(RowCell { slot, allowed, shift: spot.lowest_bit(cell), mask: spot.mask() });
             }
         }
-        Frame { axis: instance.homes[axis], least: instance.allowed[axis].ends().0, lanes, cells }
+        RowLayout { axis: instance.homes[axis], least: instance.allowed[axis].ends().0, indexes, cells }
     }
 }
 
@@ -43,7 +43,7 @@ impl RowCell<'_> {
         self.allowed.at((row >> self.shift) as u64 & self.mask)
     }
 
-    /// `None` for a value outside its type.
+    /// The bits that this value adds to the key of a row, or `None` if it lies outside the cell's type.
     #[inline]
     pub(super) fn bits_for(self, value: i64) -> Option<RowKey> {
         Some(u128::from(code_of(self.allowed, value)?) << self.shift)

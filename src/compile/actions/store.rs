@@ -1,26 +1,26 @@
-//! The temps, registers and memory of a routine that runs on symbols.
+//! The symbolic store: the symbolic value of each temp, register and cell of memory, with a trail for backtracking.
 
 use super::algebra::Value;
 use super::cells::Cells;
 use crate::compile::ir::{Atom, Memory, Register, Routine};
 
-pub(super) struct Frame<'a> {
+pub(super) struct SymbolicStore<'a> {
     pub(super) routine: &'a Routine<'a>,
     pub(super) temps: Vec<Value>,
     /// The registers, and then the memory.
     pub(super) slots: Vec<Value>,
     /// The slots that were assigned, and what they held.
-    pub(super) journal: Vec<(usize, Value)>,
+    pub(super) trail: Vec<(usize, Value)>,
 }
 
-impl<'a> Frame<'a> {
+impl<'a> SymbolicStore<'a> {
     /// Each cell of the position holds its own symbol.
     pub(super) fn new(routine: &'a Routine<'a>, cells: &Cells) -> Self {
         let mut slots = vec![Value::Known(0); routine.registers + cells.memory];
         for (at, cell) in cells.list.iter().enumerate() {
             slots[routine.registers + cell.home] = Value::of_cell(cells, at);
         }
-        Frame { routine, temps: vec![Value::Known(0); routine.temps], slots, journal: Vec::new() }
+        SymbolicStore { routine, temps: vec![Value::Known(0); routine.temps], slots, trail: Vec::new() }
     }
 
     #[inline(always)]
@@ -31,7 +31,7 @@ impl<'a> Frame<'a> {
         }
     }
 
-    /// `None` if the offset lies outside the memory, or that is no array.
+    /// The slot of a cell of an array. `None` if the offset lies outside it, or if `memory` is no array.
     pub(super) fn slot(&self, memory: Memory, offset: i64) -> Option<usize> {
         let (Memory::Array(array) | Memory::State { array, .. }) = memory else { return None };
         let array = &self.routine.arrays[array];
@@ -46,12 +46,12 @@ impl<'a> Frame<'a> {
 
     #[inline(always)]
     pub(super) fn assign(&mut self, slot: usize, value: Value) {
-        self.journal.push((slot, std::mem::replace(&mut self.slots[slot], value)));
+        self.trail.push((slot, std::mem::replace(&mut self.slots[slot], value)));
     }
 
     /// Takes back all but the first `kept` assignments.
     pub(super) fn undo(&mut self, kept: usize) {
-        for (slot, before) in self.journal.drain(kept..).rev() {
+        for (slot, before) in self.trail.drain(kept..).rev() {
             self.slots[slot] = before;
         }
     }
