@@ -8,16 +8,16 @@
 //! Take this move, with `load: 0..10` as the axis, in the row where `item` is 2:
 //!
 //! ```text
-//! move take { require load + 7 <= 10; price += fee[load]; load += 7; item += 1 }
+//! move take { require load + 7 <= 10; load += 7; price += fee[load]; item += 1 }
 //!
 //! load              x                        affine
 //! load + 7          7 + x                    affine
 //! load + 7 <= 10    true for x in 0..3       forks; the path for x in 4..10 makes no move
-//! fee[load]         fee[x]                   residual
+//! fee[load]         fee[7 + x]               residual
 //! ```
 //!
 //! The result is one transition for the whole row: for `x` in 0..3, go to index `7 + x` of the row where `item` is 3,
-//! for `fee[x]` points.
+//! for `fee[7 + x]` points.
 //!
 //! The forking follows King, "Symbolic Execution and Program Testing" (1976). Residual expressions are those of Jones,
 //! Gomard and Sestoft, "Partial Evaluation and Automatic Program Generation" (1993).
