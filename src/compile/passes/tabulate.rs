@@ -14,7 +14,9 @@ use std::collections::BTreeSet;
 use foldhash::HashMap;
 
 use crate::compile::ir::evaluate::{Evaluator, Stop};
-use crate::compile::ir::{Atom, Expr, For, Label, Memory, Op, Operator, Register, Routine, size, visit};
+use crate::compile::ir::{
+    Atom, Expr, For, Label, Memory, Op, Operator, Register, Routine, op_kind, size, visit,
+};
 
 /// The bits that choose an entry of a table, which then stays in the fastest cache.
 const TABLE_BITS: u32 = 8;
@@ -31,7 +33,7 @@ const LARGEST: u64 = 1 << 32;
 /// A loop that reads one array of the position, and has one effect.
 struct Fold {
     array: usize,
-    effect: Effect,
+    effect: FoldEffect,
     low: i64,
     rounds: usize,
     /// The rounds that share a table.
@@ -41,7 +43,7 @@ struct Fold {
 }
 
 #[derive(Clone, Copy)]
-enum Effect {
+enum FoldEffect {
     /// Each round combines a value with this register.
     Total(Register, Operator),
     /// A round may exit to this label.
@@ -108,7 +110,7 @@ fn try_loop<'r>(
     found: &mut Found,
 ) {
     let Some(fold) = Fold::of(each, routine).filter(|fold| !fold.is_open) else { return };
-    if let Effect::Total(total, Operator::Add) = fold.effect
+    if let FoldEffect::Total(total, Operator::Add) = fold.effect
         && before != Some(&Op::Declare(total, Atom::Constant(0)))
     {
         return;
@@ -163,19 +165,30 @@ impl Fold {
                         Expr::Load(Memory::State { array, in_range: true }, _) => drop(arrays.insert(array)),
                         Expr::Load(Memory::Table(_), _) => {}
                         Expr::Load(..) | Expr::Codes { .. } => return None,
-                        _ => {}
+                        Expr::Get(_) | Expr::Binary(..) | Expr::Select(..) | Expr::IsListed(..) => {}
                     }
                 }
                 Op::Declare(..) | Op::Set(..) | Op::Check(_) | Op::Round => {}
                 Op::Block(..) | Op::Exit(_) | Op::ExitUnless(..) => {}
-                _ => return None,
+                Op::Store(..)
+                | Op::CheckCells
+                | Op::ResetRounds
+                | Op::Return(_)
+                | Op::Move(..)
+                | Op::Loop(_)
+                | Op::For(_)
+                | Op::Catch(..)
+                | op_kind!(Offer | Hint) => return None,
             }
         }
-        let array = arrays.pop_first().filter(|_| arrays.is_empty())?;
+        if arrays.len() > 1 {
+            return None;
+        }
+        let array = arrays.pop_first()?;
         let bits = Some(routine.arrays[array].bits()).filter(|bits| (1..=TABLE_BITS / 2).contains(bits))?;
         let per_table = (TABLE_BITS / bits) as usize;
-        let effect = Effect::of(&ops)?;
-        let is_too_long = matches!(effect, Effect::Exit(_)) && rounds > MOST_TABLES_TO_TEST * per_table;
+        let effect = FoldEffect::of(&ops)?;
+        let is_too_long = matches!(effect, FoldEffect::Exit(_)) && rounds > MOST_TABLES_TO_TEST * per_table;
         (!is_too_long).then_some(Fold { array, effect, low, rounds, per_table, is_open })
     }
 
@@ -205,7 +218,7 @@ impl Fold {
     fn round(&self, each: &For, round: usize, evaluator: &mut Evaluator) -> Option<i64> {
         evaluator.reads.clear();
         evaluator.temps[each.index] = Some(self.low + round as i64);
-        let Effect::Total(total, operator) = self.effect else {
+        let FoldEffect::Total(total, operator) = self.effect else {
             return match evaluator.run(&each.body) {
                 Ok(()) => Some(1),
                 Err(Stop::Exit(_)) => Some(0),
@@ -221,8 +234,8 @@ impl Fold {
     #[inline(never)]
     fn write(&self, rounds: &Rounds, routine: &mut Routine, tables: &mut HashMap<Vec<i64>, Memory>) {
         let (operator, mut total) = match self.effect {
-            Effect::Total(register, operator) => (operator, routine.get(register)),
-            Effect::Exit(_) => (Operator::And, Atom::Constant(-1)),
+            FoldEffect::Total(register, operator) => (operator, routine.get(register)),
+            FoldEffect::Exit(_) => (Operator::And, Atom::Constant(-1)),
         };
         let bits = routine.arrays[self.array].bits() as usize;
         for (index, shared) in rounds.values.chunks(self.per_table).enumerate() {
@@ -245,15 +258,15 @@ impl Fold {
             total = routine.binary(operator, total, entry);
         }
         routine.push(match self.effect {
-            Effect::Total(register, _) => Op::Set(register, total),
-            Effect::Exit(label) => Op::ExitUnless(total, label),
+            FoldEffect::Total(register, _) => Op::Set(register, total),
+            FoldEffect::Exit(label) => Op::ExitUnless(total, label),
         });
     }
 }
 
-impl Effect {
+impl FoldEffect {
     /// What the operations of a round do outside it, if that is just one thing.
-    fn of(ops: &[&Op]) -> Option<Effect> {
+    fn of(ops: &[&Op]) -> Option<FoldEffect> {
         let is_declared =
             |register| ops.iter().any(|op| matches!(op, Op::Declare(own, _) if *own == register));
         let is_block = |label| ops.iter().any(|op| matches!(op, Op::Block(own, _) if *own == label));
@@ -265,23 +278,22 @@ impl Effect {
                 Op::Set(register, _) | Op::Let(_, Expr::Get(register)) if !is_declared(register) => {
                     accesses.push(op)
                 }
-                _ => {}
+                op_kind!(Assign | Check | Jump | Nest | Offer | Hint) => {}
             }
         }
         match (exits.len(), &accesses[..]) {
-            (1, []) => exits.first().copied().map(Effect::Exit),
+            (1, []) => exits.first().copied().map(FoldEffect::Exit),
             (0, &[&Op::Let(old, Expr::Get(read)), &Op::Set(written, new)]) if read == written => {
                 // The old total must go into the new one and nowhere else.
                 let uses = |atom: Atom| ops.iter().flat_map(|op| op.atoms()).filter(|&it| it == atom).count();
                 let old = Atom::Temp(old);
-                let operator = ops.iter().find_map(|op| match **op {
-                    Op::Let(temp, Expr::Binary(operator, left, right)) if Atom::Temp(temp) == new => {
-                        (left == old || right == old).then_some(operator.unchecked())
-                    }
-                    _ => None,
+                let operator = ops.iter().find_map(|op| {
+                    let Op::Let(temp, Expr::Binary(operator, left, right)) = **op else { return None };
+                    let updates_total = Atom::Temp(temp) == new && (left == old || right == old);
+                    updates_total.then_some(operator.unchecked())
                 })?;
                 let is_fold = matches!(operator, Operator::Add | Operator::Min | Operator::Max);
-                (is_fold && uses(old) == 1 && uses(new) == 1).then_some(Effect::Total(read, operator))
+                (is_fold && uses(old) == 1 && uses(new) == 1).then_some(FoldEffect::Total(read, operator))
             }
             _ => None,
         }
