@@ -160,20 +160,20 @@ pub(crate) struct SearchTuning {
 /// How much is done or kept at a time by tables, compiled rules and readers.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct BatchTuning {
-    /// The lanes of a row that take all their moves before the next do, so that they stay in the fastest cache.
+    /// The indexes of a row that take all their moves before the next do, so that they stay in the fastest cache.
     /// It is a power of two, and the kernels have room for no more than the shipped value.
-    pub(crate) block_lanes: usize,
-    /// A move within a row that is shorter than this is followed lane by lane.
-    pub(crate) near_lanes: usize,
-    /// The lanes of moves that count as one position, when threads are woken.
-    pub(crate) lanes_per_position: usize,
+    pub(crate) block_indexes: usize,
+    /// A move within a row that is shorter than this is followed index by index.
+    pub(crate) near_indexes: usize,
+    /// The indexes of moves that count as one position, when threads are woken.
+    pub(crate) indexes_per_position: usize,
     /// Vectors are kept for later rows until they take this much. A word of 26 letters has only 26 for all its rows.
     pub(crate) cached_vector_bytes: usize,
     /// Rows of up to so many bytes in all are kept for a play, and not filled twice.
     pub(crate) kept_row_bytes: u64,
     /// The listing of rows may take so many steps whatever it finds.
     pub(crate) free_listing_steps: u64,
-    /// A row still counts as regular after so many steps on single lanes.
+    /// A row still counts as regular after so many steps on single indexes.
     pub(crate) free_lone_steps: u64,
     /// The first pattern databases have at most so many entries each, or else one token.
     pub(crate) first_pattern_entries: u64,
@@ -262,9 +262,9 @@ impl Tuning {
             ida_star_subtrees: 128,
         },
         batches: BatchTuning {
-            block_lanes: 2048,
-            near_lanes: 8,
-            lanes_per_position: 32,
+            block_indexes: 2048,
+            near_indexes: 8,
+            indexes_per_position: 32,
             cached_vector_bytes: 1 << 20,
             kept_row_bytes: 24 << 20,
             free_listing_steps: 20_000,
@@ -330,9 +330,9 @@ impl Tuning {
             ida_star_subtrees: 2,
         },
         batches: BatchTuning {
-            block_lanes: 8,
-            near_lanes: 2,
-            lanes_per_position: 16,
+            block_indexes: 8,
+            near_indexes: 2,
+            indexes_per_position: 16,
             cached_vector_bytes: 64,
             kept_row_bytes: 64,
             free_listing_steps: 400,

@@ -22,7 +22,7 @@ use crate::engine::game::Aim;
 use crate::engine::methods::Choice;
 use crate::engine::space::{Form, Halt};
 use crate::engine::stores::Words;
-use crate::engine::word_space::{CompiledSpace, Keepsake};
+use crate::engine::word_space::{CompiledSpace, PatternCache};
 use crate::language::CheckedRules;
 use crate::language::instance::Instance;
 use crate::language::interpreter::{RunError, RunResult};
@@ -49,7 +49,7 @@ pub(crate) struct CompiledGame {
     rules: Arc<CheckedRules>,
     instance: Arc<Instance>,
     options: RunOptions,
-    keepsake: Arc<Keepsake>,
+    pattern_cache: Arc<PatternCache>,
     /// By objective, and by whether hopeless positions are skipped.
     versions: Mutex<HashMap<(Objective, bool), Arc<Version>>>,
 }
@@ -68,7 +68,7 @@ struct Source {
     instance: Arc<Instance>,
     objective: Objective,
     skips_hopeless: bool,
-    keepsake: Arc<Keepsake>,
+    pattern_cache: Arc<PatternCache>,
 }
 
 struct WarmUp {
@@ -94,14 +94,14 @@ struct PlanWithCode<'a> {
 }
 
 impl CompiledGame {
-    /// `keepsake` is shared by all cases of the rules.
+    /// `pattern_cache` is shared by all cases of the rules.
     pub(crate) fn new(
         rules: Arc<CheckedRules>,
         instance: Arc<Instance>,
         options: RunOptions,
-        keepsake: Arc<Keepsake>,
+        pattern_cache: Arc<PatternCache>,
     ) -> CompiledGame {
-        CompiledGame { rules, instance, options, keepsake, versions: Mutex::default() }
+        CompiledGame { rules, instance, options, pattern_cache, versions: Mutex::default() }
     }
 
     fn version(&self, objective: Objective, skips_hopeless: bool) -> Arc<Version> {
@@ -112,7 +112,7 @@ impl CompiledGame {
                 instance: Arc::clone(&self.instance),
                 objective,
                 skips_hopeless,
-                keepsake: Arc::clone(&self.keepsake),
+                pattern_cache: Arc::clone(&self.pattern_cache),
             },
             options: self.options,
             warm_up: Mutex::default(),
@@ -206,7 +206,7 @@ impl Source {
         pipeline.find_ranges(&mut moves)?;
         let mut plan = Plan::new(rules, instance, objective, &moves)?;
         // Users hear of such a gain, and of a method that cannot be used, so those must be looked into.
-        if plan.traits.may_improve && plan.traits.aim == Aim::Least
+        if plan.properties.may_improve && plan.properties.aim == Aim::Least
             || matches!(options.choice, Choice::Only(_))
         {
             pipeline.specialize(&mut moves)?;
@@ -284,14 +284,14 @@ impl Search<'_> {
         fuel: Option<&AtomicI64>,
         task: &T,
     ) -> Result<T::Output, Halt> {
-        let Source { ref rules, ref instance, objective, skips_hopeless, ref keepsake } = *self.source;
-        let Plan { mut traits, ref layout, ref order, clock, plain_cost } = *plan;
-        traits.has_estimate &= self.options.trusts.estimate;
+        let Source { ref rules, ref instance, objective, skips_hopeless, ref pattern_cache } = *self.source;
+        let Plan { mut properties, ref layout, ref order, clock, plain_cost } = *plan;
+        properties.has_estimate &= self.options.trusts.estimate;
         if rows.is_none() {
-            traits.form = Form::WarmUp;
+            properties.form = Form::WarmUp;
         }
         if self.options.choice == Choice::Plain {
-            traits = traits.plain();
+            properties = properties.plain();
         }
         let mut start = vec![0; layout.words()];
         layout.pack(instance, self.state, &mut start);
@@ -299,7 +299,7 @@ impl Search<'_> {
         let order = order.as_ref().filter(|_| T::TAKES_SORTED && self.options.trusted().unordered);
         if let Some(order) = order {
             order.sort(&mut start);
-            traits.is_sorted = true;
+            properties.is_sorted = true;
         }
         let program = &rules.program;
         let budget = self.budget;
@@ -311,14 +311,14 @@ impl Search<'_> {
             code,
             rows,
             fuel,
-            traits,
+            properties,
             plain_cost,
             clock,
             skips_hopeless,
             order,
             start,
             unsorted_start,
-            keepsake,
+            pattern_cache,
             budget,
         };
         match layout.bytes() {

@@ -13,9 +13,9 @@ use super::row_order::RowOrder;
 use super::rows::RowRules;
 use crate::base::budget::Budget;
 use crate::base::listener::Obstacle;
-use crate::engine::space::{Fault, Key, Lent, Space, Traits};
+use crate::engine::space::{Fault, Key, Lent, Properties, Space};
 use crate::engine::stores::Packing;
-use crate::engine::word_space::{CompiledSpace, EXTRA_WORDS, Keepsake, WordSpace};
+use crate::engine::word_space::{CompiledSpace, EXTRA_WORDS, PatternCache, WordSpace};
 use crate::language::instance::Instance;
 use crate::language::interpreter::{Machine, RunError, RunResult};
 use crate::language::program::Program;
@@ -34,7 +34,7 @@ pub(super) struct Packed<'a> {
     pub(super) rows: Option<&'a Result<RowRules<'a>, Obstacle>>,
     /// The steps that the interpreter may still take, if they are limited.
     pub(super) fuel: Option<&'a AtomicI64>,
-    pub(super) traits: Traits,
+    pub(super) properties: Properties,
     /// See [`Plan::plain_cost`](super::plan::Plan::plain_cost).
     pub(super) plain_cost: Option<i64>,
     pub(super) clock: Option<Clock>,
@@ -43,7 +43,7 @@ pub(super) struct Packed<'a> {
     pub(super) order: Option<&'a RowOrder>,
     pub(super) start: Vec<u64>,
     pub(super) unsorted_start: Vec<u64>,
-    pub(super) keepsake: &'a Keepsake,
+    pub(super) pattern_cache: &'a PatternCache,
     pub(super) budget: &'a Budget<'a>,
 }
 
@@ -68,8 +68,8 @@ impl<'a, K: Packing> Space for Keyed<'a, K> {
     type Points = i64;
     type Scratch = Runner<'a>;
 
-    fn traits(&self) -> Traits {
-        self.0.traits
+    fn properties(&self) -> Properties {
+        self.0.properties
     }
 
     fn scratch(&self) -> Runner<'a> {

@@ -5,7 +5,7 @@ use super::ir::Routine;
 use super::layout::Layout;
 use super::objective::Objective;
 use super::row_order::RowOrder;
-use crate::engine::space::{Form, Stages, Traits};
+use crate::engine::space::{Form, Properties, Stages};
 use crate::language::CheckedRules;
 use crate::language::instance::Instance;
 use crate::language::source::Problem;
@@ -14,7 +14,7 @@ use crate::language::source::Problem;
 const MOST_INDEX_BITS: u32 = 40;
 
 pub(super) struct Plan {
-    pub(super) traits: Traits,
+    pub(super) properties: Properties,
     pub(super) layout: Layout,
     pub(super) order: Option<RowOrder>,
     pub(super) clock: Option<Clock>,
@@ -41,7 +41,7 @@ impl Plan {
             let (line, _) = source.place(analysis.gain.unwrap_or(score.span));
             gaining_line = line.try_into().ok();
         }
-        let traits = Traits {
+        let properties = Properties {
             aim: score.aim,
             may_improve: analysis.may_improve,
             gaining_line,
@@ -57,7 +57,7 @@ impl Plan {
             is_sorted: false,
         };
         Ok(Plan {
-            traits,
+            properties,
             order: RowOrder::new(program, instance, &layout),
             layout,
             clock,

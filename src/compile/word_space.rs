@@ -7,10 +7,10 @@ use crate::base::budget::Budget;
 use crate::base::listener::Obstacle;
 use crate::base::random::Random;
 use crate::base::work::Work;
-use crate::engine::derived::{Derived, EstimateTerms, Underived};
+use crate::engine::grounded::{EstimateTerms, GroundedTask, Ungrounded};
 use crate::engine::rows::{Axis, Rows};
-use crate::engine::space::{Fault, Traits};
-use crate::engine::word_space::{Keepsake, Mover, Symmetry, WordSpace};
+use crate::engine::space::{Fault, Properties};
+use crate::engine::word_space::{Mover, PatternCache, Symmetry, WordSpace};
 use crate::language::interpreter::Machine;
 
 const UNORDERED: &str = "the rows of the position are `unordered`";
@@ -33,23 +33,23 @@ impl<'a> Packed<'a> {
         })
     }
 
-    fn subject(&self) -> Result<Subject<'_>, Underived> {
+    fn subject(&self) -> Result<Subject<'_>, Ungrounded> {
         if self.order.is_some() {
-            return Err(Underived::Impossible(Obstacle::new(UNORDERED)));
+            return Err(Ungrounded::Impossible(Obstacle::new(UNORDERED)));
         }
         Ok(Subject {
             program: self.program,
             instance: self.instance,
             layout: self.layout,
             start: &self.start,
-            least_cost: self.traits.least_cost,
+            least_cost: self.properties.least_cost,
         })
     }
 }
 
 impl WordSpace for Packed<'_> {
-    fn traits(&self) -> Traits {
-        self.traits
+    fn properties(&self) -> Properties {
+        self.properties
     }
 
     fn start_words(&self) -> &[u64] {
@@ -77,16 +77,16 @@ impl WordSpace for Packed<'_> {
         self.rows?.as_ref().ok()?.along(axis, self.layout)
     }
 
-    fn derive(&self, work: Work, budget: &Budget) -> Result<Derived, Underived> {
-        self.subject()?.derive(self.objective, work, budget)
+    fn ground(&self, work: Work, budget: &Budget) -> Result<GroundedTask, Ungrounded> {
+        self.subject()?.ground(self.objective, work, budget)
     }
 
-    fn estimate_terms(&self, work: Work, budget: &Budget) -> Result<EstimateTerms, Underived> {
+    fn estimate_terms(&self, work: Work, budget: &Budget) -> Result<EstimateTerms, Ungrounded> {
         self.subject()?.estimate_terms(work, budget)
     }
 
-    fn keepsake(&self) -> &Keepsake {
-        self.keepsake
+    fn pattern_cache(&self) -> &PatternCache {
+        self.pattern_cache
     }
 
     fn symmetry(&self) -> Option<&dyn Symmetry> {

@@ -4,7 +4,7 @@ use std::collections::VecDeque;
 use std::ops::RangeInclusive;
 
 use super::brief::distance;
-use super::round::{Job, Outcome, Task};
+use super::round::{Job, RoundResult, Task};
 use super::shelf::Shelf;
 use super::workshop::{Level, Workshop};
 use crate::base::random::Random;
@@ -62,7 +62,7 @@ impl<'a> Annealing<'a> {
         Job { round, climb, task, wanted }
     }
 
-    pub(super) fn take(&mut self, job: &Job, Outcome { level, moved }: Outcome) {
+    pub(super) fn take(&mut self, job: &Job, RoundResult { level, moved }: RoundResult) {
         if let Some(level) = &level {
             self.shelf.add(level, self.workshop);
         }

@@ -34,13 +34,13 @@ pub(super) enum Task {
 }
 
 #[derive(Default)]
-pub(super) struct Outcome {
+pub(super) struct RoundResult {
     pub(super) level: Option<Level>,
     /// The same from its hardest position. That it can be written as an input is still a guess.
     pub(super) moved: Option<Level>,
 }
 
-pub(super) fn run(workshop: &Workshop, job: &Job, budget: &Budget) -> Result<Outcome, Failure> {
+pub(super) fn run(workshop: &Workshop, job: &Job, budget: &Budget) -> Result<RoundResult, Failure> {
     let random = &mut Random::nth(workshop.brief.seed, job.round);
     let budget = &budget.for_work(Work::UNLIMITED);
     let mut work = MOST_POSITIONS;
@@ -60,12 +60,12 @@ pub(super) fn run(workshop: &Workshop, job: &Job, budget: &Budget) -> Result<Out
         }
         Task::Confirm(level) => workshop.context(budget).valid(&level.values)?,
     };
-    let Some(values) = values.map(Arc::new) else { return Ok(Outcome::default()) };
+    let Some(values) = values.map(Arc::new) else { return Ok(RoundResult::default()) };
     let case = workshop.case(&values, budget)?;
     let measure = || workshop.measure(&values, &*case, &case.start(), &budget.for_work(POSITION * work));
     let can_move = job.wanted.is_some() && case.as_input(&case.start(), budget)?.is_some();
     let Some(wanted) = job.wanted.filter(|_| can_move) else {
-        return Ok(Outcome { level: measure()?, moved: None });
+        return Ok(RoundResult { level: measure()?, moved: None });
     };
 
     // Where the score has been the moves from the hardest position, exploring alone can rule a level out.
@@ -73,7 +73,7 @@ pub(super) fn run(workshop: &Workshop, job: &Job, budget: &Budget) -> Result<Out
     if rival.is_none() {
         level = measure()?;
         if level.as_ref().is_none_or(|level| level.best >= wanted) {
-            return Ok(Outcome { level, moved: None });
+            return Ok(RoundResult { level, moved: None });
         }
     }
     let explored = unless_failed(case.explore_hopefully(&budget.for_work(POSITION * work)))?;
@@ -81,7 +81,7 @@ pub(super) fn run(workshop: &Workshop, job: &Job, budget: &Budget) -> Result<Out
     let hardest = explored.and_then(|explored| explored.hardest);
     let Some((depth, route)) = hardest.filter(|&(depth, _)| depth + 2 + depth / 10 >= rival.unwrap_or(0))
     else {
-        return Ok(Outcome { level, moved: None });
+        return Ok(RoundResult { level, moved: None });
     };
     let moved = if route.is_empty() {
         None
@@ -92,7 +92,7 @@ pub(super) fn run(workshop: &Workshop, job: &Job, budget: &Budget) -> Result<Out
         level = measure()?;
     }
     let explored = |level: Level| Level { positions, depth: Some(depth), ..level };
-    Ok(Outcome { level: level.map(explored), moved: moved.map(explored) })
+    Ok(RoundResult { level: level.map(explored), moved: moved.map(explored) })
 }
 
 /// The level from where `route` leads. The case's code serves for it, so it costs far less than another round.

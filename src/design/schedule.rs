@@ -6,7 +6,7 @@ use std::sync::{Condvar, Mutex, PoisonError};
 use std::time::{Duration, Instant};
 
 use super::annealing::Annealing;
-use super::round::{self, Job, Outcome};
+use super::round::{self, Job, RoundResult};
 use super::shelf::Shelf;
 use super::workshop::Workshop;
 use crate::base::budget::Budget;
@@ -27,7 +27,7 @@ struct Schedule<'a> {
     started: Instant,
     jobs: VecDeque<Job>,
     issued: u64,
-    finished: BTreeMap<u64, (Job, Result<Outcome, Failure>)>,
+    finished: BTreeMap<u64, (Job, Result<RoundResult, Failure>)>,
     taken: u64,
     end: Option<Result<(), Failure>>,
 }

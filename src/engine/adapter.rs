@@ -2,7 +2,7 @@
 
 use super::game::sealed::Integer;
 use super::game::{Aim, Game};
-use super::space::{Fault, Form, Lent, Space, Stages, Traits};
+use super::space::{Fault, Form, Lent, Properties, Space, Stages};
 
 /// `number(move, place)` numbers a move that is offered after `place` others.
 pub(crate) struct Adapter<'a, G: Game, N> {
@@ -17,8 +17,8 @@ impl<G: Game, N: Fn(G::Move, u32) -> u32 + Sync> Space for Adapter<'_, G, N> {
     type Points = G::Points;
     type Scratch = ();
 
-    fn traits(&self) -> Traits {
-        Traits {
+    fn properties(&self) -> Properties {
+        Properties {
             aim: self.aim,
             may_improve: self.aim == Aim::Greatest || G::Points::IS_SIGNED,
             gaining_line: None,

@@ -6,7 +6,7 @@
 //!
 //! See Pollack, "The maximum capacity through a network" (1960).
 
-use super::expansion::{MoveLists, Outcome};
+use super::expansion::{Expanded, MoveLists};
 use super::game::Aim;
 use super::numbering::Numbering;
 use super::space::{Halt, Space};
@@ -29,7 +29,7 @@ pub(crate) fn best_value<S: Space<Points = i64>>(
     start: i64,
     budget: &Budget,
 ) -> Result<Option<i64>, Halt> {
-    let aim = space.traits().aim;
+    let aim = space.properties().aim;
     let excess_of = |points: i64| if aim.prefers(start, points) { start.abs_diff(points) } else { 0 };
     let mut numbering = Numbering::from_start(space, budget)?;
     let mut lists = MoveLists::new(space, budget);
@@ -51,9 +51,9 @@ pub(crate) fn best_value<S: Space<Points = i64>>(
             let done = lists.fill(waiting.len(), |at| numbering.keys.get(waiting[at].1 as usize))?;
             for (&(_, from), outcome) in waiting.iter().zip(lists.outcomes()) {
                 let offers = match outcome {
-                    Outcome::Moves(offers) => offers,
-                    Outcome::Fault => return Err(Halt::Fault(route_to(&ways, from))),
-                    Outcome::Over => {
+                    Expanded::Moves(offers) => offers,
+                    Expanded::Fault => return Err(Halt::Fault(route_to(&ways, from))),
+                    Expanded::Over => {
                         least = Some(level);
                         break 'search;
                     }

@@ -6,21 +6,21 @@
 pub(crate) mod adapter;
 pub(crate) mod bottleneck;
 mod components;
-pub(crate) mod derived;
 mod digraph;
 mod expansion;
 pub(crate) mod explore;
 mod fault;
 pub(crate) mod game;
+pub(crate) mod grounded;
 pub(crate) mod methods;
 mod numbering;
+pub(crate) mod permutation;
 #[cfg(test)]
 pub(crate) mod plain;
 pub(crate) mod planner;
 pub(crate) mod plays;
 pub(crate) mod retrace;
 pub(crate) mod rows;
-pub(crate) mod shuffle;
 pub(crate) mod space;
 mod state_graph;
 pub(crate) mod stores;

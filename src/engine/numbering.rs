@@ -19,7 +19,7 @@ impl<S: Space> Numbering<S> {
     /// The start has the number 0.
     pub(super) fn from_start(space: &S, budget: &Budget) -> Result<Self, Halt> {
         let start = space.start();
-        let indexes = space.traits().indexes;
+        let indexes = space.properties().indexes;
         let dense_from = if indexes == 0 { usize::MAX } else { indexes / 16 + 1 };
         let mut numbering =
             Numbering { keys: start.empty(), table: Table::default(), dense: Vec::new(), dense_from };
@@ -78,7 +78,7 @@ impl<S: Space> Numbering<S> {
     #[cold]
     fn go_dense(&mut self, space: &S, budget: &Budget) -> Result<(), Halt> {
         // If the array does not fit, the table still may.
-        let Ok(dense) = budget.filled(NONE, space.traits().indexes) else { return Ok(()) };
+        let Ok(dense) = budget.filled(NONE, space.properties().indexes) else { return Ok(()) };
         self.dense = dense;
         self.table = Table::default();
         for (number, key) in self.keys.run(0..self.keys.len()).enumerate() {

@@ -2,7 +2,7 @@
 
 use std::ops::RangeInclusive;
 
-use super::expansion::{MoveLists, Outcome};
+use super::expansion::{Expanded, MoveLists};
 use super::plays::Graph;
 use super::space::{Halt, Space};
 use super::stores::Keys;
@@ -36,7 +36,7 @@ pub(crate) fn retrace<S: Space<Points = i64>>(
     while done < nodes.len() {
         lists.fill(nodes.len() - done, |at| keys.get(done + at))?;
         for outcome in lists.outcomes() {
-            let Outcome::Moves(offers) = outcome else { return Err(DEFECT) };
+            let Expanded::Moves(offers) = outcome else { return Err(DEFECT) };
             let mut offers = (0..).zip(offers.filter(|offer| counted.contains(&offer.points)));
             let node = nodes[done];
             done += 1;

@@ -1,25 +1,25 @@
 //! The moves of many positions at once.
 //!
-//! The positions of a *row* differ only in one variable, the *axis*. Each is a *lane*, numbered from 0. Most
-//! moves do the same along a whole row, such as going 7 lanes up in the next row for 30 points.
+//! The positions of a *row* differ only in one variable, the *axis*. Each is a *index*, numbered from 0. Most
+//! moves do the same along a whole row, such as going 7 indexes up in the next row for 30 points.
 
 use std::hash::{Hash, Hasher};
 use std::ops::Range;
 
-/// The most lanes that [`Rows::fill`] takes at once. They stay in the fastest cache.
-pub(crate) const FILLED_LANES: usize = 512;
+/// The most indexes that [`Rows::fill`] takes at once. They stay in the fastest cache.
+pub(crate) const FILLED_INDEXES: usize = 512;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) struct Axis {
-    pub(crate) lanes: i64,
+    pub(crate) indexes: i64,
     /// The rows that the types of the other variables allow.
     pub(crate) most_rows: u64,
-    /// Where the lane lies in a position of at most two words.
+    /// Where the index lies in a position of at most two words.
     pub(crate) shift: u32,
     pub(crate) bits: u32,
 }
 
-/// A position without the bits of its lane.
+/// A position without the bits of its index.
 pub(crate) type RowKey = u128;
 
 impl Axis {
@@ -30,13 +30,13 @@ impl Axis {
     }
 }
 
-/// A number for each lane.
+/// A number for each index.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Value {
-    /// `base + step * lane`.
-    Line { base: i64, step: i32 },
+    /// `base + step * index`.
+    Affine { base: i64, step: i32 },
     /// Anything else, which only [`Rows::fill`] can work out. Equal numbers stand for equal values.
-    Vector(u32),
+    Residual(u32),
 }
 
 /// Listing spends much of its time on hashes, and one write is the quickest.
@@ -44,48 +44,48 @@ impl Hash for Value {
     #[inline(always)]
     fn hash<H: Hasher>(&self, hasher: &mut H) {
         hasher.write_u128(match *self {
-            Value::Line { base, step } => {
+            Value::Affine { base, step } => {
                 u128::from(step.cast_unsigned()) << 64 | u128::from(base.cast_unsigned())
             }
-            Value::Vector(number) => 1 << 96 | u128::from(number),
+            Value::Residual(number) => 1 << 96 | u128::from(number),
         });
     }
 }
 
 impl Value {
     pub(crate) const fn same(base: i64) -> Value {
-        Value::Line { base, step: 0 }
+        Value::Affine { base, step: 0 }
     }
 
     pub(crate) fn constant(self) -> Option<i64> {
-        if let Value::Line { base, step: 0 } = self { Some(base) } else { None }
+        if let Value::Affine { base, step: 0 } = self { Some(base) } else { None }
     }
 }
 
-/// What a move does on some lanes, apart from the row that it leads to.
+/// What a move does on some indexes, apart from the row that it leads to.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub(crate) struct Shape {
-    /// It is made on those of the lanes `first..=last` where `mask` is not 0. On the others, no value
+pub(crate) struct Transition {
+    /// It is made on those of the indexes `first..=last` where `mask` is not 0. On the others, no value
     /// means anything.
     pub(crate) first: i64,
     pub(crate) last: i64,
     pub(crate) mask: Value,
     pub(crate) points: Value,
-    /// The lane that it leads to.
+    /// The index that it leads to.
     pub(crate) next: Value,
 }
 
-impl Shape {
-    /// Whether the move is made on all its lanes, for the same points.
+impl Transition {
+    /// Whether the move is made on all its indexes, for the same points.
     pub(crate) fn has_one_cost(&self) -> bool {
         self.mask == Value::same(1) && self.points.constant().is_some()
     }
 
-    /// The part of the move that is made on `lanes`, if there is any.
-    pub(crate) fn within(&self, lanes: &Range<i64>) -> Option<Shape> {
-        let first = self.first.max(lanes.start);
-        let last = self.last.min(lanes.end - 1);
-        (first <= last).then_some(Shape { first, last, ..*self })
+    /// The part of the move that is made on `indexes`, if there is any.
+    pub(crate) fn within(&self, indexes: &Range<i64>) -> Option<Transition> {
+        let first = self.first.max(indexes.start);
+        let last = self.last.min(indexes.end - 1);
+        (first <= last).then_some(Transition { first, last, ..*self })
     }
 }
 
@@ -100,7 +100,7 @@ pub(crate) enum Target {
 }
 
 pub(crate) struct RowMove {
-    pub(crate) shape: Shape,
+    pub(crate) transition: Transition,
     pub(crate) target: Target,
     /// The least and the most points.
     pub(crate) bounds: (i64, i64),
@@ -113,7 +113,7 @@ pub(crate) struct RowMove {
 pub(crate) enum Listing {
     Complete,
     TooLong,
-    /// Its lanes have so little in common that they are quicker one by one.
+    /// Its indexes have so little in common that they are quicker one by one.
     Irregular,
 }
 
@@ -121,7 +121,7 @@ pub(crate) enum Listing {
 #[derive(Clone, Copy)]
 pub(crate) struct Allowance {
     pub(crate) steps: u64,
-    /// The steps on single lanes that any regular row may take. `None` if the row may be irregular.
+    /// The steps on single indexes that any regular row may take. `None` if the row may be irregular.
     pub(crate) lone_steps: Option<u64>,
 }
 
@@ -129,12 +129,12 @@ pub(crate) trait Rows {
     /// Appends the moves of a row, and also returns the steps that this took.
     fn list(&mut self, row: RowKey, allowance: Allowance, moves: &mut Vec<RowMove>) -> (Listing, u64);
 
-    /// Writes `value` for at most [`FILLED_LANES`] lanes from `first` on.
+    /// Writes `value` for at most [`FILLED_INDEXES`] indexes from `first` on.
     fn fill(&self, value: Value, first: i64, out: &mut [i64]);
 
     /// The line of the rules that declares a move.
     fn line(&self, origin: usize) -> Option<u32>;
 
-    /// The last move that had to be listed lane by lane, or in too many ways.
+    /// The last move that had to be listed index by index, or in too many ways.
     fn irregular(&self) -> Option<usize>;
 }

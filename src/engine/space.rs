@@ -16,7 +16,7 @@ pub(crate) type Lent<'a, S> = <<S as Space>::Keys as Keys>::Lent<'a>;
 
 /// What is known about a space before it is searched.
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct Traits {
+pub(crate) struct Properties {
     pub(crate) aim: Aim,
     /// Some move might make the score better.
     pub(crate) may_improve: bool,
@@ -46,10 +46,10 @@ pub(crate) enum Form {
     Words,
 }
 
-impl Traits {
+impl Properties {
     /// Without what serves only shortcuts. The rest decides whether a search may end at the first goal.
-    pub(crate) fn plain(self) -> Traits {
-        Traits { equal_costs: false, indexes: 0, stages: Stages::Unknown, form: Form::Opaque, ..self }
+    pub(crate) fn plain(self) -> Properties {
+        Properties { equal_costs: false, indexes: 0, stages: Stages::Unknown, form: Form::Opaque, ..self }
     }
 }
 
@@ -67,7 +67,7 @@ pub(crate) trait Space: Sync {
     /// Working memory for one thread.
     type Scratch: Send;
 
-    fn traits(&self) -> Traits;
+    fn properties(&self) -> Properties;
 
     fn scratch(&self) -> Self::Scratch;
 

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use super::expansion::{MoveLists, Outcome};
+use super::expansion::{Expanded, MoveLists};
 use super::numbering::Numbering;
 use super::plays::Graph;
 use super::space::{Halt, Space};
@@ -48,15 +48,15 @@ impl<P: Copy> StateGraph<P> {
             budget.allow_positions(numbering.keys.len())?;
             lists.fill(numbering.keys.len() - done, |at| numbering.keys.get(done + at))?;
             for outcome in lists.outcomes() {
-                let over = matches!(outcome, Outcome::Over);
+                let over = matches!(outcome, Expanded::Over);
                 match outcome {
-                    Outcome::Over => {
+                    Expanded::Over => {
                         if let Some(scratch) = &mut scratch {
                             graph.pass_goal(space, scratch, &mut numbering, budget)?;
                         }
                     }
-                    Outcome::Fault => return Err(Halt::Fault(graph.route_to(graph.len()))),
-                    Outcome::Moves(offers) => {
+                    Expanded::Fault => return Err(Halt::Fault(graph.route_to(graph.len()))),
+                    Expanded::Moves(offers) => {
                         for offer in offers {
                             let to = match offer.next {
                                 Some((key, hash)) => numbering.add(space, key, hash, budget)?.0,

@@ -4,10 +4,10 @@
 use std::any::Any;
 use std::sync::Mutex;
 
-use super::derived::{Derived, EstimateTerms, Underived};
 use super::fault::Fault;
+use super::grounded::{EstimateTerms, GroundedTask, Ungrounded};
 use super::rows::{Axis, Rows};
-use super::space::{Space, Traits};
+use super::space::{Properties, Space};
 use super::stores::Packing;
 use crate::base::budget::Budget;
 use crate::base::listener::Obstacle;
@@ -18,7 +18,7 @@ use crate::base::work::Work;
 pub(crate) const EXTRA_WORDS: usize = 2;
 
 /// Where a method may leave something for the searches of later cases.
-pub(crate) type Keepsake = Mutex<Option<Box<dyn Any + Send>>>;
+pub(crate) type PatternCache = Mutex<Option<Box<dyn Any + Send>>>;
 
 /// Compiled rules, whose positions have one width.
 pub(crate) trait CompiledSpace: Space<Points = i64, Keys: Packing> {
@@ -26,7 +26,7 @@ pub(crate) trait CompiledSpace: Space<Points = i64, Keys: Packing> {
 }
 
 pub(crate) trait WordSpace: Sync {
-    fn traits(&self) -> Traits;
+    fn properties(&self) -> Properties;
 
     fn start_words(&self) -> &[u64];
 
@@ -42,11 +42,11 @@ pub(crate) trait WordSpace: Sync {
     fn rows(&self, axis: Axis) -> Option<Box<dyn Rows + '_>>;
 
     /// Each of its parts gives up after so much `work`.
-    fn derive(&self, work: Work, budget: &Budget) -> Result<Derived, Underived>;
+    fn ground(&self, work: Work, budget: &Budget) -> Result<GroundedTask, Ungrounded>;
 
-    fn estimate_terms(&self, work: Work, budget: &Budget) -> Result<EstimateTerms, Underived>;
+    fn estimate_terms(&self, work: Work, budget: &Budget) -> Result<EstimateTerms, Ungrounded>;
 
-    fn keepsake(&self) -> &Keepsake;
+    fn pattern_cache(&self) -> &PatternCache;
 
     /// If there is one, the start and every offer of this space are sorted by it.
     fn symmetry(&self) -> Option<&dyn Symmetry>;

@@ -27,7 +27,7 @@ pub(crate) use named::{GIVEN, Given, values_by_name};
 pub(crate) use plain::read_plainly;
 pub(crate) use reach::{Reach, greatest_size, shortfalls};
 pub(crate) use read::{read, read_test, read_titled};
-pub(crate) use reshape::{Context, Palette, Shape, mutated};
+pub(crate) use reshape::{Context, InputShape, Palette, mutated};
 pub(crate) use schema::{
     Allowed, Assumption, BatchTest, BatchTester, Cases, Constraint, Constraints, Demands, Domain, Error,
     Extent, Field, FieldLayout, Formula, Framing, Graph, GraphSizes, Item, Length, Linear, Lines, Magnitude,

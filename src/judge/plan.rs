@@ -1,7 +1,7 @@
 //! The inputs that a tester would write on purpose. They follow from the schema alone.
 
 use crate::base::random::Random;
-use crate::input::{Cases, Lean, Scale, Schema, Shape};
+use crate::input::{Cases, InputShape, Lean, Scale, Schema};
 use crate::puzzle::Puzzle;
 
 /// The counts of an input that is small enough to read, and large enough for a sum to overflow.
@@ -14,7 +14,7 @@ const SOME: u64 = 24;
 pub(crate) struct Recipe {
     pub(crate) purpose: String,
     pub(super) scale: Scale,
-    pub(super) shape: Option<Shape>,
+    pub(super) shape: Option<InputShape>,
     pub(super) wish: Wish,
     /// Otherwise it has as few as it may.
     pub(super) has_most_cases: bool,
@@ -54,7 +54,7 @@ pub(crate) struct Plan {
     /// At the limits. Those that show the most mistakes come first.
     pub(super) large: Vec<Recipe>,
     pub(super) guided: Vec<Recipe>,
-    shapes: Vec<Shape>,
+    shapes: Vec<InputShape>,
     size: Option<u64>,
     may_lack_play: bool,
 }
@@ -64,7 +64,7 @@ impl Recipe {
         Recipe { purpose: purpose.into(), scale, shape: None, wish, has_most_cases: false }
     }
 
-    fn shaped(purpose: &str, scale: Scale, shape: Shape) -> Recipe {
+    fn shaped(purpose: &str, scale: Scale, shape: InputShape) -> Recipe {
         let wish = if shape.is_cut_off() { Wish::NoPlay } else { Wish::Play };
         Recipe { shape: Some(shape), ..Recipe::new(format!("{purpose}: {}", shape.name()), scale, wish) }
     }
@@ -85,7 +85,7 @@ impl Plan {
     pub(crate) fn new(puzzle: &dyn Puzzle, size: Option<u64>) -> Plan {
         let schema = puzzle.schema();
         let may_lack_play = !puzzle.assumes_solvable();
-        let mut shapes = Shape::all(schema);
+        let mut shapes = InputShape::all(schema);
         shapes.retain(|shape| may_lack_play || !shape.is_cut_off());
         let scale = |items, is_max, lean| Scale { size, items, is_max, lean, ..Scale::ANY };
         let few = |lean| scale(Some(FEW), true, lean);
@@ -112,7 +112,7 @@ impl Plan {
         let mut others = shapes.iter().filter(|&&shape| Some(shape) != long);
         let of_shape = |&shape| {
             // The least reach or limit makes a play pay for every jump.
-            let lean = if shape == Shape::Zigzag { Lean::Least } else { Lean::Free };
+            let lean = if shape == InputShape::Zigzag { Lean::Least } else { Lean::Free };
             Recipe::shaped("largest", largest(lean), shape)
         };
         large.extend(others.by_ref().take(4).map(of_shape));

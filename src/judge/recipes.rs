@@ -6,7 +6,7 @@ use super::plan::{Recipe, Wish};
 use crate::base::budget::Budget;
 use crate::base::random::Random;
 use crate::base::work::Work;
-use crate::input::{Context, Leeway, Scale, Shape, Values, number_of_cases};
+use crate::input::{Context, InputShape, Leeway, Scale, Values, number_of_cases};
 use crate::puzzle::Failure;
 
 /// The cases that are drawn for a wish: fewer, the more work they take.
@@ -100,7 +100,7 @@ impl Inputs<'_> {
             }
             // Large random graphs and grids seldom have a way through, and few of them can be tried.
             if attempt == 0 && is_large && recipe.wish == Wish::Play {
-                shape = shape.or(Shape::passable(schema));
+                shape = shape.or(InputShape::passable(schema));
             }
             match (solvability, recipe.wish) {
                 (Solvability::TooBig, _) | (Solvability::Unanswered, Wish::NoPlay) => break,

@@ -1,18 +1,18 @@
 //! A grounded action: what one symbolic path of a move requires, does and costs.
 
 use super::cells::{Cells, CodeSet};
-use crate::engine::shuffle::members;
+use crate::engine::permutation::members;
 
 pub(super) struct Action {
     pub(super) precondition: Vec<CodeSet>,
     /// They are sorted by cell, and all read the position as it was before the action.
     pub(super) effects: Vec<Effect>,
     pub(super) cost: u64,
-    pub(super) outcome: Outcome,
+    pub(super) outcome: ActionEnd,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum Outcome {
+pub(super) enum ActionEnd {
     /// It leads to another position.
     Moves,
     Finishes,
@@ -22,7 +22,7 @@ pub(super) enum Outcome {
 
 impl Action {
     pub(super) fn ends(&self) -> bool {
-        self.outcome != Outcome::Moves
+        self.outcome != ActionEnd::Moves
     }
 }
 

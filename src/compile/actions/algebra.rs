@@ -8,7 +8,7 @@ use std::rc::Rc;
 use super::cells::{Cells, CodeSet};
 use super::{Fuel, Grounding};
 use crate::compile::ir::{Bounds, Operator};
-use crate::engine::shuffle::members;
+use crate::engine::permutation::members;
 
 #[derive(Clone)]
 pub(super) enum Value {

@@ -4,7 +4,7 @@ use std::ops::Range;
 use std::rc::Rc;
 
 use super::{Fuel, Grounding, Subject, impossible};
-use crate::engine::shuffle::write_code;
+use crate::engine::permutation::write_code;
 
 /// A set of codes, one bit each. A box is a slice of these, with one for each cell.
 pub(super) type CodeSet = u128;

@@ -1,13 +1,13 @@
 //! The positions from which regression begins: those where the game ends, and those where the rules fail.
 
-use super::action::Outcome;
+use super::action::ActionEnd;
 use super::cells::{CodeSet, single};
 use super::model::{ActionModel, ControlState, intersection};
 use super::path_condition::PathCondition;
 use super::{Fuel, Grounding, impossible};
 use crate::base::random::Random;
-use crate::engine::derived::ErrorEnds;
-use crate::engine::shuffle::members;
+use crate::engine::grounded::ErrorEnds;
+use crate::engine::permutation::members;
 
 const MOST_ENDS: usize = 1 << 14;
 /// If the goal has more positions than that, so many are drawn at random to test the estimate on.
@@ -24,7 +24,7 @@ fn ending_boxes<'a>(
     model: &'a ActionModel,
     control: &'a ControlState,
 ) -> impl Iterator<Item = (Vec<CodeSet>, u64)> {
-    let finishing = control.actions.iter().filter(|action| action.outcome == Outcome::Finishes);
+    let finishing = control.actions.iter().filter(|action| action.outcome == ActionEnd::Finishes);
     let boxes =
         model.goals.iter().map(|goal| (goal, 0)).chain(finishing.map(|it| (&it.precondition, it.cost)));
     boxes.filter_map(|(sets, cost)| Some((intersection(sets, &control.reachable)?, cost)))
@@ -49,7 +49,7 @@ pub(super) fn with_errors(list: Vec<u64>, model: &ActionModel, fuel: &Fuel) -> G
     let mut ends = Ends { list, errors: ErrorEnds { are_among_ends: false, unlisted_from: u64::MAX } };
     let mut least_costs = None;
     for (at, control) in model.controls.iter().enumerate() {
-        for action in control.actions.iter().filter(|action| action.outcome == Outcome::Fails) {
+        for action in control.actions.iter().filter(|action| action.outcome == ActionEnd::Fails) {
             let listed = ends.list.len();
             if !add_box(&mut ends.list, action.precondition.clone(), action.cost, model, fuel)? {
                 ends.list.truncate(listed);

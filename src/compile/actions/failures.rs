@@ -7,12 +7,12 @@
 //! Say that a move fails wherever `s[1] == 1 and s[2] == 3`. That box of positions becomes an action that finishes the
 //! game, at the least cost that any move has.
 
-use super::action::{Action, Outcome};
+use super::action::{Action, ActionEnd};
 use super::cells::CodeSet;
 use super::model::{ActionModel, intersection};
 use super::path_condition::PathCondition;
 use super::{Fuel, Grounding, impossible};
-use crate::engine::shuffle::members;
+use crate::engine::permutation::members;
 
 const MOST_BOXES: usize = 4096;
 
@@ -36,7 +36,7 @@ pub(super) fn add_as_actions(model: &mut ActionModel, least_cost: u64, fuel: &Fu
                     precondition,
                     effects: Vec::new(),
                     cost,
-                    outcome: Outcome::Fails,
+                    outcome: ActionEnd::Fails,
                 });
                 control.targets.push(at);
             }

@@ -5,7 +5,7 @@ use std::cell::Cell;
 use super::Grounding;
 use crate::base::budget::Budget;
 use crate::base::work::Work;
-use crate::engine::derived::Underived;
+use crate::engine::grounded::Ungrounded;
 
 /// The budget is checked once in `2^POLL_BITS` steps.
 const POLL_BITS: u32 = 16;
@@ -25,7 +25,7 @@ impl<'a> Fuel<'a> {
     #[inline]
     pub(super) fn burn(&self, steps: usize) -> Grounding<()> {
         let before = self.left.get();
-        let after = before.checked_sub(steps as u64).ok_or(Underived::OutOfFuel)?;
+        let after = before.checked_sub(steps as u64).ok_or(Ungrounded::OutOfFuel)?;
         self.left.set(after);
         if before >> POLL_BITS != after >> POLL_BITS {
             self.budget.check()?;

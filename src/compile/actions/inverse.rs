@@ -9,7 +9,7 @@ use super::action::{Action, Effect};
 use super::cells::CodeSet;
 use super::model::ActionModel;
 use super::{Fuel, Grounding, impossible};
-use crate::engine::shuffle::members;
+use crate::engine::permutation::members;
 
 const MOST_INVERSES: usize = 1 << 15;
 /// A new box is compared with so many of the latest, to see whether it can be merged with one.

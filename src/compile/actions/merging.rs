@@ -13,7 +13,7 @@ use super::cells::Cells;
 use super::store::SymbolicStore;
 use super::{Fuel, Grounding, impossible};
 use crate::compile::ir::{Atom, Expr, Label, Memory, Op, Operator, Routine, any, op_kind};
-use crate::engine::derived::{EstimateTerm, EstimateTerms};
+use crate::engine::grounded::{EstimateTerm, EstimateTerms};
 
 const TOO_WIDE: &str = "the estimate is no sum of small terms";
 

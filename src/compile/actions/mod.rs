@@ -47,16 +47,16 @@ use super::objective::Objective;
 use crate::base::budget::Budget;
 use crate::base::listener::Obstacle;
 use crate::base::work::Work;
-use crate::engine::derived::{Derived, EstimateTerms, TOO_MANY_CASES, Underived};
+use crate::engine::grounded::{EstimateTerms, GroundedTask, TOO_MANY_CASES, Ungrounded};
 use crate::language::instance::Instance;
 use crate::language::program::Program;
 
 const MAY_FAIL: &str = "the rules may fail at many positions, which it would skip";
 
-type Grounding<T> = Result<T, Underived>;
+type Grounding<T> = Result<T, Ungrounded>;
 
 fn impossible<T>(what: &'static str) -> Grounding<T> {
-    Err(Underived::Impossible(Obstacle::new(what)))
+    Err(Ungrounded::Impossible(Obstacle::new(what)))
 }
 
 /// What is grounded: the rules with the input of one case, and the position from which plays start.
@@ -70,7 +70,12 @@ pub(super) struct Subject<'a> {
 }
 
 impl Subject<'_> {
-    pub(super) fn derive(&self, objective: Objective, work: Work, budget: &Budget) -> Grounding<Derived> {
+    pub(super) fn ground(
+        &self,
+        objective: Objective,
+        work: Work,
+        budget: &Budget,
+    ) -> Grounding<GroundedTask> {
         let Subject { program, instance, .. } = *self;
         let fuel = &Fuel::new(work, budget);
         let cells = Cells::new(self, fuel)?;
@@ -90,21 +95,28 @@ impl Subject<'_> {
             Err(obstacle) if program.estimate.is_some() => (ends::sample(&model, fuel)?, Err(obstacle)),
             Err(obstacle) => (Vec::new(), Err(obstacle)),
         };
-        let (shuffle, is_partial) = match optional_part(permutation::abstraction(&model, fuel)) {
-            Err(Underived::OutOfFuel) if backward.is_ok() => (Err(Obstacle::new(TOO_MANY_CASES)), true),
-            shuffle => (shuffle?, false),
+        let (permutation, is_partial) = match optional_part(permutation::abstraction(&model, fuel)) {
+            Err(Ungrounded::OutOfFuel) if backward.is_ok() => (Err(Obstacle::new(TOO_MANY_CASES)), true),
+            permutation => (permutation?, false),
         };
-        let mut free_shuffle = None;
-        if shuffle.is_err() && model.may_price_values() {
+        let mut free_permutation = None;
+        if permutation.is_err() && model.may_price_values() {
             let fuel = &Fuel::new(work, budget);
             let unscored = Objective { score: program.scores.len(), ..objective };
-            free_shuffle =
+            free_permutation =
                 match model_of(unscored, fuel).and_then(|free| permutation::abstraction(&free, fuel)) {
-                    Err(Underived::Stopped(stopped)) => return Err(stopped.into()),
+                    Err(Ungrounded::Stopped(stopped)) => return Err(stopped.into()),
                     other => other.ok(),
                 };
         }
-        Ok(Derived { backward, shuffle, free_shuffle, some_ends, is_partial, is_one_way: model.is_one_way() })
+        Ok(GroundedTask {
+            backward,
+            permutation,
+            free_permutation,
+            some_ends,
+            is_partial,
+            is_one_way: model.is_one_way(),
+        })
     }
 
     pub(super) fn estimate_terms(&self, work: Work, budget: &Budget) -> Grounding<EstimateTerms> {
@@ -121,7 +133,7 @@ impl Subject<'_> {
 /// Keeps an obstacle to one part of grounding from stopping the other parts. A limit still stops them all.
 fn optional_part<T>(part: Grounding<T>) -> Grounding<Result<T, Obstacle>> {
     match part {
-        Err(Underived::Impossible(obstacle)) => Ok(Err(obstacle)),
+        Err(Ungrounded::Impossible(obstacle)) => Ok(Err(obstacle)),
         other => other.map(Ok),
     }
 }

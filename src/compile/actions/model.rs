@@ -11,13 +11,13 @@ use std::cmp::Reverse;
 use std::collections::{BinaryHeap, HashMap, VecDeque};
 use std::rc::Rc;
 
-use super::action::{Action, Outcome};
+use super::action::{Action, ActionEnd};
 use super::cells::{Cells, CodeSet, single};
 use super::path_condition::{PathCondition, PermutationInvariant};
 use super::paths::ForkingExecutor;
 use super::{Fuel, Grounding, impossible};
 use crate::compile::ir::Routine;
-use crate::engine::derived::TOO_MANY_CASES;
+use crate::engine::grounded::TOO_MANY_CASES;
 
 /// The most sets of codes in the preconditions of all actions together.
 const MOST_SETS: usize = 1 << 22;
@@ -258,7 +258,7 @@ impl<'a> ActionModel<'a> {
     /// Whether values are permuted, by moves that differ in cost.
     pub(super) fn may_price_values(&self) -> bool {
         let actions = self.controls.iter().flat_map(|control| &control.actions);
-        let mut costs = actions.filter(|action| action.outcome != Outcome::Fails).map(|action| action.cost);
+        let mut costs = actions.filter(|action| action.outcome != ActionEnd::Fails).map(|action| action.cost);
         let first = costs.next();
         !self.invariants.is_empty() && costs.any(|cost| Some(cost) != first)
     }

@@ -9,7 +9,7 @@ use std::rc::Rc;
 use super::algebra::Term;
 use super::cells::{Cells, CodeSet, single};
 use super::{Fuel, Grounding};
-use crate::engine::shuffle::members;
+use crate::engine::permutation::members;
 
 /// The invariant that some cells always hold the same multiset of values: moves only permute them.
 pub(super) struct PermutationInvariant {

@@ -7,7 +7,7 @@
 use std::collections::BTreeMap;
 use std::rc::Rc;
 
-use super::action::{Action, Effect, Outcome};
+use super::action::{Action, ActionEnd, Effect};
 use super::algebra::{Algebra, Computed, Value};
 use super::cells::{Cells, CodeSet};
 use super::merging::{MergingExecutor, is_mergeable};
@@ -16,8 +16,8 @@ use super::store::SymbolicStore;
 use super::{Fuel, Grounding, optional_part};
 use crate::base::listener::Obstacle;
 use crate::compile::ir::{Atom, Expr, For, Label, Memory, Offer, Op, Routine, op_kind};
-use crate::engine::derived::{TOO_MANY_CASES, Underived};
-use crate::engine::shuffle::members;
+use crate::engine::grounded::{TOO_MANY_CASES, Ungrounded};
+use crate::engine::permutation::members;
 
 const MOST_ACTIONS: usize = 1 << 15;
 
@@ -26,11 +26,11 @@ enum Stop {
     /// The routine has returned, or no position takes this path.
     End,
     Fail,
-    GiveUp(Underived),
+    GiveUp(Ungrounded),
 }
 
-impl From<Underived> for Stop {
-    fn from(cause: Underived) -> Stop {
+impl From<Ungrounded> for Stop {
+    fn from(cause: Ungrounded) -> Stop {
         Stop::GiveUp(cause)
     }
 }
@@ -123,7 +123,7 @@ impl<'a> ForkingExecutor<'a> {
             match body(self) {
                 Err(Stop::GiveUp(cause)) => return Err(cause.into()),
                 Err(Stop::Fail) if self.failures.len() == MOST_ACTIONS => {
-                    return Err(Underived::Impossible(Obstacle::new(super::MAY_FAIL)).into());
+                    return Err(Ungrounded::Impossible(Obstacle::new(super::MAY_FAIL)).into());
                 }
                 Err(Stop::Fail) => self.failures.push(Rc::clone(&self.condition)),
                 _ => {}
@@ -387,10 +387,10 @@ impl<'a> ForkingExecutor<'a> {
         let precondition = self.condition.sets.clone();
         self.fuel.burn(precondition.len())?;
         effects.retain(|effect| effect.source != effect.cell || !effect.copies(precondition[effect.source]));
-        let outcome = if finishes { Outcome::Finishes } else { Outcome::Moves };
+        let outcome = if finishes { ActionEnd::Finishes } else { ActionEnd::Moves };
         self.found.push(Action { precondition, effects, cost, outcome });
         if self.found.len() > MOST_ACTIONS {
-            return Err(Underived::Impossible(Obstacle::new(TOO_MANY_CASES)).into());
+            return Err(Ungrounded::Impossible(Obstacle::new(TOO_MANY_CASES)).into());
         }
         Ok(())
     }
@@ -398,5 +398,5 @@ impl<'a> ForkingExecutor<'a> {
 
 /// The obstacle for an operation that only the passes introduce, and that a lowered routine should not have.
 fn unknown() -> Stop {
-    Underived::Impossible(Obstacle::new("the rules use an operation that cannot be followed")).into()
+    Ungrounded::Impossible(Obstacle::new("the rules use an operation that cannot be followed")).into()
 }

@@ -1,4 +1,4 @@
-//! Abstracts the actions into a permutation task: see [`Shuffle`].
+//! Abstracts the actions into a [`PermutationTask`].
 //!
 //! The values of an array with a permutation invariant are *tokens*. Those that no precondition of a move tells apart
 //! are *hidden*, like the numbered tiles of a sliding puzzle. All the rest of a position, such as where the gap is,
@@ -11,7 +11,7 @@ use super::cells::CodeSet;
 use super::model::ActionModel;
 use super::path_condition::PermutationInvariant;
 use super::{Fuel, Grounding, impossible};
-use crate::engine::shuffle::{Edge, Ending, MOST_CELLS, Mechanism, Node, Shuffle, members};
+use crate::engine::permutation::{Edge, Ending, MOST_CELLS, Mechanism, Node, PermutationTask, members};
 
 const MOST_NODES: usize = 4096;
 const MOST_EDGES_AND_ENDINGS: usize = 1 << 16;
@@ -33,7 +33,7 @@ struct Board<'a> {
     start: Vec<u8>,
 }
 
-pub(super) fn abstraction(model: &ActionModel, fuel: &Fuel) -> Grounding<Shuffle> {
+pub(super) fn abstraction(model: &ActionModel, fuel: &Fuel) -> Grounding<PermutationTask> {
     let board = Board::new(model, fuel)?;
     let mut start = model.cells.start.clone();
     for &(cell, _, hidden) in &board.cells {
@@ -71,7 +71,7 @@ pub(super) fn abstraction(model: &ActionModel, fuel: &Fuel) -> Grounding<Shuffle
             codes.iter().zip(&board.places).map(|(&code, place)| if place.is_some() { 0 } else { code }),
         )
     };
-    Ok(Shuffle {
+    Ok(PermutationTask {
         start_node: number(&start),
         node_words: order.iter().map(off_board).collect(),
         lowest_bits: board.cells.iter().map(|&(cell, ..)| model.cells.list[cell].lowest_bit).collect(),

@@ -8,9 +8,9 @@ use super::ends::Ends;
 use super::inverse::{InverseAction, inverses};
 use super::model::ActionModel;
 use super::{Fuel, Grounding};
-use crate::engine::derived::{BackwardWords, ErrorEnds};
-use crate::engine::shuffle::members;
-use crate::engine::shuffle::write_code;
+use crate::engine::grounded::{ErrorEnds, Regression};
+use crate::engine::permutation::members;
+use crate::engine::permutation::write_code;
 
 struct PredecessorGenerator {
     ends: Ends,
@@ -70,7 +70,7 @@ impl Field {
     }
 }
 
-pub(super) fn regression(model: &ActionModel, ends: Ends, fuel: &Fuel) -> Grounding<Box<dyn BackwardWords>> {
+pub(super) fn regression(model: &ActionModel, ends: Ends, fuel: &Fuel) -> Grounding<Box<dyn Regression>> {
     let cells = model.cells;
     let control: Vec<_> =
         cells.control.iter().map(|&cell| (Field::of(&cells.list[cell]), cells.size(cell))).collect();
@@ -163,7 +163,7 @@ impl Undo {
     }
 }
 
-impl BackwardWords for PredecessorGenerator {
+impl Regression for PredecessorGenerator {
     fn ends(&self) -> &[u64] {
         &self.ends.list
     }

@@ -25,7 +25,7 @@ pub(super) fn apply_affine(
     let (first, last) = indexes.into_inner();
     let whole = |affine: Affine| {
         affine.at(first).and(affine.at(last))?;
-        Some((Value::Line { base: affine.base, step: affine.step }, last))
+        Some((Value::Affine { base: affine.base, step: affine.step }, last))
     };
     let (holds, length) = match operator.unchecked() {
         Operator::Add => return whole(one.plus(other)?),
@@ -52,7 +52,7 @@ const ALWAYS: u64 = u64::MAX;
 
 impl Affine {
     fn of(value: Value) -> Option<Affine> {
-        if let Value::Line { base, step } = value { Some(Affine { base, step }) } else { None }
+        if let Value::Affine { base, step } = value { Some(Affine { base, step }) } else { None }
     }
 
     fn at(self, index: i64) -> Option<i64> {
@@ -106,7 +106,7 @@ mod tests {
     use super::*;
 
     #[test]
-    fn a_result_is_that_of_each_lane() {
+    fn a_result_is_that_of_each_index() {
         use Operator::*;
         let bases = [i64::MIN, i64::MIN + 9, -7, -6, -1, 0, 1, 4, 12, i64::MAX - 9, i64::MAX];
         let steps = [i32::MIN, -3, -2, -1, 0, 0, 1, 1, 2, i32::MAX];
@@ -122,7 +122,7 @@ mod tests {
                 if indexes.clone().any(|index| operands.iter().any(|affine| affine.at(index).is_none())) {
                     continue;
                 }
-                let [left, right] = operands.map(|Affine { base, step }| Value::Line { base, step });
+                let [left, right] = operands.map(|Affine { base, step }| Value::Affine { base, step });
                 let Some((value, last)) = apply_affine(operator, left, right, indexes.clone()) else {
                     continue;
                 };

@@ -88,7 +88,7 @@ impl<'a> RowRules<'a> {
             }
             let spot = &layout.spots[id];
             axes.push(Axis {
-                lanes: values(id) as i64,
+                indexes: values(id) as i64,
                 most_rows,
                 shift: spot.lowest_bit(0),
                 bits: spot.bits,
@@ -100,7 +100,7 @@ impl<'a> RowRules<'a> {
 
     pub(super) fn along<'s>(&'s self, axis: Axis, layout: &Layout) -> Option<Box<dyn Rows + 's>> {
         let variable = self.variables[self.axes.iter().position(|&known| known == axis)?];
-        let row_layout = RowLayout::new(self.instance, layout, variable, axis.lanes);
+        let row_layout = RowLayout::new(self.instance, layout, variable, axis.indexes);
         Some(Box::new(Machine::new(self.rules, &self.code, row_layout)))
     }
 }

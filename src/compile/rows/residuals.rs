@@ -6,7 +6,7 @@ use foldhash::HashMap;
 
 use crate::base::avx2::with_avx2;
 use crate::compile::ir::{Operator, Table};
-use crate::engine::rows::{FILLED_LANES, Value};
+use crate::engine::rows::{FILLED_INDEXES, Value};
 use crate::input::Cells;
 
 /// The most nodes in one expression. This also limits the depth of the recursion.
@@ -45,23 +45,23 @@ impl<'a> Residuals<'a> {
         if number as usize == self.nodes.len() {
             self.nodes.push((node, size));
         }
-        Some(Value::Vector(number))
+        Some(Value::Residual(number))
     }
 
     /// The number of nodes in its tree, which is 0 for an affine value.
     pub(super) fn size(&self, value: Value) -> u32 {
-        if let Value::Vector(number) = value { self.nodes[number as usize].1 } else { 0 }
+        if let Value::Residual(number) = value { self.nodes[number as usize].1 } else { 0 }
     }
 
     pub(super) fn node(&self, value: Value) -> Option<Node> {
-        if let Value::Vector(number) = value { Some(self.nodes[number as usize].0) } else { None }
+        if let Value::Residual(number) = value { Some(self.nodes[number as usize].0) } else { None }
     }
 
     #[inline]
     pub(super) fn at(&self, value: Value, index: i64) -> i64 {
         match value {
-            Value::Line { base, step } => base.wrapping_add(index.wrapping_mul(step.into())),
-            Value::Vector(number) => self.node_at(self.nodes[number as usize].0, index),
+            Value::Affine { base, step } => base.wrapping_add(index.wrapping_mul(step.into())),
+            Value::Residual(number) => self.node_at(self.nodes[number as usize].0, index),
         }
     }
 
@@ -82,7 +82,9 @@ impl<'a> Residuals<'a> {
     /// Evaluates `value` at the indexes from `first` on, one for each cell of `out`.
     pub(super) fn fill(&self, value: Value, first: i64, out: &mut [i64]) {
         match (value, self.node(value)) {
-            (Value::Line { step, .. }, _) => with_avx2!(fill_affine(out, self.at(value, first), step.into())),
+            (Value::Affine { step, .. }, _) => {
+                with_avx2!(fill_affine(out, self.at(value, first), step.into()))
+            }
             (_, Some(Node::LookUp(table, offset))) => {
                 self.look_up(&self.tables[table as usize], offset, first, out)
             }
@@ -98,7 +100,7 @@ impl<'a> Residuals<'a> {
                 if let Some(right) = right.constant() {
                     return with_avx2!(combine(operator, out, |_| right));
                 }
-                let mut rights = [0; FILLED_LANES];
+                let mut rights = [0; FILLED_INDEXES];
                 let rights = &mut rights[..out.len()];
                 self.fill(right, first, rights);
                 with_avx2!(combine(operator, out, |index| rights[index]));
@@ -112,7 +114,7 @@ impl<'a> Residuals<'a> {
     }
 
     fn look_up(&self, table: &Table, offset: Value, first: i64, out: &mut [i64]) {
-        if let Value::Line { step: 1, .. } = offset
+        if let Value::Affine { step: 1, .. } = offset
             && let Ok(start) = usize::try_from(self.at(offset, first))
             && start + out.len() <= table.cells.len()
         {

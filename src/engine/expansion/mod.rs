@@ -5,7 +5,7 @@ mod threads;
 
 use std::ops::Range;
 
-pub(super) use move_lists::{LONE_ROUND, MoveLists, Offer, Outcome};
+pub(super) use move_lists::{Expanded, LONE_ROUND, MoveLists, Offer};
 pub(super) use threads::{Threads, pieces};
 
 use super::space::{Fault, Space};

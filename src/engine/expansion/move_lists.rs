@@ -12,7 +12,7 @@ pub(crate) const LONE_ROUND: usize = 256;
 
 /// What a position turned out to be.
 #[derive(Clone, Copy)]
-pub(crate) enum Outcome<I> {
+pub(crate) enum Expanded<I> {
     Over,
     Fault,
     Moves(I),
@@ -38,7 +38,7 @@ pub(crate) struct MoveLists<'a, S: Space> {
 
 struct Batch<S: Space> {
     /// For each position: where its moves end, and what it turned out to be.
-    positions: Vec<(usize, Outcome<()>)>,
+    positions: Vec<(usize, Expanded<()>)>,
     /// Each move's number, its points, and the place of its position in `keys`.
     moves: Vec<(u32, S::Points, usize)>,
     keys: S::Keys,
@@ -134,15 +134,15 @@ impl<'a, S: Space> MoveLists<'a, S> {
 
     /// The outcomes of the last expansion, in order.
     #[inline]
-    pub(crate) fn outcomes(&self) -> impl Iterator<Item = Outcome<impl Iterator<Item = Offer<'_, S>>>> {
+    pub(crate) fn outcomes(&self) -> impl Iterator<Item = Expanded<impl Iterator<Item = Offer<'_, S>>>> {
         self.workers.active()[..self.used].iter().flat_map(|Worker { buffer: batch, .. }| {
             let mut start = 0;
             batch.positions.iter().map(move |&(end, over)| {
                 let moves = batch.moves[std::mem::replace(&mut start, end)..end].iter();
                 match over {
-                    Outcome::Over => Outcome::Over,
-                    Outcome::Fault => Outcome::Fault,
-                    Outcome::Moves(()) => Outcome::Moves(moves.map(move |&(number, points, at)| Offer {
+                    Expanded::Over => Expanded::Over,
+                    Expanded::Fault => Expanded::Fault,
+                    Expanded::Moves(()) => Expanded::Moves(moves.map(move |&(number, points, at)| Offer {
                         number,
                         points,
                         next: batch.hashes.as_slice().get(at).map(|&hash| (batch.keys.get(at), hash)),
@@ -215,9 +215,9 @@ impl<S: Space> Batch<S> {
                 Err(Fault::Stopped(stopped)) => return Err(stopped),
                 Err(Fault::NoRoom) => break,
                 _ if is_full => break,
-                Err(Fault::Rules) => Outcome::Fault,
-                Ok(true) => Outcome::Over,
-                Ok(false) => Outcome::Moves(()),
+                Err(Fault::Rules) => Expanded::Fault,
+                Ok(true) => Expanded::Over,
+                Ok(false) => Expanded::Moves(()),
             };
             positions.push((moves.len(), outcome));
             if moves.len() > checked + 2048 {

@@ -12,7 +12,7 @@ use super::general::Searched;
 use super::{Found, Keep};
 use crate::base::budget::{Budget, Stopped};
 use crate::base::work::Work;
-use crate::engine::expansion::{LONE_ROUND, MoveLists, Offer, Outcome};
+use crate::engine::expansion::{Expanded, LONE_ROUND, MoveLists, Offer};
 use crate::engine::game::Aim;
 use crate::engine::game::sealed::Integer;
 use crate::engine::numbering::Numbering;
@@ -62,7 +62,7 @@ impl<'a, S: Space> Frontier<'a, S> {
             space,
             budget,
             scratch: space.scratch(),
-            aim: space.traits().aim,
+            aim: space.properties().aim,
             has_estimate,
             // The estimate is checked along the best plays.
             arrivals: (keep != Keep::Score || has_estimate).then(Builder::default),
@@ -157,9 +157,9 @@ impl<'a, S: Space> Frontier<'a, S> {
                 self.reached[from as usize].is_expanded = true;
                 match outcome {
                     _ if is_expanded => {}
-                    Outcome::Over => self.end(score, from, None)?,
-                    Outcome::Fault => self.fail(score, from)?,
-                    Outcome::Moves(offers) => {
+                    Expanded::Over => self.end(score, from, None)?,
+                    Expanded::Fault => self.fail(score, from)?,
+                    Expanded::Moves(offers) => {
                         for offer in offers {
                             self.follow(from, score, offer)?;
                         }
@@ -177,7 +177,7 @@ impl<'a, S: Space> Frontier<'a, S> {
         if let Err(fault) = self.space.is_over(self.numbering.keys.get(at as usize), &mut self.scratch) {
             return Err(fault.halt_after(route));
         }
-        if self.space.traits().least_cost == 0 {
+        if self.space.properties().least_cost == 0 {
             return Err(Halt::Fault(route));
         }
         if self.failed.as_ref().is_none_or(|&(nearest, _)| self.aim.prefers(score, nearest)) {

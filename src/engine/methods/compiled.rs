@@ -9,7 +9,7 @@ use crate::base::listener::Report;
 use crate::base::work::Work;
 use crate::engine::bottleneck;
 use crate::engine::game::Aim;
-use crate::engine::planner::{self, Choice, Executor, Job, Question, Step};
+use crate::engine::planner::{self, Choice, Executor, Job, PlanStep, Question};
 use crate::engine::space::{Halt, Space};
 use crate::engine::word_space::CompiledSpace;
 
@@ -21,10 +21,10 @@ struct Compiled<'a, S: Space> {
 }
 
 impl<S: CompiledSpace> Executor<i64> for Compiled<'_, S> {
-    fn attempt(&mut self, step: &Step, pause_at: Work) -> Result<Reply<i64>, Halt> {
+    fn attempt(&mut self, step: &PlanStep, pause_at: Work) -> Result<Reply<i64>, Halt> {
         let Compiled { space, budget, .. } = *self;
         let words = space.words();
-        let traits = &space.traits();
+        let properties = &space.properties();
         let request = Request { most_foreseen: step.most_foreseen, ..self.general.request };
         let Job::Search(method) = step.job else {
             let reply = self.deep.ground(step.cap, budget)?;
@@ -35,9 +35,9 @@ impl<S: CompiledSpace> Executor<i64> for Compiled<'_, S> {
             return Ok(reply);
         };
         let reply = match method {
-            Method::Dominance => table::by_runs(words, traits, &request, budget),
-            Method::Table => table::by_cells(words, traits, &request, budget),
-            Method::Memo => memo::search(words, traits, &request, budget),
+            Method::Dominance => table::by_runs(words, properties, &request, budget),
+            Method::Table => table::by_cells(words, properties, &request, budget),
+            Method::Memo => memo::search(words, properties, &request, budget),
             Method::BothEnds => self.deep.both_ends(space, budget),
             Method::IdaStar => self.deep.ida_star(space, step.most_visits, budget),
             Method::Patterns => self.deep.patterns(step.most_visits, budget),
@@ -66,15 +66,15 @@ pub(crate) fn search_compiled<S: CompiledSpace>(
     request: Request,
     budget: &Budget,
 ) -> (Searched<i64>, Option<Report>) {
-    let traits = space.traits();
+    let properties = space.properties();
     let search = |request: Request| {
         let general = General::new(space, request, budget);
         let deep = Deep::new(space.words(), request.keep_for_count());
         let question = Question { choice, keep: request.keep, is_bottleneck: false };
-        planner::run(traits, question, &mut Compiled { general, deep, space, budget }, budget)
+        planner::run(properties, question, &mut Compiled { general, deep, space, budget }, budget)
     };
     // A game that maximises is meant to gain, so there the line is nothing to act on.
-    budget.note_gain(if traits.aim == Aim::Least { traits.gaining_line } else { None });
+    budget.note_gain(if properties.aim == Aim::Least { properties.gaining_line } else { None });
     let (searched, report) = match space.words().symmetry() {
         Some(symmetry) => {
             let (searched, report) = search(unordered::request_for(request));
@@ -94,11 +94,11 @@ struct Bottleneck<'a, S> {
 }
 
 impl<S: CompiledSpace> Executor<i64> for Bottleneck<'_, S> {
-    fn attempt(&mut self, step: &Step, _: Work) -> Result<Reply<i64>, Halt> {
+    fn attempt(&mut self, step: &PlanStep, _: Work) -> Result<Reply<i64>, Halt> {
         let Bottleneck { space, start, budget } = *self;
         if step.job == Job::Search(Method::Table) {
             let request = Request { most_foreseen: step.most_foreseen, ..Keep::Score.into() };
-            return table::bottleneck(space.words(), space.traits().aim, start, &request, budget);
+            return table::bottleneck(space.words(), space.properties().aim, start, &request, budget);
         }
         let value = bottleneck::best_value(space, start, budget)?;
         Ok(Reply::Answer(value.map(|best| Found { best, graph: None, count: None })))
@@ -114,7 +114,7 @@ pub(crate) fn bottleneck_value<S: CompiledSpace>(
 ) -> (Searched<i64>, Option<Report>) {
     let question = Question { choice, keep: Keep::Score, is_bottleneck: true };
     let executor = &mut Bottleneck { space, start, budget };
-    let (searched, report) = planner::run(space.traits(), question, executor, budget);
+    let (searched, report) = planner::run(space.properties(), question, executor, budget);
     match space.words().symmetry() {
         Some(symmetry) => (Lifter::new(symmetry, budget).checked(searched), report),
         None => (searched, report),

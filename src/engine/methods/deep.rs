@@ -6,17 +6,17 @@ use super::{Found, Keep, Reply, both_ends, ida_star, patterns};
 use crate::base::budget::{Budget, Stopped};
 use crate::base::listener::Obstacle;
 use crate::base::work::Work;
-use crate::engine::derived::{BackwardWords, Derived, TOO_MANY_CASES, Underived};
+use crate::engine::grounded::{GroundedTask, Regression, TOO_MANY_CASES, Ungrounded};
 use crate::engine::planner::Findings;
-use crate::engine::space::{Fault, Halt, Traits};
+use crate::engine::space::{Fault, Halt, Properties};
 use crate::engine::stores::Packing;
 use crate::engine::word_space::{CompiledSpace, WordSpace, each_offer};
 
 pub(super) struct Deep<'a> {
     words: &'a dyn WordSpace,
-    traits: Traits,
+    properties: Properties,
     keep: Keep,
-    derived: Result<Derived, Obstacle>,
+    grounded: Result<GroundedTask, Obstacle>,
     findings: Option<Findings>,
 }
 
@@ -24,35 +24,40 @@ impl<'a> Deep<'a> {
     pub(super) fn new(words: &'a dyn WordSpace, keep: Keep) -> Self {
         Deep {
             words,
-            traits: words.traits(),
+            properties: words.properties(),
             keep,
-            derived: Err(Obstacle::new(TOO_MANY_CASES)),
+            grounded: Err(Obstacle::new(TOO_MANY_CASES)),
             findings: None,
         }
     }
 
     pub(super) fn ground(&mut self, work: Work, budget: &Budget) -> Result<Reply<i64>, Stopped> {
-        let derived = match self.words.derive(work, budget) {
-            Ok(derived) => derived,
-            Err(Underived::OutOfFuel) => return Ok(Reply::Grounded(None)),
-            Err(Underived::Impossible(obstacle)) => {
+        let grounded = match self.words.ground(work, budget) {
+            Ok(grounded) => grounded,
+            Err(Ungrounded::OutOfFuel) => return Ok(Reply::Grounded(None)),
+            Err(Ungrounded::Impossible(obstacle)) => {
                 if self.findings.is_none() {
-                    self.derived = Err(obstacle);
+                    self.grounded = Err(obstacle);
                 }
                 return Ok(Reply::Unfit(obstacle));
             }
-            Err(Underived::Stopped(stopped)) => return Err(stopped),
+            Err(Ungrounded::Stopped(stopped)) => return Err(stopped),
         };
         self.findings = Some(Findings {
-            no_regression: derived.backward.as_ref().err().copied(),
-            no_patterns: derived.shuffle.as_ref().err().copied(),
-            are_patterns_additive: derived.shuffle.as_ref().is_ok_and(|it| it.mechanism.is_additive()),
-            has_no_play: derived.shuffle.iter().chain(&derived.free_shuffle).any(patterns::rules_out),
-            is_one_way: derived.is_one_way,
-            is_estimate_above_goal: self.traits.has_estimate && self.overestimates(&derived.some_ends)?,
-            is_partial: derived.is_partial,
+            no_regression: grounded.backward.as_ref().err().copied(),
+            no_patterns: grounded.permutation.as_ref().err().copied(),
+            are_patterns_additive: grounded.permutation.as_ref().is_ok_and(|it| it.mechanism.is_additive()),
+            has_no_play: grounded
+                .permutation
+                .iter()
+                .chain(&grounded.free_permutation)
+                .any(patterns::rules_out),
+            is_one_way: grounded.is_one_way,
+            is_estimate_above_goal: self.properties.has_estimate
+                && self.overestimates(&grounded.some_ends)?,
+            is_partial: grounded.is_partial,
         });
-        self.derived = Ok(derived);
+        self.grounded = Ok(grounded);
         Ok(Reply::Grounded(self.findings))
     }
 
@@ -102,15 +107,15 @@ impl<'a> Deep<'a> {
     }
 
     pub(super) fn both_ends(&self, space: &impl CompiledSpace, budget: &Budget) -> Result<Reply<i64>, Halt> {
-        let (words, errors) = match &self.derived {
+        let (words, errors) = match &self.grounded {
             _ if self.has_no_play() => return Ok(Reply::Answer(None)),
-            Ok(Derived { backward: Ok(backward), .. }) => (&**backward, backward.errors()),
-            Ok(Derived { backward: Err(obstacle), .. }) | Err(obstacle) => {
+            Ok(GroundedTask { backward: Ok(backward), .. }) => (&**backward, backward.errors()),
+            Ok(GroundedTask { backward: Err(obstacle), .. }) | Err(obstacle) => {
                 return Ok(Reply::Unfit(*obstacle));
             }
         };
         let width = self.words.start_words().len();
-        let backward = BackwardOnWords { words, width, least_cost: self.traits.least_cost };
+        let backward = BackwardOnWords { words, width, least_cost: self.properties.least_cost };
         // The way to an error may tie with the best play, so all ties are walked.
         let keep = if errors.are_among_ends { Keep::AllPlays } else { self.keep };
         both_ends::search(space, &backward, keep, budget)
@@ -132,29 +137,31 @@ impl<'a> Deep<'a> {
     }
 
     pub(super) fn patterns(&self, most_visits: Option<f64>, budget: &Budget) -> Result<Reply<i64>, Halt> {
-        let shuffle = match &self.derived {
+        let permutation = match &self.grounded {
             _ if self.has_no_play() => return Ok(Reply::Answer(None)),
-            Ok(Derived { shuffle: Ok(shuffle), .. }) => shuffle,
-            Ok(Derived { shuffle: Err(obstacle), .. }) | Err(obstacle) => return Ok(Reply::Unfit(*obstacle)),
+            Ok(GroundedTask { permutation: Ok(permutation), .. }) => permutation,
+            Ok(GroundedTask { permutation: Err(obstacle), .. }) | Err(obstacle) => {
+                return Ok(Reply::Unfit(*obstacle));
+            }
         };
-        let uses_estimate = self.traits.has_estimate && !self.has_set_estimate_aside();
+        let uses_estimate = self.properties.has_estimate && !self.has_set_estimate_aside();
         let mut increments = None;
         if uses_estimate {
             match self.words.estimate_terms(budget.tuning().deep.grounding_for_both_ends, budget) {
-                Ok(terms) => increments = Increments::new(shuffle, &terms),
-                Err(Underived::Stopped(stopped)) => return Err(stopped.into()),
-                Err(Underived::OutOfFuel | Underived::Impossible(_)) => {}
+                Ok(terms) => increments = Increments::new(permutation, &terms),
+                Err(Ungrounded::Stopped(stopped)) => return Err(stopped.into()),
+                Err(Ungrounded::OutOfFuel | Ungrounded::Impossible(_)) => {}
             }
         }
         let patterns =
-            Patterns { words: self.words, shuffle, uses_estimate, increments: increments.as_ref() };
+            Patterns { words: self.words, permutation, uses_estimate, increments: increments.as_ref() };
         patterns.search(self.keep, most_visits, budget)
     }
 }
 
 /// The grounded rules backwards, for any store of packed positions.
 struct BackwardOnWords<'a> {
-    words: &'a dyn BackwardWords,
+    words: &'a dyn Regression,
     width: usize,
     least_cost: u64,
 }

@@ -9,7 +9,7 @@ use crate::base::budget::Budget;
 use crate::base::listener::Report;
 use crate::base::work::Work;
 use crate::engine::game::Aim;
-use crate::engine::planner::{self, Choice, Executor, Job, Question, Step};
+use crate::engine::planner::{self, Choice, Executor, Job, PlanStep, Question};
 use crate::engine::plays::Graph;
 use crate::engine::space::{Halt, Space};
 use crate::engine::state_graph::StateGraph;
@@ -38,7 +38,7 @@ impl<'a, S: Space> General<'a, S> {
 }
 
 impl<S: Space> Executor<S::Points> for General<'_, S> {
-    fn attempt(&mut self, step: &Step, pause_at: Work) -> Result<Reply<S::Points>, Halt> {
+    fn attempt(&mut self, step: &PlanStep, pause_at: Work) -> Result<Reply<S::Points>, Halt> {
         let General { space, request, budget, .. } = *self;
         let keep = request.keep_for_count();
         match step.job {
@@ -75,7 +75,7 @@ impl<S: Space> Executor<S::Points> for General<'_, S> {
                     return Ok(Reply::unfit("the game has a cycle"));
                 }
                 budget.note_total(listed.positions());
-                listed.solve(space.traits().aim, keep, budget).map(Reply::Answer)
+                listed.solve(space.properties().aim, keep, budget).map(Reply::Answer)
             }
             Job::Search(Method::Stages) => {
                 let request = Request { most_foreseen: step.most_foreseen, ..request };
@@ -112,7 +112,7 @@ pub(crate) fn search_by<S: Space>(
 ) -> (Searched<S::Points>, Option<Report>) {
     with_way_to_error(request, |request| {
         let question = Question { choice, keep: request.keep, is_bottleneck: false };
-        planner::run(space.traits(), question, &mut General::new(space, request, budget), budget)
+        planner::run(space.properties(), question, &mut General::new(space, request, budget), budget)
     })
 }
 
@@ -131,7 +131,7 @@ pub(super) fn with_way_to_error<P>(
 
 /// All best plays, by IDA*. Where that cannot be used, this is [`search`].
 pub(crate) fn search_by_ida_star<S: Space>(space: &S, budget: &Budget) -> Searched<S::Points> {
-    if !space.traits().may_improve
+    if !space.properties().may_improve
         && let Reply::Answer(found) = ida_star::search(space, Keep::AllPlays, None, budget)?
     {
         return Ok(found);
@@ -145,7 +145,7 @@ pub(crate) fn search_from_both_ends<S: Space>(
     backward: &impl Backward<S::Keys>,
     budget: &Budget,
 ) -> Option<Searched<S::Points>> {
-    if !space.traits().may_improve {
+    if !space.properties().may_improve {
         match both_ends::search(space, backward, Keep::AllPlays, budget) {
             Ok(Reply::Answer(found)) => return Some(Ok(found)),
             Ok(Reply::Unfit(obstacle)) if obstacle.what != both_ends::TOO_FAR => return None,

@@ -4,7 +4,7 @@ use crate::base::listener::Obstacle;
 use crate::base::tuning::{Prices, Tuning};
 use crate::base::work::Work;
 use crate::engine::game::Aim;
-use crate::engine::space::{Form, Stages, Traits};
+use crate::engine::space::{Form, Properties, Stages};
 
 /// No array of `memo` has more cells.
 pub(crate) const MOST_MEMO_CELLS: usize = 1 << 28;
@@ -72,10 +72,10 @@ impl Method {
         }
     }
 
-    pub(crate) fn fit(self, traits: &Traits, tuning: &Tuning) -> Fit {
+    pub(crate) fn fit(self, properties: &Properties, tuning: &Tuning) -> Fit {
         let needs_words =
             matches!(self, Method::BothEnds | Method::IdaStar | Method::Patterns) || self.fills_table();
-        match (self.fit_to_moves(traits, tuning), traits.form) {
+        match (self.fit_to_moves(properties, tuning), properties.form) {
             (unfit @ Fit::Impossible(_), _) => unfit,
             (_, Form::Opaque) if needs_words => impossible("it takes only rules files"),
             (_, Form::WarmUp) if needs_words => {
@@ -85,10 +85,10 @@ impl Method {
         }
     }
 
-    fn fit_to_moves(self, traits: &Traits, tuning: &Tuning) -> Fit {
+    fn fit_to_moves(self, properties: &Properties, tuning: &Tuning) -> Fit {
         match self {
-            Method::AStar | Method::IdaStar if !traits.has_estimate => impossible("there is no estimate"),
-            Method::AStar | Method::IdaStar if traits.aim == Aim::Greatest => {
+            Method::AStar | Method::IdaStar if !properties.has_estimate => impossible("there is no estimate"),
+            Method::AStar | Method::IdaStar if properties.aim == Aim::Greatest => {
                 impossible("the score is maximised")
             }
             // A method that ends at the first goal would miss what is gained beyond it.
@@ -98,19 +98,19 @@ impl Method {
             | Method::BothEnds
             | Method::IdaStar
             | Method::Patterns
-                if traits.may_improve =>
+                if properties.may_improve =>
             {
-                Fit::Impossible(gain_obstacle(traits))
+                Fit::Impossible(gain_obstacle(properties))
             }
             Method::AStar => Fit::Suits("there is an estimate, and no move improves the score"),
             Method::Dominance => Fit::Suits("every move shifts a long row into a later one, at one cost"),
             Method::Table => Fit::Suits("every move leads to a later row of positions, or on along its own"),
-            Method::Bfs if traits.equal_costs => Fit::Suits("every move costs the same"),
+            Method::Bfs if properties.equal_costs => Fit::Suits("every move costs the same"),
             Method::Bfs => Fit::Suits("every move that was met costs the same"),
-            Method::Stages => stages_fit(traits, tuning),
+            Method::Stages => stages_fit(properties, tuning),
             Method::Memo => Fit::Suits("the game has no cycle"),
             Method::Dijkstra => Fit::Suits("no move improves the score, and costs may differ"),
-            Method::Topological | Method::BellmanFord if !traits.may_improve => Fit::Possible,
+            Method::Topological | Method::BellmanFord if !properties.may_improve => Fit::Possible,
             Method::Topological => Fit::Suits("moves may improve the score, so every position is visited"),
             Method::BellmanFord => {
                 Fit::Suits("moves may improve the score, and a visit of every position met a cycle")
@@ -152,11 +152,11 @@ impl Method {
     }
 }
 
-fn stages_fit(traits: &Traits, tuning: &Tuning) -> Fit {
-    let has_stages = traits.stages != Stages::Unknown;
+fn stages_fit(properties: &Properties, tuning: &Tuning) -> Fit {
+    let has_stages = properties.stages != Stages::Unknown;
     let most_cells = if has_stages { tuning.tables.most_staged_cells } else { MOST_MEMO_CELLS };
-    let is_memo_better = traits.form == Form::Words && (1..=most_cells).contains(&traits.indexes);
-    match (traits.may_improve, has_stages) {
+    let is_memo_better = properties.form == Form::Words && (1..=most_cells).contains(&properties.indexes);
+    match (properties.may_improve, has_stages) {
         _ if is_memo_better => Fit::Possible,
         (false, false) => Fit::Possible,
         (false, true) => Fit::Suits("one variable advances with every move"),
@@ -171,8 +171,8 @@ fn impossible(what: &'static str) -> Fit {
     Fit::Impossible(Obstacle::new(what))
 }
 
-pub(crate) fn gain_obstacle(traits: &Traits) -> Obstacle {
-    let line = traits.gaining_line;
+pub(crate) fn gain_obstacle(properties: &Properties) -> Obstacle {
+    let line = properties.gaining_line;
     let what = if line.is_some() { "may improve the score" } else { "a move may improve the score" };
     Obstacle { line, what }
 }

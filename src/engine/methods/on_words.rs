@@ -4,7 +4,7 @@ use super::Keep;
 use super::walk::{Distances, Known, Walk};
 use crate::base::budget::Budget;
 use crate::engine::plays::Graph;
-use crate::engine::space::{Fault, Halt, Lent, Space, Traits};
+use crate::engine::space::{Fault, Halt, Lent, Properties, Space};
 use crate::engine::stores::{Keys, Words};
 use crate::engine::word_space::{Mover, WordSpace, each_offer};
 
@@ -15,8 +15,8 @@ impl<'a> Space for OnWords<'a> {
     type Points = i64;
     type Scratch = Box<dyn Mover + 'a>;
 
-    fn traits(&self) -> Traits {
-        self.0.traits()
+    fn properties(&self) -> Properties {
+        self.0.properties()
     }
 
     fn scratch(&self) -> Self::Scratch {

@@ -14,7 +14,7 @@ pub(crate) struct Request<'a> {
     /// Apart from what the count may need.
     pub(crate) keep: Keep,
     pub(crate) count: Option<&'a Counting>,
-    /// See [`Step::most_foreseen`](crate::engine::planner::Step::most_foreseen).
+    /// See [`PlanStep::most_foreseen`](crate::engine::planner::PlanStep::most_foreseen).
     pub(crate) most_foreseen: Work,
 }
 

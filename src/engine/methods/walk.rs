@@ -98,8 +98,8 @@ impl Walk {
         if graph.is_none() || self.seeks_fault {
             return Ok(Reply::unfit(MISLABELLED));
         }
-        let best =
-            S::Points::narrowed(signed_cost(self.total.into(), space.traits().aim)).ok_or(Halt::Overflow)?;
+        let best = S::Points::narrowed(signed_cost(self.total.into(), space.properties().aim))
+            .ok_or(Halt::Overflow)?;
         Ok(Reply::Answer(Some(Found { best, graph, count: None })))
     }
 
@@ -110,9 +110,9 @@ impl Walk {
         distances: &mut (impl Distances<Key<S>> + ?Sized),
         budget: &Budget,
     ) -> Result<Option<Graph>, Halt> {
-        let traits = space.traits();
+        let properties = space.properties();
         let is_exact = self.known == Known::Everywhere;
-        let checks_estimate = traits.has_estimate && !is_exact;
+        let checks_estimate = properties.has_estimate && !is_exact;
         let may_circle = self.known == Known::ApartFromFreeCycles && !self.seeks_fault;
         let takes_all = self.takes_all || self.seeks_fault;
         let mut scratch = space.scratch();
@@ -156,7 +156,7 @@ impl Walk {
                     if !takes_all && !moves.is_empty() {
                         return;
                     }
-                    let Some(left) = left_after(rest, points, traits.aim) else { return };
+                    let Some(left) = left_after(rest, points, properties.aim) else { return };
                     let known = next.as_ref().map_or(Some(0), |next| distances.cost(next.borrow()));
                     if known == Some(left) || known.is_none() && left == rest && may_circle {
                         moves.push((number, next.is_some().then(|| targets.len()), (left, known.is_some())));

@@ -6,7 +6,7 @@ use crate::engine::methods::Method;
 
 /// The next thing to try.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub(crate) struct Step {
+pub(crate) struct PlanStep {
     pub(crate) job: Job,
     /// Why it is tried. It must be true if the method answers.
     pub(crate) reason: &'static str,
@@ -27,11 +27,11 @@ pub(crate) enum Job {
     Ground,
 }
 
-impl Step {
+impl PlanStep {
     /// One with no bounds on its work.
-    pub(super) fn new(job: Job, reason: &'static str) -> Step {
+    pub(super) fn new(job: Job, reason: &'static str) -> PlanStep {
         let [cap, pause_at, most_foreseen] = [Work::UNLIMITED; 3];
-        Step { job, reason, cap, pause_at, most_foreseen, most_visits: None }
+        PlanStep { job, reason, cap, pause_at, most_foreseen, most_visits: None }
     }
 
     /// Whether it is a short look at the rules, through which a paused search keeps its positions.
@@ -56,7 +56,7 @@ impl Job {
 /// A step that has been taken.
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Attempt {
-    pub(super) step: Step,
+    pub(super) step: PlanStep,
     pub(super) work: Work,
     /// With those from before it was paused.
     pub(super) positions: u64,
@@ -73,11 +73,11 @@ pub(super) enum End {
     Done,
     Grounded(Findings),
     Unfit(Obstacle),
-    /// It has reached [`Step::cap`].
+    /// It has reached [`PlanStep::cap`].
     OutOfWork,
-    /// It has reached [`Step::pause_at`].
+    /// It has reached [`PlanStep::pause_at`].
     Paused,
-    /// It foresees this much work, which is more than [`Step::most_foreseen`].
+    /// It foresees this much work, which is more than [`PlanStep::most_foreseen`].
     Foresees(Work),
     OutOfMemory,
     /// The whole search has reached its limit.

@@ -3,7 +3,7 @@
 //! That search pauses at each fourfold of its work. If its positions grow quickly with the score, the rules are
 //! grounded with a small share of that work. Where nothing comes of it, the search goes on from where it paused.
 
-use super::attempt::{Attempt, End, Findings, Job, Step};
+use super::attempt::{Attempt, End, Findings, Job, PlanStep};
 use super::choice::Choice;
 use super::situation::Situation;
 use crate::base::listener::Obstacle;
@@ -27,20 +27,20 @@ const STAYED_SMALL: &str = "the search stayed small";
 impl Situation<'_> {
     /// Why the search is not even watched for a deep method to take over.
     pub(super) fn no_watch(&self) -> Option<Obstacle> {
-        let traits = &self.traits;
-        let what = if self.question.choice != Choice::Automatic || traits.form == Form::Opaque {
+        let properties = &self.properties;
+        let what = if self.question.choice != Choice::Automatic || properties.form == Form::Opaque {
             "only a rules file gets one, when the choice is left open"
         } else if self.question.is_bottleneck {
             "the score is a bottleneck"
-        } else if traits.aim == Aim::Greatest {
+        } else if properties.aim == Aim::Greatest {
             "the score is maximised"
-        } else if traits.may_improve {
-            return Some(gain_obstacle(traits));
-        } else if traits.stages != Stages::Unknown {
+        } else if properties.may_improve {
+            return Some(gain_obstacle(properties));
+        } else if properties.stages != Stages::Unknown {
             "one variable advances with every move"
-        } else if traits.is_sorted && !traits.has_estimate {
+        } else if properties.is_sorted && !properties.has_estimate {
             "the rows of the position are `unordered`"
-        } else if traits.form == Form::WarmUp {
+        } else if properties.form == Form::WarmUp {
             STAYED_SMALL
         } else {
             return None;
@@ -49,10 +49,10 @@ impl Situation<'_> {
     }
 
     /// `from_start` is what would run if there were no deep methods.
-    pub(super) fn watched_step(&self, from_start: Option<Step>) -> Option<Step> {
+    pub(super) fn watched_step(&self, from_start: Option<PlanStep>) -> Option<PlanStep> {
         // Where both ends have filled the memory, so would one, unless it needs only a bit for each position.
-        let is_hopeless =
-            self.traits.indexes == 0 && self.last(BOTH_ENDS).is_some_and(|last| last.end == End::OutOfMemory);
+        let is_hopeless = self.properties.indexes == 0
+            && self.last(BOTH_ENDS).is_some_and(|last| last.end == End::OutOfMemory);
         let Some(mut step) = from_start.filter(|_| !is_hopeless) else {
             return self.step_at_full_memory();
         };
@@ -100,7 +100,7 @@ impl Situation<'_> {
         if growth < rise.powf(self.tuning.deep.least_growth_degree) {
             return Some("the positions grow too slowly with the score");
         }
-        if (1..2 * pause.positions).contains(&(self.traits.indexes as u64)) {
+        if (1..2 * pause.positions).contains(&(self.properties.indexes as u64)) {
             return Some("the search from the start has seen most positions that there can be");
         }
         None
@@ -112,19 +112,19 @@ impl Situation<'_> {
     }
 
     /// `None` if the search from the start is to go on.
-    fn step_at_pause(&self, pause: &Attempt) -> Option<Step> {
+    fn step_at_pause(&self, pause: &Attempt) -> Option<PlanStep> {
         let deep = &self.tuning.deep;
         let work = pause.step.pause_at;
         let share = deep.least_grounding + work / deep.grounding_share;
         if let Some(step) = self.grounding(share.min(deep.most_grounding)).or_else(|| self.sure_gain()) {
             return Some(step);
         }
-        if self.trusts_estimate() && self.traits.least_cost > 0 {
+        if self.trusts_estimate() && self.properties.least_cost > 0 {
             let cap = work / deep.ida_star_share;
             let trial = self.attempts.iter().find(|it| it.step.job == IDA_STAR && it.step.cap == cap);
             let Some(trial) = trial else {
                 let most_visits = Some(deep.most_trial_visits);
-                return Some(Step { cap, most_visits, ..Step::new(IDA_STAR, BY_ESTIMATE) });
+                return Some(PlanStep { cap, most_visits, ..PlanStep::new(IDA_STAR, BY_ESTIMATE) });
             };
             // It has not come to the same positions too often.
             if trial.end == End::OutOfWork
@@ -142,7 +142,7 @@ impl Situation<'_> {
         if pays || self.has_handed_over() { self.both_ends_first(findings) } else { None }
     }
 
-    fn step_at_full_memory(&self) -> Option<Step> {
+    fn step_at_full_memory(&self) -> Option<PlanStep> {
         let deep = &self.tuning.deep;
         if let Some(step) = self.grounding(deep.most_grounding).or_else(|| self.sure_gain()) {
             return Some(step);
@@ -152,7 +152,7 @@ impl Situation<'_> {
     }
 
     /// Grounding with so much work, unless that could show nothing new.
-    pub(super) fn grounding(&self, cap: Work) -> Option<Step> {
+    pub(super) fn grounding(&self, cap: Work) -> Option<PlanStep> {
         if let Some(last) = self.last(Job::Ground) {
             let was_cut_short =
                 matches!(last.end, End::OutOfWork | End::Grounded(Findings { is_partial: true, .. }));
@@ -160,16 +160,16 @@ impl Situation<'_> {
                 return None;
             }
         }
-        Some(Step { cap, ..Step::new(Job::Ground, "a deep method needs the actions of the game") })
+        Some(PlanStep { cap, ..PlanStep::new(Job::Ground, "a deep method needs the actions of the game") })
     }
 
     /// A step that beats any search which stores positions: an argument by parity, or additive pattern databases.
-    fn sure_gain(&self) -> Option<Step> {
+    fn sure_gain(&self) -> Option<PlanStep> {
         let findings = self.findings()?;
         if findings.has_no_play {
-            return Some(Step::new(PATTERNS, BY_PARITY));
+            return Some(PlanStep::new(PATTERNS, BY_PARITY));
         }
-        if findings.are_patterns_additive && self.traits.least_cost > 0 {
+        if findings.are_patterns_additive && self.properties.least_cost > 0 {
             self.depth_first(None)
         } else {
             None
@@ -177,20 +177,20 @@ impl Situation<'_> {
     }
 
     /// The search from both ends, and pattern databases if that grows too large.
-    fn both_ends_first(&self, findings: Findings) -> Option<Step> {
+    fn both_ends_first(&self, findings: Findings) -> Option<PlanStep> {
         let deep = &self.tuning.deep;
         let both_ends = |cap| {
             let may_get_further = |last: &Attempt| last.end == End::OutOfWork && last.step.cap < cap;
             let is_open =
                 findings.no_regression.is_none() && self.last(BOTH_ENDS).is_none_or(may_get_further);
-            is_open.then_some(Step { cap, ..Step::new(BOTH_ENDS, BY_REGRESSION) })
+            is_open.then_some(PlanStep { cap, ..PlanStep::new(BOTH_ENDS, BY_REGRESSION) })
         };
         let mut step = None;
         if findings.is_partial {
             step = both_ends(deep.both_ends_before_grounding)
                 .or_else(|| self.grounding(deep.grounding_for_both_ends));
         } else if findings.no_patterns.is_none()
-            && self.traits.least_cost > 0
+            && self.properties.least_cost > 0
             && self.last(PATTERNS).is_none()
         {
             step = both_ends(deep.both_ends_before_patterns).or_else(|| self.depth_first(None));
@@ -199,7 +199,7 @@ impl Situation<'_> {
     }
 
     /// IDA*, with pattern databases if they can be had. `None` if it has already given way at so many visits.
-    fn depth_first(&self, most_visits: Option<f64>) -> Option<Step> {
+    fn depth_first(&self, most_visits: Option<f64>) -> Option<PlanStep> {
         let deep = &self.tuning.deep;
         let (job, reason, usual_visits) = if self.findings().is_some_and(|it| it.no_patterns.is_none()) {
             (PATTERNS, BY_PATTERNS, deep.most_pattern_visits)
@@ -212,7 +212,7 @@ impl Situation<'_> {
         if self.attempts.iter().any(|it| it.step.job == job && it.step.most_visits >= most_visits) {
             return None;
         }
-        Some(Step { most_visits, ..Step::new(job, reason) })
+        Some(PlanStep { most_visits, ..PlanStep::new(job, reason) })
     }
 
     /// Why no deep method has taken over, for `--stats`.

@@ -23,7 +23,7 @@ mod situation;
 #[cfg(test)]
 mod tests;
 
-pub(crate) use attempt::{Findings, Job, Step};
+pub(crate) use attempt::{Findings, Job, PlanStep};
 pub(crate) use choice::{Choice, TUNED};
 pub(crate) use run::{Executor, run};
 pub(crate) use situation::{Question, unused_estimate};

@@ -24,7 +24,7 @@ pub(super) fn report(situation: &Situation, last: usize) -> Report {
     if !main.step.job.is_deep() {
         report.prevented = prevented(situation, method);
     }
-    if situation.question.choice == Choice::Automatic && situation.traits.form != Form::Opaque {
+    if situation.question.choice == Choice::Automatic && situation.properties.form != Form::Opaque {
         if !matches!(method, Method::Dominance | Method::Table) {
             report.no_table = no_table(situation);
         }
@@ -65,13 +65,13 @@ fn listed(attempts: &[Attempt]) -> Vec<AttemptReport> {
 
 /// The methods that would have been tried before the one that `ran`, but for a line of the rules.
 fn prevented(situation: &Situation, ran: Method) -> Vec<(&'static str, Obstacle)> {
-    let traits = &situation.traits;
+    let properties = &situation.properties;
     let mut prevented = Vec::new();
     for method in allowed(situation.question.choice).take_while(|&method| method != ran) {
         // A game that maximises is meant to gain, so there a gain is no near miss.
         if let Fit::Impossible(obstacle @ Obstacle { line: Some(_), .. }) =
-            method.fit(traits, situation.tuning)
-            && (traits.aim == Aim::Least || obstacle.line != traits.gaining_line)
+            method.fit(properties, situation.tuning)
+            && (properties.aim == Aim::Least || obstacle.line != properties.gaining_line)
         {
             prevented.push((method.name(), obstacle));
         }
@@ -80,7 +80,7 @@ fn prevented(situation: &Situation, ran: Method) -> Vec<(&'static str, Obstacle)
 }
 
 fn no_table(situation: &Situation) -> Option<Obstacle> {
-    if let Fit::Impossible(obstacle) = Method::Table.fit(&situation.traits, situation.tuning) {
+    if let Fit::Impossible(obstacle) = Method::Table.fit(&situation.properties, situation.tuning) {
         return Some(obstacle);
     }
     Some(match situation.last(Job::Search(Method::Table))?.end {

@@ -1,18 +1,18 @@
 //! The loop that takes the planner's steps.
 
-use super::attempt::{Attempt, End, Job, Step};
+use super::attempt::{Attempt, End, Job, PlanStep};
 use super::report::report;
 use super::situation::{Question, Situation};
 use crate::base::budget::{Budget, Limit, Stopped};
 use crate::base::listener::{Obstacle, Report};
 use crate::base::work::Work;
 use crate::engine::methods::{Found, Reply};
-use crate::engine::space::{Halt, Traits};
+use crate::engine::space::{Halt, Properties};
 
 /// Runs the methods on one game.
 pub(crate) trait Executor<P> {
     /// A search from the start is to pause once the budget has spent `pause_at`.
-    fn attempt(&mut self, step: &Step, pause_at: Work) -> Result<Reply<P>, Halt>;
+    fn attempt(&mut self, step: &PlanStep, pause_at: Work) -> Result<Reply<P>, Halt>;
 
     /// Frees what a paused search holds.
     fn drop_paused(&mut self) {}
@@ -21,13 +21,18 @@ pub(crate) trait Executor<P> {
 /// The best plays, or `None` if no play ends the game. Also how the search went, unless the method that was insisted on
 /// is refused.
 pub(crate) fn run<P>(
-    traits: Traits,
+    properties: Properties,
     question: Question,
     executor: &mut dyn Executor<P>,
     budget: &Budget,
 ) -> (Result<Option<Found<P>>, Halt>, Option<Report>) {
-    let at_first =
-        Situation { traits, question, attempts: &[], work_left: budget.work_left(), tuning: budget.tuning() };
+    let at_first = Situation {
+        properties,
+        question,
+        attempts: &[],
+        work_left: budget.work_left(),
+        tuning: budget.tuning(),
+    };
     let refused = |obstacle| (Err(Halt::Refused(question.choice.refusal(obstacle).into())), None);
     if let Some(obstacle) = at_first.refusal() {
         return refused(obstacle);
@@ -90,7 +95,7 @@ pub(crate) fn run<P>(
 }
 
 fn take<P>(
-    step: &Step,
+    step: &PlanStep,
     positions: u64,
     pause_at: Work,
     executor: &mut dyn Executor<P>,

@@ -1,12 +1,12 @@
 //! The choice of the next step.
 
-use super::attempt::{Attempt, End, Findings, Job, Step};
+use super::attempt::{Attempt, End, Findings, Job, PlanStep};
 use super::choice::Choice;
 use crate::base::listener::Obstacle;
 use crate::base::tuning::Tuning;
 use crate::base::work::Work;
 use crate::engine::methods::{Fit, Keep, Method};
-use crate::engine::space::{Form, Traits};
+use crate::engine::space::{Form, Properties};
 
 pub(super) const INSISTED: &str = "--method asks for it";
 
@@ -22,7 +22,7 @@ pub(crate) struct Question {
 /// All that the choice of the next step depends on.
 #[derive(Clone, Copy)]
 pub(super) struct Situation<'a> {
-    pub(super) traits: Traits,
+    pub(super) properties: Properties,
     pub(super) question: Question,
     pub(super) attempts: &'a [Attempt],
     pub(super) work_left: Work,
@@ -34,7 +34,7 @@ type Candidate = (Method, &'static str);
 
 impl Situation<'_> {
     /// `None` if nothing is left to try.
-    pub(super) fn next_step(&self) -> Option<Step> {
+    pub(super) fn next_step(&self) -> Option<PlanStep> {
         if let Choice::Only(method) = self.question.choice
             && !self.question.is_bottleneck
         {
@@ -49,7 +49,7 @@ impl Situation<'_> {
         match self.question.choice {
             _ if self.question.is_bottleneck => None,
             Choice::Tuned => Some(Obstacle::new("only the built-in games have a tuned solver")),
-            Choice::Only(method) => match method.fit(&self.traits, self.tuning) {
+            Choice::Only(method) => match method.fit(&self.properties, self.tuning) {
                 Fit::Impossible(obstacle) => Some(obstacle),
                 Fit::Suits(_) | Fit::Possible => None,
             },
@@ -57,7 +57,7 @@ impl Situation<'_> {
         }
     }
 
-    fn insisted_step(&self, method: Method) -> Option<Step> {
+    fn insisted_step(&self, method: Method) -> Option<PlanStep> {
         let job = Job::Search(method);
         if job.is_deep() && self.attempts.is_empty() {
             let deep = &self.tuning.deep;
@@ -68,7 +68,7 @@ impl Situation<'_> {
                 deep.most_grounding
             });
         }
-        if self.last(job).is_some() { None } else { Some(Step::new(job, INSISTED)) }
+        if self.last(job).is_some() { None } else { Some(PlanStep::new(job, INSISTED)) }
     }
 
     /// The methods that search from the start and are worth trying, in the order of trial.
@@ -77,17 +77,21 @@ impl Situation<'_> {
         let mut candidates = Vec::new();
         if is_bottleneck {
             let allows_table = matches!(choice, Choice::Automatic | Choice::Only(Method::Table));
-            if allows_table && self.traits.form == Form::Words {
+            if allows_table && self.properties.form == Form::Words {
                 let reason = "the first score is the worst value on the way, and a table of rows holds it";
                 candidates.push((Method::Table, reason));
             }
             candidates.push((Method::Dijkstra, "the first score is the worst value on the way"));
             return candidates;
         }
-        let traits = Traits { has_estimate: self.trusts_estimate(), ..self.traits };
+        let properties = Properties { has_estimate: self.trusts_estimate(), ..self.properties };
         for method in allowed(choice) {
-            let Fit::Suits(reason) = method.fit(&traits, self.tuning) else { continue };
-            if method == Method::Bfs && traits.is_sorted && traits.equal_costs && keep == Keep::AllPlays {
+            let Fit::Suits(reason) = method.fit(&properties, self.tuning) else { continue };
+            if method == Method::Bfs
+                && properties.is_sorted
+                && properties.equal_costs
+                && keep == Keep::AllPlays
+            {
                 let reason = "sorting rows makes moves dear, so the best are kept and not made again";
                 candidates.push((Method::Dijkstra, reason));
             } else {
@@ -101,10 +105,10 @@ impl Situation<'_> {
     ///
     /// A table pays for every cell, though a best play may need very few. So when a method foresees much work, those
     /// after it first get a trial with a share of that. Trials nest no deeper than the list of methods is long.
-    fn first_of(&self, candidates: &[Candidate], trial: Option<Work>) -> Option<Step> {
+    fn first_of(&self, candidates: &[Candidate], trial: Option<Work>) -> Option<PlanStep> {
         let tables = &self.tuning.tables;
         for (place, &(method, reason)) in candidates.iter().enumerate() {
-            let mut step = Step::new(Job::Search(method), reason);
+            let mut step = PlanStep::new(Job::Search(method), reason);
             step.cap = trial.unwrap_or(Work::UNLIMITED);
             if self.question.choice != Choice::Only(method) {
                 step.most_foreseen = tables.small;
@@ -144,7 +148,8 @@ impl Situation<'_> {
 
     /// Whether there is an estimate that has not been set aside.
     pub(super) fn trusts_estimate(&self) -> bool {
-        self.traits.has_estimate && !self.findings().is_some_and(|findings| findings.is_estimate_above_goal)
+        self.properties.has_estimate
+            && !self.findings().is_some_and(|findings| findings.is_estimate_above_goal)
     }
 }
 
@@ -153,16 +158,16 @@ pub(super) fn allowed(choice: Choice) -> impl Iterator<Item = Method> {
 }
 
 /// Why a search will begin without the estimate that the game has.
-pub(crate) fn unused_estimate(choice: Choice, traits: &Traits, tuning: &Tuning) -> Option<Obstacle> {
-    if !traits.has_estimate || choice == Choice::Tuned {
+pub(crate) fn unused_estimate(choice: Choice, properties: &Properties, tuning: &Tuning) -> Option<Obstacle> {
+    if !properties.has_estimate || choice == Choice::Tuned {
         return None;
     }
     if let Choice::Only(method) = choice
-        && (method.takes_estimate() || matches!(method.fit(traits, tuning), Fit::Impossible(_)))
+        && (method.takes_estimate() || matches!(method.fit(properties, tuning), Fit::Impossible(_)))
     {
         return None;
     }
-    match (Method::AStar.fit(traits, tuning), choice) {
+    match (Method::AStar.fit(properties, tuning), choice) {
         (Fit::Impossible(obstacle), _) => Some(obstacle),
         (_, Choice::Only(_)) => Some(Obstacle::new("--method names a method that takes none")),
         _ => None,

@@ -1,6 +1,6 @@
 //! The planner as a table, with the numbers that ship. Each row gives how the attempts end, and the steps that follow.
 
-use super::attempt::{Attempt, End, Findings, Job, Step};
+use super::attempt::{Attempt, End, Findings, Job, PlanStep};
 use super::choice::Choice;
 use super::situation::{Question, Situation};
 use crate::base::listener::Obstacle;
@@ -8,9 +8,9 @@ use crate::base::tuning::Tuning;
 use crate::base::work::Work;
 use crate::engine::game::Aim;
 use crate::engine::methods::{Keep, Method};
-use crate::engine::space::{Form, Stages, Traits};
+use crate::engine::space::{Form, Properties, Stages};
 
-const PUZZLE: Traits = Traits {
+const PUZZLE: Properties = Properties {
     aim: Aim::Least,
     may_improve: false,
     gaining_line: None,
@@ -23,10 +23,10 @@ const PUZZLE: Traits = Traits {
     stages: Stages::Unknown,
     is_sorted: false,
 };
-const ESTIMATED: Traits = Traits { has_estimate: true, ..PUZZLE };
-const KNAPSACK: Traits =
-    Traits { aim: Aim::Greatest, may_improve: true, stages: Stages::RisingByOne, ..PUZZLE };
-const STAGED: Traits = Traits { equal_costs: false, stages: Stages::RisingByOne, ..PUZZLE };
+const ESTIMATED: Properties = Properties { has_estimate: true, ..PUZZLE };
+const KNAPSACK: Properties =
+    Properties { aim: Aim::Greatest, may_improve: true, stages: Stages::RisingByOne, ..PUZZLE };
+const STAGED: Properties = Properties { equal_costs: false, stages: Stages::RisingByOne, ..PUZZLE };
 
 const NO: Obstacle = Obstacle { line: None, what: "no" };
 const UNFIT: End = End::Unfit(NO);
@@ -44,7 +44,7 @@ const PERMUTED: Findings = Findings { no_patterns: None, ..REVERSIBLE };
 
 /// The steps that are taken if attempts end so. At each pause there are `growth` times as many positions, and the bound is
 /// a quarter higher.
-fn steps_growing(growth: u64, traits: Traits, choice: Choice, ends: &[End]) -> String {
+fn steps_growing(growth: u64, properties: Properties, choice: Choice, ends: &[End]) -> String {
     let question = Question { choice, keep: Keep::Score, is_bottleneck: false };
     let mut attempts = Vec::new();
     let mut names = Vec::new();
@@ -52,7 +52,7 @@ fn steps_growing(growth: u64, traits: Traits, choice: Choice, ends: &[End]) -> S
     loop {
         let tuning = &Tuning::SHIPPED;
         let situation =
-            Situation { traits, question, attempts: &attempts, work_left: Work::UNLIMITED, tuning };
+            Situation { properties, question, attempts: &attempts, work_left: Work::UNLIMITED, tuning };
         let Some(step) = situation.next_step() else { return names.join(", ") + ", nothing" };
         names.push(name(&step));
         let Some(&end) = ends.get(attempts.len()) else { return names.join(", ") };
@@ -63,16 +63,16 @@ fn steps_growing(growth: u64, traits: Traits, choice: Choice, ends: &[End]) -> S
     }
 }
 
-fn name(step: &Step) -> String {
+fn name(step: &PlanStep) -> String {
     match step.cap {
         cap if cap == Work::UNLIMITED || step.job == Job::Ground => step.job.name().into(),
         cap => format!("{} for {} us", step.job.name(), cap.0 / 1000),
     }
 }
 
-fn assert_steps(rows: &[(Traits, &[End], &str)]) {
-    for &(traits, ends, expected) in rows {
-        assert_eq!(steps_growing(30, traits, Choice::Automatic, ends), expected, "{ends:?}");
+fn assert_steps(rows: &[(Properties, &[End], &str)]) {
+    for &(properties, ends, expected) in rows {
+        assert_eq!(steps_growing(30, properties, Choice::Automatic, ends), expected, "{ends:?}");
     }
 }
 
@@ -147,7 +147,7 @@ fn a_search_that_grows_slowly_is_left_alone() {
 
 #[test]
 fn the_user_can_rule_out_shortcuts_or_insist_on_one() {
-    let steps = |traits, choice, ends: &[End]| steps_growing(30, traits, choice, ends);
+    let steps = |properties, choice, ends: &[End]| steps_growing(30, properties, choice, ends);
     assert_eq!(steps(PUZZLE, Choice::Plain, &[End::OutOfMemory]), "dijkstra, nothing");
     assert_eq!(steps(KNAPSACK, Choice::Plain, &[UNFIT]), "topological, bellman-ford");
     assert_eq!(steps(KNAPSACK, Choice::Only(Method::Memo), &[UNFIT]), "memo, nothing");

@@ -1,7 +1,7 @@
 //! All best plays, one at a time.
 
 use super::route::Route;
-use super::{Graph, Shape};
+use super::{Graph, Topology};
 
 /// Plays in the order of their first differing move. Infinitely many have no first in that order,
 /// so they come by their number of moves, and in that order within each number.
@@ -15,16 +15,18 @@ pub(crate) struct Plays<'a> {
 
 impl<'a> Plays<'a> {
     pub(super) fn new(graph: &'a Graph) -> Plays<'a> {
-        let length = match &graph.shape {
-            Shape::Acyclic(_) => None,
-            Shape::Cyclic(left) => Some(left[graph.start as usize] as usize),
+        let length = match &graph.topology {
+            Topology::Acyclic(_) => None,
+            Topology::Cyclic(left) => Some(left[graph.start as usize] as usize),
         };
         Plays { graph, path: vec![(graph.start, 0)], length }
     }
 
     fn can_finish_from(&self, node: u32) -> bool {
-        match (&self.graph.shape, self.length) {
-            (Shape::Cyclic(left), Some(length)) => self.path.len() + left[node as usize] as usize <= length,
+        match (&self.graph.topology, self.length) {
+            (Topology::Cyclic(left), Some(length)) => {
+                self.path.len() + left[node as usize] as usize <= length
+            }
             _ => true,
         }
     }

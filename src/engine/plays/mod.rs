@@ -41,11 +41,11 @@ pub(crate) struct Graph {
     edges: Vec<Edge>,
     /// The edges, by node and move, whose move is made more than once.
     repeats: BTreeMap<(u32, u32), UBig>,
-    shape: Shape,
+    topology: Topology,
 }
 
 #[derive(Clone, Debug)]
-enum Shape {
+enum Topology {
     /// The nodes, each before those that it leads to.
     Acyclic(Vec<u32>),
     /// For each node, the fewest moves to an end.
@@ -61,14 +61,14 @@ impl Graph {
         repeats: BTreeMap<(u32, u32), UBig>,
         budget: &Budget,
     ) -> Result<Graph, Stopped> {
-        let mut graph = Graph { start, first, edges, repeats, shape: Shape::Acyclic(Vec::new()) };
+        let mut graph = Graph { start, first, edges, repeats, topology: Topology::Acyclic(Vec::new()) };
         for node in 0..graph.len() as u32 {
             let span = graph.span(node);
             graph.edges[span].sort_unstable_by_key(|edge| edge.number);
         }
-        graph.shape = match topological_order(graph.len(), start, |node| graph.targets(node), budget)? {
-            Some(order) => Shape::Acyclic(order),
-            None => Shape::Cyclic(graph.moves_left(budget)?),
+        graph.topology = match topological_order(graph.len(), start, |node| graph.targets(node), budget)? {
+            Some(order) => Topology::Acyclic(order),
+            None => Topology::Cyclic(graph.moves_left(budget)?),
         };
         Ok(graph)
     }
@@ -99,9 +99,9 @@ impl Graph {
 
     /// The nodes, each before those that it leads to; `None` if there are infinitely many plays.
     pub(crate) fn order(&self) -> Option<&[u32]> {
-        match &self.shape {
-            Shape::Acyclic(order) => Some(order),
-            Shape::Cyclic(_) => None,
+        match &self.topology {
+            Topology::Acyclic(order) => Some(order),
+            Topology::Cyclic(_) => None,
         }
     }
 
@@ -143,9 +143,11 @@ impl Graph {
     /// No edge may repeat its move.
     pub(crate) fn lengths(&self, budget: &Budget) -> Result<LengthRange, Stopped> {
         let start = self.start as usize;
-        let order = match &self.shape {
-            Shape::Acyclic(order) => order,
-            Shape::Cyclic(left) => return Ok(LengthRange { shortest: left[start] as usize, longest: None }),
+        let order = match &self.topology {
+            Topology::Acyclic(order) => order,
+            Topology::Cyclic(left) => {
+                return Ok(LengthRange { shortest: left[start] as usize, longest: None });
+            }
         };
         // The fewest and the most moves from each node to an end.
         let mut left = budget.filled((0u32, 0u32), self.len())?;

@@ -56,8 +56,8 @@ fn scores_that_moves_can_improve_agree_with_the_plain_engine() {
 fn stages_and_finishing_moves_agree_with_the_plain_engine() {
     let mut random = fastrand::Rng::with_seed(4);
     for _ in 0..1200 {
-        let (map, traits) = random_compiled(&mut random);
-        assert_agrees(&Compiled { map: &map, traits, finishes: true, faulty: None }, &map);
+        let (map, properties) = random_compiled(&mut random);
+        assert_agrees(&Compiled { map: &map, properties, finishes: true, faulty: None }, &map);
     }
 }
 
@@ -66,9 +66,9 @@ fn a_fault_comes_with_the_same_way_there_on_any_number_of_threads() {
     let mut random = fastrand::Rng::with_seed(5);
     let mut met = 0;
     for _ in 0..1000 {
-        let (map, traits) = random_compiled(&mut random);
+        let (map, properties) = random_compiled(&mut random);
         let faulty = random.usize(..map.over.len());
-        let space = Compiled { map: &map, traits, finishes: true, faulty: Some(faulty) };
+        let space = Compiled { map: &map, properties, finishes: true, faulty: Some(faulty) };
         let halt = search(&space, Keep::FirstPlay, &budget(1)).err();
         assert_eq!(halt, search(&space, Keep::AllPlays, &budget(3)).err(), "{map:?}");
         // For the score alone, a search may end before the fault.
@@ -132,9 +132,9 @@ fn positions_with_more_moves_than_a_further_thread_can_list_change_no_answer_or_
     let mut random = fastrand::Rng::with_seed(8);
     let overflows = AtomicUsize::new(0);
     for _ in 0..900 {
-        let (mut map, traits) = random_compiled(&mut random);
+        let (mut map, properties) = random_compiled(&mut random);
         widen(&mut map, &mut random);
-        let compiled = |faulty| Compiled { map: &map, traits, finishes: true, faulty };
+        let compiled = |faulty| Compiled { map: &map, properties, finishes: true, faulty };
         assert_agrees(&Listing { space: compiled(None), overflows: &overflows }, &map);
 
         let space = Listing { space: compiled(Some(random.usize(..map.over.len()))), overflows: &overflows };
@@ -158,12 +158,12 @@ fn a_limit_that_the_space_reaches_at_any_point_ends_the_search() {
     let stopped = budget(1).stop(Limit::Cancelled);
     let mut met = 0;
     for _ in 0..4000 {
-        let (map, mut traits) = random_compiled(&mut random);
-        traits.has_estimate = random.usize(..4) == 0;
+        let (map, mut properties) = random_compiled(&mut random);
+        properties.has_estimate = random.usize(..4) == 0;
         let keep = [Keep::Score, Keep::FirstPlay, Keep::AllPlays][random.usize(..3)];
         let budget = budget(random.usize(1..4));
         let at = random.usize(..2 * map.over.len());
-        let space = Compiled { map: &map, traits, finishes: true, faulty: None };
+        let space = Compiled { map: &map, properties, finishes: true, faulty: None };
         let space = Interrupted { space, asked: AtomicUsize::new(0), at, stopped };
         let halt = search(&space, keep, &budget).err();
         let is_met = space.asked.into_inner() > at;

@@ -115,14 +115,14 @@ pub(super) fn walk<N, P>(map: &Map) -> Walk<'_, N, P> {
 }
 
 #[derive(Clone, Copy, PartialEq)]
-pub(super) enum Shape {
+pub(super) enum MapKind {
     Any,
     Forward,
     /// Each move leads to the next group of eight nodes.
     Graded,
 }
 
-pub(super) fn random_map(random: &mut fastrand::Rng, shape: Shape, points: &[i64]) -> Map {
+pub(super) fn random_map(random: &mut fastrand::Rng, shape: MapKind, points: &[i64]) -> Map {
     let most = if random.usize(..6) == 0 { 300 } else { 24 };
     let nodes = random.usize(1..most);
     let degree = random.usize(2..7);
@@ -130,9 +130,9 @@ pub(super) fn random_map(random: &mut fastrand::Rng, shape: Shape, points: &[i64
     let mut map = Map { over: vec![false; nodes], ..Map::default() };
     for from in 0..nodes {
         let targets = match shape {
-            Shape::Any => 0..nodes,
-            Shape::Forward => from + 1..nodes.min(from + 12),
-            Shape::Graded => from / 8 * 8 + 8..nodes.min(from / 8 * 8 + 16),
+            MapKind::Any => 0..nodes,
+            MapKind::Forward => from + 1..nodes.min(from + 12),
+            MapKind::Graded => from / 8 * 8 + 8..nodes.min(from / 8 * 8 + 16),
         };
         let count = if targets.is_empty() { 0 } else { random.usize(..=degree) };
         map.edges.push(
@@ -148,7 +148,7 @@ pub(super) fn random_map(random: &mut fastrand::Rng, shape: Shape, points: &[i64
 
 pub(super) const COSTS: [&[i64]; 6] =
     [&[1], &[3], &[1, 1, 1, 1, 1, 1, 1, 0], &[0, 1], &[1, 2, 3], &[0, 5, 1000, 1 << 20]];
-pub(super) const SHAPES: [Shape; 3] = [Shape::Any, Shape::Forward, Shape::Graded];
+pub(super) const SHAPES: [MapKind; 3] = [MapKind::Any, MapKind::Forward, MapKind::Graded];
 
 /// Gives some positions more moves than a buffer holds. Their last moves lead where no earlier one does.
 pub(super) fn widen(map: &mut Map, random: &mut fastrand::Rng) {

@@ -33,7 +33,7 @@ fn adapter<G: Game>(
 /// Returns whether there was a best play.
 fn assert_agrees<S: Space>(space: &S, map: &Map) -> bool {
     let game = walk::<u32, i64>(map);
-    let expected = plain::solve(&game, space.traits().aim);
+    let expected = plain::solve(&game, space.properties().aim);
     for threads in [1, 2, 5] {
         let budget = budget(threads);
         for keep in [Keep::Score, Keep::FirstPlay, Keep::AllPlays] {

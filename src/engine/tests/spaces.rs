@@ -5,12 +5,12 @@ use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 use super::maps::{Map, SHAPES, random_map};
 use crate::base::budget::Stopped;
 use crate::engine::game::Aim;
-use crate::engine::space::{Fault, Form, Key, Lent, Space, Stages, Traits};
+use crate::engine::space::{Fault, Form, Key, Lent, Properties, Space, Stages};
 
 /// A map as rules would give it: with what is known ahead, moves that finish, and faults.
 pub(super) struct Compiled<'a> {
     pub(super) map: &'a Map,
-    pub(super) traits: Traits,
+    pub(super) properties: Properties,
     /// Moves to the odd nodes that are over finish instead.
     pub(super) finishes: bool,
     pub(super) faulty: Option<usize>,
@@ -21,8 +21,8 @@ impl Space for Compiled<'_> {
     type Points = i64;
     type Scratch = ();
 
-    fn traits(&self) -> Traits {
-        self.traits
+    fn properties(&self) -> Properties {
+        self.properties
     }
     fn scratch(&self) {}
     fn start(&self) -> Vec<u64> {
@@ -53,19 +53,19 @@ impl Space for Compiled<'_> {
         key as usize
     }
     fn stage(&self, &key: &u64) -> u64 {
-        if self.traits.stages == Stages::RisingByOne { key / 8 } else { key }
+        if self.properties.stages == Stages::RisingByOne { key / 8 } else { key }
     }
     fn last_stage(&self) -> u64 {
         self.stage(&(self.map.over.len() as u64 - 1))
     }
 }
 
-pub(super) fn random_compiled(random: &mut fastrand::Rng) -> (Map, Traits) {
+pub(super) fn random_compiled(random: &mut fastrand::Rng) -> (Map, Properties) {
     let shape = random.usize(..3);
     let aim = if random.bool() { Aim::Least } else { Aim::Greatest };
     let points: &[i64] = [&[1][..], &[-1], &[0, 1, 2], &[0, -1, -2], &[-1, 0, 2]][random.usize(..5)];
     let map = random_map(random, SHAPES[shape], points);
-    let traits = Traits {
+    let properties = Properties {
         aim,
         may_improve: points.iter().any(|&points| aim.prefers(points, 0)),
         gaining_line: None,
@@ -78,7 +78,7 @@ pub(super) fn random_compiled(random: &mut fastrand::Rng) -> (Map, Traits) {
         form: Form::Opaque,
         is_sorted: false,
     };
-    (map, traits)
+    (map, properties)
 }
 
 /// A space that lists moves in its scratch, as rules do, and so can run out of room there.
@@ -96,8 +96,8 @@ impl Space for Listing<'_> {
     type Points = i64;
     type Scratch = Room;
 
-    fn traits(&self) -> Traits {
-        self.space.traits
+    fn properties(&self) -> Properties {
+        self.space.properties
     }
     fn scratch(&self) -> Room {
         self.bounded_scratch(usize::MAX)
@@ -156,8 +156,8 @@ impl Space for Interrupted<'_> {
     type Points = i64;
     type Scratch = ();
 
-    fn traits(&self) -> Traits {
-        self.space.traits
+    fn properties(&self) -> Properties {
+        self.space.properties
     }
     fn scratch(&self) {}
     fn start(&self) -> Vec<u64> {

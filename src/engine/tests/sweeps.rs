@@ -2,16 +2,16 @@
 
 use std::sync::atomic::AtomicUsize;
 
-use super::maps::{Map, Shape, random_map};
+use super::maps::{Map, MapKind, random_map};
 use super::spaces::{Compiled, Interrupted};
 use super::{assert_agrees, budget};
 use crate::base::budget::Limit;
 use crate::engine::game::Aim;
 use crate::engine::methods::{Choice, Keep, search, search_by};
-use crate::engine::space::{Form, Stages, Traits};
+use crate::engine::space::{Form, Properties, Stages};
 
 fn staged(map: &Map, aim: Aim, stages: Stages) -> Compiled<'_> {
-    let traits = Traits {
+    let properties = Properties {
         aim,
         may_improve: false,
         gaining_line: None,
@@ -24,12 +24,12 @@ fn staged(map: &Map, aim: Aim, stages: Stages) -> Compiled<'_> {
         form: Form::Opaque,
         is_sorted: false,
     };
-    Compiled { map, traits, finishes: true, faulty: None }
+    Compiled { map, properties, finishes: true, faulty: None }
 }
 
 fn random_staged(random: &mut fastrand::Rng) -> (Map, Aim, Stages) {
     let (shape, stages) =
-        [(Shape::Forward, Stages::Rising), (Shape::Graded, Stages::RisingByOne)][random.usize(..2)];
+        [(MapKind::Forward, Stages::Rising), (MapKind::Graded, Stages::RisingByOne)][random.usize(..2)];
     let (aim, sign) = [(Aim::Least, 1), (Aim::Greatest, -1)][random.usize(..2)];
     let costs = [[0, 0, 1, 1], [0, 1, 2, 3], [1, 2, 50, 1000], [0, 1, 1 << 20, 1 << 40]][random.usize(..4)];
     let mut map = random_map(random, shape, &costs.map(|cost| sign * cost));

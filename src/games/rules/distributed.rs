@@ -27,7 +27,7 @@ impl<T, F: Fn(Distributed) -> Result<T, Halt>> Task for Sharing<'_, F> {
         let words = space.words();
         (self.search)(Distributed {
             space: words,
-            traits: space.traits(),
+            properties: space.properties(),
             team: self.team,
             budget: self.budget,
         })

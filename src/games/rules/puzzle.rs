@@ -8,7 +8,7 @@ use super::{answer, schema};
 use crate::base::budget::Budget;
 use crate::compile::setup::Runner;
 use crate::compile::{CompiledGame, RunOptions};
-use crate::engine::word_space::Keepsake;
+use crate::engine::word_space::PatternCache;
 use crate::input::{self, Schema, Values};
 use crate::language::CheckedRules;
 use crate::language::instance::Instance;
@@ -21,7 +21,7 @@ pub(crate) struct RulesPuzzle {
     rules: Arc<CheckedRules>,
     schema: Schema,
     run_options: RunOptions,
-    keepsake: Arc<Keepsake>,
+    pattern_cache: Arc<PatternCache>,
 }
 
 impl RulesPuzzle {
@@ -30,7 +30,7 @@ impl RulesPuzzle {
             schema: schema::schema(&rules, run_options),
             rules,
             run_options,
-            keepsake: Arc::default(),
+            pattern_cache: Arc::default(),
         }
     }
 
@@ -49,7 +49,7 @@ impl RulesPuzzle {
                 Arc::clone(&self.rules),
                 Arc::clone(&instance),
                 self.run_options,
-                Arc::clone(&self.keepsake),
+                Arc::clone(&self.pattern_cache),
             )),
             instance,
             run_options: self.run_options,

@@ -7,7 +7,7 @@ use crate::base::listener::Report;
 use crate::compile::Task;
 use crate::engine::methods::{Choice, Found, Request, search_compiled};
 use crate::engine::planner::unused_estimate;
-use crate::engine::space::{Halt, Traits};
+use crate::engine::space::{Halt, Properties};
 use crate::engine::word_space::CompiledSpace;
 use crate::language::CheckedRules;
 
@@ -35,10 +35,10 @@ impl<'a> Searching<'a> {
     }
 
     /// This comes before the search, which without its estimate may never end.
-    fn warn_of_unused_estimate(&self, traits: &Traits) {
+    fn warn_of_unused_estimate(&self, properties: &Properties) {
         let CheckedRules { source, program } = self.rules;
         if let Some(estimate) = &program.estimate
-            && let Some(obstacle) = unused_estimate(self.choice, traits, self.budget.tuning())
+            && let Some(obstacle) = unused_estimate(self.choice, properties, self.budget.tuning())
         {
             let (line, _) = source.place(estimate.span);
             let warning =
@@ -54,7 +54,7 @@ impl Task for Searching<'_> {
     const TAKES_SORTED: bool = true;
 
     fn run<S: CompiledSpace>(&self, space: &S) -> Result<Self::Output, Halt> {
-        self.warn_of_unused_estimate(&space.traits());
+        self.warn_of_unused_estimate(&space.properties());
         let (searched, report) = search_compiled(self.choice, space, self.request, self.budget);
         self.last_run.set(report);
         searched

@@ -19,7 +19,7 @@ use grids::Terrain;
 use networks::Network;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Shape {
+pub(crate) enum InputShape {
     Graph(Network),
     Grid(Terrain),
     /// Each list of numbers is sorted.
@@ -31,50 +31,54 @@ pub(crate) enum Shape {
     Successors,
 }
 
-impl Shape {
+impl InputShape {
     /// Those that an input of this schema can have: for the longest play, for the most plays, for none, and the rest.
-    pub(crate) fn all(schema: &Schema) -> Vec<Shape> {
+    pub(crate) fn all(schema: &Schema) -> Vec<InputShape> {
         let mut shapes = Vec::new();
         if schema.graphs().next().is_some() {
-            shapes.extend(Network::ALL.map(Shape::Graph));
+            shapes.extend(Network::ALL.map(InputShape::Graph));
         }
         if schema.fields().any(|field| is_grid(schema, field)) {
-            shapes.extend(Terrain::ALL.map(Shape::Grid));
+            shapes.extend(Terrain::ALL.map(InputShape::Grid));
         }
         if shapes.is_empty() && lists(schema).next().is_some() {
-            shapes.extend(lists(schema).any(|field| field.is_place).then_some(Shape::Successors));
-            shapes.extend([Shape::Rising, Shape::Falling]);
-            shapes.extend(lists(schema).any(may_alternate).then_some(Shape::Zigzag));
+            shapes.extend(lists(schema).any(|field| field.is_place).then_some(InputShape::Successors));
+            shapes.extend([InputShape::Rising, InputShape::Falling]);
+            shapes.extend(lists(schema).any(may_alternate).then_some(InputShape::Zigzag));
         }
         shapes
     }
 
     /// One that is as good as random, but leads from its start to its end.
-    pub(crate) fn passable(schema: &Schema) -> Option<Shape> {
-        let is_passable =
-            |shape: &Shape| matches!(shape, Shape::Graph(Network::Tangle) | Shape::Grid(Terrain::Rubble));
-        Shape::all(schema).into_iter().find(is_passable)
+    pub(crate) fn passable(schema: &Schema) -> Option<InputShape> {
+        let is_passable = |shape: &InputShape| {
+            matches!(shape, InputShape::Graph(Network::Tangle) | InputShape::Grid(Terrain::Rubble))
+        };
+        InputShape::all(schema).into_iter().find(is_passable)
     }
 
     pub(crate) fn name(self) -> &'static str {
         match self {
-            Shape::Graph(network) => network.name(),
-            Shape::Grid(terrain) => terrain.name(),
-            Shape::Rising => "rising values",
-            Shape::Falling => "falling values",
-            Shape::Zigzag => "alternating extremes",
-            Shape::Successors => "each names the next",
+            InputShape::Graph(network) => network.name(),
+            InputShape::Grid(terrain) => terrain.name(),
+            InputShape::Rising => "rising values",
+            InputShape::Falling => "falling values",
+            InputShape::Zigzag => "alternating extremes",
+            InputShape::Successors => "each names the next",
         }
     }
 
     /// Whether it is made to leave no play.
     pub(crate) fn is_cut_off(self) -> bool {
-        matches!(self, Shape::Graph(Network::CutOff) | Shape::Grid(Terrain::WalledOff))
+        matches!(self, InputShape::Graph(Network::CutOff) | InputShape::Grid(Terrain::WalledOff))
     }
 
     /// Whether it is made for one long play.
     pub(crate) fn is_long(self) -> bool {
-        matches!(self, Shape::Graph(Network::Chain) | Shape::Grid(Terrain::Snake) | Shape::Successors)
+        matches!(
+            self,
+            InputShape::Graph(Network::Chain) | InputShape::Grid(Terrain::Snake) | InputShape::Successors
+        )
     }
 }
 
@@ -110,7 +114,7 @@ impl Context<'_> {
     pub(crate) fn shaped(
         &self,
         values: &Values,
-        shape: Shape,
+        shape: InputShape,
         attempt: usize,
         random: &mut Random,
     ) -> Result<Option<Values>, Error> {
@@ -118,9 +122,9 @@ impl Context<'_> {
         for is_strict in [false, true] {
             let mut shaped = values.clone();
             let fits = match shape {
-                Shape::Graph(network) => graphs::lay_out(self, network, is_strict, &mut shaped, random)?,
+                InputShape::Graph(network) => graphs::lay_out(self, network, is_strict, &mut shaped, random)?,
                 _ if is_strict => false,
-                Shape::Grid(terrain) => grids::lay_out(self, terrain, attempt, &mut shaped, random)?,
+                InputShape::Grid(terrain) => grids::lay_out(self, terrain, attempt, &mut shaped, random)?,
                 _ => self.order_lists(shape, &mut shaped)?,
             };
             if fits && let Some(valid) = self.valid(&shaped)? {
@@ -130,14 +134,14 @@ impl Context<'_> {
         Ok(None)
     }
 
-    fn order_lists(&self, shape: Shape, values: &mut Values) -> Result<bool, Error> {
+    fn order_lists(&self, shape: InputShape, values: &mut Values) -> Result<bool, Error> {
         for field in lists(self.schema) {
             let mut cells: Vec<i64> = values.0[field.slot].cells.iter().collect();
             match shape {
-                Shape::Rising => cells.sort_unstable(),
-                Shape::Falling => cells.sort_unstable_by(|one, other| other.cmp(one)),
-                Shape::Zigzag if !may_alternate(field) => {}
-                Shape::Zigzag => {
+                InputShape::Rising => cells.sort_unstable(),
+                InputShape::Falling => cells.sort_unstable_by(|one, other| other.cmp(one)),
+                InputShape::Zigzag if !may_alternate(field) => {}
+                InputShape::Zigzag => {
                     let (low, high) = self.range(field, values)?;
                     cells = [low, high].into_iter().cycle().take(cells.len()).collect();
                 }

@@ -13,11 +13,11 @@ use super::code::{Instruction, NO_MOVE, RowCode, Slot};
 use super::residuals::{Node, Residuals};
 use super::row_layout::{RowLayout, code_of};
 use crate::compile::ir::{Bounds, Operator};
-use crate::engine::rows::{Allowance, Listing, RowKey, RowMove, Rows, Shape, Target, Value};
+use crate::engine::rows::{Allowance, Listing, RowKey, RowMove, Rows, Target, Transition, Value};
 use crate::language::CheckedRules;
 use narrowing::Constraint;
 
-/// Beyond its allowance, a regular row takes at most so many steps on single lanes for each step on several.
+/// Beyond its allowance, a regular row takes at most so many steps on single indexes for each step on several.
 const LONE_STEPS_A_STEP: u64 = 4;
 /// Each fork on a constraint adds a transition that every index must test. A regular move makes at most so many.
 const MOST_FORKS: u32 = 48;
@@ -246,7 +246,7 @@ impl<'a> Machine<'a> {
 
     /// The value of `node`: a constant if it is one on this path, and otherwise a residual expression.
     fn residual(&mut self, node: Node) -> Value {
-        if self.first < self.last && !matches!(node, Node::LookUp(_, Value::Line { step: 0, .. })) {
+        if self.first < self.last && !matches!(node, Node::LookUp(_, Value::Affine { step: 0, .. })) {
             match self.residuals.add(node) {
                 Some(residual) => return residual,
                 None => self.isolate_first_index(),
@@ -311,12 +311,12 @@ impl<'a> Machine<'a> {
             points = Value::same(self.residuals.at(points, first));
         }
         let mut bounds = (bounds.low, bounds.high);
-        if let Value::Line { .. } = points {
+        if let Value::Affine { .. } = points {
             let [one, other] = [first, last].map(|index| self.residuals.at(points, index));
             bounds = (one.min(other), one.max(other));
         }
-        let shape = Shape { first, last, mask, points, next };
-        moves.push(RowMove { shape, target, bounds, origin: self.origin().unwrap_or(usize::MAX) });
+        let transition = Transition { first, last, mask, points, next };
+        moves.push(RowMove { transition, target, bounds, origin: self.origin().unwrap_or(usize::MAX) });
     }
 }
 
@@ -334,7 +334,7 @@ impl Rows for Machine<'_> {
         for cell in &self.row_layout.cells {
             self.slots[cell.slot] = Value::same(cell.value_in(row));
         }
-        self.slots[self.row_layout.axis] = Value::Line { base: self.row_layout.least, step: 1 };
+        self.slots[self.row_layout.axis] = Value::Affine { base: self.row_layout.least, step: 1 };
         self.at = 0;
         self.has_too_many_forks = false;
         let code = self.code;

@@ -216,7 +216,7 @@ impl<S: Space, B: Backward<S::Keys>> Search<'_, S, B> {
         filter: Option<&Filter>,
     ) -> Result<(), Cut> {
         let unseen = (radii[0] + radii[1]).saturating_add(self.backward.least_cost());
-        let is_least = self.space.traits().aim == Aim::Least;
+        let is_least = self.space.properties().aim == Aim::Least;
         while !waiting.is_empty() {
             let bound = self.labels.best.map_or(unseen, |best| best.min(unseen));
             self.budget.note(self.labels.set.keys.len(), is_least.then_some(bound.into()));

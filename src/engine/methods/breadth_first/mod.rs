@@ -73,21 +73,22 @@ impl<'a, S: Space> BreadthFirst<'a, S> {
     /// `None` if it has paused before a layer that would take the budget past `pause_at`.
     pub(super) fn run(&mut self, pause_at: Work) -> Result<Option<LastLayer>, Halt> {
         let LayerWorkers { space, budget, cost, .. } = self.workers;
-        let traits = space.traits();
+        let properties = space.properties();
         if cost == S::Points::NOTHING {
             return Ok(Some(LastLayer::OtherCost));
         }
         loop {
             let mut notes = self.workers.find_ends(&self.layers.keys, self.layer.clone())?;
             let is_last = self.has_finished || notes.ends;
-            if is_last && !traits.equal_costs && !notes.fault {
+            if is_last && !properties.equal_costs && !notes.fault {
                 // A free move from the last layer could still tie.
                 notes = self.workers.check_costs(&self.layers.keys, self.layer.clone())?;
             }
             let before = budget.spent();
             if !is_last && !notes.fault {
-                let bound = if traits.equal_costs { self.score.plus(cost) } else { Some(self.score) };
-                let bound = if traits.aim == Aim::Least { bound.and_then(Integer::widened) } else { None };
+                let bound = if properties.equal_costs { self.score.plus(cost) } else { Some(self.score) };
+                let bound =
+                    if properties.aim == Aim::Least { bound.and_then(Integer::widened) } else { None };
                 if before + self.work_per_position * self.layer.len() as u64 > pause_at {
                     budget.note(self.forgotten + self.layers.keys.len(), bound);
                     return Ok(None);
@@ -122,7 +123,7 @@ impl<'a, S: Space> BreadthFirst<'a, S> {
         let BreadthFirst { layers, workers, visited, layer, forgotten, .. } = self;
         workers.report(*forgotten, bound);
         // Positions of one layer cannot come again if a stage rises by one with every move.
-        let is_alone = workers.space.traits().stages == Stages::RisingByOne;
+        let is_alone = workers.space.properties().stages == Stages::RisingByOne;
         visited.prepare(&layers.keys, *forgotten, is_alone, workers)?;
         if workers.keep == Keep::Score && visited.may_forget(is_alone) {
             layers.keys.drop_first(layer.start);

@@ -45,7 +45,7 @@ impl<K: Keys> Visited<K> {
         if let Visited::Bitmap(_) = self {
             return Ok(());
         }
-        let indexes = layer.space.traits().indexes;
+        let indexes = layer.space.properties().indexes;
         // If the bitmap does not fit, a table still may.
         if indexes > 0
             && positions_to_pay_for(indexes / 8) <= forgotten + keys.len()

@@ -8,7 +8,7 @@ use super::share::hash;
 use super::worker::Worker;
 use crate::base::budget::{Limit, Stopped};
 use crate::base::work::Work;
-use crate::engine::derived::{BackwardWords, Derived, Underived};
+use crate::engine::grounded::{GroundedTask, Regression, Ungrounded};
 use crate::engine::stores::{Bitmap, Packing};
 use crate::engine::word_space::each_offer;
 
@@ -18,7 +18,7 @@ const LEVELS_BETWEEN_LOOKS: u64 = 16;
 const NO_MOVE: u32 = u32::MAX;
 
 /// The workers of a process derive it once.
-pub(super) type Inverse = OnceLock<Result<Option<Box<dyn BackwardWords>>, Stopped>>;
+pub(super) type Inverse = OnceLock<Result<Option<Box<dyn Regression>>, Stopped>>;
 
 pub(super) struct Finishing {
     /// Of all workers, the positions from which the game can be finished.
@@ -29,7 +29,7 @@ pub(super) struct Finishing {
 
 /// How to find the positions with a move into one.
 enum Sources<'a> {
-    Derived(&'a dyn BackwardWords),
+    Derived(&'a dyn Regression),
     Stored(StoredMoves),
 }
 
@@ -51,7 +51,7 @@ impl<K: Packing> Worker<'_, K> {
         if self.post.sum([self.goals.len() as u32, self.finishers.len() as u32])? == [0, 0] {
             return Ok(Finishing { positions: 0, hardest: None });
         }
-        let sources = match self.derive(positions, inverse)? {
+        let sources = match self.ground(positions, inverse)? {
             Some(backward) => Sources::Derived(backward),
             None => Sources::Stored(self.store_moves()?),
         };
@@ -89,18 +89,18 @@ impl<K: Packing> Worker<'_, K> {
         &mut self,
         positions: u64,
         inverse: &'i Inverse,
-    ) -> Result<Option<&'i dyn BackwardWords>, Stopped> {
+    ) -> Result<Option<&'i dyn Regression>, Stopped> {
         if self.is_plain {
             return Ok(None);
         }
         let deep = &self.budget.tuning().deep;
         let work = (deep.least_grounding + WORK_PER_POSITION * positions).min(deep.most_grounding);
-        let derived = inverse.get_or_init(|| match self.space.derive(work, self.budget) {
-            Ok(Derived { backward, .. }) => Ok(backward.ok()),
-            Err(Underived::OutOfFuel | Underived::Impossible(_)) => Ok(None),
-            Err(Underived::Stopped(stopped)) => Err(stopped),
+        let grounded = inverse.get_or_init(|| match self.space.ground(work, self.budget) {
+            Ok(GroundedTask { backward, .. }) => Ok(backward.ok()),
+            Err(Ungrounded::OutOfFuel | Ungrounded::Impossible(_)) => Ok(None),
+            Err(Ungrounded::Stopped(stopped)) => Err(stopped),
         });
-        let backward = derived.as_ref().map_err(|stopped| *stopped)?.as_deref();
+        let backward = grounded.as_ref().map_err(|stopped| *stopped)?.as_deref();
         let [without] = self.post.sum([backward.is_none().into()])?;
         Ok(backward.filter(|_| without == 0))
     }
@@ -108,12 +108,12 @@ impl<K: Packing> Worker<'_, K> {
     /// Adds to `next` the positions with a move into `level` that were not yet reached.
     fn undo_moves(
         &mut self,
-        backward: &dyn BackwardWords,
+        backward: &dyn Regression,
         level: &[u32],
         reached: &Bitmap,
         next: &mut Vec<u32>,
     ) -> Result<(), Stopped> {
-        self.budget.listener().took("derived moves");
+        self.budget.listener().took("grounded moves");
         let width = self.share.width();
         let mut entries = Vec::new();
         let mut sent = Sent::<K>::new(width);

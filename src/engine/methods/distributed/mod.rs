@@ -29,7 +29,7 @@ use crate::base::listener::Obstacle;
 use crate::engine::explore::{Exploration, Goals};
 use crate::engine::game::Aim;
 use crate::engine::plays::Graph;
-use crate::engine::space::{Form, Halt, Traits};
+use crate::engine::space::{Form, Halt, Properties};
 use crate::engine::stores::{Packing, Words};
 use crate::engine::word_space::WordSpace;
 
@@ -37,7 +37,7 @@ use crate::engine::word_space::WordSpace;
 #[derive(Clone, Copy)]
 pub(crate) struct Distributed<'a> {
     pub(crate) space: &'a dyn WordSpace,
-    pub(crate) traits: Traits,
+    pub(crate) properties: Properties,
     pub(crate) team: &'a dyn Team,
     pub(crate) budget: &'a Budget<'a>,
 }
@@ -57,7 +57,7 @@ trait Job: Sync {
 
 struct Exploring(Goals, Inverse);
 
-struct Solving<'a>(Traits, Request<'a>);
+struct Solving<'a>(Properties, Request<'a>);
 
 impl Distributed<'_> {
     pub(crate) fn explore(self, goals: Goals) -> Result<Exploration, Halt> {
@@ -66,10 +66,10 @@ impl Distributed<'_> {
 
     /// The graph holds only the first play.
     pub(crate) fn solve(self, request: Request) -> Result<Solved, Halt> {
-        if self.traits.may_improve {
-            return Ok(Err(super::gain_obstacle(&self.traits)));
+        if self.properties.may_improve {
+            return Ok(Err(super::gain_obstacle(&self.properties)));
         }
-        self.run(&Solving(self.traits, request))
+        self.run(&Solving(self.properties, request))
     }
 
     fn run<J: Job>(self, job: &J) -> Result<J::Output, Halt> {
@@ -93,7 +93,7 @@ impl Distributed<'_> {
         job: &J,
         exchange: &mut dyn Exchange,
     ) -> Result<(Result<J::Output, Halt>, usize), Stopped> {
-        let is_plain = self.traits.form == Form::Opaque;
+        let is_plain = self.properties.form == Form::Opaque;
         let mut worker = Worker::<K>::new(self.space, job.goals(), is_plain, exchange, self.budget)?;
         match job.run(&mut worker) {
             Err(Halt::Stopped(stopped)) => Err(stopped),
@@ -148,7 +148,7 @@ impl Job for Solving<'_> {
     }
 
     fn run<K: Packing>(&self, worker: &mut Worker<K>) -> Result<Solved, Halt> {
-        let Solving(traits, request) = *self;
+        let Solving(properties, request) = *self;
         let budget = worker.budget;
         let mut cost = None;
         let mut score = 0i64;
@@ -158,12 +158,12 @@ impl Job for Solving<'_> {
             let depth = worker.share.depth();
             let census = worker.census()?;
             all += census.positions;
-            budget.note(all as usize, (traits.aim == Aim::Least).then_some(score.into()));
+            budget.note(all as usize, (properties.aim == Aim::Least).then_some(score.into()));
             if census.has_fault {
                 return Err(fault(worker, depth)?);
             }
             let is_last = has_finished || census.has_goal;
-            if is_last && traits.equal_costs {
+            if is_last && properties.equal_costs {
                 break;
             }
             let moves = worker.expand(if is_last { Next::Nothing } else { Next::Layer })?;

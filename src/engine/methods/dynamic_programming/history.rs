@@ -55,7 +55,7 @@ impl<S: Space> History<S> {
         budget: &Budget,
     ) -> Result<Graph, Stopped> {
         let History { keys, scores, .. } = self;
-        let is_stepwise = space.traits().stages != Stages::Rising;
+        let is_stepwise = space.properties().stages != Stages::Rising;
         let mut traceback = Traceback::new(space, ends, keep == Keep::AllPlays, is_stepwise, budget);
         let mut end = scores.len();
         for (&start, &may_end) in self.starts.iter().zip(&self.may_end).rev() {

@@ -24,8 +24,9 @@ pub(super) fn search<S: Space>(
     request: &Request,
     budget: &Budget,
 ) -> Result<Reply<S::Points>, Halt> {
-    let traits = space.traits();
-    let may_need_few = !traits.may_improve && !traits.are_moves_free && traits.stages != Stages::Unknown;
+    let properties = space.properties();
+    let may_need_few =
+        !properties.may_improve && !properties.are_moves_free && properties.stages != Stages::Unknown;
     let began = budget.spent();
     let mut lists = MoveLists::new(space, budget);
     let mut sweep = Sweep::new(space, request, budget)?;

@@ -3,7 +3,7 @@
 use crate::base::budget::{Budget, Stopped};
 use crate::base::tallies::{Tallies, Ways};
 use crate::engine::game::Aim;
-use crate::engine::space::{Key, Space, Stages, Traits};
+use crate::engine::space::{Key, Properties, Space, Stages};
 use crate::engine::stores::{Keys, Table, hash, prefetch};
 
 const SPARE_POSITIONS: usize = 64;
@@ -27,7 +27,7 @@ pub(super) struct Stage<S: Space> {
 impl<S: Space> Stage<S> {
     pub(super) fn new(space: &S, ways: Option<Tallies>) -> Self {
         let keys = space.start().empty();
-        let Traits { indexes, stages, .. } = space.traits();
+        let Properties { indexes, stages, .. } = space.properties();
         // Compiled rules keep the stage in the highest bits. Elsewhere more keys may collide, and need the table.
         let stage_bits = if stages == Stages::Unknown {
             0

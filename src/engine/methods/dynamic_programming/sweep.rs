@@ -12,10 +12,10 @@ use super::history::History;
 use super::stage::{Counts, Stage};
 use crate::base::budget::{Budget, Stopped};
 use crate::base::tallies::Tallies;
-use crate::engine::expansion::{LONE_ROUND, MoveLists, Outcome};
+use crate::engine::expansion::{Expanded, LONE_ROUND, MoveLists};
 use crate::engine::game::sealed::Integer;
 use crate::engine::methods::{Found, Keep, Request};
-use crate::engine::space::{Fault, Halt, Key, Space, Stages, Traits};
+use crate::engine::space::{Fault, Halt, Key, Properties, Space, Stages};
 use crate::engine::stores::{Keys, Table, hash};
 use crate::engine::traceback::Ends;
 
@@ -44,7 +44,7 @@ pub(super) struct Sweep<'a, S: Space> {
 struct Future<'a, S: Space> {
     space: &'a S,
     budget: &'a Budget<'a>,
-    traits: Traits,
+    properties: Properties,
     /// The number of the stage that is being expanded.
     stage: u64,
     next: Stage<S>,
@@ -63,17 +63,17 @@ struct Future<'a, S: Space> {
 
 impl<'a, S: Space> Sweep<'a, S> {
     pub(super) fn new(space: &'a S, request: &Request, budget: &'a Budget<'a>) -> Result<Self, Stopped> {
-        let traits = space.traits();
+        let properties = space.properties();
         let start = space.start();
         let stage = space.stage(start.get(0));
         let mut next = Stage::new(space, request.count.map(Tallies::new));
         let counts = next.ways.as_ref().map(|ways| Counts::new(ways, budget)).transpose()?;
         let one = counts.as_ref().map(|counts| &counts.here);
-        next.reach(space, start.get(0), S::Points::NOTHING, one, traits.aim, budget)?;
+        next.reach(space, start.get(0), S::Points::NOTHING, one, properties.aim, budget)?;
         let future = Future {
             space,
             budget,
-            traits,
+            properties,
             stage,
             next,
             later: BTreeMap::new(),
@@ -119,12 +119,12 @@ impl<'a, S: Space> Sweep<'a, S> {
 
     /// Expands the next stage.
     pub(super) fn step(&mut self, lists: &mut MoveLists<S>) -> Result<Swept, Halt> {
-        let Future { space, budget, traits, .. } = self.future;
+        let Future { space, budget, properties, .. } = self.future;
         let mut range = self.history.take(&mut self.future.next, self.keep, budget)?;
         if let (Some(counts), Some(ways)) = (&mut self.future.counts, &mut self.future.next.ways) {
             counts.take(ways);
         }
-        if traits.stages == Stages::Unknown && self.comes_again(range.clone(), lists.scratch())? {
+        if properties.stages == Stages::Unknown && self.comes_again(range.clone(), lists.scratch())? {
             return Ok(Swept::Unfit("a position comes again in a later stage"));
         }
         self.future.open_next(range.len())?;
@@ -142,7 +142,9 @@ impl<'a, S: Space> Sweep<'a, S> {
                 // A cycle or a worse play may be what overflowed, and no best play may come near the
                 // fault: the next method can tell.
                 _ if self.future.has_overflowed => return Ok(Swept::Unfit("some score overflows")),
-                Err(_) if !traits.may_improve => return Ok(Swept::Unfit("the rules fail at some position")),
+                Err(_) if !properties.may_improve => {
+                    return Ok(Swept::Unfit("the rules fail at some position"));
+                }
                 Err(_) => {
                     let graph = self.history.graph(space, Ends::Faults, Keep::FirstPlay, budget)?;
                     return Err(Halt::Fault(graph.first_route().moves));
@@ -259,19 +261,19 @@ impl<S: Space> Future<'_, S> {
         let is_large = self.next.is_large;
         let mut ahead = lists.outcomes().skip(PREFETCHED);
         for (&score, outcome) in scores.iter().zip(lists.outcomes()) {
-            if is_large && let Some(Outcome::Moves(offers)) = ahead.next() {
+            if is_large && let Some(Expanded::Moves(offers)) = ahead.next() {
                 for (key, _) in offers.filter_map(|offer| offer.next) {
                     self.next.prefetch(self.space, key);
                 }
             }
             self.come_to_next();
             match outcome {
-                Outcome::Fault => return Err(Fault::Rules),
-                Outcome::Over => {
+                Expanded::Fault => return Err(Fault::Rules),
+                Expanded::Over => {
                     self.has_ended = true;
                     self.end(score);
                 }
-                Outcome::Moves(offers) => {
+                Expanded::Moves(offers) => {
                     for offer in offers {
                         self.follow(score, offer.points, offer.next.map(|next| next.0));
                     }
@@ -286,7 +288,7 @@ impl<S: Space> Future<'_, S> {
 
     #[inline(always)]
     fn follow(&mut self, score: S::Points, points: S::Points, next: Option<&Key<S>>) {
-        let Future { space, budget, traits: Traits { aim, stages, may_improve, .. }, .. } = *self;
+        let Future { space, budget, properties: Properties { aim, stages, may_improve, .. }, .. } = *self;
         let Some(score) = score.plus(points) else {
             self.has_overflowed = true;
             return;
@@ -323,14 +325,14 @@ impl<S: Space> Future<'_, S> {
     #[inline]
     fn end(&mut self, score: S::Points) {
         let before = self.best;
-        self.traits.aim.improve(&mut self.best, score);
+        self.properties.aim.improve(&mut self.best, score);
         if let Some(Counts { here, best, .. }) = self.counts.as_mut().filter(|_| self.best == Some(score)) {
             if before != self.best {
                 best.reset(0);
             }
             best.add(0, here);
         }
-        if !self.traits.may_improve {
+        if !self.properties.may_improve {
             self.bound = self.bound.min(score.magnitude());
         }
     }

@@ -68,7 +68,8 @@ pub(super) fn search<S: Space>(
     most_visits: Option<f64>,
     budget: &Budget,
 ) -> Result<Reply<S::Points>, Halt> {
-    let mut deepening = Deepening::new(keep == Keep::AllPlays || space.traits().least_cost == 0, most_visits);
+    let mut deepening =
+        Deepening::new(keep == Keep::AllPlays || space.properties().least_cost == 0, most_visits);
     or_out_of_work(deepening.run(space, || SpaceTree::new(space), u64::MAX, budget), budget)
 }
 
@@ -110,7 +111,7 @@ impl Deepening {
             if self.bound > i64::MAX as u64 {
                 return Ok(Some(Reply::unfit("a score passes 63 bits")));
             }
-            let is_least = space.traits().aim == Aim::Least;
+            let is_least = space.properties().aim == Aim::Least;
             let mut iteration = Iteration::new(self, is_least, most_visits, &sketch, budget);
             let before = self.moves;
             let count = threads.wanted_for(usize::MAX);

@@ -24,7 +24,7 @@ pub(crate) struct SpaceTree<'a, S: Space> {
     targets: S::Keys,
     /// The moves from each position of the way that stay within the bound.
     children: Vec<Child>,
-    frames: Vec<Frame>,
+    frames: Vec<PathNode>,
 }
 
 #[derive(Clone, Copy)]
@@ -34,7 +34,7 @@ struct Child {
     has_failed_estimate: bool,
 }
 
-struct Frame {
+struct PathNode {
     at: Child,
     untried: Range<usize>,
     /// The lengths of the two lists before this position was entered.
@@ -47,7 +47,7 @@ impl<'a, S: Space> SpaceTree<'a, S> {
         let keys = space.start();
         SpaceTree {
             space,
-            has_estimate: space.traits().has_estimate,
+            has_estimate: space.properties().has_estimate,
             scratches: [space.scratch(), space.scratch()],
             targets: keys.empty(),
             keys,
@@ -64,7 +64,7 @@ impl<'a, S: Space> SpaceTree<'a, S> {
 
 /// Whether a move to `key`, which brings the cost to `cost`, undoes the last one or closes a cycle of free moves.
 #[inline(always)]
-fn comes_back<K: Keys>(frames: &[Frame], keys: &K, key: &K::Key, cost: u64) -> bool {
+fn comes_back<K: Keys>(frames: &[PathNode], keys: &K, key: &K::Key, cost: u64) -> bool {
     let [earlier @ .., last] = frames else { return false };
     if earlier.last().is_some_and(|before| keys.get(before.at.key) == key) {
         return true;
@@ -85,7 +85,7 @@ impl<S: Space> Tree for SpaceTree<'_, S> {
         self.children.clear();
         self.frames.clear();
         let at = Child { key: 0, cost: 0, has_failed_estimate: false };
-        self.frames.push(Frame { at, untried: 0..0, keys: 1, children: 0 });
+        self.frames.push(PathNode { at, untried: 0..0, keys: 1, children: 0 });
     }
 
     #[inline(always)]
@@ -153,7 +153,12 @@ impl<S: Space> Tree for SpaceTree<'_, S> {
     fn descend(&mut self, _: &mut Threshold) -> bool {
         let Some(child) = self.frames.last_mut().and_then(|frame| frame.untried.next()) else { return false };
         let at = self.children[child];
-        self.frames.push(Frame { at, untried: 0..0, keys: self.keys.len(), children: self.children.len() });
+        self.frames.push(PathNode {
+            at,
+            untried: 0..0,
+            keys: self.keys.len(),
+            children: self.children.len(),
+        });
         true
     }
 

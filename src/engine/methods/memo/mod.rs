@@ -17,7 +17,7 @@ use crate::base::budget::{Budget, Stopped};
 use crate::base::listener::Obstacle;
 use crate::base::tallies::Tallies;
 use crate::engine::game::Aim;
-use crate::engine::space::{Fault, Halt, Traits};
+use crate::engine::space::{Fault, Halt, Properties};
 use crate::engine::stores::WordSet;
 use crate::engine::word_space::{WordSpace, each_offer};
 
@@ -39,7 +39,7 @@ struct Memo<'a> {
 }
 
 /// A position that is open.
-struct Frame {
+struct OpenPosition {
     slot: u32,
     /// The least cost of its moves so far, or [`NOTHING_YET`].
     least: i64,
@@ -52,29 +52,29 @@ const NOTHING_YET: i64 = i64::MAX;
 
 pub(super) fn search(
     space: &dyn WordSpace,
-    traits: &Traits,
+    properties: &Properties,
     request: &Request,
     budget: &Budget,
 ) -> Result<Reply<i64>, Halt> {
     let tuning = budget.tuning();
-    let has_array = (1..=MOST_MEMO_CELLS).contains(&traits.indexes);
-    let worth_an_array = traits.indexes / tuning.tables.cells_per_hashed_position;
-    let needs_all_ties = traits.are_moves_free && request.keep_for_count() != Keep::Score;
-    let visits_all = traits.may_improve || needs_all_ties || request.is_insisted();
+    let has_array = (1..=MOST_MEMO_CELLS).contains(&properties.indexes);
+    let worth_an_array = properties.indexes / tuning.tables.cells_per_hashed_position;
+    let needs_all_ties = properties.are_moves_free && request.keep_for_count() != Keep::Score;
+    let visits_all = properties.may_improve || needs_all_ties || request.is_insisted();
     let most_hashed = match (has_array, visits_all) {
         (false, false) => return Ok(Reply::unfit(NO_ARRAY)),
         (false, true) => usize::MAX,
         (true, false) => tuning.tables.cycle_search,
         (true, true) => worth_an_array,
     };
-    let mut searched = Memo::run(space, traits.aim, None, most_hashed, request, budget);
+    let mut searched = Memo::run(space, properties.aim, None, most_hashed, request, budget);
     if matches!(searched, Err(Break::TooMany)) {
         // A search that ends at the first goal may need far fewer positions.
-        let foreseen = tuning.prices.memo_cell * traits.indexes as u64;
+        let foreseen = tuning.prices.memo_cell * properties.indexes as u64;
         if !visits_all && foreseen > request.most_foreseen {
             return Ok(Reply::Foresees(foreseen));
         }
-        searched = Memo::run(space, traits.aim, Some(traits.indexes), usize::MAX, request, budget);
+        searched = Memo::run(space, properties.aim, Some(properties.indexes), usize::MAX, request, budget);
     }
     let mut memo = match searched {
         Ok(memo) => memo,
@@ -88,7 +88,7 @@ pub(super) fn search(
     let (Some(slot), Some(cost)) = (memo.slot(start), memo.cost(start)) else {
         return Ok(Reply::Answer(None));
     };
-    let best = signed_cost(cost.into(), traits.aim).try_into().map_err(|_| Halt::Overflow)?;
+    let best = signed_cost(cost.into(), properties.aim).try_into().map_err(|_| Halt::Overflow)?;
     let count = memo.ways.take().map(|ways| ways.count(slot));
     let graph = match request.keep {
         Keep::Score => None,
@@ -124,7 +124,7 @@ impl<'a> Memo<'a> {
         let budget = self.budget;
         let words = space.start_words().len();
         let mut mover = space.mover();
-        let mut frames: Vec<Frame> = Vec::new();
+        let mut frames: Vec<OpenPosition> = Vec::new();
         // The moves into positions that were unseen, each with its cost.
         let mut waiting: Vec<(u32, i64)> = Vec::new();
         let mut entered = Some(first);
@@ -138,7 +138,7 @@ impl<'a> Memo<'a> {
                 budget.check()?;
             }
             self.cells.set(slot as usize, OPEN, budget)?;
-            let mut frame = Frame { slot, least: NOTHING_YET, first_waiting: waiting.len() };
+            let mut frame = OpenPosition { slot, least: NOTHING_YET, first_waiting: waiting.len() };
             let index = [slot.into()];
             let offers = mover.offers(self.slots.as_ref().map_or(&index[..], |slots| slots.get(slot)))?;
             if offers.is_none() {
@@ -167,7 +167,7 @@ impl<'a> Memo<'a> {
     #[inline(always)]
     fn next_unseen(
         &mut self,
-        frames: &mut Vec<Frame>,
+        frames: &mut Vec<OpenPosition>,
         waiting: &mut Vec<(u32, i64)>,
     ) -> Result<Option<u32>, Break> {
         while let Some(frame) = frames.last_mut() {
@@ -187,7 +187,7 @@ impl<'a> Memo<'a> {
 
     /// Takes a move to `next` into account, unless that is still unseen.
     #[inline(always)]
-    fn settle(&mut self, frame: &mut Frame, next: u32, cost: i64) -> Result<bool, Break> {
+    fn settle(&mut self, frame: &mut OpenPosition, next: u32, cost: i64) -> Result<bool, Break> {
         let cell = self.cells.get(next as usize);
         match cost_in(cell) {
             Some(rest) => {
@@ -202,7 +202,7 @@ impl<'a> Memo<'a> {
 
     /// The plays that go through `next`, or one that ends here, cost `total`.
     #[inline(always)]
-    fn follow(&mut self, frame: &mut Frame, total: i64, next: Option<u32>) {
+    fn follow(&mut self, frame: &mut OpenPosition, total: i64, next: Option<u32>) {
         if let Some(ways) = &mut self.ways
             && total <= frame.least
         {

@@ -7,7 +7,7 @@ use std::ops::BitOrAssign;
 
 use super::tables::{Tables, UNREACHABLE};
 use crate::base::budget::{Budget, Stopped};
-use crate::engine::shuffle::{Ending, Mechanism, members};
+use crate::engine::permutation::{Ending, Mechanism, members};
 
 /// The cells of a board that gets tables.
 pub(super) const MOST_BOARD: usize = 64;

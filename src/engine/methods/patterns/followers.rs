@@ -3,14 +3,14 @@
 use std::collections::HashMap;
 use std::ops::Range;
 
-use crate::engine::shuffle::Mechanism;
+use crate::engine::permutation::Mechanism;
 
 /// With more pairs of moves, every move may follow every other.
 const MOST_PAIRS: usize = 1 << 17;
 
-pub(super) struct Steps {
+pub(super) struct BoardMoves {
     /// In the order of [`Mechanism::edges`].
-    pub(super) steps: Vec<Step>,
+    pub(super) steps: Vec<BoardMove>,
     /// By node: the places in `followers` of all its moves.
     pub(super) openings: Vec<Range<u32>>,
     /// Places in `steps`.
@@ -18,7 +18,7 @@ pub(super) struct Steps {
     pub(super) carries: Vec<(u8, u8)>,
 }
 
-pub(super) struct Step {
+pub(super) struct BoardMove {
     pub(super) to: u32,
     pub(super) cost: u32,
     pub(super) carries: Range<u32>,
@@ -26,10 +26,10 @@ pub(super) struct Step {
     pub(super) followers: Range<u32>,
 }
 
-impl Steps {
+impl BoardMoves {
     /// A pair of moves is dropped if it comes back, or if another way of up to two moves does the same for less. Unless
     /// it `takes_all` plays, it is also dropped if such a way costs the same and comes first.
-    pub(super) fn new(mechanism: &Mechanism, takes_all: bool) -> Steps {
+    pub(super) fn new(mechanism: &Mechanism, takes_all: bool) -> BoardMoves {
         let mut openings = Vec::new();
         let mut count = 0;
         for node in &mechanism.nodes {
@@ -37,11 +37,11 @@ impl Steps {
             count += node.edges.len() as u32;
         }
         let mut all =
-            Steps { steps: Vec::new(), openings, followers: (0..count).collect(), carries: Vec::new() };
+            BoardMoves { steps: Vec::new(), openings, followers: (0..count).collect(), carries: Vec::new() };
         for edge in mechanism.edges() {
             let first = all.carries.len() as u32;
             all.carries.extend(&edge.carries);
-            all.steps.push(Step {
+            all.steps.push(BoardMove {
                 to: edge.to as u32,
                 cost: edge.cost,
                 carries: first..all.carries.len() as u32,

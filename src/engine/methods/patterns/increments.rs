@@ -3,8 +3,8 @@
 
 use std::collections::HashMap;
 
-use crate::engine::derived::EstimateTerms;
-use crate::engine::shuffle::Shuffle;
+use crate::engine::grounded::EstimateTerms;
+use crate::engine::permutation::PermutationTask;
 
 pub(crate) struct Increments {
     pub(super) at_start: i64,
@@ -57,18 +57,19 @@ impl Term {
 
 impl Increments {
     /// `None` if a term reads a cell that is not on the board, or is large.
-    pub(crate) fn new(shuffle: &Shuffle, estimate: &EstimateTerms) -> Option<Increments> {
-        let tokens = shuffle.codes.len();
+    pub(crate) fn new(permutation: &PermutationTask, estimate: &EstimateTerms) -> Option<Increments> {
+        let tokens = permutation.codes.len();
         let mut tables = Tables::default();
         let mut terms = Vec::new();
         for term in &estimate.terms {
             let [first, second] =
-                term.lowest_bits.map(|bit| shuffle.lowest_bits.iter().position(|&it| it == bit));
+                term.lowest_bits.map(|bit| permutation.lowest_bits.iter().position(|&it| it == bit));
             let mut variants = [[0; 2]; 2];
             for (sign, turn) in [(0, 0), (0, 1), (1, 0), (1, 1)] {
                 let mut table = Vec::new();
                 for pair in 0..tokens * tokens {
-                    let codes = [pair / tokens, pair % tokens].map(|token| usize::from(shuffle.codes[token]));
+                    let codes =
+                        [pair / tokens, pair % tokens].map(|token| usize::from(permutation.codes[token]));
                     // A token of another array may have a code that these cells never hold.
                     let at = codes[turn] * term.strides[0] + codes[1 - turn] * term.strides[1];
                     let value = i32::try_from(term.values.get(at).copied().unwrap_or(0)).ok()?;
@@ -87,10 +88,10 @@ impl Increments {
         };
         for term in &terms {
             all.at_start =
-                all.at_start.checked_add(all.value(term.on(term.cells, 0), &shuffle.start_board))?;
+                all.at_start.checked_add(all.value(term.on(term.cells, 0), &permutation.start_board))?;
         }
-        let cells: Vec<u8> = (0..shuffle.mechanism.cells as u8).collect();
-        for edge in shuffle.mechanism.edges() {
+        let cells: Vec<u8> = (0..permutation.mechanism.cells as u8).collect();
+        for edge in permutation.mechanism.edges() {
             let sources = edge.applied(&cells);
             let mut gone: Vec<&Term> = terms.iter().collect();
             for term in &terms {

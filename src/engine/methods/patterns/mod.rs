@@ -1,4 +1,4 @@
-//! IDA* on a [`Shuffle`], with pattern tables: the exact costs of the game in which all but a few tokens are alike.
+//! IDA* on a [`PermutationTask`], with pattern tables: the exact costs of the game in which all but a few tokens are alike.
 //!
 //! The tables start small. Larger ones are built once the search has taken about as long as that will, and they are
 //! kept for later cases with the same moves and goal.
@@ -16,21 +16,21 @@ mod tree;
 
 use std::sync::{Arc, PoisonError};
 
-use followers::Steps;
+use followers::BoardMoves;
 pub(super) use increments::Increments;
 pub(super) use parity::rules_out;
 use partition::Partition;
 use tables::Tables;
-use tree::{Bounds, Estimate, ShuffleTree};
+use tree::{Bounds, Estimate, PermutationTree};
 
 use super::ida_star::{Deepening, or_out_of_work};
 use super::on_words::OnWords;
 use super::{Keep, Reply};
 use crate::base::budget::Budget;
 use crate::base::work::Work;
-use crate::engine::shuffle::{Mechanism, Shuffle};
+use crate::engine::permutation::{Mechanism, PermutationTask};
 use crate::engine::space::Halt;
-use crate::engine::word_space::{Keepsake, WordSpace};
+use crate::engine::word_space::{PatternCache, WordSpace};
 
 /// What is kept from case to case.
 struct Kept {
@@ -42,7 +42,7 @@ struct Kept {
 
 pub(super) struct Patterns<'a> {
     pub(super) words: &'a dyn WordSpace,
-    pub(super) shuffle: &'a Shuffle,
+    pub(super) permutation: &'a PermutationTask,
     pub(super) uses_estimate: bool,
     pub(super) increments: Option<&'a Increments>,
 }
@@ -54,12 +54,12 @@ impl Patterns<'_> {
         most_visits: Option<f64>,
         budget: &Budget,
     ) -> Result<Reply<i64>, Halt> {
-        let mechanism = &self.shuffle.mechanism;
+        let mechanism = &self.permutation.mechanism;
         // The order of a move that finishes among the others is not known here.
         let takes_all = keep == Keep::AllPlays
             || mechanism.edges().any(|edge| edge.cost == 0)
             || mechanism.endings().any(|ending| ending.finish.is_some());
-        let steps = Steps::new(mechanism, takes_all);
+        let steps = BoardMoves::new(mechanism, takes_all);
         let estimate = match self.increments {
             Some(increments) => {
                 budget.listener().took("incremental estimate");
@@ -69,9 +69,9 @@ impl Patterns<'_> {
             None => Estimate::None,
         };
         // Under a cap on work, what a case can do must not depend on the cases before it.
-        let keepsake = (budget.work_left() == Work::UNLIMITED).then(|| self.words.keepsake());
+        let pattern_cache = (budget.work_left() == Work::UNLIMITED).then(|| self.words.pattern_cache());
         let (mut tables, mut moves) =
-            keepsake.and_then(|it| recall(it, mechanism, budget)).unwrap_or_default();
+            pattern_cache.and_then(|it| recall(it, mechanism, budget)).unwrap_or_default();
         let mut deepening = Deepening::new(takes_all, most_visits);
         let mut may_grow = true;
         loop {
@@ -79,13 +79,15 @@ impl Patterns<'_> {
             let due =
                 larger.as_ref().map_or(u64::MAX, |larger| larger.moves_to_pay(budget).saturating_sub(moves));
             if due > 0 {
-                let bounds = Bounds { shuffle: self.shuffle, steps: &steps, tables: &tables, estimate };
+                let bounds =
+                    Bounds { permutation: self.permutation, steps: &steps, tables: &tables, estimate };
                 let before = deepening.moves;
-                let attempt = deepening.run(&OnWords(self.words), || ShuffleTree::new(bounds), due, budget);
+                let attempt =
+                    deepening.run(&OnWords(self.words), || PermutationTree::new(bounds), due, budget);
                 moves += deepening.moves - before;
-                if let Some(keepsake) = keepsake.filter(|_| tables.size > 0) {
+                if let Some(pattern_cache) = pattern_cache.filter(|_| tables.size > 0) {
                     let kept = Kept { mechanism: mechanism.clone(), tables: Arc::clone(&tables), moves };
-                    *keepsake.lock().unwrap_or_else(PoisonError::into_inner) = Some(Box::new(kept));
+                    *pattern_cache.lock().unwrap_or_else(PoisonError::into_inner) = Some(Box::new(kept));
                 }
                 if !matches!(attempt, Ok(None)) || deepening.moves - before < due {
                     return or_out_of_work(attempt, budget);
@@ -109,7 +111,7 @@ impl Patterns<'_> {
 
     /// Tables that do not add up grow slowly, and cannot catch up with an estimate that is far ahead.
     fn is_of_use(&self, tables: &Tables) -> bool {
-        if !self.uses_estimate || self.shuffle.mechanism.is_additive() {
+        if !self.uses_estimate || self.permutation.mechanism.is_additive() {
             return true;
         }
         let estimate = self.words.mover().estimate(self.words.start_words()).unwrap_or(0);
@@ -117,8 +119,12 @@ impl Patterns<'_> {
     }
 }
 
-fn recall(keepsake: &Keepsake, mechanism: &Mechanism, budget: &Budget) -> Option<(Arc<Tables>, u64)> {
-    let mut slot = keepsake.lock().unwrap_or_else(PoisonError::into_inner);
+fn recall(
+    pattern_cache: &PatternCache,
+    mechanism: &Mechanism,
+    budget: &Budget,
+) -> Option<(Arc<Tables>, u64)> {
+    let mut slot = pattern_cache.lock().unwrap_or_else(PoisonError::into_inner);
     let kept = slot.take()?.downcast::<Kept>().ok().filter(|kept| kept.mechanism == *mechanism)?;
     budget.listener().took("recalled patterns");
     let recalled = (Arc::clone(&kept.tables), kept.moves);

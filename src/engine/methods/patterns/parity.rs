@@ -1,11 +1,14 @@
 //! Shows that a game has no play, from the tiny game of its nodes and the parity of the order of its hidden tokens.
 
-use crate::engine::shuffle::{Ending, Shuffle, members};
+use crate::engine::permutation::{Ending, PermutationTask, members};
 
-pub(crate) fn rules_out(shuffle: &Shuffle) -> bool {
-    let nodes = &shuffle.mechanism.nodes;
-    let cells: Vec<u8> = (0..shuffle.mechanism.cells as u8).collect();
-    let start = (shuffle.start_node, is_odd(&shuffle.start_board, nodes[shuffle.start_node].hidden_cells));
+pub(crate) fn rules_out(permutation: &PermutationTask) -> bool {
+    let nodes = &permutation.mechanism.nodes;
+    let cells: Vec<u8> = (0..permutation.mechanism.cells as u8).collect();
+    let start = (
+        permutation.start_node,
+        is_odd(&permutation.start_board, nodes[permutation.start_node].hidden_cells),
+    );
     let mut is_reached = vec![[false; 2]; nodes.len()];
     let mut waiting = vec![start];
     while let Some((at, parity)) = waiting.pop() {

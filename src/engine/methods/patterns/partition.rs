@@ -5,7 +5,7 @@ use super::build::{self, MOST_BOARD, bytes_per_entry};
 use super::tables::{Place, Tables};
 use crate::base::budget::{Budget, Stopped};
 use crate::engine::expansion::Threads;
-use crate::engine::shuffle::{MOST_CELLS, Mechanism, members};
+use crate::engine::permutation::{MOST_CELLS, Mechanism, members};
 
 const MOST_ENTRIES: u64 = 1 << 28;
 /// Of bounds that do not add up, further ones seldom pay for the look.

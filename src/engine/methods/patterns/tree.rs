@@ -1,11 +1,11 @@
-//! The tree of a [`Shuffle`]. A move is priced before it is made, from the few tokens that it carries.
+//! The tree of a [`PermutationTask`]. A move is priced before it is made, from the few tokens that it carries.
 
-use super::followers::{Step, Steps};
+use super::followers::{BoardMove, BoardMoves};
 use super::increments::Increments;
 use super::tables::{Tables, UNREACHABLE};
 use crate::base::budget::{Budget, Stopped};
 use crate::engine::methods::ida_star::{PlayLabels, Threshold, Tree};
-use crate::engine::shuffle::Shuffle;
+use crate::engine::permutation::PermutationTask;
 use crate::engine::space::Fault;
 use crate::engine::stores::{Words, hash};
 use crate::engine::word_space::{Mover, WordSpace};
@@ -24,13 +24,13 @@ pub(super) enum Estimate<'a> {
 
 #[derive(Clone, Copy)]
 pub(super) struct Bounds<'a> {
-    pub(super) shuffle: &'a Shuffle,
-    pub(super) steps: &'a Steps,
+    pub(super) permutation: &'a PermutationTask,
+    pub(super) steps: &'a BoardMoves,
     pub(super) tables: &'a Tables,
     pub(super) estimate: Estimate<'a>,
 }
 
-pub(super) struct ShuffleTree<'a> {
+pub(super) struct PermutationTree<'a> {
     bounds: Bounds<'a>,
     mover: Option<Box<dyn Mover + 'a>>,
     words: Vec<u64>,
@@ -38,7 +38,7 @@ pub(super) struct ShuffleTree<'a> {
     fault: Option<Fault>,
     depth: usize,
     /// These three have room for one more position than the way has.
-    frames: Vec<Frame>,
+    frames: Vec<BoardNode>,
     boards: Vec<u8>,
     entries: Vec<Entry>,
     /// The bytes of a board, and the entries of a position.
@@ -47,8 +47,8 @@ pub(super) struct ShuffleTree<'a> {
 }
 
 #[derive(Clone, Copy, Default)]
-struct Frame {
-    /// The places in [`Steps::followers`] of the moves that are still to try.
+struct BoardNode {
+    /// The places in [`BoardMoves::followers`] of the moves that are still to try.
     next: u32,
     end: u32,
     node: u32,
@@ -65,15 +65,15 @@ struct Entry {
     units: u32,
 }
 
-impl<'a> ShuffleTree<'a> {
+impl<'a> PermutationTree<'a> {
     pub(super) fn new(bounds: Bounds<'a>) -> Self {
-        let Bounds { shuffle, tables, estimate, .. } = bounds;
+        let Bounds { permutation, tables, estimate, .. } = bounds;
         let patterns = tables.costs.len();
-        let width = shuffle.start_board.len().next_multiple_of(PIECE);
-        let mut boards = shuffle.start_board.clone();
+        let width = permutation.start_board.len().next_multiple_of(PIECE);
+        let mut boards = permutation.start_board.clone();
         boards.resize(2 * width, 0);
         let mut entries = vec![Entry::default(); 2 * patterns];
-        for (cell, &token) in shuffle.start_board.iter().enumerate().filter(|_| patterns > 0) {
+        for (cell, &token) in permutation.start_board.iter().enumerate().filter(|_| patterns > 0) {
             let place = tables.places[token as usize];
             entries[place.pattern as usize].index += place.stride * u32::from(tables.ranks[cell]);
         }
@@ -81,13 +81,13 @@ impl<'a> ShuffleTree<'a> {
             entry.units = costs[entry.index as usize].into();
         }
         let units = entries.iter().map(|entry| entry.units);
-        let start = Frame {
-            node: shuffle.start_node as u32,
+        let start = BoardNode {
+            node: permutation.start_node as u32,
             units: if tables.is_additive { units.sum() } else { units.max().unwrap_or(0) },
             estimate: if let Estimate::Incremental(increments) = estimate { increments.at_start } else { 0 },
-            ..Frame::default()
+            ..BoardNode::default()
         };
-        ShuffleTree {
+        PermutationTree {
             bounds,
             mover: if let Estimate::Whole(space) = estimate { Some(space.mover()) } else { None },
             words: Vec::new(),
@@ -108,7 +108,7 @@ impl<'a> ShuffleTree<'a> {
 
     /// The bound of the tables after a move, if it stays within the threshold. It writes the next position's entries.
     #[inline(always)]
-    fn price(&mut self, step: &Step, cost: u64, units: u32, threshold: &mut Threshold) -> Option<u32> {
+    fn price(&mut self, step: &BoardMove, cost: u64, units: u32, threshold: &mut Threshold) -> Option<u32> {
         let Bounds { steps, tables, .. } = self.bounds;
         let board = &self.boards[self.depth * self.width..][..self.width];
         let (now, next) =
@@ -157,7 +157,7 @@ impl<'a> ShuffleTree<'a> {
 
     /// Writes the next position's board.
     #[inline(always)]
-    fn make(&mut self, step: &Step) {
+    fn make(&mut self, step: &BoardMove) {
         let (now, next) = self.boards[self.depth * self.width..][..2 * self.width].split_at_mut(self.width);
         if let (Ok(now), Ok(next)) =
             (<&[u8; PIECE]>::try_from(&*now), <&mut [u8; PIECE]>::try_from(&mut *next))
@@ -183,7 +183,7 @@ impl<'a> ShuffleTree<'a> {
     #[inline(never)]
     fn is_estimated_within(&mut self, node: u32, cost: u64, threshold: &mut Threshold) -> bool {
         let board = &self.boards[(self.depth + 1) * self.width..];
-        self.bounds.shuffle.pack(node as usize, board, &mut self.words);
+        self.bounds.permutation.pack(node as usize, board, &mut self.words);
         match self.mover.as_mut().map_or(Ok(0), |mover| mover.estimate(&self.words)) {
             Ok(estimate) => threshold.admits(cost, estimate.max(0).cast_unsigned()),
             Err(fault) => {
@@ -195,17 +195,17 @@ impl<'a> ShuffleTree<'a> {
 
     #[cold]
     fn make_room(&mut self) {
-        self.frames.push(Frame::default());
+        self.frames.push(BoardNode::default());
         self.boards.resize(self.frames.len() * self.width, 0);
         self.entries.resize(self.frames.len() * self.patterns, Entry::default());
     }
 }
 
-impl Tree for ShuffleTree<'_> {
+impl Tree for PermutationTree<'_> {
     type Keys = Words;
 
     fn restart(&mut self) {
-        let opening = &self.bounds.steps.openings[self.bounds.shuffle.start_node];
+        let opening = &self.bounds.steps.openings[self.bounds.permutation.start_node];
         let is_lost = self.entries[..self.patterns].iter().any(|entry| entry.units == u32::from(UNREACHABLE));
         self.frames[0].next = if is_lost { opening.end } else { opening.start };
         self.frames[0].end = opening.end;
@@ -218,12 +218,12 @@ impl Tree for ShuffleTree<'_> {
         if let Some(fault) = &self.fault {
             return Err(*fault);
         }
-        let Frame { node, units, cost, .. } = self.frames[self.depth];
+        let BoardNode { node, units, cost, .. } = self.frames[self.depth];
         if units > 0 {
             return Ok(None);
         }
         let mut least = None;
-        for ending in &self.bounds.shuffle.mechanism.nodes[node as usize].endings {
+        for ending in &self.bounds.permutation.mechanism.nodes[node as usize].endings {
             if !ending.holds(self.board(self.depth)) {
                 continue;
             }
@@ -269,7 +269,7 @@ impl Tree for ShuffleTree<'_> {
             self.depth += 1;
             let followers = &step.followers;
             self.frames[self.depth] =
-                Frame { next: followers.start, end: followers.end, node: step.to, units, cost, estimate };
+                BoardNode { next: followers.start, end: followers.end, node: step.to, units, cost, estimate };
             if self.depth + 1 == self.frames.len() {
                 self.make_room();
             }
@@ -301,7 +301,7 @@ impl Tree for ShuffleTree<'_> {
     fn label(&self, labels: &mut PlayLabels<Words>, budget: &Budget) -> Result<(), Stopped> {
         let mut words = Vec::new();
         for (depth, frame) in self.frames[..=self.depth].iter().enumerate() {
-            self.bounds.shuffle.pack(frame.node as usize, self.board(depth), &mut words);
+            self.bounds.permutation.pack(frame.node as usize, self.board(depth), &mut words);
             labels.add(&words, frame.cost, budget)?;
         }
         Ok(())

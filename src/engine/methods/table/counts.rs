@@ -10,13 +10,13 @@ use crate::base::budget::{Budget, Stopped};
 use crate::base::tally::{Counting, Tally, WordModulus};
 use crate::engine::expansion::Threads;
 
-/// Takes an arrow, and a mark for each lane from a first one on.
+/// Takes an arrow, and a mark for each index from a first one on.
 type Marker<'a> = &'a (dyn Fn(usize, usize, &mut [bool]) + Sync);
 
 /// Where each move of a row is among the best.
 #[derive(Clone, Copy)]
 pub(super) struct Ties<'a> {
-    /// By arrow: it is on all its lanes, so it needs no marks.
+    /// By arrow: it is on all its indexes, so it needs no marks.
     pub(super) are_all: &'a [bool],
     pub(super) mark: Marker<'a>,
 }
@@ -29,7 +29,7 @@ pub(super) trait Counts {
     fn forget(&mut self, row: u32);
 
     /// `None` if the count does not fit these cells.
-    fn get(&self, row: u32, lane: usize) -> Option<UBig>;
+    fn get(&self, row: u32, index: usize) -> Option<UBig>;
 }
 
 /// With `tries_words`, an exact count is taken in machine words, which it may turn out not to fit.
@@ -37,16 +37,16 @@ pub(super) fn counts<'a>(
     counting: &Counting,
     tries_words: bool,
     rows: u32,
-    lanes: usize,
+    indexes: usize,
     budget: &'a Budget<'a>,
 ) -> Result<Box<dyn Counts + 'a>, Stopped> {
     fn boxed<'a, A: Adder + 'a>(
         adder: A,
-        (rows, lanes, budget): (u32, usize, &'a Budget<'a>),
+        (rows, indexes, budget): (u32, usize, &'a Budget<'a>),
     ) -> Result<Box<dyn Counts + 'a>, Stopped> {
-        Ok(Box::new(CountPlane { adder, plane: Plane::new(rows, lanes, budget)?, budget }))
+        Ok(Box::new(CountPlane { adder, plane: Plane::new(rows, indexes, budget)?, budget }))
     }
-    let size = (rows, lanes, budget);
+    let size = (rows, indexes, budget);
     let half = match counting {
         Counting::Modulo(modulus) => u32::try_from(modulus).ok().filter(|&modulus| modulus <= 1 << 31),
         Counting::Exact => None,
@@ -165,8 +165,8 @@ impl<A: Adder> Counts for CountPlane<'_, A> {
         self.plane.forget(row);
     }
 
-    fn get(&self, row: u32, lane: usize) -> Option<UBig> {
-        self.adder.total(&self.plane.rows[row as usize][lane])
+    fn get(&self, row: u32, index: usize) -> Option<UBig> {
+        self.adder.total(&self.plane.rows[row as usize][index])
     }
 }
 
@@ -193,17 +193,23 @@ impl<A: Adder> Pass for Adding<'_, A> {
         }
     }
 
-    fn follow_near(&self, lanes: Range<usize>, row: &mut [A::Ways]) {
+    fn follow_near(&self, indexes: Range<usize>, row: &mut [A::Ways]) {
         let Arrows { all, near, .. } = self.arrows;
         if near.iter().all(|&(arrow, _)| self.ties.are_all[arrow]) {
-            return self.add_near(lanes, row, |_, arrow, lane| all[arrow].lanes.contains(&lane));
+            return self.add_near(indexes, row, |_, arrow, index| all[arrow].indexes.contains(&index));
         }
-        let mut ties = vec![false; near.len() * lanes.len()];
-        for (&(arrow, _), ties) in near.iter().zip(ties.chunks_mut(lanes.len())) {
-            let Some(both) = overlap(&all[arrow].lanes, &lanes) else { continue };
-            (self.ties.mark)(arrow, both.start, &mut ties[both.start - lanes.start..both.end - lanes.start]);
+        let mut ties = vec![false; near.len() * indexes.len()];
+        for (&(arrow, _), ties) in near.iter().zip(ties.chunks_mut(indexes.len())) {
+            let Some(both) = overlap(&all[arrow].indexes, &indexes) else { continue };
+            (self.ties.mark)(
+                arrow,
+                both.start,
+                &mut ties[both.start - indexes.start..both.end - indexes.start],
+            );
         }
-        self.add_near(lanes.clone(), row, |place, _, lane| ties[place * lanes.len() + lane - lanes.start]);
+        self.add_near(indexes.clone(), row, |place, _, index| {
+            ties[place * indexes.len() + index - indexes.start]
+        });
     }
 }
 
@@ -216,23 +222,23 @@ impl<A: Adder> Adding<'_, A> {
         with_avx2!(add_marked(self.adder, cells, onward, ties));
     }
 
-    /// `counts` takes a move's place among the near ones, its arrow, and a lane.
+    /// `counts` takes a move's place among the near ones, its arrow, and an index.
     #[inline(always)]
     fn add_near(
         &self,
-        lanes: Range<usize>,
+        indexes: Range<usize>,
         row: &mut [A::Ways],
         counts: impl Fn(usize, usize, usize) -> bool,
     ) {
-        in_order(lanes, self.arrows.is_downward, |lane| {
-            let mut sum = std::mem::take(&mut row[lane]);
-            // The nearest comes last, since it must wait for the lane before.
+        in_order(indexes, self.arrows.is_downward, |index| {
+            let mut sum = std::mem::take(&mut row[index]);
+            // The nearest comes last, since it must wait for the index before.
             for (place, &(arrow, shift)) in self.arrows.near.iter().enumerate().rev() {
-                if let Some(more) = row.get(lane.wrapping_add_signed(shift)) {
-                    self.adder.add_if(&mut sum, more, counts(place, arrow, lane));
+                if let Some(more) = row.get(index.wrapping_add_signed(shift)) {
+                    self.adder.add_if(&mut sum, more, counts(place, arrow, index));
                 }
             }
-            row[lane] = sum;
+            row[index] = sum;
         });
     }
 }

@@ -1,4 +1,4 @@
-//! Rows with a cell for every lane.
+//! Rows with a cell for every index.
 
 use std::ops::Range;
 use std::sync::Arc;
@@ -16,7 +16,7 @@ use crate::base::avx2::with_avx2;
 use crate::base::budget::{Budget, Stopped};
 use crate::engine::expansion::Threads;
 use crate::engine::game::Aim;
-use crate::engine::rows::{FILLED_LANES, Rows, Shape, Value};
+use crate::engine::rows::{FILLED_INDEXES, Rows, Transition, Value};
 
 /// A store that can also count.
 pub(super) trait DenseStore<'a>: Store {
@@ -28,7 +28,7 @@ pub(super) trait DenseStore<'a>: Store {
     fn forget_count(&mut self, row: u32);
 
     /// `None` if the count does not fit its cells.
-    fn count(&self, row: u32, lane: i64) -> Option<UBig>;
+    fn count(&self, row: u32, index: i64) -> Option<UBig>;
 }
 
 /// With the narrowest cells that the costs allow; `None` if none do. Only a graph that is free can do without costs.
@@ -64,13 +64,13 @@ struct Dense<'a, C> {
     /// Of the row that is being filled.
     arrows: Arrows,
     costs: Vec<Costs<C>>,
-    /// By shape, with the parts that do not matter blanked.
-    cached_costs: HashMap<Shape, Arc<Vec<C>>>,
-    cached_lanes: HashMap<Shape, Arc<Vec<u32>>>,
+    /// By transition, with the parts that do not matter blanked.
+    cached_costs: HashMap<Transition, Arc<Vec<C>>>,
+    cached_indexes: HashMap<Transition, Arc<Vec<u32>>>,
     cached_bytes: usize,
     /// The masks and the points of the vector that is being worked out.
-    operands: Box<[[i64; FILLED_LANES]; 2]>,
-    /// The lanes that were filled since the last look at the limits.
+    operands: Box<[[i64; FILLED_INDEXES]; 2]>,
+    /// The indexes that were filled since the last look at the limits.
     unchecked: usize,
 }
 
@@ -89,67 +89,67 @@ impl<'a, C: Cell> Dense<'a, C> {
             threads: Threads::new(budget),
             span,
             needs_costs,
-            plane: Plane::new(graph.len(), graph.axis.lanes as usize, budget)?,
+            plane: Plane::new(graph.len(), graph.axis.indexes as usize, budget)?,
             counts: None,
             arrows: Arrows::new(&budget.tuning().batches),
             costs: Vec::new(),
             cached_costs: HashMap::default(),
-            cached_lanes: HashMap::default(),
+            cached_indexes: HashMap::default(),
             cached_bytes: 0,
-            operands: Box::new([[0; FILLED_LANES]; 2]),
+            operands: Box::new([[0; FILLED_INDEXES]; 2]),
             unchecked: 0,
         })
     }
 
-    /// The lanes of a row that are filled at a time: all, unless its vectors would be too large to keep.
+    /// The indexes of a row that are filled at a time: all, unless its vectors would be too large to keep.
     fn segment_size(&self, row: u32) -> Option<usize> {
-        let mut bytes_a_lane = 0;
+        let mut bytes_an_index = 0;
         let mut bytes = 0;
         for link in self.graph.links(row) {
-            let shape = &self.graph.shapes[link.shape as usize];
-            let costs = if shape.has_one_cost() { 0 } else { size_of::<C>() };
-            let landings = if link.to < FAULT && self.is_gathered(shape) { size_of::<u32>() } else { 0 };
-            bytes_a_lane += costs + landings;
-            bytes += (costs + landings) * (shape.last - shape.first + 1) as usize;
+            let transition = &self.graph.transitions[link.transition as usize];
+            let costs = if transition.has_one_cost() { 0 } else { size_of::<C>() };
+            let landings = if link.to < FAULT && self.is_gathered(transition) { size_of::<u32>() } else { 0 };
+            bytes_an_index += costs + landings;
+            bytes += (costs + landings) * (transition.last - transition.first + 1) as usize;
         }
         let tuning = &self.budget.tuning().batches;
         let most = tuning.cached_vector_bytes;
-        (bytes > most).then(|| (most / 4 / bytes_a_lane).max(tuning.block_lanes / 4))
+        (bytes > most).then(|| (most / 4 / bytes_an_index).max(tuning.block_indexes / 4))
     }
 
-    /// Lists the moves on `lanes`. Those of a whole row are not cut to them, so that later rows can share their vectors.
-    fn prepare(&mut self, row: u32, lanes: &Range<i64>, is_whole: bool) -> Result<(), Stopped> {
-        self.arrows.clear(lanes.start as usize..lanes.end as usize);
+    /// Lists the moves on `indexes`. Those of a whole row are not cut to them, so that later rows can share their vectors.
+    fn prepare(&mut self, row: u32, indexes: &Range<i64>, is_whole: bool) -> Result<(), Stopped> {
+        self.arrows.clear(indexes.start as usize..indexes.end as usize);
         self.costs.clear();
         if self.cached_bytes > self.budget.tuning().batches.cached_vector_bytes || !is_whole {
             self.cached_costs.clear();
-            self.cached_lanes.clear();
+            self.cached_indexes.clear();
             self.cached_bytes = 0;
         }
-        for &Link { shape, to } in self.graph.links(row) {
-            let shape = &self.graph.shapes[shape as usize];
-            let Some(part) = &shape.within(lanes) else { continue };
-            let shape = if is_whole { shape } else { part };
-            let source = match (to, shape.next) {
+        for &Link { transition, to } in self.graph.links(row) {
+            let transition = &self.graph.transitions[transition as usize];
+            let Some(part) = &transition.within(indexes) else { continue };
+            let transition = if is_whole { transition } else { part };
+            let source = match (to, transition.next) {
                 (END, _) => Source::End,
                 (FAULT, _) => Source::Fault,
-                (_, Value::Line { base, step: 1 }) if to == row => Source::Own(base as isize),
-                (_, Value::Line { base, step: 1 }) => Source::Shifted { row: to, shift: base as isize },
-                (_, Value::Line { base, step: 0 }) => Source::Fixed { row: to, lane: base as usize },
-                (_, Value::Line { base, step }) if !self.is_gathered(shape) => {
+                (_, Value::Affine { base, step: 1 }) if to == row => Source::Own(base as isize),
+                (_, Value::Affine { base, step: 1 }) => Source::Shifted { row: to, shift: base as isize },
+                (_, Value::Affine { base, step: 0 }) => Source::Fixed { row: to, index: base as usize },
+                (_, Value::Affine { base, step }) if !self.is_gathered(transition) => {
                     Source::Strided { row: to, base: base as isize, step: step as usize }
                 }
-                _ => Source::Gathered { row: to, lanes: self.next_lanes(shape)? },
+                _ => Source::Gathered { row: to, indexes: self.next_indexes(transition)? },
             };
-            let costs = match shape.points.constant() {
-                Some(points) if shape.has_one_cost() => {
+            let costs = match transition.points.constant() {
+                Some(points) if transition.has_one_cost() => {
                     Costs::Same(C::of(self.graph.pricing.cost(points) as i64))
                 }
-                _ => Costs::Each(self.lane_costs(shape)?),
+                _ => Costs::Each(self.index_costs(transition)?),
             };
-            let lanes = shape.first as usize..shape.last as usize + 1;
-            self.unchecked += lanes.len() + 64;
-            self.arrows.push(Arrow { lanes, source });
+            let indexes = transition.first as usize..transition.last as usize + 1;
+            self.unchecked += indexes.len() + 64;
+            self.arrows.push(Arrow { indexes, source });
             self.costs.push(costs);
         }
         self.arrows.finish();
@@ -160,11 +160,12 @@ impl<'a, C: Cell> Dense<'a, C> {
         Ok(())
     }
 
-    /// Whether the lanes that a move leads to need a vector. A stride must stay in the row even where it is blocked.
-    fn is_gathered(&self, shape: &Shape) -> bool {
-        let Value::Line { base, step: step @ 0.. } = shape.next else { return true };
-        let landing = |lane: i64| i128::from(base) + i128::from(step) * i128::from(lane);
-        step > 1 && (landing(shape.first) < 0 || landing(shape.last) >= self.graph.axis.lanes.into())
+    /// Whether the indexes that a move leads to need a vector. A stride must stay in the row even where it is blocked.
+    fn is_gathered(&self, transition: &Transition) -> bool {
+        let Value::Affine { base, step: step @ 0.. } = transition.next else { return true };
+        let landing = |index: i64| i128::from(base) + i128::from(step) * i128::from(index);
+        step > 1
+            && (landing(transition.first) < 0 || landing(transition.last) >= self.graph.axis.indexes.into())
     }
 
     fn fill_prepared(&mut self, row: u32) -> Result<(), Stopped> {
@@ -183,75 +184,79 @@ impl<'a, C: Cell> Dense<'a, C> {
             costs.iter().map(|costs| *span == 0 && matches!(costs, Costs::Same(_))).collect();
         let mark = |number: usize, first: usize, ties: &mut [bool]| {
             let arrow = &arrows.all[number];
-            let skipped = first - arrow.lanes.start;
+            let skipped = first - arrow.indexes.start;
             if *span == 0 {
                 return find_made(ties, &costs[number], skipped);
             }
-            let lanes = first..first + ties.len();
+            let indexes = first..first + ties.len();
             let cells = &plane.rows[row as usize];
             let mut spare = Vec::new();
             let onward = match arrow.source {
-                Source::Own(shift) => &cells[shifted(&lanes, shift)],
-                _ => plane.onward(arrow, lanes.clone(), [&C::ZERO, &fault], &mut spare),
+                Source::Own(shift) => &cells[shifted(&indexes, shift)],
+                _ => plane.onward(arrow, indexes.clone(), [&C::ZERO, &fault], &mut spare),
             };
-            find_ties(ties, &cells[lanes], onward, &costs[number], skipped);
+            find_ties(ties, &cells[indexes], onward, &costs[number], skipped);
         };
         counts.fill(row, arrows, Ties { are_all: &are_all, mark: &mark }, threads)
     }
 
-    fn lane_costs(&mut self, shape: &Shape) -> Result<Arc<Vec<C>>, Stopped> {
-        let key = Shape { next: Value::same(0), ..*shape };
+    fn index_costs(&mut self, transition: &Transition) -> Result<Arc<Vec<C>>, Stopped> {
+        let key = Transition { next: Value::same(0), ..*transition };
         if let Some(costs) = self.cached_costs.get(&key) {
             return Ok(Arc::clone(costs));
         }
-        let mut costs = self.vector(shape, C::BLOCKED)?;
+        let mut costs = self.vector(transition, C::BLOCKED)?;
         let [masks, points] = &mut *self.operands;
-        for (first, costs) in (shape.first..).step_by(FILLED_LANES).zip(costs.chunks_mut(FILLED_LANES)) {
-            self.rows.fill(shape.mask, first, &mut masks[..costs.len()]);
-            self.rows.fill(shape.points, first, &mut points[..costs.len()]);
+        for (first, costs) in
+            (transition.first..).step_by(FILLED_INDEXES).zip(costs.chunks_mut(FILLED_INDEXES))
+        {
+            self.rows.fill(transition.mask, first, &mut masks[..costs.len()]);
+            self.rows.fill(transition.points, first, &mut points[..costs.len()]);
             with_avx2!(price(costs, masks, points, self.graph.pricing));
         }
         Ok(Arc::clone(self.cached_costs.entry(key).or_insert(Arc::new(costs))))
     }
 
-    fn next_lanes(&mut self, shape: &Shape) -> Result<Arc<Vec<u32>>, Stopped> {
-        let key = Shape { mask: Value::same(0), points: Value::same(0), ..*shape };
-        if let Some(lanes) = self.cached_lanes.get(&key) {
-            return Ok(Arc::clone(lanes));
+    fn next_indexes(&mut self, transition: &Transition) -> Result<Arc<Vec<u32>>, Stopped> {
+        let key = Transition { mask: Value::same(0), points: Value::same(0), ..*transition };
+        if let Some(indexes) = self.cached_indexes.get(&key) {
+            return Ok(Arc::clone(indexes));
         }
-        let mut lanes = self.vector(shape, 0)?;
-        let mut next = [0; FILLED_LANES];
-        for (first, lanes) in (shape.first..).step_by(FILLED_LANES).zip(lanes.chunks_mut(FILLED_LANES)) {
-            self.rows.fill(shape.next, first, &mut next[..lanes.len()]);
-            for (lane, next) in lanes.iter_mut().zip(next) {
-                // Only a lane that is blocked can lead off the row.
-                *lane = next.clamp(0, self.graph.axis.lanes - 1) as u32;
+        let mut indexes = self.vector(transition, 0)?;
+        let mut next = [0; FILLED_INDEXES];
+        for (first, indexes) in
+            (transition.first..).step_by(FILLED_INDEXES).zip(indexes.chunks_mut(FILLED_INDEXES))
+        {
+            self.rows.fill(transition.next, first, &mut next[..indexes.len()]);
+            for (index, next) in indexes.iter_mut().zip(next) {
+                // Only an index that is blocked can lead off the row.
+                *index = next.clamp(0, self.graph.axis.indexes - 1) as u32;
             }
         }
-        Ok(Arc::clone(self.cached_lanes.entry(key).or_insert(Arc::new(lanes))))
+        Ok(Arc::clone(self.cached_indexes.entry(key).or_insert(Arc::new(indexes))))
     }
 
-    fn vector<T: Copy>(&mut self, shape: &Shape, blank: T) -> Result<Vec<T>, Stopped> {
-        let lanes = (shape.last - shape.first + 1) as usize;
-        self.cached_bytes += lanes * size_of::<T>() + size_of::<Shape>();
-        if lanes > 1 << 14 {
+    fn vector<T: Copy>(&mut self, transition: &Transition, blank: T) -> Result<Vec<T>, Stopped> {
+        let indexes = (transition.last - transition.first + 1) as usize;
+        self.cached_bytes += indexes * size_of::<T>() + size_of::<Transition>();
+        if indexes > 1 << 14 {
             self.budget.check()?;
         }
-        self.budget.filled(blank, lanes)
+        self.budget.filled(blank, indexes)
     }
 }
 
 #[inline(always)]
 fn price<C: Cell>(costs: &mut [C], masks: &[i64], points: &[i64], pricing: Pricing) {
-    let lanes = costs.iter_mut().zip(masks).zip(points);
+    let indexes = costs.iter_mut().zip(masks).zip(points);
     if pricing.bottleneck.is_some() {
-        for ((cost, &mask), &points) in lanes {
+        for ((cost, &mask), &points) in indexes {
             *cost = if mask == 0 { C::BLOCKED } else { C::of(pricing.cost(points) as i64) };
         }
         return;
     }
     let sign = if pricing.aim == Aim::Least { 0 } else { -1 };
-    for ((cost, &mask), &points) in lanes {
+    for ((cost, &mask), &points) in indexes {
         *cost = if mask == 0 { C::BLOCKED } else { C::of((points ^ sign).wrapping_sub(sign)) };
     }
 }
@@ -266,9 +271,9 @@ impl<C: Cell> Store for Dense<'_, C> {
         };
         self.budget.listener().took("segmented row");
         let is_downward = graph.leads_up_within(row) == Some(true);
-        let lanes = reach.start as usize..reach.end as usize;
-        for done in (0..lanes.len()).step_by(size) {
-            let segment = piece(&lanes, done, size, is_downward);
+        let indexes = reach.start as usize..reach.end as usize;
+        for done in (0..indexes.len()).step_by(size) {
+            let segment = piece(&indexes, done, size, is_downward);
             self.prepare(row, &(segment.start as i64..segment.end as i64), false)?;
             self.fill_prepared(row)?;
         }
@@ -279,8 +284,8 @@ impl<C: Cell> Store for Dense<'_, C> {
         self.plane.forget(row);
     }
 
-    fn rest(&self, row: u32, lane: i64) -> Rest {
-        let cost: i64 = self.plane.rows[row as usize][lane as usize].into();
+    fn rest(&self, row: u32, index: i64) -> Rest {
+        let cost: i64 = self.plane.rows[row as usize][index as usize].into();
         if cost > self.graph.loss as i64 {
             Rest::NoPlay
         } else if cost < -(self.graph.gain as i64) {
@@ -306,7 +311,7 @@ impl<'a, C: Cell> DenseStore<'a> for Dense<'a, C> {
         }
     }
 
-    fn count(&self, row: u32, lane: i64) -> Option<UBig> {
-        self.counts.as_ref()?.get(row, lane as usize)
+    fn count(&self, row: u32, index: i64) -> Option<UBig> {
+        self.counts.as_ref()?.get(row, index as usize)
     }
 }

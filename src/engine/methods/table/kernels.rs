@@ -7,7 +7,7 @@ use std::sync::Arc;
 use super::plane::{Arrows, BLOCK, Pass, in_order, overlap, piece, shifted};
 use crate::base::avx2::with_avx2;
 
-/// A scan by doubling ends with moves over so many lanes, which fill whole vectors.
+/// A scan by doubling ends with moves over so many indexes, which fill whole vectors.
 const DOUBLED: usize = 32;
 
 pub(super) trait Cell: Copy + Ord + Into<i64> + Send + Sync + 'static {
@@ -16,7 +16,7 @@ pub(super) trait Cell: Copy + Ord + Into<i64> + Send + Sync + 'static {
     /// In place of a cost: the move is not made.
     const BLOCKED: Self;
 
-    /// A cost that does not fit is on a lane that is blocked.
+    /// A cost that does not fit is on an index that is blocked.
     fn of(cost: i64) -> Self;
 
     /// Only a sum with [`Cell::BLOCKED`] can wrap round, and that is not used.
@@ -49,11 +49,11 @@ cells!(i16, i32, i64);
 #[derive(Clone)]
 pub(super) enum Costs<C> {
     Same(C),
-    /// By lane, from the move's first on.
+    /// By index, from the move's first on.
     Each(Arc<Vec<C>>),
 }
 
-/// Gives each lane the least cost of its moves.
+/// Gives each index the least cost of its moves.
 ///
 /// "No play" and "an error" are costs so high and so low that no moves bring them near a real one. So they need
 /// no test, and an error outweighs all else.
@@ -81,17 +81,17 @@ impl<C: Cell> Pass for Relaxing<'_, C> {
 
     #[inline(always)]
     fn follow(&self, arrow: usize, first: usize, cells: &mut [C], onward: &[C]) {
-        let skipped = first - self.arrows.all[arrow].lanes.start;
+        let skipped = first - self.arrows.all[arrow].indexes.start;
         match self.is_bottleneck {
             false => relax(cells, onward, &self.costs[arrow], skipped, C::plus),
             true => relax(cells, onward, &self.costs[arrow], skipped, worse),
         }
     }
 
-    fn follow_near(&self, lanes: Range<usize>, row: &mut [C]) {
+    fn follow_near(&self, indexes: Range<usize>, row: &mut [C]) {
         match self.is_bottleneck {
-            false => self.relax_near(lanes, row, C::plus),
-            true => self.relax_near(lanes, row, worse),
+            false => self.relax_near(indexes, row, C::plus),
+            true => self.relax_near(indexes, row, worse),
         }
     }
 }
@@ -115,65 +115,66 @@ fn relax<C: Cell>(cells: &mut [C], onward: &[C], costs: &Costs<C>, skipped: usiz
 
 impl<C: Cell> Relaxing<'_, C> {
     #[inline(always)]
-    fn relax_near(&self, lanes: Range<usize>, row: &mut [C], join: impl Fn(C, C) -> C) {
+    fn relax_near(&self, indexes: Range<usize>, row: &mut [C], join: impl Fn(C, C) -> C) {
         let Arrows { all, near, is_downward, .. } = self.arrows;
         if let [(arrow, 1 | -1)] = near[..] {
-            if let Some(lanes) = overlap(&all[arrow].lanes, &lanes) {
-                self.scan(arrow, lanes, row, join);
+            if let Some(indexes) = overlap(&all[arrow].indexes, &indexes) {
+                self.scan(arrow, indexes, row, join);
             }
             return;
         }
-        in_order(lanes, *is_downward, |lane| {
-            let mut least = row[lane];
+        in_order(indexes, *is_downward, |index| {
+            let mut least = row[index];
             for &(arrow, shift) in near {
-                if !all[arrow].lanes.contains(&lane) {
+                if !all[arrow].indexes.contains(&index) {
                     continue;
                 }
                 let cost = match &self.costs[arrow] {
                     Costs::Same(cost) => *cost,
-                    Costs::Each(costs) => costs[lane - all[arrow].lanes.start],
+                    Costs::Each(costs) => costs[index - all[arrow].indexes.start],
                 };
                 if cost != C::BLOCKED {
-                    least = least.min(join(row[lane.wrapping_add_signed(shift)], cost));
+                    least = least.min(join(row[index.wrapping_add_signed(shift)], cost));
                 }
             }
-            row[lane] = least;
+            row[index] = least;
         });
     }
 
-    /// The only near move goes to the next lane, whose cost can so stay in a register.
+    /// The only near move goes to the next index, whose cost can so stay in a register.
     #[inline(always)]
-    fn scan(&self, arrow: usize, lanes: Range<usize>, row: &mut [C], join: impl Fn(C, C) -> C) {
+    fn scan(&self, arrow: usize, indexes: Range<usize>, row: &mut [C], join: impl Fn(C, C) -> C) {
         let is_downward = self.arrows.is_downward;
         // A vector of whole words is too short to make up for the extra passes.
         if let Costs::Same(cost) = self.costs[arrow]
-            && lanes.len() > DOUBLED
+            && indexes.len() > DOUBLED
             && size_of::<C>() < 8
         {
-            let window = if is_downward { lanes.start..lanes.end + 1 } else { lanes.start - 1..lanes.end };
+            let window =
+                if is_downward { indexes.start..indexes.end + 1 } else { indexes.start - 1..indexes.end };
             return with_avx2!(self.scan_by_doubling(&mut row[window], cost, &join));
         }
-        let mut rest = row[if is_downward { lanes.end } else { lanes.start - 1 }];
-        let skipped = lanes.start - self.arrows.all[arrow].lanes.start;
-        let cells = &mut row[lanes];
+        let mut rest = row[if is_downward { indexes.end } else { indexes.start - 1 }];
+        let skipped = indexes.start - self.arrows.all[arrow].indexes.start;
+        let cells = &mut row[indexes];
         match &self.costs[arrow] {
-            &Costs::Same(cost) => in_order(0..cells.len(), is_downward, |lane| {
-                rest = join(rest, cost).min(cells[lane]);
-                cells[lane] = rest;
+            &Costs::Same(cost) => in_order(0..cells.len(), is_downward, |index| {
+                rest = join(rest, cost).min(cells[index]);
+                cells[index] = rest;
             }),
             Costs::Each(costs) => {
                 let costs = &costs[skipped..][..cells.len()];
-                in_order(0..cells.len(), is_downward, |lane| {
-                    let total = if costs[lane] == C::BLOCKED { C::MOST } else { join(rest, costs[lane]) };
-                    rest = total.min(cells[lane]);
-                    cells[lane] = rest;
+                in_order(0..cells.len(), is_downward, |index| {
+                    let total = if costs[index] == C::BLOCKED { C::MOST } else { join(rest, costs[index]) };
+                    rest = total.min(cells[index]);
+                    cells[index] = rest;
                 });
             }
         }
     }
 
     /// Hillis and Steele's scan: each pass takes twice as many steps at once as the last. `window` has the
-    /// lanes of the move, and the one that it leads to beyond them.
+    /// indexes of the move, and the one that it leads to beyond them.
     #[inline(always)]
     fn scan_by_doubling(&self, window: &mut [C], mut cost: C, join: impl Fn(C, C) -> C) {
         let all = 0..window.len();
@@ -182,21 +183,21 @@ impl<C: Cell> Relaxing<'_, C> {
         let mut before = [C::ZERO; BLOCK + 1];
         for steps in (0..DOUBLED.ilog2()).map(|pass| 1 << pass) {
             before[all.clone()].copy_from_slice(window);
-            let lanes = piece(&all, steps, all.len(), is_downward);
-            let onward = &before[shifted(&lanes, sign * steps as isize)];
-            relax(&mut window[lanes], onward, &Costs::Same(cost), 0, &join);
+            let indexes = piece(&all, steps, all.len(), is_downward);
+            let onward = &before[shifted(&indexes, sign * steps as isize)];
+            relax(&mut window[indexes], onward, &Costs::Same(cost), 0, &join);
             cost = join(cost, cost);
         }
         for done in (DOUBLED..all.len()).step_by(DOUBLED) {
-            let lanes = piece(&all, done, DOUBLED, is_downward);
-            let both = window.get_disjoint_mut([lanes.clone(), shifted(&lanes, sign * DOUBLED as isize)]);
+            let indexes = piece(&all, done, DOUBLED, is_downward);
+            let both = window.get_disjoint_mut([indexes.clone(), shifted(&indexes, sign * DOUBLED as isize)]);
             let [own, onward] = both.expect("a piece is no longer than the move");
             relax(own, onward, &Costs::Same(cost), 0, &join);
         }
     }
 }
 
-/// Marks the lanes on which a move is made. `skipped` of its lanes come before these.
+/// Marks the indexes on which a move is made. `skipped` of its indexes come before these.
 pub(super) fn find_made<C: Cell>(marks: &mut [bool], costs: &Costs<C>, skipped: usize) {
     let Costs::Each(costs) = costs else { return marks.fill(true) };
     for (mark, &cost) in marks.iter_mut().zip(&costs[skipped..]) {
@@ -204,7 +205,7 @@ pub(super) fn find_made<C: Cell>(marks: &mut [bool], costs: &Costs<C>, skipped: 
     }
 }
 
-/// Marks the lanes on which a move is among the best. `skipped` of its lanes come before these.
+/// Marks the indexes on which a move is among the best. `skipped` of its indexes come before these.
 pub(super) fn find_ties<C: Cell>(
     ties: &mut [bool],
     cells: &[C],

@@ -33,7 +33,7 @@ use crate::base::listener::Obstacle;
 use crate::base::work::Work;
 use crate::engine::game::Aim;
 use crate::engine::rows::{Axis, Rows};
-use crate::engine::space::{Halt, Traits};
+use crate::engine::space::{Halt, Properties};
 use crate::engine::word_space::WordSpace;
 
 const MOST_ROWS: u64 = 1 << 24;
@@ -57,11 +57,11 @@ struct Table<'a> {
 /// The method `table`.
 pub(super) fn by_cells(
     space: &dyn WordSpace,
-    traits: &Traits,
+    properties: &Properties,
     request: &Request,
     budget: &Budget,
 ) -> Attempted {
-    cells_at(space, Pricing { aim: traits.aim, bottleneck: None }, request, budget)
+    cells_at(space, Pricing { aim: properties.aim, bottleneck: None }, request, budget)
 }
 
 /// The value of a bottleneck that begins at `start`.
@@ -86,7 +86,7 @@ fn cells_at(space: &dyn WordSpace, pricing: Pricing, request: &Request, budget: 
 /// The method `dominance`.
 pub(super) fn by_runs(
     space: &dyn WordSpace,
-    traits: &Traits,
+    properties: &Properties,
     request: &Request,
     budget: &Budget,
 ) -> Attempted {
@@ -96,7 +96,7 @@ pub(super) fn by_runs(
         Some(_) => tuning.longest_counted_row,
         None => tuning.long_row,
     };
-    let pricing = Pricing { aim: traits.aim, bottleneck: None };
+    let pricing = Pricing { aim: properties.aim, bottleneck: None };
     match Table::find(space, pricing, shortest..=i64::MAX, tuning.long_row / 2, request, budget)? {
         Ok(table) if runs::can_hold(&table.graph) => table.fill_runs(request, budget),
         Ok(_) => Ok(unfit("some move does more than to shift a row into another, at one cost")),
@@ -114,9 +114,9 @@ fn work_of(cell_updates: u64, listing_steps: u64, budget: &Budget) -> Work {
     Work(cell_updates / prices.cell_updates_per_unit) + prices.listing_step * listing_steps
 }
 
-/// What `rows` with so many `lanes` are guessed to take, before any is listed.
-fn likely_work(rows: u64, lanes: i64, budget: &Budget) -> Work {
-    work_of(lanes as u64 * LIKELY_MOVES, LIKELY_STEPS, budget) * rows
+/// What `rows` with so many `indexes` are guessed to take, before any is listed.
+fn likely_work(rows: u64, indexes: i64, budget: &Budget) -> Work {
+    work_of(indexes as u64 * LIKELY_MOVES, LIKELY_STEPS, budget) * rows
 }
 
 const TOO_WIDE: &str = "the scores may span too much of 64 bits";
@@ -136,12 +136,12 @@ impl<'a> Table<'a> {
             Err(obstacle) => return Ok(Err(Reply::Unfit(obstacle))),
         };
         let mut first_obstacle = None;
-        for &axis in axes.iter().filter(|axis| lengths.contains(&axis.lanes)) {
+        for &axis in axes.iter().filter(|axis| lengths.contains(&axis.indexes)) {
             let Some(mut rows) = space.rows(axis).filter(|_| axis.most_rows <= MOST_ROWS) else {
                 first_obstacle.get_or_insert(Obstacle::new("the other variables allow too many rows"));
                 continue;
             };
-            let likely = likely_work(axis.most_rows, axis.lanes.min(most_cells), budget);
+            let likely = likely_work(axis.most_rows, axis.indexes.min(most_cells), budget);
             let effort = match likely > request.most_foreseen {
                 _ if request.is_insisted() => Effort::Whole,
                 true => Effort::FirstLook,
@@ -156,7 +156,7 @@ impl<'a> Table<'a> {
             }
         }
         let none = || match axes.first() {
-            Some(Axis { lanes, .. }) if lanes > lengths.end() => "a row would have too many cells",
+            Some(Axis { indexes, .. }) if indexes > lengths.end() => "a row would have too many cells",
             _ => "no variable has a range that is long enough for a row",
         };
         Ok(Err(Reply::Unfit(first_obstacle.unwrap_or_else(|| Obstacle::new(none())))))
@@ -171,7 +171,7 @@ impl<'a> Table<'a> {
         budget.spend(work_of(graph.moves_in_reach(), 0, budget));
         match self.fill_and_answer(request, budget) {
             Err(Halt::Stopped(stopped)) => Ok(Reply::TableStopped(
-                u64::from(graph.len()).saturating_mul(graph.axis.lanes as u64),
+                u64::from(graph.len()).saturating_mul(graph.axis.indexes as u64),
                 stopped,
             )),
             other => other,
@@ -180,7 +180,7 @@ impl<'a> Table<'a> {
 
     fn fill_and_answer(&self, request: &Request, budget: &Budget) -> Attempted {
         let graph = &self.graph;
-        let (last, lane) = self.start();
+        let (last, index) = self.start();
         let mut tries_words = true;
         // Where nothing scores, a count that is not 0 says all that the costs would.
         let mut needs_costs = request.count.is_none() || request.keep != Keep::Score || !graph.is_free();
@@ -189,8 +189,8 @@ impl<'a> Table<'a> {
                 return Ok(unfit(TOO_WIDE));
             };
             let schedule = self.sweep(&mut *store, request, tries_words, budget)?;
-            let count = store.count(last, lane);
-            let may_have_play = !needs_costs || matches!(store.rest(last, lane), Rest::Cost(_));
+            let count = store.count(last, index);
+            let may_have_play = !needs_costs || matches!(store.rest(last, index), Rest::Cost(_));
             if request.count.is_some() && count.is_none() && may_have_play {
                 tries_words = false;
             } else if needs_costs {
@@ -217,14 +217,14 @@ impl<'a> Table<'a> {
         budget: &'s Budget<'s>,
     ) -> Result<Schedule<'s>, Stopped> {
         let graph = &self.graph;
-        let lanes = graph.axis.lanes as u64;
-        let row_bytes = lanes * store.cell_bytes();
+        let indexes = graph.axis.indexes as u64;
+        let row_bytes = indexes * store.cell_bytes();
         let schedule = Schedule::new(graph, (request.keep != Keep::Score).then_some(row_bytes), budget);
         let count_with =
-            |counting| counts::counts(counting, tries_words, graph.len(), lanes as usize, budget);
+            |counting| counts::counts(counting, tries_words, graph.len(), indexes as usize, budget);
         let counts = request.count.map(count_with).transpose()?;
         let (swept_rows, kept_rows) = schedule.most_rows();
-        let count_bytes = counts.as_ref().map_or(0, |counts| swept_rows * lanes * counts.cell_bytes());
+        let count_bytes = counts.as_ref().map_or(0, |counts| swept_rows * indexes * counts.cell_bytes());
         let bytes = (swept_rows + kept_rows).min(graph.len().into()) * row_bytes + count_bytes;
         budget.reserve::<u8>(bytes.try_into().unwrap_or(usize::MAX))?;
 
@@ -257,7 +257,7 @@ impl<'a> Table<'a> {
             store.fill(row)?;
             budget.spend(work_of((store.work - before) * CELLS_A_RUN, 0, budget));
             budget.note_total(store.work.try_into().unwrap_or(usize::MAX));
-            if !request.is_insisted() && store.len(row) as u64 * CELLS_A_RUN * 2 > graph.axis.lanes as u64 {
+            if !request.is_insisted() && store.len(row) as u64 * CELLS_A_RUN * 2 > graph.axis.indexes as u64 {
                 return Ok(unfit("the runs are so short that a cell for each position is quicker"));
             }
             // Nothing tells how many runs are to come, so it foresees more each time that it has done what it foresaw.
@@ -273,7 +273,7 @@ impl<'a> Table<'a> {
         self.answer(&schedule, &mut store, keep, None, budget)
     }
 
-    /// The row and the lane of the first position.
+    /// The row and the index of the first position.
     fn start(&self) -> (u32, i64) {
         (self.graph.len() - 1, self.graph.axis.locate(self.space.start_words()).1)
     }
@@ -287,8 +287,8 @@ impl<'a> Table<'a> {
         budget: &Budget,
     ) -> Attempted {
         let pricing = self.graph.pricing;
-        let (row, lane) = self.start();
-        let best = match store.rest(row, lane) {
+        let (row, index) = self.start();
+        let best = match store.rest(row, index) {
             Rest::Cost(cost) => pricing.score(cost).ok_or(Halt::Overflow)?,
             Rest::NoPlay => return Ok(Reply::Answer(None)),
             // The next method finds the way there, or an answer if no best play comes near.

@@ -1,4 +1,4 @@
-//! The rows of one kind of cell, and the order in which the lanes of a row are filled. Costs and counts share it.
+//! The rows of one kind of cell, and the order in which the indexes of a row are filled. Costs and counts share it.
 
 use std::ops::Range;
 use std::sync::Arc;
@@ -8,19 +8,19 @@ use crate::base::budget::{Budget, Stopped};
 use crate::base::tuning::{BatchTuning, Tuning};
 use crate::engine::expansion::Threads;
 
-/// The most lanes that a [`Pass`] is given at once.
-pub(super) const BLOCK: usize = Tuning::SHIPPED.batches.block_lanes;
+/// The most indexes that a [`Pass`] is given at once.
+pub(super) const BLOCK: usize = Tuning::SHIPPED.batches.block_indexes;
 
-/// Where a move leads from each lane.
+/// Where a move leads from each index.
 #[derive(Clone)]
 pub(super) enum Source {
-    /// So many lanes up, in this row.
+    /// So many indexes up, in this row.
     Own(isize),
     Shifted {
         row: u32,
         shift: isize,
     },
-    /// To `base + step * lane`, where the step is more than 1.
+    /// To `base + step * index`, where the step is more than 1.
     Strided {
         row: u32,
         base: isize,
@@ -28,19 +28,19 @@ pub(super) enum Source {
     },
     Fixed {
         row: u32,
-        lane: usize,
+        index: usize,
     },
-    /// By lane, from the move's first on.
+    /// By index, from the move's first on.
     Gathered {
         row: u32,
-        lanes: Arc<Vec<u32>>,
+        indexes: Arc<Vec<u32>>,
     },
     End,
     Fault,
 }
 
 pub(super) struct Arrow {
-    pub(super) lanes: Range<usize>,
+    pub(super) indexes: Range<usize>,
     pub(super) source: Source,
 }
 
@@ -48,13 +48,13 @@ pub(super) struct Arrow {
 struct Far {
     arrow: usize,
     shift: isize,
-    /// The lanes that take it at once: a power of two, and no more than it skips.
+    /// The indexes that take it at once: a power of two, and no more than it skips.
     stride: usize,
 }
 
 /// The moves of one row. Each has a number, which is its place in `all`.
 pub(super) struct Arrows {
-    /// The lanes to fill.
+    /// The indexes to fill.
     reach: Range<usize>,
     pub(super) all: Vec<Arrow>,
     leaving: Vec<usize>,
@@ -62,12 +62,12 @@ pub(super) struct Arrows {
     far: Vec<Far>,
     /// Each with its shift.
     pub(super) near: Vec<(usize, isize)>,
-    /// The moves that stay in the row lead to higher lanes, so those are filled first.
+    /// The moves that stay in the row lead to higher indexes, so those are filled first.
     pub(super) is_downward: bool,
     covered: usize,
     /// See [`BatchTuning`].
-    block_lanes: usize,
-    near_lanes: usize,
+    block_indexes: usize,
+    near_indexes: usize,
 }
 
 impl Arrows {
@@ -80,8 +80,8 @@ impl Arrows {
             near: Vec::new(),
             is_downward: false,
             covered: 0,
-            block_lanes: tuning.block_lanes.min(BLOCK),
-            near_lanes: tuning.near_lanes,
+            block_indexes: tuning.block_indexes.min(BLOCK),
+            near_indexes: tuning.near_indexes,
         }
     }
 
@@ -98,16 +98,16 @@ impl Arrows {
         let number = self.all.len();
         if let Source::Own(shift) = arrow.source {
             self.is_downward = shift > 0;
-            if shift.unsigned_abs() < self.near_lanes {
+            if shift.unsigned_abs() < self.near_indexes {
                 self.near.push((number, shift));
             } else {
-                let stride = self.block_lanes.min(1 << shift.unsigned_abs().ilog2());
+                let stride = self.block_indexes.min(1 << shift.unsigned_abs().ilog2());
                 self.far.push(Far { arrow: number, shift, stride });
             }
         } else {
             self.leaving.push(number);
         }
-        self.covered += overlap(&arrow.lanes, &self.reach).map_or(0, |lanes| lanes.len());
+        self.covered += overlap(&arrow.indexes, &self.reach).map_or(0, |indexes| indexes.len());
         self.all.push(arrow);
     }
 
@@ -120,17 +120,17 @@ impl Arrows {
     /// Takes the moves that stay in the row into account on `block`.
     #[inline(always)]
     fn follow_own<P: Pass>(&self, block: &Range<usize>, row: &mut [P::Cell], pass: &P) {
-        let step = self.far.first().map_or(self.block_lanes, |far| far.stride);
+        let step = self.far.first().map_or(self.block_indexes, |far| far.stride);
         for done in (0..block.len()).step_by(step) {
             for far in &self.far {
                 if done & (far.stride - 1) != 0 {
                     break;
                 }
                 let next = piece(block, done, far.stride, self.is_downward);
-                let Some(lanes) = overlap(&self.all[far.arrow].lanes, &next) else { continue };
-                let both = row.get_disjoint_mut([lanes.clone(), shifted(&lanes, far.shift)]);
+                let Some(indexes) = overlap(&self.all[far.arrow].indexes, &next) else { continue };
+                let both = row.get_disjoint_mut([indexes.clone(), shifted(&indexes, far.shift)]);
                 let [own, onward] = both.expect("a stride is no longer than its move");
-                pass.follow(far.arrow, lanes.start, own, onward);
+                pass.follow(far.arrow, indexes.start, own, onward);
             }
             if !self.near.is_empty() {
                 pass.follow_near(piece(block, done, step, self.is_downward), row);
@@ -146,23 +146,23 @@ pub(super) trait Pass: Sync {
     /// What a cell holds before any move, what the end of the game holds, and what an error does.
     fn marks(&self) -> [Self::Cell; 3];
 
-    /// Takes one move into account on the lanes from `first` on. It leads to the cells of `onward`.
+    /// Takes one move into account on the indexes from `first` on. It leads to the cells of `onward`.
     fn follow(&self, arrow: usize, first: usize, cells: &mut [Self::Cell], onward: &[Self::Cell]);
 
-    /// Takes the near moves into account on `lanes` of a whole row, one lane after another.
-    fn follow_near(&self, lanes: Range<usize>, row: &mut [Self::Cell]);
+    /// Takes the near moves into account on `indexes` of a whole row, one index after another.
+    fn follow_near(&self, indexes: Range<usize>, row: &mut [Self::Cell]);
 }
 
 pub(super) struct Plane<T> {
-    lanes: usize,
+    indexes: usize,
     /// Empty unless they are held.
     pub(super) rows: Vec<Vec<T>>,
     unused: Vec<Vec<T>>,
 }
 
 impl<T: Clone + Send + Sync> Plane<T> {
-    pub(super) fn new(rows: u32, lanes: usize, budget: &Budget) -> Result<Self, Stopped> {
-        Ok(Plane { lanes, rows: budget.filled(Vec::new(), rows as usize)?, unused: Vec::new() })
+    pub(super) fn new(rows: u32, indexes: usize, budget: &Budget) -> Result<Self, Stopped> {
+        Ok(Plane { indexes, rows: budget.filled(Vec::new(), rows as usize)?, unused: Vec::new() })
     }
 
     pub(super) fn forget(&mut self, row: u32) {
@@ -184,10 +184,10 @@ impl<T: Clone + Send + Sync> Plane<T> {
         // An earlier segment may have begun the row.
         let mut cells = std::mem::take(&mut self.rows[row as usize]);
         if cells.is_empty() {
-            cells = self.unused.pop().map_or_else(|| budget.filled(blank, self.lanes), Ok)?;
+            cells = self.unused.pop().map_or_else(|| budget.filled(blank, self.indexes), Ok)?;
         }
         let are_independent = arrows.leaving.len() == arrows.all.len();
-        let positions = arrows.covered / budget.tuning().batches.lanes_per_position;
+        let positions = arrows.covered / budget.tuning().batches.indexes_per_position;
         let parts = if are_independent { threads.wanted_for(positions) } else { 1 };
         if parts == 1 {
             self.fill_part(&mut cells, 0, arrows, pass, budget)?;
@@ -195,8 +195,8 @@ impl<T: Clone + Send + Sync> Plane<T> {
             let size = arrows.reach.len().div_ceil(parts);
             let parts = cells[arrows.reach.clone()].chunks_mut(size);
             let mut parts: Vec<_> = parts.map(|part| (part, Ok(()))).collect();
-            threads.each(&mut parts, |index, (part, outcome)| {
-                *outcome = self.fill_part(part, arrows.reach.start + index * size, arrows, pass, budget);
+            threads.each(&mut parts, |place, (part, outcome)| {
+                *outcome = self.fill_part(part, arrows.reach.start + place * size, arrows, pass, budget);
             });
             parts.into_iter().try_for_each(|(_, outcome)| outcome)?;
         }
@@ -204,7 +204,7 @@ impl<T: Clone + Send + Sync> Plane<T> {
         Ok(())
     }
 
-    /// `cells` are the lanes from `offset` on. If some move stays in the row, they are all of it.
+    /// `cells` are the indexes from `offset` on. If some move stays in the row, they are all of it.
     fn fill_part(
         &self,
         cells: &mut [T],
@@ -215,11 +215,11 @@ impl<T: Clone + Send + Sync> Plane<T> {
     ) -> Result<(), Stopped> {
         let Some(part) = overlap(&(offset..offset + cells.len()), &arrows.reach) else { return Ok(()) };
         let mut spare = Vec::new();
-        for (round, done) in (0..part.len()).step_by(arrows.block_lanes).enumerate() {
+        for (round, done) in (0..part.len()).step_by(arrows.block_indexes).enumerate() {
             if round % 16 == 15 {
                 budget.check()?;
             }
-            let block = piece(&part, done, arrows.block_lanes, arrows.is_downward);
+            let block = piece(&part, done, arrows.block_indexes, arrows.is_downward);
             with_avx2!({
                 let own = &mut cells[block.start - offset..block.end - offset];
                 self.follow_leaving(block.start, own, arrows, pass, &mut spare);
@@ -229,7 +229,7 @@ impl<T: Clone + Send + Sync> Plane<T> {
         Ok(())
     }
 
-    /// Begins `cells`, which are the lanes from `first` on, with the moves that leave the row.
+    /// Begins `cells`, which are the indexes from `first` on, with the moves that leave the row.
     #[inline(always)]
     fn follow_leaving(
         &self,
@@ -243,27 +243,32 @@ impl<T: Clone + Send + Sync> Plane<T> {
         cells.fill(blank);
         for &number in &arrows.leaving {
             let arrow = &arrows.all[number];
-            let Some(lanes) = overlap(&arrow.lanes, &(first..first + cells.len())) else { continue };
-            let onward = self.onward(arrow, lanes.clone(), [&end, &fault], spare);
-            pass.follow(number, lanes.start, &mut cells[lanes.start - first..lanes.end - first], onward);
+            let Some(indexes) = overlap(&arrow.indexes, &(first..first + cells.len())) else { continue };
+            let onward = self.onward(arrow, indexes.clone(), [&end, &fault], spare);
+            pass.follow(
+                number,
+                indexes.start,
+                &mut cells[indexes.start - first..indexes.end - first],
+                onward,
+            );
         }
     }
 
-    /// The cells that `arrow` leads to from `lanes`, which are copied to `spare` unless they lie side by side.
+    /// The cells that `arrow` leads to from `indexes`, which are copied to `spare` unless they lie side by side.
     #[inline]
     pub(super) fn onward<'s>(
         &'s self,
         arrow: &Arrow,
-        lanes: Range<usize>,
+        indexes: Range<usize>,
         [end, fault]: [&T; 2],
         spare: &'s mut Vec<T>,
     ) -> &'s [T] {
         spare.clear();
         match arrow.source {
-            Source::Shifted { row, shift } => return &self.rows[row as usize][shifted(&lanes, shift)],
+            Source::Shifted { row, shift } => return &self.rows[row as usize][shifted(&indexes, shift)],
             Source::Strided { row, base, step } => {
-                let first = (step * lanes.start).wrapping_add_signed(base);
-                let cells = &self.rows[row as usize][first..=first + step * (lanes.len() - 1)];
+                let first = (step * indexes.start).wrapping_add_signed(base);
+                let cells = &self.rows[row as usize][first..=first + step * (indexes.len() - 1)];
                 // Only with a fixed step does the loop get vector instructions.
                 match step {
                     2 => spare.extend(cells.as_chunks().0.iter().map(|[cell, _]: &[T; 2]| cell.clone())),
@@ -271,27 +276,29 @@ impl<T: Clone + Send + Sync> Plane<T> {
                 }
                 spare.extend(cells.last().cloned());
             }
-            Source::Gathered { row, lanes: ref next } => {
+            Source::Gathered { row, indexes: ref next } => {
                 let cells = &self.rows[row as usize];
-                let next = &next[lanes.start - arrow.lanes.start..][..lanes.len()];
-                spare.extend(next.iter().map(|&lane| cells[lane as usize].clone()));
+                let next = &next[indexes.start - arrow.indexes.start..][..indexes.len()];
+                spare.extend(next.iter().map(|&index| cells[index as usize].clone()));
             }
-            Source::Fixed { row, lane } => spare.resize(lanes.len(), self.rows[row as usize][lane].clone()),
-            Source::End => spare.resize(lanes.len(), end.clone()),
-            Source::Fault => spare.resize(lanes.len(), fault.clone()),
+            Source::Fixed { row, index } => {
+                spare.resize(indexes.len(), self.rows[row as usize][index].clone())
+            }
+            Source::End => spare.resize(indexes.len(), end.clone()),
+            Source::Fault => spare.resize(indexes.len(), fault.clone()),
             Source::Own(_) => unreachable!("its cells are in the row that is being filled"),
         }
         spare
     }
 }
 
-/// The next `size` of `lanes` in the order of filling, once so many are `done`.
+/// The next `size` of `indexes` in the order of filling, once so many are `done`.
 #[inline(always)]
-pub(super) fn piece(lanes: &Range<usize>, done: usize, size: usize, is_downward: bool) -> Range<usize> {
-    let far_end = lanes.len().min(done + size);
+pub(super) fn piece(indexes: &Range<usize>, done: usize, size: usize, is_downward: bool) -> Range<usize> {
+    let far_end = indexes.len().min(done + size);
     match is_downward {
-        true => lanes.end - far_end..lanes.end - done,
-        false => lanes.start + done..lanes.start + far_end,
+        true => indexes.end - far_end..indexes.end - done,
+        false => indexes.start + done..indexes.start + far_end,
     }
 }
 
@@ -302,20 +309,20 @@ pub(super) fn overlap(one: &Range<usize>, other: &Range<usize>) -> Option<Range<
 }
 
 #[inline(always)]
-pub(super) fn shifted(lanes: &Range<usize>, shift: isize) -> Range<usize> {
-    lanes.start.wrapping_add_signed(shift)..lanes.end.wrapping_add_signed(shift)
+pub(super) fn shifted(indexes: &Range<usize>, shift: isize) -> Range<usize> {
+    indexes.start.wrapping_add_signed(shift)..indexes.end.wrapping_add_signed(shift)
 }
 
-/// Calls `work` for each of `lanes`, from the highest or from the lowest.
+/// Calls `work` for each of `indexes`, from the highest or from the lowest.
 #[inline(always)]
-pub(super) fn in_order(lanes: Range<usize>, is_downward: bool, mut work: impl FnMut(usize)) {
+pub(super) fn in_order(indexes: Range<usize>, is_downward: bool, mut work: impl FnMut(usize)) {
     if is_downward {
-        for lane in lanes.rev() {
-            work(lane);
+        for index in indexes.rev() {
+            work(index);
         }
     } else {
-        for lane in lanes {
-            work(lane);
+        for index in indexes {
+            work(index);
         }
     }
 }

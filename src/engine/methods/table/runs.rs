@@ -1,4 +1,4 @@
-//! Rows as runs of lanes with equal cost, for an axis that is too long for a cell each.
+//! Rows as runs of indexes with equal cost, for an axis that is too long for a cell each.
 //!
 //! Where less of a variable is never worse, the runs end at just the positions that no other dominates: a knapsack
 //! has one for each worth that needs a load of its own. No such rule has to be proved, since runs are exact.
@@ -10,7 +10,7 @@ use super::pricing::Rest;
 use super::row_graph::{END, FAULT, Link, RowGraph};
 use super::schedule::Store;
 use crate::base::budget::{Budget, Stopped};
-use crate::engine::rows::{Shape, Value};
+use crate::engine::rows::{Transition, Value};
 
 const NO_PLAY: i64 = i64::MAX;
 const FAILS: i64 = i64::MIN;
@@ -31,12 +31,13 @@ pub(super) struct Runs<'a> {
     pub(super) work: u64,
 }
 
-/// Whether every move shifts or fixes the lane, leaves its row, and has one cost.
+/// Whether every move shifts or fixes the index, leaves its row, and has one cost.
 pub(super) fn can_hold(graph: &RowGraph) -> bool {
-    let is_regular =
-        |shape: &Shape| shape.has_one_cost() && matches!(shape.next, Value::Line { step: 0 | 1, .. });
+    let is_regular = |transition: &Transition| {
+        transition.has_one_cost() && matches!(transition.next, Value::Affine { step: 0 | 1, .. })
+    };
     let stays = |row| graph.leads_up_within(row).is_some();
-    graph.shapes.iter().all(is_regular) && !(0..graph.len()).any(stays)
+    graph.transitions.iter().all(is_regular) && !(0..graph.len()).any(stays)
 }
 
 impl<'a> Runs<'a> {
@@ -49,9 +50,9 @@ impl<'a> Runs<'a> {
         self.rows[row as usize].len()
     }
 
-    fn cost(&self, row: u32, lane: i64) -> i64 {
+    fn cost(&self, row: u32, index: i64) -> i64 {
         let runs = &self.rows[row as usize];
-        runs[runs.partition_point(|run| run.last < lane)].cost
+        runs[runs.partition_point(|run| run.last < index)].cost
     }
 
     fn empty_row(&mut self) -> Vec<Run> {
@@ -63,24 +64,26 @@ impl<'a> Runs<'a> {
 
 impl Store for Runs<'_> {
     fn fill(&mut self, row: u32) -> Result<(), Stopped> {
-        let last = self.graph.axis.lanes - 1;
+        let last = self.graph.axis.indexes - 1;
         let mut best = self.empty_row();
         best.push(Run { last, cost: NO_PLAY });
-        for &Link { shape, to } in self.graph.links(row) {
+        for &Link { transition, to } in self.graph.links(row) {
             let reach = &self.graph.reach[row as usize];
-            let Some(shape) = &self.graph.shapes[shape as usize].within(reach) else { continue };
+            let Some(transition) = &self.graph.transitions[transition as usize].within(reach) else {
+                continue;
+            };
             let mut merged = self.empty_row();
             let level = |cost| [Run { last, cost }];
-            let (onward, shift): (&[Run], _) = match (to, shape.next) {
+            let (onward, shift): (&[Run], _) = match (to, transition.next) {
                 (END, _) => (&level(0), 0),
                 (FAULT, _) => (&level(FAILS), 0),
-                (_, Value::Line { base, step: 1 }) => (&self.rows[to as usize], base),
+                (_, Value::Affine { base, step: 1 }) => (&self.rows[to as usize], base),
                 (_, next) => (&level(self.cost(to, next.constant().unwrap_or(0))), 0),
             };
             self.budget.check()?;
             self.budget.grow(&mut merged, best.len() + onward.len() + 2)?;
-            let cost = self.graph.pricing.cost(shape.points.constant().unwrap_or(0)) as i64;
-            merge(&best, shape, onward, shift, cost, &mut merged);
+            let cost = self.graph.pricing.cost(transition.points.constant().unwrap_or(0)) as i64;
+            merge(&best, transition, onward, shift, cost, &mut merged);
             self.work += merged.len() as u64;
             self.unused.push(std::mem::replace(&mut best, merged));
         }
@@ -95,8 +98,8 @@ impl Store for Runs<'_> {
         }
     }
 
-    fn rest(&self, row: u32, lane: i64) -> Rest {
-        match self.cost(row, lane) {
+    fn rest(&self, row: u32, index: i64) -> Rest {
+        match self.cost(row, index) {
             NO_PLAY => Rest::NoPlay,
             FAILS => Rest::Fault,
             cost => Rest::Cost(cost),
@@ -104,18 +107,25 @@ impl Store for Runs<'_> {
     }
 }
 
-/// Writes the better of `best` and a move that costs `cost`, and leads `shift` lanes up into `onward`.
-fn merge(best: &[Run], shape: &Shape, onward: &[Run], shift: i64, cost: i64, merged: &mut Vec<Run>) {
+/// Writes the better of `best` and a move that costs `cost`, and leads `shift` indexes up into `onward`.
+fn merge(
+    best: &[Run],
+    transition: &Transition,
+    onward: &[Run],
+    shift: i64,
+    cost: i64,
+    merged: &mut Vec<Run>,
+) {
     let after = |rest: i64| if rest == NO_PLAY || rest == FAILS { rest } else { rest + cost };
-    let mut here = best.partition_point(|run| run.last < shape.first);
-    let mut there = onward.partition_point(|run| run.last < shape.first + shift);
+    let mut here = best.partition_point(|run| run.last < transition.first);
+    let mut there = onward.partition_point(|run| run.last < transition.first + shift);
     merged.extend_from_slice(&best[..here]);
-    if merged.last().map_or(0, |run| run.last + 1) < shape.first {
-        merged.push(Run { last: shape.first - 1, ..best[here] });
+    if merged.last().map_or(0, |run| run.last + 1) < transition.first {
+        merged.push(Run { last: transition.first - 1, ..best[here] });
     }
     // The first move of a row has nothing to beat, so its runs need no comparing.
     if let [Run { cost: NO_PLAY, .. }] = best {
-        let whole = &onward[there..onward.partition_point(|run| run.last < shape.last + shift)];
+        let whole = &onward[there..onward.partition_point(|run| run.last < transition.last + shift)];
         merged.extend(whole.iter().map(|run| Run { last: run.last - shift, cost: after(run.cost) }));
         there += whole.len();
     }
@@ -124,10 +134,11 @@ fn merge(best: &[Run], shape: &Shape, onward: &[Run], shift: i64, cost: i64, mer
         merged.pop().unwrap_or(Run { last: -1, cost: best[here].cost.min(after(onward[there].cost)) });
     let mut len = merged.len();
     merged.resize(len + best.len() - here + onward.len() - there, open);
-    while open.last < shape.last {
+    while open.last < transition.last {
         let own = best[here];
         let other = Run { last: onward[there].last - shift, cost: after(onward[there].cost) };
-        let next = Run { last: own.last.min(other.last).min(shape.last), cost: own.cost.min(other.cost) };
+        let next =
+            Run { last: own.last.min(other.last).min(transition.last), cost: own.cost.min(other.cost) };
         merged[len] = open;
         len += usize::from(next.cost != open.cost);
         open = next;

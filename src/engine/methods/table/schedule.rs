@@ -15,7 +15,7 @@ pub(super) trait Store {
 
     fn forget(&mut self, row: u32);
 
-    fn rest(&self, row: u32, lane: i64) -> Rest;
+    fn rest(&self, row: u32, index: i64) -> Rest;
 }
 
 pub(super) struct Schedule<'a> {
@@ -97,8 +97,8 @@ impl<'a> Swept<'a> {
 
     fn locate(&self, position: &[u64]) -> Option<(u32, i64)> {
         let graph = self.schedule.graph;
-        let (key, lane) = graph.axis.locate(position);
-        Some((*graph.numbers.get(&key)?, lane))
+        let (key, index) = graph.axis.locate(position);
+        Some((*graph.numbers.get(&key)?, index))
     }
 
     fn last_part(&self) -> u32 {
@@ -127,7 +127,7 @@ impl Distances<[u64]> for Swept<'_> {
     }
 
     fn cost(&self, position: &[u64]) -> Option<i64> {
-        let (row, lane) = self.locate(position)?;
-        if let Rest::Cost(cost) = self.store.rest(row, lane) { Some(cost) } else { None }
+        let (row, index) = self.locate(position)?;
+        if let Rest::Cost(cost) = self.store.rest(row, index) { Some(cost) } else { None }
     }
 }

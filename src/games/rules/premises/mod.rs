@@ -16,20 +16,20 @@ use crate::language::program::{
 };
 
 /// The first and the last index of each axis.
-type Shape = Vec<[Linear; 2]>;
+type PremiseForm = Vec<[Linear; 2]>;
 
 /// The indexes that run around an expression: of an `input for`, an `all` or a `sum`.
 #[derive(Default)]
 struct Indexes {
     variables: Vec<Id>,
-    shape: Shape,
+    shape: PremiseForm,
 }
 
 struct Recogniser<'a> {
     rules: &'a CheckedRules,
     formula: &'a dyn Fn(&Expression) -> Formula,
     premises: Premises,
-    shapes: HashMap<Id, Shape>,
+    shapes: HashMap<Id, PremiseForm>,
     /// The single constants that are linear.
     constants: HashMap<Id, Linear>,
     /// The least value of a single input, or length of a word, where that is a plain number.

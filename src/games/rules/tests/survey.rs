@@ -119,7 +119,7 @@ impl Game for Survey {
 }
 
 /// The entries as the engine gets them, and a hash of each packed position. Panics if a move breaks
-/// what the space's traits promise.
+/// what the space's properties promise.
 pub(super) fn through_space(case: &RulesCase, run_options: RunOptions) -> (Vec<Entry>, Vec<u64>) {
     through_space_of(case, Objective::FIRST, run_options)
 }
@@ -141,7 +141,7 @@ impl Task for Surveying {
     type Output = (Vec<Entry>, Vec<u64>);
 
     fn run<S: CompiledSpace>(&self, space: &S) -> Result<Self::Output, Halt> {
-        let traits = space.traits();
+        let properties = space.properties();
         let mut scratch = space.scratch();
         let mut keys = space.start();
         let mut numbers = HashMap::from([(hash(keys.get(0)), 0)]);
@@ -152,15 +152,18 @@ impl Task for Surveying {
             held.push_copy(keys.get(entries.len()));
             let key = held.get(0);
             let mut moves = Vec::new();
-            assert!(traits.indexes == 0 || space.index(key) < traits.indexes);
+            assert!(properties.indexes == 0 || space.index(key) < properties.indexes);
             let is_over = space.is_over(key, &mut scratch).ok();
             let offer = |number, next: Option<Lent<'_, S>>, points| {
                 assert_eq!(number as usize, moves.len());
-                assert!(traits.may_improve || !traits.aim.prefers(points, 0), "a move improves the score");
-                assert!(!traits.equal_costs || (points != 0 && points == *cost.get_or_insert(points)));
+                assert!(
+                    properties.may_improve || !properties.aim.prefers(points, 0),
+                    "a move improves the score"
+                );
+                assert!(!properties.equal_costs || (points != 0 && points == *cost.get_or_insert(points)));
                 let next = next.map(|next| {
                     let next: &Key<S> = next.borrow();
-                    match traits.stages {
+                    match properties.stages {
                         Stages::Unknown => {}
                         Stages::Rising => assert!(space.stage(next) > space.stage(key)),
                         Stages::RisingByOne => assert_eq!(space.stage(next), space.stage(key) + 1),

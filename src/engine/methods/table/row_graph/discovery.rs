@@ -7,7 +7,7 @@ use foldhash::{HashMap, HashSet};
 use super::{END, Effort, FAULT, Link, Miss, RowGraph};
 use crate::base::budget::{Budget, Stopped};
 use crate::base::listener::Obstacle;
-use crate::engine::rows::{Allowance, Listing, RowKey, RowMove, Rows, Shape, Target, Value};
+use crate::engine::rows::{Allowance, Listing, RowKey, RowMove, Rows, Target, Transition, Value};
 
 /// With those of one more row, they can be numbered in 32 bits.
 const MOST_LINKS: usize = 1 << 31;
@@ -17,8 +17,8 @@ const MOST_STEPS_A_ROW: u64 = 1 << 21;
 const STEPS_A_ROW: u64 = 60;
 const STEPS_A_MOVE: u64 = 20;
 /// Other methods take about this long for one move of one position.
-const STEPS_A_LANE: u64 = 2;
-/// With more lanes than this in use, a row is worth listing.
+const STEPS_AN_INDEX: u64 = 2;
+/// With more indexes than this in use, a row is worth listing.
 const MOST_LANDINGS: usize = 64;
 
 #[derive(Clone, Copy, PartialEq)]
@@ -35,15 +35,15 @@ struct Discovery<'a> {
     graph: RowGraph,
     rows: &'a mut dyn Rows,
     budget: &'a Budget<'a>,
-    shape_numbers: HashMap<Shape, u32>,
+    transition_numbers: HashMap<Transition, u32>,
     /// By row.
     keys: Vec<RowKey>,
     visits: Vec<Visit>,
     /// By row: of one move that leaves it, and of all the moves of a play that stay in it.
     swings: Vec<[Swing; 2]>,
-    /// Whether some link leads to a lower lane, and whether some leads to a higher.
+    /// Whether some link leads to a lower index, and whether some leads to a higher.
     directions: [bool; 2],
-    /// While every move keeps its lane or goes to a fixed one, no play comes to any lane but these.
+    /// While every move keeps its index or goes to a fixed one, no play comes to any index but these.
     landings: Option<HashSet<i64>>,
     moves: Vec<RowMove>,
 }
@@ -52,7 +52,7 @@ struct Discovery<'a> {
 pub(super) fn list_rows(
     graph: RowGraph,
     rows: &mut dyn Rows,
-    (start, start_lane): (RowKey, i64),
+    (start, start_index): (RowKey, i64),
     effort: Effort,
     budget: &Budget,
 ) -> Result<(RowGraph, Vec<u32>), Miss> {
@@ -60,12 +60,12 @@ pub(super) fn list_rows(
         graph,
         rows,
         budget,
-        shape_numbers: HashMap::default(),
+        transition_numbers: HashMap::default(),
         keys: Vec::new(),
         visits: Vec::new(),
         swings: Vec::new(),
         directions: [false; 2],
-        landings: Some(HashSet::from_iter([start_lane])),
+        landings: Some(HashSet::from_iter([start_index])),
         moves: Vec::new(),
     };
     let left = discovery.depth_first(start, effort)?;
@@ -120,9 +120,9 @@ impl Discovery<'_> {
         let RowGraph { steps: all_steps, covered, .. } = self.graph;
         self.budget.spend(self.budget.tuning().prices.listing_step * (all_steps - steps_before));
         let pays =
-            all_steps <= covered.saturating_mul(STEPS_A_LANE).saturating_add(tuning.free_listing_steps);
+            all_steps <= covered.saturating_mul(STEPS_AN_INDEX).saturating_add(tuning.free_listing_steps);
         match (listing, effort) {
-            (Listing::TooLong, Effort::FirstLook) if covered >= all_steps / (2 * STEPS_A_LANE) => {
+            (Listing::TooLong, Effort::FirstLook) if covered >= all_steps / (2 * STEPS_AN_INDEX) => {
                 return Err(Miss::Unfinished);
             }
             (Listing::Complete, _) if pays || effort == Effort::Whole => {}
@@ -148,20 +148,20 @@ impl Discovery<'_> {
 
     /// `direction` is the sign of the moves that stay in this row.
     fn link(&mut self, row: u32, listed: RowMove, direction: &mut i64) -> Result<(), Miss> {
-        let RowMove { mut shape, target, bounds: (least, most), origin } = listed;
+        let RowMove { mut transition, target, bounds: (least, most), origin } = listed;
         let pricing = self.graph.pricing;
         let mut costs = [pricing.cost(least), pricing.cost(most)];
         let to = match target {
-            Target::Row(_) if !clip(&mut shape, self.graph.axis.lanes) => return Ok(()),
+            Target::Row(_) if !clip(&mut transition, self.graph.axis.indexes) => return Ok(()),
             Target::Row(key) => self.number(key)?,
             Target::Finish => END,
             Target::Over | Target::Fault => {
-                shape.points = Value::same(pricing.free());
+                transition.points = Value::same(pricing.free());
                 costs = [0; 2];
                 if target == Target::Over { END } else { FAULT }
             }
         };
-        let shift = if let Value::Line { base, step: 1 } = shape.next { Some(base) } else { None };
+        let shift = if let Value::Affine { base, step: 1 } = transition.next { Some(base) } else { None };
         if to < FAULT {
             self.directions[0] |= shift.is_none_or(|shift| shift < 0);
             self.directions[1] |= shift.is_none_or(|shift| shift > 0);
@@ -174,7 +174,7 @@ impl Discovery<'_> {
                 );
             };
             *direction = shift.signum();
-            repeats = (self.graph.axis.lanes as u64).div_ceil(shift.unsigned_abs());
+            repeats = (self.graph.axis.indexes as u64).div_ceil(shift.unsigned_abs());
         } else if self.visits.get(to as usize) == Some(&Visit::Open) {
             return Err(self.unfit(origin, "may bring the variables other than the row's back to earlier values, so whole rows have no order"));
         }
@@ -184,28 +184,28 @@ impl Discovery<'_> {
             *swing = (cost.unsigned_abs() * u128::from(repeats)).max(*swing);
         }
 
-        let lanes = self.useful_lanes(&shape, to);
+        let indexes = self.useful_indexes(&transition, to);
         let graph = &mut self.graph;
-        graph.covered = graph.covered.saturating_add(lanes);
-        let number = *self.shape_numbers.entry(shape).or_insert(graph.shapes.len() as u32);
-        if number as usize == graph.shapes.len() {
-            self.budget.push(&mut graph.shapes, shape)?;
+        graph.covered = graph.covered.saturating_add(indexes);
+        let number = *self.transition_numbers.entry(transition).or_insert(graph.transitions.len() as u32);
+        if number as usize == graph.transitions.len() {
+            self.budget.push(&mut graph.transitions, transition)?;
         }
-        Ok(self.budget.push(&mut graph.links, Link { shape: number, to })?)
+        Ok(self.budget.push(&mut graph.links, Link { transition: number, to })?)
     }
 
-    /// The most lanes on which a play can make this move, by what has been listed so far.
-    fn useful_lanes(&mut self, shape: &Shape, to: u32) -> u64 {
-        match (&mut self.landings, shape.next) {
+    /// The most indexes on which a play can make this move, by what has been listed so far.
+    fn useful_indexes(&mut self, transition: &Transition, to: u32) -> u64 {
+        match (&mut self.landings, transition.next) {
             _ if to >= FAULT => {}
-            (None, _) | (_, Value::Line { base: 0, step: 1 }) => {}
-            (Some(landings), Value::Line { base, step: 0 }) if landings.len() < MOST_LANDINGS => {
+            (None, _) | (_, Value::Affine { base: 0, step: 1 }) => {}
+            (Some(landings), Value::Affine { base, step: 0 }) if landings.len() < MOST_LANDINGS => {
                 landings.insert(base);
             }
             _ => self.landings = None,
         }
-        let lanes = shape.last.abs_diff(shape.first) + 1;
-        self.landings.as_ref().map_or(lanes, |landings| lanes.min(landings.len() as u64))
+        let indexes = transition.last.abs_diff(transition.first) + 1;
+        self.landings.as_ref().map_or(indexes, |landings| indexes.min(landings.len() as u64))
     }
 
     fn unfit(&self, origin: usize, what: &'static str) -> Miss {
@@ -225,7 +225,7 @@ impl Discovery<'_> {
 
     /// A bound that 128 bits cannot hold is given as the largest, which no cell allows.
     fn bound_costs(&mut self, left: &[u32]) -> Result<(), Stopped> {
-        // If no move goes back along the axis, a play crosses each lane once, whatever rows it takes.
+        // If no move goes back along the axis, a play crosses each index once, whatever rows it takes.
         let crosses_once = self.directions != [true; 2];
         let mut bounds = [0; 2];
         for (side, bound) in bounds.iter_mut().enumerate() {
@@ -246,20 +246,20 @@ impl Discovery<'_> {
     }
 }
 
-/// Leaves out the lanes from which a line would lead off the row, where its mask must be 0 anyway. Says whether
+/// Leaves out the indexes from which a line would lead off the row, where its mask must be 0 anyway. Says whether
 /// any are left.
-fn clip(shape: &mut Shape, lanes: i64) -> bool {
-    let Value::Line { base, step } = shape.next else { return true };
-    if step == 1 && base.unsigned_abs() < lanes as u64 {
-        shape.first = shape.first.max(-base);
-        shape.last = shape.last.min(lanes - 1 - base);
-        return shape.first <= shape.last;
+fn clip(transition: &mut Transition, indexes: i64) -> bool {
+    let Value::Affine { base, step } = transition.next else { return true };
+    if step == 1 && base.unsigned_abs() < indexes as u64 {
+        transition.first = transition.first.max(-base);
+        transition.last = transition.last.min(indexes - 1 - base);
+        return transition.first <= transition.last;
     }
-    if step == 1 || step == 0 && !(0..lanes).contains(&base) {
+    if step == 1 || step == 0 && !(0..indexes).contains(&base) {
         return false;
     }
-    if step == 0 && shape.first == shape.last {
-        shape.next = Value::Line { base: base - shape.first, step: 1 };
+    if step == 0 && transition.first == transition.last {
+        transition.next = Value::Affine { base: base - transition.first, step: 1 };
     }
     true
 }

@@ -13,7 +13,7 @@ use foldhash::HashMap;
 use super::pricing::Pricing;
 use crate::base::budget::{Budget, Stopped};
 use crate::base::listener::Obstacle;
-use crate::engine::rows::{Axis, RowKey, Rows, Shape, Value};
+use crate::engine::rows::{Axis, RowKey, Rows, Transition, Value};
 use reach::reach;
 
 /// In place of a row: the game ends, or the rules fail.
@@ -22,7 +22,7 @@ pub(super) const FAULT: u32 = u32::MAX - 1;
 
 #[derive(Clone, Copy)]
 pub(super) struct Link {
-    pub(super) shape: u32,
+    pub(super) transition: u32,
     pub(super) to: u32,
 }
 
@@ -31,15 +31,15 @@ pub(super) struct RowGraph {
     pub(super) axis: Axis,
     pub(super) pricing: Pricing,
     pub(super) numbers: HashMap<RowKey, u32>,
-    pub(super) shapes: Vec<Shape>,
+    pub(super) transitions: Vec<Transition>,
     spans: Vec<Range<u32>>,
     links: Vec<Link>,
-    /// By row: the lanes that plays may come to.
+    /// By row: the indexes that plays may come to.
     pub(super) reach: Vec<Range<i64>>,
     /// No moves that follow each other cost less in all than `-gain`, or more than `loss`.
     pub(super) gain: u128,
     pub(super) loss: u128,
-    /// The lanes of all links, and the steps that it took to list them.
+    /// The indexes of all links, and the steps that it took to list them.
     covered: u64,
     pub(super) steps: u64,
 }
@@ -63,7 +63,7 @@ impl RowGraph {
     pub(super) fn discover(
         rows: &mut dyn Rows,
         axis: Axis,
-        (start, start_lane): (RowKey, i64),
+        (start, start_index): (RowKey, i64),
         pricing: Pricing,
         effort: Effort,
         budget: &Budget,
@@ -72,7 +72,7 @@ impl RowGraph {
             axis,
             pricing,
             numbers: HashMap::default(),
-            shapes: Vec::new(),
+            transitions: Vec::new(),
             spans: Vec::new(),
             links: Vec::new(),
             reach: Vec::new(),
@@ -81,9 +81,9 @@ impl RowGraph {
             covered: 0,
             steps: 0,
         };
-        let (mut graph, left) = discovery::list_rows(graph, rows, (start, start_lane), effort, budget)?;
+        let (mut graph, left) = discovery::list_rows(graph, rows, (start, start_index), effort, budget)?;
         graph.renumber(left, budget)?;
-        graph.reach = reach(&graph, start_lane, budget)?;
+        graph.reach = reach(&graph, start_index, budget)?;
         Ok(graph)
     }
 
@@ -102,13 +102,15 @@ impl RowGraph {
         self.span() == Some(0) && self.links.iter().all(|link| link.to != FAULT)
     }
 
-    /// The moves that filling follows, one for each lane.
+    /// The moves that filling follows, one for each index.
     pub(super) fn moves_in_reach(&self) -> u64 {
         let mut moves = 0u64;
         for (row, reach) in (0..).zip(&self.reach) {
             for link in self.links(row) {
-                let Some(shape) = self.shapes[link.shape as usize].within(reach) else { continue };
-                moves = moves.saturating_add(shape.last.abs_diff(shape.first) + 1);
+                let Some(transition) = self.transitions[link.transition as usize].within(reach) else {
+                    continue;
+                };
+                moves = moves.saturating_add(transition.last.abs_diff(transition.first) + 1);
             }
         }
         moves
@@ -119,10 +121,10 @@ impl RowGraph {
         &self.links[start as usize..end as usize]
     }
 
-    /// Whether the moves that stay in `row` lead to higher lanes; `None` if none stays. They all go one way.
+    /// Whether the moves that stay in `row` lead to higher indexes; `None` if none stays. They all go one way.
     pub(super) fn leads_up_within(&self, row: u32) -> Option<bool> {
         let own = self.links(row).iter().find(|link| link.to == row)?;
-        Some(matches!(self.shapes[own.shape as usize].next, Value::Line { base: 1.., .. }))
+        Some(matches!(self.transitions[own.transition as usize].next, Value::Affine { base: 1.., .. }))
     }
 
     /// The other rows that `row` leads to, some more than once.

@@ -1,14 +1,14 @@
-//! The lanes of each row that plays may come to, as one range a row. Only those are filled.
+//! The indexes of each row that plays may come to, as one range a row. Only those are filled.
 
 use std::ops::Range;
 
 use super::{FAULT, RowGraph};
 use crate::base::budget::{Budget, Stopped};
-use crate::engine::rows::{Shape, Value};
+use crate::engine::rows::{Transition, Value};
 
-/// By row. No move leads from a lane within them to one outside.
+/// By row. No move leads from an index within them to one outside.
 pub(super) fn reach(graph: &RowGraph, start: i64, budget: &Budget) -> Result<Vec<Range<i64>>, Stopped> {
-    let lanes = graph.axis.lanes;
+    let indexes = graph.axis.indexes;
     let mut reach = budget.filled(0..0, graph.len() as usize)?;
     reach[graph.len() as usize - 1] = start..start + 1;
     for row in (0..graph.len()).rev() {
@@ -17,13 +17,13 @@ pub(super) fn reach(graph: &RowGraph, start: i64, budget: &Budget) -> Result<Vec
             continue;
         }
         match graph.leads_up_within(row) {
-            Some(true) => own.end = lanes,
+            Some(true) => own.end = indexes,
             Some(false) => own.start = 0,
             None => {}
         }
         for link in graph.links(row).iter().filter(|link| link.to < FAULT && link.to != row) {
-            let Some(shape) = graph.shapes[link.shape as usize].within(&own) else { continue };
-            let more = landings(&shape, lanes);
+            let Some(transition) = graph.transitions[link.transition as usize].within(&own) else { continue };
+            let more = landings(&transition, indexes);
             let known = &mut reach[link.to as usize];
             *known = match Range::is_empty(known) {
                 true => more,
@@ -35,14 +35,14 @@ pub(super) fn reach(graph: &RowGraph, start: i64, budget: &Budget) -> Result<Vec
     Ok(reach)
 }
 
-fn landings(shape: &Shape, lanes: i64) -> Range<i64> {
-    let Value::Line { base, step } = shape.next else { return 0..lanes };
-    // Only a lane that is blocked can lead off the row.
-    let landing = |lane: i64| {
-        let next = i128::from(base) + i128::from(step) * i128::from(lane);
-        next.clamp(0, i128::from(lanes) - 1) as i64
+fn landings(transition: &Transition, indexes: i64) -> Range<i64> {
+    let Value::Affine { base, step } = transition.next else { return 0..indexes };
+    // Only an index that is blocked can lead off the row.
+    let landing = |index: i64| {
+        let next = i128::from(base) + i128::from(step) * i128::from(index);
+        next.clamp(0, i128::from(indexes) - 1) as i64
     };
-    let one = landing(shape.first);
-    let other = landing(shape.last);
+    let one = landing(transition.first);
+    let other = landing(transition.last);
     one.min(other)..one.max(other) + 1
 }

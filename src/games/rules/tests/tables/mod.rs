@@ -106,7 +106,7 @@ fn a_count_that_passes_a_word_is_exact() {
 fn costs_at_the_edge_of_each_width_of_cell_are_exact() {
     for most in [i16::MAX.into(), i32::MAX.into(), i64::MAX] {
         for (points, sign) in (most / 8 - 1..most / 8 + 2).flat_map(|points| [(points, "+"), (points, "-")]) {
-            // Only the last lane has a play, and the first has an error that no play meets.
+            // Only the last index has a play, and the first has an error that no play meets.
             let rules = format!(
                 "state r: 0..4\nstate x: 0..5 = 5\nmove on {{ r += 1; require r <= 4; a {sign}= {points} }}\n\
                  move off {{ require x == 0 and r == 3; x -= 1 }}\ngoal r == 4 and x == 5\nminimize a"

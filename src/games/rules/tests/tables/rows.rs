@@ -1,4 +1,4 @@
-//! The moves of a row, lane by lane, against those of each position. The games need not have a table.
+//! The moves of a row, index by index, against those of each position. The games need not have a table.
 
 use std::collections::{BTreeSet, VecDeque};
 
@@ -19,37 +19,37 @@ const POSITIONS: usize = 40;
 enum Outcome {
     Over,
     Fault,
-    /// Sorted: each with its row and lane unless it finishes, and its points.
+    /// Sorted: each with its row and index unless it finishes, and its points.
     Moves(Vec<(Option<(RowKey, i64)>, i64)>),
 }
 
 /// `None` if the row takes too long.
 fn by_row(rows: &mut dyn Rows, axis: Axis, position: &[u64]) -> Option<Outcome> {
-    let (row, lane) = axis.locate(position);
+    let (row, index) = axis.locate(position);
     let mut listed = Vec::new();
     let (listing, _) = rows.list(row, Allowance { steps: 20_000, lone_steps: None }, &mut listed);
     if listing != Listing::Complete {
         return None;
     }
     let mut moves = Vec::new();
-    for RowMove { shape, target, bounds, .. } in listed {
-        // The lanes before it are filled too, so that the loops over vectors run.
+    for RowMove { transition, target, bounds, .. } in listed {
+        // The indexes before it are filled too, so that the loops over vectors run.
         let at = |value| {
-            let first = shape.first.max(lane - 2);
-            let mut values = vec![0; (lane - first + 1) as usize];
+            let first = transition.first.max(index - 2);
+            let mut values = vec![0; (index - first + 1) as usize];
             rows.fill(value, first, &mut values);
             values[values.len() - 1]
         };
-        if !(shape.first..=shape.last).contains(&lane) || at(shape.mask) == 0 {
+        if !(transition.first..=transition.last).contains(&index) || at(transition.mask) == 0 {
             continue;
         }
         match target {
             Target::Over => return Some(Outcome::Over),
             Target::Fault => return Some(Outcome::Fault),
-            Target::Finish => moves.push((None, at(shape.points))),
-            Target::Row(row) => moves.push((Some((row, at(shape.next))), at(shape.points))),
+            Target::Finish => moves.push((None, at(transition.points))),
+            Target::Row(row) => moves.push((Some((row, at(transition.next))), at(transition.points))),
         }
-        assert!((bounds.0..=bounds.1).contains(&at(shape.points)));
+        assert!((bounds.0..=bounds.1).contains(&at(transition.points)));
     }
     moves.sort_unstable();
     Some(Outcome::Moves(moves))
@@ -96,7 +96,7 @@ impl Task for Comparing {
 }
 
 #[test]
-fn each_lane_of_a_row_has_the_moves_of_its_position() {
+fn each_index_of_a_row_has_the_moves_of_its_position() {
     let writers: [fn(u64) -> String; 2] = [|seed| program(seed, Filters::Where), game];
     for write in writers {
         let mut compared = 0;
@@ -128,7 +128,7 @@ impl Task for ListingFirst {
 }
 
 #[test]
-fn a_row_whose_lanes_share_little_is_given_up_soon() {
+fn a_row_whose_indexes_share_little_is_given_up_soon() {
     let edges = "move go(i: 1..2000 where t[i] == at) { at = i }";
     let search = "move go { let low = 1; let high = 2000
         while low < high { let middle = (low + high) / 2; if middle > t[at] { high = middle } else { low = middle + 1 } }

@@ -1,42 +1,42 @@
 //! What can be worked out from compiled rules for the methods that solve deep puzzles.
 
-use super::shuffle::Shuffle;
+use super::permutation::PermutationTask;
 use crate::base::budget::Stopped;
 use crate::base::listener::Obstacle;
 
 pub(crate) const TOO_MANY_CASES: &str = "the moves or the goal have too many cases";
 
-pub(crate) struct Derived {
-    pub(crate) backward: Result<Box<dyn BackwardWords>, Obstacle>,
-    pub(crate) shuffle: Result<Shuffle, Obstacle>,
-    /// Where only the costs prevent `shuffle`: that of the game without them, which has a play if this one has.
-    pub(crate) free_shuffle: Option<Shuffle>,
-    /// The positions where the game ends, or a sample of them, as [`BackwardWords`] lists them.
+pub(crate) struct GroundedTask {
+    pub(crate) backward: Result<Box<dyn Regression>, Obstacle>,
+    pub(crate) permutation: Result<PermutationTask, Obstacle>,
+    /// Where only the costs prevent `permutation`: that of the game without them, which has a play if this one has.
+    pub(crate) free_permutation: Option<PermutationTask>,
+    /// The positions where the game ends, or a sample of them, as [`Regression`] lists them.
     pub(crate) some_ends: Vec<u64>,
-    /// The fuel ran out after `backward`, so more may yet give `shuffle`.
+    /// The fuel ran out after `backward`, so more may yet give `permutation`.
     pub(crate) is_partial: bool,
     /// Every move uses something up, so the positions thin out toward the end anyway.
     pub(crate) is_one_way: bool,
 }
 
 #[derive(Clone, Copy, Debug)]
-pub(crate) enum Underived {
+pub(crate) enum Ungrounded {
     /// It may succeed with more.
     OutOfFuel,
     Impossible(Obstacle),
     Stopped(Stopped),
 }
 
-impl From<Stopped> for Underived {
-    fn from(stopped: Stopped) -> Underived {
-        Underived::Stopped(stopped)
+impl From<Stopped> for Ungrounded {
+    fn from(stopped: Stopped) -> Ungrounded {
+        Ungrounded::Stopped(stopped)
     }
 }
 
 /// The game backwards. Each entry of a list is the words of a position, and then a cost.
 ///
 /// An entry is true if some play reaches its position, and none of those is left out.
-pub(crate) trait BackwardWords: Send + Sync {
+pub(crate) trait Regression: Send + Sync {
     /// The positions that are over, those with a move that finishes, and some where the rules fail.
     fn ends(&self) -> &[u64];
 

@@ -6,7 +6,7 @@
 /// Sets of cells and of tokens are the bits of a `u128`.
 pub(crate) const MOST_CELLS: usize = 128;
 
-pub(crate) struct Shuffle {
+pub(crate) struct PermutationTask {
     pub(crate) mechanism: Mechanism,
     pub(crate) start_node: usize,
     /// The token on each cell.
@@ -54,7 +54,7 @@ pub(crate) struct Ending {
     pub(crate) finish: Option<u32>,
 }
 
-impl Shuffle {
+impl PermutationTask {
     pub(crate) fn pack(&self, node: usize, board: &[u8], words: &mut Vec<u64>) {
         words.clone_from(&self.node_words[node]);
         for (&lowest_bit, &token) in self.lowest_bits.iter().zip(board) {
