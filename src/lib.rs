@@ -1,41 +1,14 @@
 #![doc = include_str!("../docs/library.md")]
-// Parts of the engine serve only the program.
-#![cfg_attr(not(feature = "cluster"), allow(dead_code, unused_imports, unused_macros))]
+#![warn(missing_docs)]
+// Parts of the built-in games serve only the program.
+#![cfg_attr(not(feature = "cluster"), allow(dead_code))]
 
 // Each folder uses only those above it.
-mod base;
-
-mod engine;
-
-#[cfg(feature = "rules")]
-mod text;
-
 #[cfg(feature = "cluster")]
 mod cluster;
 
 #[cfg(feature = "rules")]
-mod input;
-
-#[cfg(feature = "rules")]
-mod language;
-
-#[cfg(feature = "rules")]
-mod compile;
-
-#[cfg(feature = "rules")]
-mod puzzle;
-
-#[cfg(feature = "rules")]
 mod games;
-
-#[cfg(feature = "rules")]
-mod judge;
-
-#[cfg(feature = "cli")]
-mod design;
-
-#[cfg(feature = "rules")]
-mod view;
 
 mod api;
 
@@ -49,9 +22,9 @@ pub mod fuzzing;
 #[cfg(feature = "rules")]
 pub use api::rules;
 pub use api::{Cycle, Error, Search, Solution, maximize, minimize};
-pub use base::budget::{Limit, Progress, Stopped};
-pub use base::count::{Count, ParseCountError};
-pub use engine::game::{Game, Points, Reversible};
+pub use bestplay_base::budget::{Limit, Progress, Stopped};
+pub use bestplay_base::count::{Count, ParseCountError};
+pub use bestplay_engine::game::{Game, Points, Reversible};
 
 #[cfg(feature = "cli")]
 pub use cli::command_line;

@@ -1,14 +1,12 @@
-//! Each folder of `src/` uses only those above it, and no modules import each other in a circle.
+//! Each folder of `src/` uses only those above it, and no modules of a crate import each other in a circle.
+//! Cargo keeps the crates themselves in order.
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::fs;
 use std::path::Path;
 
 /// From the top down.
-const FOLDERS: [&str; 15] = [
-    "base", "engine", "text", "cluster", "input", "language", "compile", "puzzle", "games", "judge",
-    "design", "view", "api", "cli", "fuzzing",
-];
+const FOLDERS: [&str; 5] = ["cluster", "games", "api", "cli", "fuzzing"];
 
 type Module = Vec<String>;
 
@@ -158,29 +156,33 @@ fn resolve(module: &Module, path: &[String]) -> Option<Module> {
 #[test]
 fn each_folder_uses_only_those_above_it() {
     let imports = Imports::of_folder("src");
-    assert!(imports.pairs().len() > 500);
+    assert!(imports.pairs().len() > 100);
     assert_eq!(imports.against_the_order(), [""; 0]);
 }
 
 #[test]
 fn no_modules_import_each_other_in_a_circle() {
-    for folder in ["src", "benches/compare", "benches/workloads"] {
-        assert_eq!(Imports::of_folder(folder).circles(), [""; 0], "in {folder}");
+    let mut folders = ["src", "benches/compare", "benches/workloads"].map(String::from).to_vec();
+    for entry in fs::read_dir(Path::new(env!("CARGO_MANIFEST_DIR")).join("crates")).unwrap() {
+        folders.push(format!("crates/{}/src", entry.unwrap().file_name().display()));
+    }
+    for folder in folders {
+        assert_eq!(Imports::of_folder(&folder).circles(), [""; 0], "in {folder}");
     }
 }
 
 #[test]
 fn a_wrong_import_is_seen() {
     let files = [
-        ("text", "use crate::base::{one::A, two::{B, C}};"),
-        ("base::one", "fn f() { super::two::g() }"),
-        ("base::two", "use super::{\n    one::A,\n};\nuse crate::text::Reader;"),
+        ("api", "use crate::games::{one::A, two::{B, C}};"),
+        ("games::one", "fn f() { super::two::g() }"),
+        ("games::two", "use super::{\n    one::A,\n};\nuse crate::api::Reader;"),
     ];
     let sources = files.map(|(name, code)| (name.split("::").map(String::from).collect(), code.to_owned()));
     let imports = Imports::new(&sources.into());
-    assert_eq!(imports.against_the_order(), ["base::two uses text"]);
+    assert_eq!(imports.against_the_order(), ["games::two uses api"]);
     assert_eq!(
         imports.circles(),
-        ["base uses text", "base::one uses base::two", "base::two uses base::one", "text uses base"]
+        ["api uses games", "games uses api", "games::one uses games::two", "games::two uses games::one"]
     );
 }

@@ -2,10 +2,11 @@
 
 use std::fmt;
 
+use bestplay_base::budget::Stopped;
+use bestplay_engine::game::Game;
+use bestplay_engine::space::Halt;
+
 use super::follow;
-use crate::base::budget::Stopped;
-use crate::engine::game::Game;
-use crate::engine::space::Halt;
 
 /// Why a search, or a question about its solution, has no answer.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]

@@ -10,7 +10,7 @@ pub use error::{Cycle, Error};
 pub use search::{Search, maximize, minimize};
 pub use solution::Solution;
 
-use crate::engine::game::Game;
+use bestplay_engine::game::Game;
 
 /// Makes the moves with these places among those offered, and returns each with where it leads.
 fn follow<G: Game>(

@@ -6,12 +6,15 @@ use std::ops::ControlFlow;
 use std::sync::{Arc, Mutex, PoisonError};
 use std::time::Duration;
 
+use bestplay_base::aim::Aim;
+use bestplay_base::budget::{Budget, Limits, Progress};
+use bestplay_engine::adapter::Adapter;
+use bestplay_engine::game::{Game, Reversible};
+use bestplay_engine::methods;
+use bestplay_engine::methods::{Found, Keep};
+use bestplay_engine::space::{Halt, Space};
+
 use super::{Error, Solution};
-use crate::base::budget::{Budget, Limits, Progress};
-use crate::engine::adapter::Adapter;
-use crate::engine::game::{Aim, Game, Reversible};
-use crate::engine::methods::{self, Found, Keep};
-use crate::engine::space::{Halt, Space};
 
 /// The least score of `game`, and the plays that reach it.
 ///

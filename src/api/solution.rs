@@ -2,15 +2,15 @@
 
 use std::fmt;
 
+use bestplay_base::count::Count;
+use bestplay_base::plays::route::Route;
+use bestplay_base::plays::{Graph, Ranking};
+use bestplay_base::random::Random;
+use bestplay_base::tally::Counting;
+use bestplay_engine::game::Game;
 use dashu_int::UBig;
 
 use super::{Error, Search, follow};
-use crate::base::count::Count;
-use crate::base::random::Random;
-use crate::base::tally::Counting;
-use crate::engine::game::Game;
-use crate::engine::plays::route::Route;
-use crate::engine::plays::{Graph, Ranking};
 
 /// The best score of a game, and all the plays that reach it.
 ///

@@ -8,8 +8,9 @@ use std::alloc::{GlobalAlloc, Layout, System};
 use std::sync::{Mutex, PoisonError};
 use std::time::Duration;
 
+use bestplay_base::memory;
+
 use super::{out_of_memory, watchdog};
-use crate::base::memory;
 
 /// Memory that is given back at a refusal, so that there is some to clean up with.
 const RESERVE_BYTES: usize = 1 << 20;
@@ -79,7 +80,7 @@ mod linux {
         if free < LEAST_FREE {
             super::give_up();
         }
-        crate::base::memory::share_one_arena();
+        bestplay_base::memory::share_one_arena();
         if getrlimit(Resource::Stack).current.is_none_or(|bytes| bytes >= 2 * STACK_BYTES as u64) {
             grow_stack();
         }

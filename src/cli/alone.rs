@@ -4,10 +4,10 @@ pub(super) mod hosts {
     use std::io::{self, Write};
     use std::path::Path;
 
-    use crate::base::budget::Budget;
     use crate::cli::input::GameArgs;
     use crate::cli::limits::LimitArgs;
-    use crate::puzzle::{Case, Failure, Puzzle};
+    use bestplay_base::budget::Budget;
+    use bestplay_puzzle::{Case, Failure, Puzzle};
 
     #[derive(clap::Args)]
     pub(in crate::cli) struct HostArgs {}

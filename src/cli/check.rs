@@ -4,6 +4,10 @@ use std::ffi::OsString;
 use std::io::Read;
 use std::path::Path;
 
+use bestplay_base::budget::Budget;
+use bestplay_puzzle::{Failure, Puzzle, Settings};
+use bestplay_text::{Diagnostic, Reader, unreadable};
+use bestplay_tools::judge::{Jury, Verdict};
 use clap::Args;
 
 use super::input::{GameArgs, open_file};
@@ -13,10 +17,6 @@ use super::output::{named, print, save};
 use super::protocol::{Call, JURY_FAILURE, Protocol};
 use super::replacing::{Leave, is_blank, keep_apart};
 use super::{listener, tell};
-use crate::base::budget::Budget;
-use crate::judge::{Jury, Verdict};
-use crate::puzzle::{Failure, Puzzle, Settings};
-use crate::text::{Diagnostic, Reader, unreadable};
 
 const MOST_OUTPUT: u64 = 1 << 30;
 

@@ -1,12 +1,12 @@
 //! `bestplay completions`
 
+use bestplay_puzzle::Failure;
 use clap::{Arg, Args, ValueHint};
 use clap_complete::Shell;
 
 use super::Status;
 use super::output::print;
 use crate::games::catalogue;
-use crate::puzzle::Failure;
 
 #[derive(Args)]
 #[command(after_help = "Examples:

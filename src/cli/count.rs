@@ -3,6 +3,8 @@
 use std::io::Write;
 use std::num::NonZeroUsize;
 
+use bestplay_base::tally::Counting;
+use bestplay_puzzle::{Failure, Want};
 use clap::Args;
 use dashu_int::UBig;
 
@@ -12,8 +14,6 @@ use super::limits::LimitArgs;
 use super::output::OutputArgs;
 use super::values::{from_one, positive};
 use super::{Status, json, no_play_in};
-use crate::base::tally::Counting;
-use crate::puzzle::{Failure, Want};
 
 #[derive(Args)]
 #[command(after_help = "Examples:

@@ -5,6 +5,14 @@ use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use std::time::{Duration, Instant};
 
+use bestplay_base::budget::Budget;
+use bestplay_base::tally::Counting;
+use bestplay_input as input;
+use bestplay_input::Values;
+use bestplay_puzzle::{Failure, Want};
+use bestplay_text::{Diagnostic, abridged, plural, printable};
+use bestplay_tools::design::{Brief, Designed, Length, design};
+use bestplay_tools::judge::{Inputs, tests_in};
 use clap::Args;
 
 use super::input::{GameArgs, chosen, open_input};
@@ -14,13 +22,6 @@ use super::pack::Pack;
 use super::replacing::keep_apart;
 use super::values::{from_one, seconds};
 use super::{Status, progress, tell};
-use crate::base::budget::Budget;
-use crate::base::tally::Counting;
-use crate::design::{Brief, Designed, Length, design};
-use crate::input::{self, Values};
-use crate::judge::{Inputs, tests_in};
-use crate::puzzle::{Failure, Want};
-use crate::text::{Diagnostic, abridged, plural, printable};
 
 const MOST_LEVELS: usize = 1000;
 

@@ -2,15 +2,15 @@
 
 use std::path::PathBuf;
 
+use bestplay_puzzle::{Failure, Review, Solution};
+use bestplay_text::Diagnostic;
+use bestplay_tools::view::{Explanation, Medium};
 use clap::Args;
 
 use super::input::CaseArgs;
 use super::limits::LimitArgs;
 use super::output::{named, print, save};
 use super::{Status, no_play, tell};
-use crate::puzzle::{Failure, Review, Solution};
-use crate::text::Diagnostic;
-use crate::view::{Explanation, Medium};
 
 #[derive(Args)]
 #[command(after_help = "Examples:

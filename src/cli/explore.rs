@@ -3,6 +3,13 @@
 use std::io::{self, Write};
 use std::path::PathBuf;
 
+use bestplay_base::budget::Budget;
+use bestplay_base::exploration::{Exploration, Goals};
+use bestplay_base::listener::{Obstacle, Report};
+use bestplay_engine::methods::Method;
+use bestplay_engine::planner::Choice;
+use bestplay_puzzle::{Case, Failure, restart};
+use bestplay_text::{plural, printable};
 use clap::Args;
 use serde_json::json;
 
@@ -12,12 +19,6 @@ use super::limits::LimitArgs;
 use super::output::{OutputArgs, save};
 use super::replacing::keep_apart;
 use super::{Status, is_silent, json, no_play};
-use crate::base::budget::Budget;
-use crate::base::listener::{Obstacle, Report};
-use crate::engine::explore::{Exploration, Goals};
-use crate::engine::methods::{Choice, Method};
-use crate::puzzle::{Case, Failure, restart};
-use crate::text::{plural, printable};
 
 /// With more distances than this, the chart puts several in a row.
 const MOST_ROWS: usize = 100;

@@ -5,10 +5,11 @@ use std::io::{self, Write};
 use std::path::Path;
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
+use bestplay_text::Diagnostic;
+use bestplay_tools::judge::Report;
+
 use super::output::save;
 use super::{tell, watchdog};
-use crate::judge::Report;
-use crate::text::Diagnostic;
 
 #[derive(Default)]
 pub(super) struct Keeper(Mutex<Kept>);

@@ -2,13 +2,13 @@
 
 use std::io::Write;
 
+use bestplay_puzzle::Failure;
 use clap::Args;
 use serde_json::json;
 
 use super::output::OutputArgs;
 use super::{Status, json};
 use crate::games::catalogue;
-use crate::puzzle::Failure;
 
 #[derive(Args)]
 #[command(after_help = "Examples:

@@ -4,6 +4,10 @@ use std::num::NonZeroU64;
 use std::path::PathBuf;
 use std::sync::Arc;
 
+use bestplay_input::{Scale, Schema, Values, shortfalls};
+use bestplay_puzzle::Failure;
+use bestplay_text::{abridged, plural, printable};
+use bestplay_tools::judge::{Inputs, Jury, TestSet};
 use clap::Args;
 
 use super::input::GameArgs;
@@ -12,10 +16,6 @@ use super::output::{print, save};
 use super::pack::Pack;
 use super::values::from_one;
 use super::{Status, tell, watchdog};
-use crate::input::{Scale, Schema, Values, shortfalls};
-use crate::judge::{Inputs, Jury, TestSet};
-use crate::puzzle::Failure;
-use crate::text::{abridged, plural, printable};
 
 /// For Kattis's tools and for online-judge-tools, which refuses a folder that holds the other kind too.
 const ANSWER_EXTENSIONS: [&str; 2] = ["ans", "out"];

@@ -6,6 +6,11 @@ use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
+use bestplay_base::budget::{Budget, Limit};
+use bestplay_engine::methods::Method;
+use bestplay_engine::planner::Choice;
+use bestplay_puzzle::{Case, Failure, Puzzle};
+use bestplay_text::{Diagnostic, plural, unreadable};
 use clap::Args;
 use xxhash_rust::xxh3::{Xxh3, xxh3_64};
 
@@ -13,11 +18,7 @@ use super::input::GameArgs;
 use super::limits::LimitArgs;
 use super::values::seconds;
 use super::{CLUSTER, Status, rank};
-use crate::base::budget::{Budget, Limit};
 use crate::cluster::{Cluster, Ending, Hosts, Unmet};
-use crate::engine::methods::{Choice, Method};
-use crate::puzzle::{Case, Failure, Puzzle};
-use crate::text::{Diagnostic, plural, unreadable};
 
 const WAIT: Duration = Duration::from_secs(30);
 

@@ -6,18 +6,18 @@ use std::io::{IsTerminal, stdin};
 use std::num::NonZeroUsize;
 use std::path::{Path, PathBuf};
 
+use bestplay_base::budget::Budget;
+use bestplay_engine::planner::Choice;
+use bestplay_puzzle::{Case, Failure, Puzzle, Settings, settings};
+use bestplay_solve::compiled::{RunOptions, Trust};
+use bestplay_text::{Diagnostic, Reader, plural, printable, unreadable};
+use bestplay_tools::judge::tests_in;
 use clap::Args;
 
 use super::output::named;
 use super::tell;
 use super::values::{from_one, method};
-use crate::base::budget::Budget;
-use crate::compile::{RunOptions, Trust};
-use crate::engine::methods::Choice;
 use crate::games::catalogue;
-use crate::judge::tests_in;
-use crate::puzzle::{Case, Failure, Puzzle, Settings, settings};
-use crate::text::{Diagnostic, Reader, plural, printable, unreadable};
 
 #[derive(Args, Clone)]
 pub(super) struct GameArgs {

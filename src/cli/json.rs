@@ -3,12 +3,12 @@
 use std::fmt::Display;
 use std::io::{self, Write};
 
+use bestplay_base::budget::{Budget, Stopped};
+use bestplay_base::plays::Score;
+use bestplay_puzzle::{Play, Scoring};
 use serde_json::{Value, json};
 
 use super::listener;
-use crate::base::budget::{Budget, Stopped};
-use crate::engine::plays::Score;
-use crate::puzzle::{Play, Scoring};
 
 /// A longer play is `null`: it may have more moves than any reader could hold.
 const LONGEST_PLAY: u32 = 1_000_000;

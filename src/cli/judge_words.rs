@@ -2,9 +2,8 @@
 
 use std::ffi::OsString;
 
+use bestplay_text::Diagnostic;
 use clap::Command;
-
-use crate::text::Diagnostic;
 
 #[derive(Default)]
 pub(super) struct JudgeWords {

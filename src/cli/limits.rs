@@ -3,12 +3,12 @@
 use std::num::NonZeroUsize;
 use std::time::Duration;
 
+use bestplay_base::budget::{Budget, Limits, Watcher};
+use bestplay_base::memory;
 use clap::Args;
 
 use super::values::{from_one, seconds, size};
 use super::{listener, progress, watchdog};
-use crate::base::budget::{Budget, Limits, Watcher};
-use crate::base::memory;
 
 #[derive(Args)]
 #[command(next_help_heading = "Limits")]

@@ -3,12 +3,12 @@
 use std::fmt::Display;
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
+use bestplay_base::listener::{Listener, Report};
+use bestplay_text::printable;
 use serde_json::Value;
 
 use super::stats::Stats;
 use super::{Status, tell};
-use crate::base::listener::{Listener, Report};
-use crate::text::printable;
 
 static HEARD: Mutex<Heard> = Mutex::new(Heard {
     stats: None,

@@ -2,12 +2,12 @@
 
 use std::io::{self, Write};
 
+use bestplay_puzzle::Failure;
 use clap::Args;
 use clap_mangen::Man as Page;
 
 use super::Status;
 use super::output::to_stdout;
-use crate::puzzle::Failure;
 
 #[derive(Args)]
 #[command(after_help = "Examples:

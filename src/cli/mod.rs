@@ -51,9 +51,9 @@ use clap::{CommandFactory, Parser, Subcommand};
 use self::rank::conclude;
 #[cfg(not(feature = "cluster"))]
 use self::{alone::hosts, conclude_alone as conclude};
-use crate::base::budget::Limit;
-use crate::puzzle::Failure;
-use crate::text::Diagnostic;
+use bestplay_base::budget::Limit;
+use bestplay_puzzle::Failure;
+use bestplay_text::Diagnostic;
 
 /// The processes that this is one of, under `--hosts`.
 #[cfg(feature = "cluster")]

@@ -3,9 +3,10 @@
 use std::io::Write;
 use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
 
+use bestplay_base::budget::Limit;
+use bestplay_base::memory;
+
 use super::Status;
-use crate::base::budget::Limit;
-use crate::base::memory;
 
 static WAS_REFUSED: AtomicBool = AtomicBool::new(false);
 /// The limit on addresses, or 0. Looking it up allocates, so that is done ahead.

@@ -9,8 +9,8 @@ use super::draft::Draft;
 use super::replacing::keep_apart;
 pub(super) use super::replacing::named;
 use super::{Status, is_silent, listener, progress};
-use crate::puzzle::Failure;
-use crate::text::Diagnostic;
+use bestplay_puzzle::Failure;
+use bestplay_text::Diagnostic;
 
 #[derive(Args)]
 pub(super) struct OutputArgs {

@@ -6,12 +6,13 @@ use std::io::ErrorKind;
 use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
+use bestplay_puzzle::Failure;
+use bestplay_text::Diagnostic;
+
 use super::draft::place;
 use super::output::{Drafts, named};
 use super::replacing::{Leave, keep_apart};
 use super::watchdog;
-use crate::puzzle::Failure;
-use crate::text::Diagnostic;
 
 pub(super) struct Pack {
     pub(super) folder: PathBuf,

@@ -2,6 +2,12 @@
 
 use std::io::Write;
 
+use bestplay_base::budget::Budget;
+use bestplay_base::plays::route::Route;
+use bestplay_base::plays::{Graph, Ranking};
+use bestplay_base::random::Random;
+use bestplay_puzzle::{Failure, INFINITELY_MANY};
+use bestplay_text::{Diagnostic, abridged};
 use clap::Args;
 use dashu_int::UBig;
 use serde_json::Value;
@@ -11,12 +17,6 @@ use super::limits::LimitArgs;
 use super::output::OutputArgs;
 use super::values::positive;
 use super::{Status, json, no_play, tell};
-use crate::base::budget::Budget;
-use crate::base::random::Random;
-use crate::engine::plays::route::Route;
-use crate::engine::plays::{Graph, Ranking};
-use crate::puzzle::{Failure, INFINITELY_MANY};
-use crate::text::{Diagnostic, abridged};
 
 #[derive(Args)]
 #[command(after_help = "Examples:

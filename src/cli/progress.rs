@@ -4,7 +4,7 @@ use std::io::{self, IsTerminal, Write};
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::time::Duration;
 
-use crate::base::budget::{Progress, Watcher};
+use bestplay_base::budget::{Progress, Watcher};
 
 static IS_SHOWN: AtomicBool = AtomicBool::new(false);
 /// The cursor stands in a line of the answer, which drawing would erase.
@@ -18,7 +18,7 @@ pub(super) fn watcher() -> Option<Watcher<'static>> {
     is_wanted().then_some(&watch)
 }
 
-fn watch(&Progress { positions, bound, elapsed, gaining_line }: &Progress) -> bool {
+fn watch(&Progress { positions, bound, elapsed, gaining_line, .. }: &Progress) -> bool {
     if elapsed >= Duration::from_secs(1) {
         let positions = if positions > 0 { format!(", {positions} positions") } else { String::new() };
         let bound = bound

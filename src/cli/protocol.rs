@@ -3,14 +3,14 @@
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 
+use bestplay_puzzle::Failure;
+use bestplay_text::{Diagnostic, printable};
+use bestplay_tools::judge::Verdict;
+use bestplay_tools::view::escaped;
 use clap::ValueEnum;
 
 use super::judge_words::JudgeWords;
 use super::output::named;
-use crate::judge::Verdict;
-use crate::puzzle::Failure;
-use crate::text::{Diagnostic, printable};
-use crate::view::escaped;
 
 /// The exit status of a jury failure. Kattis takes any but 42 and 43 for one, and CMS any but 0.
 pub(super) const JURY_FAILURE: u8 = 3;

@@ -3,11 +3,12 @@
 use std::io::Write;
 use std::sync::{Mutex, OnceLock};
 
+use bestplay_base::budget::{Limit, Stopped};
+use bestplay_puzzle::Failure;
+use bestplay_text::{Diagnostic, printable};
+
 use super::{CLUSTER, Status, explained, listener, watchdog};
-use crate::base::budget::{Limit, Stopped};
 use crate::cluster::{Cluster, Ending, wait_for_the_end};
-use crate::puzzle::Failure;
-use crate::text::{Diagnostic, printable};
 
 /// Why the ranks never came together.
 static ABSENCE: OnceLock<Diagnostic> = OnceLock::new();

@@ -8,10 +8,10 @@
 use std::fs;
 use std::path::{Path, PathBuf};
 
+use bestplay_text::{Diagnostic, Reader, unreadable};
 use same_file::Handle;
 
 use super::draft::place;
-use crate::text::{Diagnostic, Reader, unreadable};
 
 /// The path, unless it stands for standard input or output.
 pub(super) fn named(path: Option<&Path>) -> Option<&Path> {

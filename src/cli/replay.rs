@@ -2,6 +2,9 @@
 
 use std::io::Write;
 
+use bestplay_base::budget::Budget;
+use bestplay_puzzle::{Case, Failure, QUICK_SEARCH, Review, Scoring};
+use bestplay_text::{Diagnostic, printable};
 use clap::Args;
 use serde_json::{Value, json};
 
@@ -9,9 +12,6 @@ use super::input::CaseArgs;
 use super::limits::LimitArgs;
 use super::output::OutputArgs;
 use super::{Status, json, no_play, report, tell};
-use crate::base::budget::Budget;
-use crate::puzzle::{Case, Failure, QUICK_SEARCH, Review, Scoring};
-use crate::text::{Diagnostic, printable};
 
 #[derive(Args)]
 #[command(after_help = "Examples:
@@ -61,15 +61,26 @@ impl Replay {
     ) -> Result<Status, Failure> {
         if !self.output.json {
             table(out, case, played)?;
-            writeln!(out, "{}", played.state(&case.scoring()))?;
             out.flush()?;
         }
-        let status = match &played.illegal {
-            Some(illegal) => refuse(illegal),
-            None => match Review::new(case, &self.moves, budget) {
-                Err(stopped @ Failure::Stopped(..)) => report(stopped),
+        let state = played.state(&case.scoring());
+        let mut stopped = None;
+        if played.illegal.is_none() {
+            if !self.output.json {
+                tell(format_args!("{state}; searching for the best"));
+            }
+            match Review::new(case, &self.moves, budget) {
+                Err(failure @ Failure::Stopped(..)) => stopped = Some(failure),
                 review => return self.conclude(out, case, &review?, budget),
-            },
+            }
+        }
+        if !self.output.json {
+            writeln!(out, "{state}")?;
+            out.flush()?;
+        }
+        let status = match (&played.illegal, stopped) {
+            (Some(illegal), _) => refuse(illegal),
+            (None, stopped) => stopped.map_or(Status::Stopped, report),
         };
         if self.output.json {
             let mut object = object(played, &case.scoring());

@@ -3,6 +3,10 @@
 use std::io::Write;
 use std::num::NonZeroUsize;
 
+use bestplay_base::budget::Budget;
+use bestplay_base::count::Count;
+use bestplay_base::tally::Counting;
+use bestplay_puzzle::{Case, Failure};
 use clap::Args;
 use serde_json::{Value, json};
 
@@ -12,10 +16,6 @@ use super::limits::LimitArgs;
 use super::output::OutputArgs;
 use super::values::from_one;
 use super::{Status, json, no_play_in};
-use crate::base::budget::Budget;
-use crate::base::count::Count;
-use crate::base::tally::Counting;
-use crate::puzzle::{Case, Failure};
 
 #[derive(Args)]
 #[command(after_help = "Examples:
@@ -120,7 +120,7 @@ impl Solve {
         if found.is_none()
             && let Some(note) = format.note(budget)?
         {
-            super::tell(format_args!("note: {}", crate::text::printable(&note)));
+            super::tell(format_args!("note: {}", bestplay_text::printable(&note)));
         }
 
         if self.output.json {

@@ -2,12 +2,11 @@
 
 use std::time::Instant;
 
-use serde_json::{Value, json};
-
-use crate::base::listener::{AttemptReport, Obstacle, Report};
-use crate::base::memory;
 #[cfg(feature = "cluster")]
 use crate::cluster::{Cluster, Load};
+use bestplay_base::listener::{AttemptReport, Obstacle, Report};
+use bestplay_base::memory;
+use serde_json::{Value, json};
 
 pub(super) struct Stats {
     started: Instant,
@@ -113,7 +112,7 @@ impl Stats {
             let Load { processes, threads, most_positions, bytes_sent } = load;
             rows.push((
                 "ranks",
-                format!("{processes}, with {} each", crate::text::plural(threads, "thread")),
+                format!("{processes}, with {} each", bestplay_text::plural(threads, "thread")),
             ));
             rows.push(("fullest", format!("{most_positions} positions on one rank")));
             rows.push(("sent", format!("{bytes_sent} bytes between ranks")));

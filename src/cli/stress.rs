@@ -5,6 +5,11 @@ use std::path::PathBuf;
 use std::sync::{Arc, Mutex};
 use std::time::{Duration, Instant};
 
+use bestplay_puzzle::Failure;
+use bestplay_text::{Diagnostic, plural};
+use bestplay_tools::judge;
+use bestplay_tools::judge::Inputs;
+use bestplay_tools::judge::run::{Files, Program, Stack, end_all};
 use clap::Args;
 
 use super::finding::Keeper;
@@ -13,10 +18,6 @@ use super::limits::LimitArgs;
 use super::stress_report::Reporter;
 use super::values::{seconds, size};
 use super::{Status, listener, progress, signals, tell, watchdog};
-use crate::judge::run::{Files, Program, Stack, end_all};
-use crate::judge::{self, Inputs};
-use crate::puzzle::Failure;
-use crate::text::{Diagnostic, plural};
 
 #[derive(Args)]
 #[command(after_help = "Examples:

@@ -2,15 +2,15 @@
 
 use std::io::{self, Write};
 
+use bestplay_puzzle::Failure;
+use bestplay_text::{plural, printable};
+use bestplay_tools::judge::{Coverage, FailureKind, Finding, Report, TestOutcome, Tested};
 use serde_json::{Value, json};
 
 use super::finding::Keeper;
 use super::input::GameArgs;
 use super::output::to_stdout;
 use super::{Status, json, tell};
-use crate::judge::{Coverage, FailureKind, Finding, Report, TestOutcome, Tested};
-use crate::puzzle::Failure;
-use crate::text::{plural, printable};
 
 /// Prints the report, at the end of the work or from the watchdog's thread.
 pub(super) struct Reporter {

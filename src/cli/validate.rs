@@ -5,6 +5,11 @@ use std::ffi::OsString;
 use std::io::Read;
 use std::path::{Path, PathBuf};
 
+use bestplay_base::budget::Budget;
+use bestplay_input::Reach;
+use bestplay_puzzle::Failure;
+use bestplay_text::{Diagnostic, plural, unreadable};
+use bestplay_tools::judge::Inputs;
 use clap::{Args, ValueEnum};
 
 use super::input::{GameArgs, input_files};
@@ -12,11 +17,6 @@ use super::judge_words::{JudgeWords, TESTLIB, TestlibArgs};
 use super::limits::LimitArgs;
 use super::output::{named, print, save};
 use super::{Status, tell};
-use crate::base::budget::Budget;
-use crate::input::Reach;
-use crate::judge::Inputs;
-use crate::puzzle::Failure;
-use crate::text::{Diagnostic, plural, unreadable};
 
 #[derive(Args)]
 #[command(after_help = "Examples:

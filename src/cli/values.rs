@@ -3,10 +3,9 @@
 use std::str::FromStr;
 use std::time::Duration;
 
+use bestplay_engine::planner::Choice;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use dashu_int::UBig;
-
-use crate::engine::methods::Choice;
 
 const FROM_ONE: &str = "a whole number from 1 up was expected, in digits";
 

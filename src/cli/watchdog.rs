@@ -7,10 +7,11 @@ use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering::Relaxed};
 use std::sync::{Arc, LazyLock, Mutex, MutexGuard, Once, OnceLock, PoisonError, TryLockError};
 use std::time::{Duration, Instant};
 
+use bestplay_base::budget::{Limit, Limits};
+use bestplay_base::memory;
+use bestplay_text::Diagnostic;
+
 use super::{Status, listener, out_of_memory, progress, signals, tell};
-use crate::base::budget::{Limit, Limits};
-use crate::base::memory;
-use crate::text::Diagnostic;
 
 const TICK: Duration = Duration::from_millis(5);
 /// How long work has to notice its deadline itself.

@@ -3,9 +3,8 @@
 use std::io::Read;
 use std::net::{SocketAddr, ToSocketAddrs};
 
+use bestplay_text::{Diagnostic, Excerpt, is_space, read_text};
 use xxhash_rust::xxh3::xxh3_64;
-
-use crate::text::{Diagnostic, Excerpt, is_space, read_text};
 
 /// Each other process takes a socket and three threads.
 const MOST_HOSTS: usize = 1000;

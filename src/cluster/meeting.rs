@@ -6,8 +6,9 @@ use std::sync::mpsc::{Sender, channel};
 use std::thread;
 use std::time::{Duration, Instant};
 
+use bestplay_text::Diagnostic;
+
 use super::hosts::Hosts;
-use crate::text::Diagnostic;
 
 /// The number after the slash changes with what processes send each other.
 const VERSION: &str = concat!(env!("CARGO_PKG_VERSION"), "/1");

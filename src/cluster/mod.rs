@@ -25,9 +25,9 @@ pub(crate) use notice::Ending;
 pub(crate) use watch::{Watch, wait_for_the_end};
 use workers::{Station, Workers};
 
-use crate::base::budget::{Budget, Limit, Stopped};
-use crate::engine::methods::distributed::{Batch, Exchange, Team, Work};
-use crate::text::Diagnostic;
+use bestplay_base::budget::{Budget, Limit, Stopped};
+use bestplay_solve::methods::distributed::{Batch, Exchange, Team, Work};
+use bestplay_text::Diagnostic;
 
 /// This process, with its part of the team.
 pub(crate) struct Cluster {

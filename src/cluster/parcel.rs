@@ -2,13 +2,12 @@
 
 use std::io::Write;
 
+use bestplay_solve::methods::distributed::Batch;
 use timely::Accountable;
 use timely::bytes::arc::Bytes;
 use timely::communication::Push;
 use timely::dataflow::channels::pushers::exchange::Distributor;
 use timely::dataflow::channels::{ContainerBytes, Message, Stamp};
-
-use crate::engine::methods::distributed::Batch;
 
 /// The sender, the round, the stride, and whether there is more. The width of each column follows.
 const HEAD: usize = 4 + 8 + 4 + 1;

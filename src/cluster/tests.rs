@@ -1,7 +1,8 @@
+use bestplay_solve::methods::distributed::Batch;
+
 use super::hosts::Hosts;
 use super::notice::{Ending, Notice};
 use super::parcel::Parcel;
-use crate::engine::methods::distributed::Batch;
 
 fn parcel(random: &mut fastrand::Rng) -> Parcel {
     let stride = random.usize(1..5);

@@ -5,9 +5,10 @@ use std::sync::mpsc::Sender;
 use std::sync::{Arc, Condvar, Mutex, MutexGuard, PoisonError};
 use std::time::Duration;
 
+use bestplay_text::Diagnostic;
+
 use super::hosts::Hosts;
 use super::notice::{Ending, Notice};
-use crate::text::Diagnostic;
 
 /// The exit status of a team that has fallen apart.
 const BROKEN: u8 = 3;

@@ -6,6 +6,8 @@ use std::rc::Rc;
 use std::sync::{Mutex, PoisonError};
 use std::time::{Duration, Instant};
 
+use bestplay_base::budget::Stopped;
+use bestplay_solve::methods::distributed::Batch;
 use rayon_core::{ThreadPool, ThreadPoolBuilder};
 use timely::WorkerConfig;
 use timely::communication::allocator::ProcessBuilder;
@@ -19,8 +21,6 @@ use timely::worker::Worker;
 
 use super::link::Link;
 use super::parcel::{ByAddress, Parcel};
-use crate::base::budget::Stopped;
-use crate::engine::methods::distributed::Batch;
 
 /// How often a waiting worker looks whether it waits in vain.
 const NAP: Duration = Duration::from_millis(20);

@@ -3,12 +3,13 @@
 use std::collections::BTreeMap;
 use std::sync::{Mutex, PoisonError};
 
+use bestplay_base::budget::Budget;
+use bestplay_base::work::Work;
+use bestplay_input::{Scale, Settings};
+use bestplay_puzzle::{Failure, Outcome, Puzzle};
+use bestplay_tools::judge::{Inputs, Jury, Verdict};
+
 use super::{budget, compared, game, settled};
-use crate::base::budget::Budget;
-use crate::base::work::Work;
-use crate::input::{Scale, Settings};
-use crate::judge::{Inputs, Jury, Verdict};
-use crate::puzzle::{Failure, Outcome, Puzzle};
 
 const INPUTS_A_GAME: u8 = 8;
 const MOST_PLAYS: usize = 300;

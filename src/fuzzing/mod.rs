@@ -14,12 +14,12 @@ pub use checker::checker;
 pub use reader::reader;
 pub use rules::rules;
 
-use crate::base::budget::{Budget, Limits};
-use crate::base::tuning::Tuning;
-use crate::base::work::Work;
-use crate::compile::RunOptions;
 use crate::games::catalogue;
-use crate::puzzle::{Failure, Puzzle};
+use bestplay_base::budget::{Budget, Limits};
+use bestplay_base::tuning::Tuning;
+use bestplay_base::work::Work;
+use bestplay_puzzle::{Failure, Puzzle};
+use bestplay_solve::compiled::RunOptions;
 
 /// The game that the first line names, and what follows. By name, a saved input outlives a longer catalogue.
 fn game(bytes: &[u8]) -> Option<(&'static str, &'static dyn Puzzle, &[u8])> {

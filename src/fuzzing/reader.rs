@@ -1,9 +1,11 @@
 //! The reader against its plain twin, and its fast paths against its general ones.
 
+use bestplay_input as input;
+use bestplay_input::Settings;
+use bestplay_puzzle::{Failure, Puzzle, Want};
+use bestplay_text::{Diagnostic, Reader};
+
 use super::{budget, compared, game, settled};
-use crate::input::{self, Settings};
-use crate::puzzle::{Failure, Puzzle, Want};
-use crate::text::{Diagnostic, Reader};
 
 type Way = fn(&dyn Puzzle, Reader) -> Result<String, Failure>;
 

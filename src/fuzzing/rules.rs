@@ -2,16 +2,18 @@
 
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
+use bestplay_base::budget::Budget;
+use bestplay_base::exploration::Goals;
+use bestplay_base::listener::Listener;
+use bestplay_base::random::Random;
+use bestplay_base::tally::Counting;
+use bestplay_input as input;
+use bestplay_input::{Scale, Settings, Values, draw_case};
+use bestplay_puzzle::{Failure, Puzzle, Want};
+use bestplay_rules::load;
+use bestplay_solve::compiled::RunOptions;
+
 use super::{budget, compared, settled};
-use crate::base::budget::Budget;
-use crate::base::listener::Listener;
-use crate::base::random::Random;
-use crate::base::tally::Counting;
-use crate::compile::RunOptions;
-use crate::engine::explore::Goals;
-use crate::games::rules::load;
-use crate::input::{self, Scale, Settings, Values, draw_case};
-use crate::puzzle::{Failure, Puzzle, Want};
 
 /// Hears whether native code has run. If none has, the interpreter was only compared with itself.
 #[derive(Default)]

@@ -3,15 +3,16 @@
 use std::path::Path;
 use std::time::Duration;
 
+use bestplay_base::budget::Budget;
+use bestplay_base::random::Random;
+use bestplay_base::tuning::Tuning;
+use bestplay_input as input;
+use bestplay_input::{Scale, Settings, draw_case};
+use bestplay_text::Reader;
 use fastrand::Rng;
 
 use super::{COMPARISONS, PATIENCE, checker, game, reader, rules};
-use crate::base::budget::Budget;
-use crate::base::random::Random;
-use crate::base::tuning::Tuning;
 use crate::games::catalogue;
-use crate::input::{self, Scale, Settings, draw_case};
-use crate::text::Reader;
 
 /// Runs `check`, and says whether it compared anything. It does not if it cannot use `bytes`.
 fn compares(check: fn(&[u8]), bytes: &[u8]) -> bool {
@@ -134,7 +135,7 @@ fn reading_many_lines_at_once_gives_the_same_as_one_by_one() {
 #[test]
 fn the_reader_agrees_with_its_twin_on_lists_that_brackets_end() {
     let rules = "input a[1..*]: 0..999, g[1..*][1..2]: 0..999, k: 0..999  goal true  minimize moves";
-    let puzzle = crate::games::rules::load("rules", rules.as_bytes(), Default::default()).unwrap();
+    let puzzle = bestplay_rules::load("rules", rules.as_bytes(), Default::default()).unwrap();
     let (schema, settings, budget) =
         (puzzle.schema(), Settings::default(), Budget::default().tuned(&Tuning::TINY));
     let mut random = Rng::with_seed(1);

@@ -1,9 +1,9 @@
 //! The entry of a built-in game. Each is stated twice: plainly, as a `Game`, and as a tuned solver.
 
-use crate::base::budget::Budget;
-use crate::base::listener::Report;
-use crate::engine::methods::{Choice, TUNED};
-use crate::puzzle::Puzzle;
+use bestplay_base::budget::Budget;
+use bestplay_base::listener::Report;
+use bestplay_engine::planner::{Choice, TUNED};
+use bestplay_puzzle::Puzzle;
 
 pub(crate) struct BuiltIn {
     pub(crate) name: &'static str,

@@ -3,12 +3,14 @@
 use std::fs::File;
 use std::path::Path;
 
+use bestplay_language::limits::FILE_BYTES;
+use bestplay_puzzle::Puzzle;
+use bestplay_rules as rules;
+use bestplay_solve::compiled::RunOptions;
+use bestplay_text::{Diagnostic, read_text, suggestion, unreadable};
+
 use super::built_in::BuiltIn;
-use super::{checker, hide_and_seek, raiden, rules};
-use crate::compile::RunOptions;
-use crate::language::limits::FILE_BYTES;
-use crate::puzzle::Puzzle;
-use crate::text::{Diagnostic, read_text, suggestion, unreadable};
+use super::{checker, hide_and_seek, raiden};
 
 pub(crate) const BUILT_IN: [BuiltIn; 3] = [checker::ENTRY, hide_and_seek::ENTRY, raiden::ENTRY];
 

@@ -1,15 +1,17 @@
 //! What a built-in game gets from the general engine, by way of its plain statement.
 
-use super::wanted;
-use crate::base::budget::Budget;
-use crate::engine::adapter::Adapter;
-use crate::engine::explore::{Exploration, Goals};
-use crate::engine::game::{Aim, Game};
-use crate::engine::methods::{Choice, Found, Keep, Request, search_by};
-use crate::engine::plays::{Graph, Score};
-use crate::engine::space::{Halt, Space};
-use crate::puzzle::{Failure, Position, Scoring, Solved, Step, Want};
-use crate::text::Diagnostic;
+use bestplay_base::aim::Aim;
+use bestplay_base::budget::Budget;
+use bestplay_base::exploration::{Exploration, Goals};
+use bestplay_base::plays::{Graph, Score};
+use bestplay_engine::adapter::Adapter;
+use bestplay_engine::game::Game;
+use bestplay_engine::methods::{Found, Keep, Request, search_by};
+use bestplay_engine::planner::Choice;
+use bestplay_engine::space::{Halt, Space};
+use bestplay_puzzle::{Failure, Position, Scoring, Solved, Step, Want};
+use bestplay_rules::wanted;
+use bestplay_text::Diagnostic;
 
 pub(super) fn steps<G: Game<Move = u32, Points = u64>>(
     game: &G,
@@ -75,7 +77,7 @@ pub(super) fn explore<G: Game<Move = u32>>(
     goals: Goals,
     budget: &Budget,
 ) -> Result<Exploration, Failure> {
-    crate::engine::explore::explore(&space(game, game.start(), Aim::Least), goals, budget)
+    bestplay_engine::explore::explore(&space(game, game.start(), Aim::Least), goals, budget)
         .map_err(|halt| failure(halt, None))
 }
 

@@ -6,7 +6,7 @@ mod checker;
 mod general_engine;
 mod hide_and_seek;
 mod raiden;
-pub(crate) mod rules;
 #[cfg(test)]
 mod testing;
-mod wanted;
+#[cfg(all(test, feature = "cli"))]
+mod tests;

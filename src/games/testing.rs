@@ -1,14 +1,14 @@
 //! Holds a tuned solver against the plain engine.
 
+use bestplay_base::aim::Aim;
+use bestplay_base::budget::Budget;
+use bestplay_base::count::Count;
+use bestplay_base::plays::Score;
+use bestplay_base::tally::Counting;
+use bestplay_engine::game::Game;
+use bestplay_engine::plain;
+use bestplay_puzzle::{Case, Position, Want};
 use dashu_int::UBig;
-
-use crate::base::budget::Budget;
-use crate::base::count::Count;
-use crate::base::tally::Counting;
-use crate::engine::game::{Aim, Game};
-use crate::engine::plain;
-use crate::engine::plays::Score;
-use crate::puzzle::{Case, Position, Want};
 
 /// Checks the score and the counts from a position, and returns the tuned play and the plain answer.
 pub(super) fn assert_agrees<G: Game<Move = u32>>(

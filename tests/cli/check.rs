@@ -243,9 +243,9 @@ fn a_false_estimate_is_blamed_in_place_of_the_output() {
         folder.run("check my.game in -", right).fails(3, &["FAIL the estimate is too high", "my.game:6"]);
         folder.run("check my.game in - --no-estimate", right).fails(0, &[]);
     }
-    // A play of cost 9 is in hand, so a worse score is wrong whatever the estimate hides.
+    // The play of cost 9 that the estimate leads to is not accepted either.
     folder.write("my.game", HIGH_ESTIMATE);
-    folder.run("check my.game in -", "12").fails(1, &["wrong answer"]);
+    folder.run("check my.game in -", "9").fails(3, &["FAIL the estimate is too high"]);
 }
 
 #[test]

@@ -37,7 +37,8 @@ fn every_games_inputs_read_back_and_check_accepts_their_answers() {
         let inputs = batch(&folder, &format!("{game} --seed {seed} --size 5"), 4);
         for (number, input) in (1..).zip(inputs) {
             let answer = folder.read(&format!("{number:02}.ans"));
-            assert_eq!(folder.run(&format!("solve {game}"), &input).answer(), answer, "{game}: {input}");
+            let solved = folder.run(&format!("solve {game}"), &input);
+            assert_eq!((solved.status, &solved.stdout), (Some(0), &answer), "{game}: {input}");
             let outcome = folder.run(&format!("check {game} {number:02}.in - {number:02}.ans"), &answer);
             assert_eq!(outcome.status, Some(0), "{game}: {input}{answer}{}", outcome.stderr);
         }

@@ -45,7 +45,10 @@ fn first_words(text: &str) -> Vec<&str> {
 fn stats_go_to_standard_error_and_leave_the_answer_alone() {
     let outcome = run("solve hanoi --stats", "3 3");
     assert_eq!(outcome.stdout, run("solve hanoi", "3 3").answer());
-    assert_eq!(first_words(&outcome.stderr), ["method", "positions", "no", "time", "memory"]);
+    assert_eq!(
+        first_words(&outcome.stderr),
+        ["method", "positions", "no", "no", "attempt", "time", "memory"]
+    );
     assert!(outcome.stderr.starts_with("method     bfs: every move costs the same\n"), "{}", outcome.stderr);
 }
 

@@ -211,7 +211,9 @@ mod terminal {
         terminal.shows("", "the best is 3");
         terminal.shows("", "\x1b[J");
         drop(terminal.master);
-        assert_eq!(terminal.child.wait().unwrap().signal(), Some(Signal::HUP.as_raw()));
+        // A last write may fail first, which ends it as any lost output does.
+        let status = terminal.child.wait().unwrap();
+        assert!(status.signal() == Some(Signal::HUP.as_raw()) || status.code() == Some(2), "{status}");
     }
 
     /// A shell with job control runs a script, which starts `play` and exits when it is told to.

@@ -273,9 +273,9 @@ fn inputs_with_no_answer_are_not_used() {
 #[test]
 fn inputs_too_big_for_our_search_are_skipped_and_counted() {
     let folder = with_script("read far; [ $far = 0 ] && echo 1");
-    let rules = "game \"Walk\"\ninput far: 0..1\nstate x: 0..9000000 = 0\n\
-                 move on { require x < 9000000; x += 1 }\nmove back { require x > 0; x -= 1 }\n\
-                 goal x == 1 + far * 8000000\nminimize moves\n";
+    let rules = "game \"Walk\"\ninput far: 0..1\nstate x: 0..16000000 = 0\n\
+                 move on { require x < 16000000; x += 1 }\nmove back { require x > 0; x -= 1 }\n\
+                 goal x == 1 + far * 15000000\nminimize moves\n";
     folder.write("sum.game", rules);
     let report = report(&folder, "", "ok");
     assert_eq!([&report["runs"], &report["skipped"]], [1, 1]);

@@ -73,12 +73,11 @@ fn a_free_cycle_off_the_best_plays_leaves_the_count_finite() {
 }
 
 #[test]
-fn a_cycle_where_moves_improve_the_score_is_shown() {
+fn a_cycle_is_an_error_only_where_it_improves_the_score() {
     let game = map(&[(0, 'a', 1, 1), (1, 'b', 3, 1), (1, 'c', 2, -3), (2, 'd', 1, 1)], &[3]);
-    for result in [minimize(&game), maximize(&game)] {
-        let Err(Error::Cycle(cycle)) = result else { panic!("{result:?}") };
-        assert_eq!((cycle.lead_in(&game), cycle.moves(&game)), (vec!['a'], vec!['c', 'd']));
-    }
+    let Err(Error::Cycle(cycle)) = minimize(&game) else { panic!("going round lowers the score") };
+    assert_eq!((cycle.lead_in(&game), cycle.moves(&game)), (vec!['a'], vec!['c', 'd']));
+    assert_eq!(maximize(&game).unwrap().play(), ['a', 'b']);
 }
 
 #[test]

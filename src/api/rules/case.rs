@@ -3,11 +3,13 @@
 use std::fmt;
 use std::sync::Arc;
 
+use bestplay_base::count::Count;
+use bestplay_puzzle as puzzle;
+use bestplay_puzzle::Puzzle;
+
 use super::control::Control;
 use super::error::Error;
 use super::solution::Solution;
-use crate::base::count::Count;
-use crate::puzzle::{self, Puzzle};
 
 /// One case of an input. Its own questions are the commonest of its [`Solution`]'s, with scores of 64 bits.
 pub struct Case(Solution);

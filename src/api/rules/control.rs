@@ -3,7 +3,7 @@
 use std::ops::ControlFlow;
 use std::sync::Arc;
 
-use crate::base::budget::{Budget, Limits, Progress};
+use bestplay_base::budget::{Budget, Limits, Progress};
 
 type Watcher = dyn Fn(&Progress) -> bool + Send + Sync;
 

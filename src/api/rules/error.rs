@@ -1,8 +1,8 @@
 //! Why there is no answer.
 
-use crate::base::budget::Stopped;
-use crate::puzzle::Failure;
-use crate::text::Diagnostic;
+use bestplay_base::budget::Stopped;
+use bestplay_puzzle::Failure;
+use bestplay_text::Diagnostic;
 
 /// Bad rules, bad input, an error while playing, or a limit. It prints as the program's message does.
 #[derive(Clone, Debug, thiserror::Error)]

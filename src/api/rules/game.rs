@@ -8,15 +8,19 @@ use std::path::Path;
 use std::sync::Arc;
 use std::time::Duration;
 
+use bestplay_base::budget::{Budget, Progress};
+use bestplay_input as input;
+use bestplay_input::{GIVEN, Given, Value};
+use bestplay_puzzle as puzzle;
+use bestplay_puzzle::{Failure, Puzzle, Settings};
+use bestplay_rules as rules;
+use bestplay_solve::compiled::RunOptions;
+use bestplay_text::{Reader, unreadable};
+
 use super::case::Case;
 use super::control::Control;
 use super::error::{Error, ErrorKind};
-use crate::base::budget::{Budget, Progress};
-use crate::compile::RunOptions;
-use crate::games::{catalogue, rules};
-use crate::input::{self, GIVEN, Given, Value};
-use crate::puzzle::{self, Failure, Puzzle, Settings};
-use crate::text::{Reader, unreadable};
+use crate::games::catalogue;
 
 pub(super) const INPUT: &str = "<input>";
 

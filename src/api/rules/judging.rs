@@ -1,9 +1,11 @@
 //! Other people's programs: inputs for them, verdicts on their output, and inputs on which they fail.
 
+use bestplay_input::Scale;
+use bestplay_tools::judge;
+use bestplay_tools::judge::{Inputs, Jury};
+
 use super::error::Error;
 use super::game::{INPUT, Rules};
-use crate::input::Scale;
-use crate::judge::{self, Inputs, Jury};
 
 /// What [`Rules::check`] makes of an output.
 #[derive(Clone, Debug, PartialEq, Eq)]

@@ -39,5 +39,5 @@ pub use solution::{Solution, Stats};
 #[cfg(feature = "cli")]
 pub use stress::{Counterexample, StressReport};
 
-pub use crate::base::integer::{Integer, ParseIntegerError};
-pub use crate::input::Value;
+pub use bestplay_input::Value;
+pub use bestplay_input::integer::{Integer, ParseIntegerError};

@@ -3,17 +3,17 @@
 use std::fmt;
 use std::sync::Arc;
 
+use bestplay_base::budget::Budget;
+use bestplay_base::plays::{Graph, Plays as Routes, Ranking};
+use bestplay_base::random::Random;
+use bestplay_input::integer::Integer;
+use bestplay_puzzle::INFINITELY_MANY;
+use bestplay_text::Diagnostic;
 use dashu_int::UBig;
 use self_cell::self_cell;
 
 use super::error::{Error, ErrorKind};
 use super::solution::Solution;
-use crate::base::budget::Budget;
-use crate::base::integer::Integer;
-use crate::base::random::Random;
-use crate::engine::plays::{Graph, Plays as Routes, Ranking};
-use crate::puzzle::INFINITELY_MANY;
-use crate::text::Diagnostic;
 
 self_cell!(
     struct Listing {

@@ -1,11 +1,13 @@
 //! What `replay`, `explore` and `explain` say of a case.
 
+use bestplay_base::exploration::Goals;
+use bestplay_input::integer::Integer;
+use bestplay_puzzle as puzzle;
+use bestplay_puzzle::Review;
+use bestplay_tools::view::{Explanation, Medium};
+
 use super::error::Error;
 use super::solution::{Solution, listed};
-use crate::base::integer::Integer;
-use crate::engine::explore::Goals;
-use crate::puzzle::{self, Review};
-use crate::view::{Explanation, Medium};
 
 /// Someone's moves, held against the best.
 #[derive(Clone, Debug, PartialEq, Eq)]

@@ -5,16 +5,17 @@ use std::ops::ControlFlow;
 use std::sync::Arc;
 use std::time::Duration;
 
+use bestplay_base::budget::{Budget, Progress, Stopped};
+use bestplay_base::count::Count;
+use bestplay_base::plays::route::Route;
+use bestplay_base::tally::Counting;
+use bestplay_input::integer::Integer;
+use bestplay_puzzle as puzzle;
+use bestplay_puzzle::{Answers, Failure, Puzzle, Solved, Want};
 use dashu_int::UBig;
 
 use super::control::Control;
 use super::error::Error;
-use crate::base::budget::{Budget, Progress, Stopped};
-use crate::base::count::Count;
-use crate::base::integer::Integer;
-use crate::base::tally::Counting;
-use crate::engine::plays::route::Route;
-use crate::puzzle::{self, Answers, Failure, Puzzle, Solved, Want};
 
 /// The answers to one case. Each is worked out when it is first asked for, by a search that does only what it
 /// needs, and is then kept. A clone is cheap, and shares them.

@@ -3,11 +3,12 @@
 use std::sync::{Mutex, PoisonError};
 use std::time::Duration;
 
+use bestplay_text::Diagnostic;
+use bestplay_tools::judge::run::Subject;
+use bestplay_tools::judge::{Finding, Inputs, Stress};
+
 use super::error::Error;
 use super::game::Rules;
-use crate::judge::run::Subject;
-use crate::judge::{Finding, Inputs, Stress};
-use crate::text::Diagnostic;
 
 const SHRINK_TIME: Duration = Duration::from_secs(30);
 

@@ -2,18 +2,18 @@
 
 use std::time::Duration;
 
+use bestplay_base::budget::{Budget, Progress};
+use bestplay_puzzle::scene::Room;
+use bestplay_puzzle::{Direction, Failure, Step};
+use bestplay_text::printable;
+use bestplay_tools::view::{Line, shortened, wrapped};
 use crossterm::event::{self, Event, KeyCode, KeyEvent, KeyEventKind, KeyModifiers};
 use unicode_width::UnicodeWidthStr;
 
 use super::player::{Player, Request};
 use super::screen::Screen;
-use crate::base::budget::{Budget, Progress};
 use crate::cli::Status;
 use crate::cli::output::print;
-use crate::puzzle::scene::Room;
-use crate::puzzle::{Direction, Failure, Step};
-use crate::text::printable;
-use crate::view::{Line, shortened, wrapped};
 
 /// Keys that were typed ahead do not stop a search that is as quick as this.
 const PATIENCE: Duration = Duration::from_millis(500);

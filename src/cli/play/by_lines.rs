@@ -2,14 +2,15 @@
 
 use std::io::{BufRead, Write, stdin};
 
+use bestplay_base::work::Work;
+use bestplay_puzzle::Failure;
+use bestplay_puzzle::scene::Room;
+use bestplay_text::{printable, read_text, unreadable};
+
 use super::player::{Player, Request};
-use crate::base::work::Work;
 use crate::cli::Status;
 use crate::cli::explain::width;
 use crate::cli::output::to_stdout;
-use crate::puzzle::Failure;
-use crate::puzzle::scene::Room;
-use crate::text::{printable, read_text, unreadable};
 
 /// Nobody can stop the search for the best score, so it gets a few seconds' work.
 const WORK_FOR_THE_BEST: Work = Work::millis(1500);

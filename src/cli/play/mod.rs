@@ -9,18 +9,18 @@ use std::io::{IsTerminal, stdin, stdout};
 use std::num::NonZeroUsize;
 use std::path::{Path, PathBuf};
 
+use bestplay_base::budget::{Budget, Limit, Stopped};
+use bestplay_puzzle::{Failure, PositionMap, Puzzle, Settings};
+use bestplay_text::{Diagnostic, plural};
+use bestplay_tools::view::{MOST_PAGE_BYTES, level_data, play_page};
 use clap::Args;
+use player::{Level, Player};
 
 use super::Status;
 use super::input::{GameArgs, chosen, input_files, open_input};
 use super::limits::LimitArgs;
 use super::output::{named, print, save};
 use super::values::from_one;
-use crate::base::budget::{Budget, Limit, Stopped};
-use crate::puzzle::{Failure, PositionMap, Puzzle, Settings};
-use crate::text::{Diagnostic, plural};
-use crate::view::{MOST_PAGE_BYTES, level_data, play_page};
-use player::{Level, Player};
 
 /// What one page carries, over all its levels.
 const MOST_POSITIONS: usize = 1_000_000;

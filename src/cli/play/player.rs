@@ -1,10 +1,10 @@
 //! What someone who plays can ask for, and what they are told, by keys or by lines alike.
 
-use crate::base::budget::{Budget, Limit, Limits, Stopped};
-use crate::engine::plays::Score;
-use crate::puzzle::scene::Room;
-use crate::puzzle::{Case, Failure, Session, Step, Want};
-use crate::view::{Line, position_lines};
+use bestplay_base::budget::{Budget, Limit, Limits, Stopped};
+use bestplay_base::plays::Score;
+use bestplay_puzzle::scene::Room;
+use bestplay_puzzle::{Case, Failure, Session, Step, Want};
+use bestplay_tools::view::{Line, position_lines};
 
 pub(super) struct Level {
     pub(super) name: String,

@@ -2,14 +2,14 @@
 
 use std::io::{self, Write, stdout};
 
+use bestplay_puzzle::scene::Room;
+use bestplay_text::printable;
+use bestplay_tools::view::Line;
 use crossterm::style::{Color, Print, ResetColor, SetForegroundColor};
 use crossterm::terminal::{self, Clear, ClearType};
 use crossterm::{cursor, execute, queue};
 
 use crate::cli::watchdog::{self, Cleanup};
-use crate::puzzle::scene::Room;
-use crate::text::printable;
-use crate::view::Line;
 
 pub(super) struct Screen {
     _on_abort: Cleanup,

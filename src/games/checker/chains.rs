@@ -1,8 +1,9 @@
 //! The checker game with every chain worked out ahead.
 
+use bestplay_base::budget::{Budget, Stopped};
+use bestplay_engine::game::Game;
+
 use super::rules::{Board, HIGHEST_THROW};
-use crate::base::budget::{Budget, Stopped};
-use crate::engine::game::Game;
 
 const UNKNOWN: u32 = u32::MAX;
 const ENDLESS: u32 = u32::MAX - 1;

@@ -13,6 +13,25 @@ mod trail;
 
 use std::sync::OnceLock;
 
+use bestplay_base::aim::Aim;
+use bestplay_base::budget::Budget;
+use bestplay_base::count::Count;
+use bestplay_base::exploration::{Exploration, Goals};
+use bestplay_base::listener::Obstacle;
+use bestplay_base::plays::route::Route;
+use bestplay_base::plays::{Graph, Score};
+use bestplay_base::tally::with_tally;
+use bestplay_engine::game::Game;
+use bestplay_engine::methods::Keep;
+use bestplay_engine::planner::Choice;
+use bestplay_input::Schema;
+use bestplay_puzzle::scene::Scene;
+use bestplay_puzzle::{
+    Case, Drawable, Failure, Format, Piece, Play, Playable, Position, Puzzle, Scoring, Settings, Shot,
+    Solvable, Solved, Step, Walker, Want,
+};
+use bestplay_rules::wanted;
+use bestplay_text::{Reader, plural};
 use chains::Chains;
 use rules::{Board, HIGHEST_THROW};
 use sweep::sweep;
@@ -21,23 +40,6 @@ use trail::{LastThrows, NoTrail, Plays};
 
 use super::built_in::{BuiltIn, report_tuned};
 use super::general_engine::{self, Engine};
-use super::wanted;
-use crate::base::budget::Budget;
-use crate::base::count::Count;
-use crate::base::listener::Obstacle;
-use crate::base::tally::with_tally;
-use crate::engine::explore::{Exploration, Goals};
-use crate::engine::game::{Aim, Game};
-use crate::engine::methods::{Choice, Keep};
-use crate::engine::plays::route::Route;
-use crate::engine::plays::{Graph, Score};
-use crate::input::Schema;
-use crate::puzzle::scene::Scene;
-use crate::puzzle::{
-    Case, Drawable, Failure, Format, Piece, Play, Playable, Position, Puzzle, Scoring, Settings, Shot,
-    Solvable, Solved, Step, Walker, Want,
-};
-use crate::text::{Reader, plural};
 
 pub(super) const ENTRY: BuiltIn = BuiltIn {
     name: "checker",

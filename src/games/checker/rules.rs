@@ -1,6 +1,6 @@
 //! The checker game, as its statement has it.
 
-use crate::engine::game::Game;
+use bestplay_engine::game::Game;
 
 pub(super) const HIGHEST_THROW: usize = 6;
 

@@ -1,7 +1,8 @@
 //! The squares, and each throw with its pushes.
 
+use bestplay_puzzle::scene::{Figure, Journey, Scene, Square, Strip};
+
 use super::rules::Board;
-use crate::puzzle::scene::{Figure, Journey, Scene, Square, Strip};
 
 pub(super) const SHOWN_SQUARES: usize = 30;
 const SHOWN_PUSHES: usize = 24;

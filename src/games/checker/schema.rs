@@ -2,8 +2,9 @@
 
 use std::sync::LazyLock;
 
+use bestplay_input::{Assumption, Cases, Constraints, Extent, Field, Item, Length, Lines, Schema, formula};
+
 use super::MOST_SQUARES;
-use crate::input::{Assumption, Cases, Constraints, Extent, Field, Item, Length, Lines, Schema, formula};
 
 const N: usize = 0;
 const BOARD: usize = 1;

@@ -11,9 +11,10 @@ use std::cmp::Ordering;
 use std::collections::BinaryHeap;
 use std::collections::binary_heap::PeekMut;
 
+use bestplay_base::budget::{Budget, Stopped};
+
 use super::rules::{Board, HIGHEST_THROW};
 use super::trail::Trail;
-use crate::base::budget::{Budget, Stopped};
 
 /// A checker in the middle of a push, about to land.
 struct Pushed<M> {

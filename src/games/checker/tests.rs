@@ -1,6 +1,7 @@
+use bestplay_engine::game::Game;
+use bestplay_engine::plain;
+
 use super::*;
-use crate::engine::game::Game;
-use crate::engine::plain;
 use crate::games::testing::assert_agrees;
 
 fn agreed(board: &Board, start: usize) -> Option<(Vec<u32>, plain::Answer<u32>)> {
@@ -106,7 +107,7 @@ fn throws_that_are_followed_push_by_push_end_as_the_chains_say() {
             let mut expected = Vec::new();
             chains.moves(&from, |pips, rest, steps| expected.push((pips, rest, steps.cast_signed())));
             let mut found = Vec::new();
-            let mut note = |step: crate::puzzle::StepRef| {
+            let mut note = |step: bestplay_puzzle::StepRef| {
                 found.push((step.number, square(&(step.to)()), step.points.0[0]));
             };
             walker.each_move(&position(&from), &mut |_| true, &mut note).unwrap();

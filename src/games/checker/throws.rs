@@ -1,9 +1,10 @@
 //! Spares the check of a long play a list of labelled steps for each throw.
 
+use bestplay_base::budget::Budget;
+use bestplay_puzzle::{Failure, Playable, Position, StepRef, Walker};
+
 use super::rules::HIGHEST_THROW;
 use super::{Race, position, square};
-use crate::base::budget::Budget;
-use crate::puzzle::{Failure, Playable, Position, StepRef, Walker};
 
 pub(super) struct Throws<'a> {
     race: &'a Race,

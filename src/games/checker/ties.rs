@@ -1,10 +1,11 @@
 //! The checker's rule for ties, applied to the best plays that the general engine found.
 
+use bestplay_base::budget::{Budget, Stopped};
+use bestplay_base::plays::Graph;
+use bestplay_base::plays::route::Route;
+use bestplay_engine::game::Game;
+
 use super::rules::Board;
-use crate::base::budget::{Budget, Stopped};
-use crate::engine::game::Game;
-use crate::engine::plays::Graph;
-use crate::engine::plays::route::Route;
 
 /// The play whose last throw is made from the furthest square, then the higher throw, and so on back to
 /// `start`. `game` is the `board`'s game, which `graph` was found for.

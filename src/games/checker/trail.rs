@@ -1,8 +1,8 @@
 //! What the sweep carries along with the checker: nothing, the last throw, or a number of plays.
 
-use crate::base::budget::{Budget, Stopped};
-use crate::base::tally::Tally;
-use crate::engine::plays::route::Route;
+use bestplay_base::budget::{Budget, Stopped};
+use bestplay_base::plays::route::Route;
+use bestplay_base::tally::Tally;
 
 /// Sums up the best ways to a square in a mark.
 pub(super) trait Trail {
@@ -52,7 +52,7 @@ impl LastThrows {
     pub(super) fn route(self, mut mark: u32) -> Route {
         // The throws need not go forward, so they cannot overwrite the marks as they are read.
         let mut throws = Vec::with_capacity(self.0.len());
-        crate::base::memory::prefer_huge_pages(&mut throws);
+        bestplay_base::memory::prefer_huge_pages(&mut throws);
         while mark != 0 {
             throws.push(mark % 8);
             mark = self.0[mark as usize / 8];

@@ -4,15 +4,15 @@
 //! points that matter are `n` and the four around each `k >> level` that is not far from `n`: a few
 //! dozen in all, with the walks between neighbours as single edges.
 
+use bestplay_base::budget::{Budget, Stopped};
+use bestplay_base::plays::route::Route;
+use bestplay_base::plays::{Builder, Graph};
+use bestplay_base::tally::Counting;
 use dashu_int::UBig;
 use dashu_int::ops::BitTest;
 
 use super::ladder::Ladder;
 use super::rules::{BACK, DOUBLE, FORWARD};
-use crate::base::budget::{Budget, Stopped};
-use crate::base::tally::Counting;
-use crate::engine::plays::route::Route;
-use crate::engine::plays::{Builder, Graph};
 
 /// A move, made `seconds` times, to the point with the index `to`.
 pub(super) struct Edge {

@@ -10,12 +10,12 @@
 //! side 1  5       9 -*2-> 18 --1-> 17
 //! ```
 
+use bestplay_base::budget::{Budget, Stopped};
+use bestplay_base::plays::Builder;
+use bestplay_base::tally::Counting;
 use dashu_int::UBig;
 
 use super::rules::{BACK, DOUBLE, FORWARD};
-use crate::base::budget::{Budget, Stopped};
-use crate::base::tally::Counting;
-use crate::engine::plays::Builder;
 
 type Matrix<T> = [[T; 2]; 2];
 

@@ -8,25 +8,26 @@ mod schema;
 mod tests;
 
 use approach::Approach;
+use bestplay_base::aim::Aim;
+use bestplay_base::budget::{Budget, Limit};
+use bestplay_base::count::Count;
+use bestplay_base::exploration::{Exploration, Goals};
+use bestplay_base::plays::route::Route;
+use bestplay_base::plays::{Graph, Score};
+use bestplay_engine::game::Game;
+use bestplay_engine::planner::Choice;
+use bestplay_input::Schema;
+use bestplay_puzzle::scene::{Figure, Jump, NumberLine, Point, Scene};
+use bestplay_puzzle::{
+    Case, Drawable, Failure, Format, Leg, Piece, Play, Playable, Position, Puzzle, Scoring, Settings, Shot,
+    Solvable, Solved, Step, Want,
+};
+use bestplay_text::{Reader, abridged};
 use dashu_int::UBig;
 use rules::{LABELS, Line};
 
 use super::built_in::{BuiltIn, report_tuned};
 use super::general_engine::{self, Engine};
-use crate::base::budget::{Budget, Limit};
-use crate::base::count::Count;
-use crate::engine::explore::{Exploration, Goals};
-use crate::engine::game::{Aim, Game};
-use crate::engine::methods::Choice;
-use crate::engine::plays::route::Route;
-use crate::engine::plays::{Graph, Score};
-use crate::input::Schema;
-use crate::puzzle::scene::{Figure, Jump, NumberLine, Point, Scene};
-use crate::puzzle::{
-    Case, Drawable, Failure, Format, Leg, Piece, Play, Playable, Position, Puzzle, Scoring, Settings, Shot,
-    Solvable, Solved, Step, Want,
-};
-use crate::text::{Reader, abridged};
 
 pub(super) const ENTRY: BuiltIn = BuiltIn {
     name: "hide-and-seek",

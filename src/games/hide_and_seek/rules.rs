@@ -3,7 +3,7 @@
 use std::hash::Hash;
 use std::ops::{Add, Sub};
 
-use crate::engine::game::Game;
+use bestplay_engine::game::Game;
 
 pub(super) const BACK: u32 = 0;
 pub(super) const FORWARD: u32 = 1;

@@ -2,8 +2,9 @@
 
 use std::sync::LazyLock;
 
+use bestplay_input::{Cases, Constraints, Field, Item, Magnitude, Schema, formula};
+
 use super::JUDGES_END;
-use crate::input::{Cases, Constraints, Field, Item, Magnitude, Schema, formula};
 
 pub(super) static SCHEMA: LazyLock<Schema> = LazyLock::new(|| {
     let point = |name, slot| Field {

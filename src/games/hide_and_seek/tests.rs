@@ -1,8 +1,9 @@
 use std::collections::BTreeMap;
 
+use bestplay_base::tally::Counting;
+use bestplay_engine::plain;
+
 use super::*;
-use crate::base::tally::Counting;
-use crate::engine::plain;
 use crate::games::testing::assert_agrees;
 
 fn solve(n: impl Into<UBig>, k: impl Into<UBig>) -> (UBig, UBig, Route) {

@@ -1,16 +1,16 @@
 //! Walks the best flights row by row, and no others.
 
+use bestplay_base::budget::{Budget, Stopped};
+use bestplay_base::plays::route::Route;
+use bestplay_base::plays::{Builder, Graph};
+use bestplay_base::tally::Tally;
+use bestplay_engine::game::Game;
 use dashu_int::UBig;
 use fearless_simd::Level;
 
 use super::outlook::Outlook;
 use super::rules::{Plane, Sky};
 use super::vector::Coins;
-use crate::base::budget::{Budget, Stopped};
-use crate::base::tally::Tally;
-use crate::engine::game::Game;
-use crate::engine::plays::route::Route;
-use crate::engine::plays::{Builder, Graph};
 
 /// The best flights from one position.
 pub(super) struct BestFlights<'a, T> {

@@ -13,6 +13,22 @@ mod tests;
 mod vector;
 
 use best_flights::BestFlights;
+use bestplay_base::aim::Aim;
+use bestplay_base::budget::{Budget, Stopped};
+use bestplay_base::count::Count;
+use bestplay_base::exploration::{Exploration, Goals};
+use bestplay_base::plays::route::Route;
+use bestplay_base::plays::{Graph, Score};
+use bestplay_base::tally::{Tally, with_tally};
+use bestplay_engine::game::Game;
+use bestplay_engine::planner::Choice;
+use bestplay_input::Schema;
+use bestplay_puzzle::scene::Scene;
+use bestplay_puzzle::{
+    Case, Drawable, Failure, Format, Holds, Piece, Play, Playable, Position, Puzzle, Scoring, Settings, Shot,
+    Solvable, Solved, Step, Want,
+};
+use bestplay_text::Reader;
 use dashu_int::IBig;
 use fearless_simd::Level;
 use rules::{Plane, Sky, Weapon};
@@ -20,21 +36,6 @@ use vector::Coins;
 
 use super::built_in::{BuiltIn, report_tuned};
 use super::general_engine::{self, Engine};
-use crate::base::budget::{Budget, Stopped};
-use crate::base::count::Count;
-use crate::base::tally::{Tally, with_tally};
-use crate::engine::explore::{Exploration, Goals};
-use crate::engine::game::{Aim, Game};
-use crate::engine::methods::Choice;
-use crate::engine::plays::route::Route;
-use crate::engine::plays::{Graph, Score};
-use crate::input::Schema;
-use crate::puzzle::scene::Scene;
-use crate::puzzle::{
-    Case, Drawable, Failure, Format, Holds, Piece, Play, Playable, Position, Puzzle, Scoring, Settings, Shot,
-    Solvable, Solved, Step, Want,
-};
-use crate::text::Reader;
 
 pub(super) const ENTRY: BuiltIn = BuiltIn {
     name: "raiden",

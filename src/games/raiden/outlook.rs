@@ -6,13 +6,13 @@
 use std::collections::VecDeque;
 use std::ops::Range;
 
+use bestplay_base::budget::{Budget, Stopped};
 use fearless_simd::prelude::*;
 use fearless_simd::{Level, Simd, dispatch};
 
 use super::lanes::{LANES, Lanes, Layer, flat};
 use super::rules::{BOMB, Sky, Weapon};
 use super::vector::{Coins, Row, fly, fly_covered, load, splat};
-use crate::base::budget::{Budget, Stopped};
 
 /// With less cover than this, finding the rows where nobody fires costs more than it saves.
 const LONG_COVER: usize = 16;

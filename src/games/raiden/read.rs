@@ -3,14 +3,14 @@
 use std::sync::mpsc;
 use std::thread;
 
+use bestplay_base::budget::Budget;
+use bestplay_puzzle::{Failure, Settings};
+use bestplay_text::{Diagnostic, Reader, Rows, plural};
 use fearless_simd::Level;
 
 use super::lanes::LANES;
 use super::rules::{BOMB, Header, Sky};
 use super::stream::Flights;
-use crate::base::budget::Budget;
-use crate::puzzle::{Failure, Settings};
-use crate::text::{Diagnostic, Reader, Rows, plural};
 
 pub(super) const MOST_LANES: i64 = 100_000_000;
 /// The coins of a kept sky must fit 32 bits.

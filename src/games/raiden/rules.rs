@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use crate::engine::game::Game;
+use bestplay_engine::game::Game;
 
 pub(super) const COIN: u8 = 1;
 pub(super) const BOMB: u8 = 2;

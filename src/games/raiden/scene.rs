@@ -1,8 +1,9 @@
 //! The sky around a flight.
 
+use bestplay_puzzle::scene::{Band, Descent, Figure, Grid, Scene, Symbol};
+use bestplay_text::plural;
+
 use super::rules::{Plane, Sky, Weapon};
-use crate::puzzle::scene::{Band, Descent, Figure, Grid, Scene, Symbol};
-use crate::text::plural;
 
 pub(super) const SHOWN_ROWS: usize = 24;
 pub(super) const SHOWN_LANES: usize = 25;

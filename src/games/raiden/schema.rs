@@ -2,10 +2,11 @@
 
 use std::sync::LazyLock;
 
+use bestplay_input::{Cases, Constraints, Extent, Field, Item, Length, Magnitude, Schema, formula};
+use bestplay_text::Diagnostic;
+
 use super::read::MOST_LANES;
 use super::rules::BOMB;
-use crate::input::{Cases, Constraints, Extent, Field, Item, Length, Magnitude, Schema, formula};
-use crate::text::Diagnostic;
 
 const WIDTH: usize = 0;
 const SKY: usize = 2;

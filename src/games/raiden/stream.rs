@@ -6,15 +6,15 @@
 
 use std::collections::VecDeque;
 
+use bestplay_base::budget::{Budget, Stopped};
+use bestplay_puzzle::Failure;
+use bestplay_text::Diagnostic;
 use fearless_simd::prelude::*;
 use fearless_simd::{Level, Simd, dispatch};
 
 use super::lanes::{LANES, Lanes, Layer, flat, flat_mut};
 use super::rules::{BOMB, Header};
 use super::vector::{Coins, Row, WALL, fly, fly_covered, fly_watching, load, splat};
-use crate::base::budget::{Budget, Stopped};
-use crate::puzzle::Failure;
-use crate::text::Diagnostic;
 
 /// The rows between two rebasings. In that time a lane gains at most this many coins, so an empty
 /// one, which starts at the least value, stays negative.

@@ -1,7 +1,8 @@
+use bestplay_base::tuning::Tuning;
+use bestplay_engine::plain;
+
 use super::rules::{BOMB, COIN};
 use super::*;
-use crate::base::tuning::Tuning;
-use crate::engine::plain;
 use crate::games::testing::assert_agrees;
 
 /// Every set of vector instructions that this processor has, and the portable code.
@@ -44,7 +45,7 @@ fn agreed(text: &str, start: usize) -> plain::Answer<u32> {
         assert_eq!(i128::from(streamed.unwrap()), answer.best, "{level:?} {start} {text}");
 
         let flight = flight(level, text, start);
-        let want = Want::PLAY.and_count(crate::base::tally::Counting::Exact);
+        let want = Want::PLAY.and_count(bestplay_base::tally::Counting::Exact);
         let wide = flight.solve_in::<i32>(flight.sky.start(), &want, &budget).unwrap();
         for solved in [flight.solve(&flight.start(), &want, &budget).unwrap().unwrap(), wide] {
             let found = (solved.best, solved.count.unwrap(), solved.route.unwrap().moves);

@@ -20,7 +20,7 @@ fn every_bound_is_reached_within_30_runs() {
         for (number, input) in first_inputs(rules, 30, &format!("--seed {seed}")).iter().enumerate() {
             folder.write(&format!("{number}.in"), input);
         }
-        assert_eq!(folder.run("validate my.game .", "").answer(), "30 of 30 tests valid\n");
+        assert_eq!(folder.run("validate my.game .", "").stdout, "30 of 30 tests valid\n");
     }
 }
 

@@ -5,9 +5,9 @@ use super::*;
 
 #[test]
 fn large_inputs_that_take_much_work_are_followed_by_many_small_ones() {
-    let rules = "input n: 1..9000, a[1..3]: 0..99 assume sum(i in 1..n, j in 1..n: xor(i, j) % 3) >= 0";
+    let rules = "input n: 1..10000, a[1..3]: 0..99 assume sum(i in 1..n, j in 1..n: xor(i, j) % 3) >= 0";
     let inputs = first_inputs(rules, 150, "");
-    let large = inputs.iter().filter(|input| input.starts_with("9000 ")).count();
+    let large = inputs.iter().filter(|input| input.starts_with("10000 ")).count();
     assert!((1..=6).contains(&large), "{large}");
 }
 

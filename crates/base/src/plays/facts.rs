@@ -1,0 +1,35 @@
+//! What an answer can say about the best plays.
+
+use dashu_int::UBig;
+
+use super::score::Score;
+use crate::count::Count;
+
+#[derive(Clone, Debug)]
+pub struct Facts {
+    pub best: Score,
+    pub count: Count,
+    /// The moves of the play that is shown.
+    pub length: UBig,
+    pub lengths: LengthRange,
+}
+
+/// The fewest and the most moves in a best play.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct LengthRange {
+    pub shortest: usize,
+    /// `None` if there are infinitely many plays.
+    pub longest: Option<usize>,
+}
+
+/// Those of a game with no play.
+impl Default for Facts {
+    fn default() -> Facts {
+        Facts {
+            best: Score::default(),
+            count: 0u8.into(),
+            length: UBig::ZERO,
+            lengths: LengthRange::default(),
+        }
+    }
+}

@@ -1,0 +1,347 @@
+//! Every threshold by which a method or a fast path is chosen or given up, in one value.
+//!
+//! No answer depends on any of them. The figures beside them are from the rows of `cargo bench` that they name.
+
+use super::work::Work;
+
+#[derive(Clone, Copy, Debug)]
+pub struct Tuning {
+    pub layers: LayerTuning,
+    pub prices: Prices,
+    pub tables: TableTuning,
+    pub deep: DeepTuning,
+    pub searches: SearchTuning,
+    pub batches: BatchTuning,
+    /// How long a search is repeated without its promises. It covers some 20,000 positions.
+    pub promise_trial: Work,
+}
+
+/// For the search by layers, which `explore` and `--hosts` run.
+#[derive(Clone, Copy, Debug)]
+pub struct LayerTuning {
+    /// `explore` first spends this on storing every move, so a small game starts no threads.
+    pub small: Work,
+    /// What a round costs for each thread that must wait for the others.
+    pub round_per_thread: Work,
+    /// The words that a worker sends in a round. Among very many it is `batch_words` for each, to outweigh the headers.
+    pub round_words: usize,
+    pub batch_words: usize,
+    /// While a layer has no more marked positions, all workers learn their hashes, and ask about little else.
+    pub most_sieved: u64,
+}
+
+/// What one step of each kind counts as.
+#[derive(Clone, Copy, Debug)]
+pub struct Prices {
+    /// A move that compiled rules offer, with its look in a set of positions.
+    pub offered_move: Work,
+    /// A round of a loop in compiled rules.
+    pub loop_round: Work,
+    /// A round or a call in the interpreter, and one run of the compiler's passes.
+    pub interpreter_round: Work,
+    pub compilation: Work,
+    /// A position, apart from its moves, where it is numbered and queued: best first, from both ends, or listed.
+    pub stored_position: Work,
+    pub bfs_position: Work,
+    pub stage_position: Work,
+    pub memo_position: Work,
+    /// A cell of memo's array, which is filled whether or not a play comes to it.
+    pub memo_cell: Work,
+    /// A visit of IDA*, or an entry of a pattern database.
+    pub depth_first_visit: Work,
+    /// A step of running the rules on symbols, to list a row.
+    pub listing_step: Work,
+    /// A step of grounding the rules into actions.
+    pub grounding_step: Work,
+    /// Vector kernels apply one move to so many cells of a table for one unit.
+    pub cell_updates_per_unit: u64,
+}
+
+/// For the methods that visit positions which no best play needs: tables, `stages` and `memo`.
+#[derive(Clone, Copy, Debug)]
+pub struct TableTuning {
+    /// Such a method goes ahead at once if it expects no more work than this. The warm-up has already done a tenth of it.
+    pub small: Work,
+    /// Otherwise the later methods first get one part in so many of that work, in case few positions matter.
+    pub trial_share: u64,
+    /// After that it goes ahead until it expects so many times what it first said.
+    pub forecast_slack: u64,
+    /// Listing a shorter row takes longer than its positions would one by one.
+    pub shortest_row: i64,
+    /// Runs are tried before cells on a longer row.
+    pub long_row: i64,
+    /// Only cells count plays as they go, so up to this length they come first when a count is wanted.
+    pub longest_counted_row: i64,
+    /// Past so many cells, memo's array takes far more memory than a few stages do.
+    pub most_staged_cells: usize,
+    /// Memo's array is worth filling once one cell in so many has been reached by hash.
+    pub cells_per_hashed_position: usize,
+    /// Most games that have a cycle show it to `memo` within so many positions.
+    pub cycle_search: usize,
+}
+
+/// For the methods that take over from a search from the start.
+#[derive(Clone, Copy, Debug)]
+pub struct DeepTuning {
+    /// The search pauses here for its growth to be measured.
+    pub first_sample: Work,
+    /// It pauses here, at about 16,000 positions, and then at each fourfold, for the planner to look at it.
+    pub first_look: Work,
+    /// Its positions must grow at least as this power of the score. Meeting half way then saves a factor of 5,
+    /// which pays for the slower store.
+    pub least_growth_degree: f64,
+    /// Each look spends this on grounding the rules, and one part in `grounding_share` of the search's work.
+    pub least_grounding: Work,
+    pub grounding_share: u64,
+    /// What grounding gets once the search has given way to IDA*, to both ends, and to a full memory.
+    pub grounding_for_ida_star: Work,
+    pub grounding_for_both_ends: Work,
+    pub most_grounding: Work,
+    /// A method that may well be slower waits for this: about a million positions.
+    pub large_search: Work,
+    /// A trial of IDA* gets one part in so many of the search's work.
+    pub ida_star_share: u64,
+    /// What the search from both ends gets before more is spent on grounding.
+    pub both_ends_before_grounding: Work,
+    /// What it gets where pattern databases can be had. It is enough for 14 pancakes, and takes about 2 GB.
+    pub both_ends_before_patterns: Work,
+    /// IDA* gives way once it has come to the average position so often: in its trial, by the rules' own moves,
+    /// with pattern databases, and when all that stores positions has failed.
+    pub most_trial_visits: f64,
+    pub most_ida_star_visits: f64,
+    pub most_pattern_visits: f64,
+    pub most_last_visits: f64,
+}
+
+/// For the fast paths within the searches that any game gets.
+#[derive(Clone, Copy, Debug)]
+pub struct SearchTuning {
+    /// The positions that make waking a thread worth while.
+    pub thread_share: usize,
+    /// A thread lists no more items at once, even where its buffer has the bytes for them.
+    pub most_buffer_items: usize,
+    /// Breadth-first search remembers two to this power of the positions that it has met lately.
+    pub recent_bits: u32,
+    /// After a batch with few repeats, so many batches are not compared with those positions.
+    pub recent_pause: u32,
+    /// The positions of a layer between two checkpoints, where those alone are to lead back to the start.
+    pub checkpoint_gap: usize,
+    /// The positions of a layer that share a summary of where their moves lead.
+    pub summary_positions: usize,
+    /// What may be spent on finding the first play in layers that threads have left out of order. Where more
+    /// plays tie than this allows, one thread searches again.
+    pub first_play_bytes: u64,
+    /// From so many positions on, best-first search expands several at once. A smaller search stays in the cache.
+    pub look_ahead_from: usize,
+    /// The positions that a thread of the traceback scans between two looks at the budget.
+    pub traceback_piece: usize,
+    /// The positions of a level that pay for making a sieve of the marked ones.
+    pub sieve_from: usize,
+    /// A level is sifted if it has this many positions for each mark, and the sieve this many bytes.
+    pub sieve_sparsity: usize,
+    /// A stage of middling size finds most positions in so many slots, with no hash table. It is a power of two.
+    pub stage_slots: usize,
+    /// A stage with fewer positions does not pay for those slots.
+    pub slots_from: usize,
+    /// In a stage with so many positions, most would collide in those slots.
+    pub slots_below: usize,
+    /// Such a stage gets a slot for each index instead, if that makes at most so many for each position.
+    pub most_slots_per_position: usize,
+    /// The moves that a thread of IDA* tries between two looks at the limits.
+    pub ida_star_poll_moves: u64,
+    /// The moves that IDA* tries, if there is no limit on time, before it stops.
+    pub ida_star_most_moves: u64,
+    /// An iteration of IDA* with more moves is shared among threads.
+    pub ida_star_shared_from: u64,
+    /// The subtrees for each thread of IDA*, so that all end at about the same time.
+    pub ida_star_subtrees: u64,
+}
+
+/// How much is done or kept at a time by tables, compiled rules and readers.
+#[derive(Clone, Copy, Debug)]
+pub struct BatchTuning {
+    /// The indexes of a row that take all their moves before the next do, so that they stay in the fastest cache.
+    /// It is a power of two, and the kernels have room for no more than the shipped value.
+    pub block_indexes: usize,
+    /// A move within a row that is shorter than this is followed index by index.
+    pub near_indexes: usize,
+    /// The indexes of moves that count as one position, when threads are woken.
+    pub indexes_per_position: usize,
+    /// Vectors are kept for later rows until they take this much. A word of 26 letters has only 26 for all its rows.
+    pub cached_vector_bytes: usize,
+    /// Rows of up to so many bytes in all are kept for a play, and not filled twice.
+    pub kept_row_bytes: u64,
+    /// The listing of rows may take so many steps whatever it finds.
+    pub free_listing_steps: u64,
+    /// A row still counts as regular after so many steps on single indexes.
+    pub free_lone_steps: u64,
+    /// The first pattern databases have at most so many entries each, or else one token.
+    pub first_pattern_entries: u64,
+    /// The words of offers that native code writes before they are read. They stay in the fastest cache.
+    pub offer_words: usize,
+    /// The cells of a `let` table that one call of native code works out.
+    pub let_table_cells: usize,
+    /// The lines of an `input for` that are read at once.
+    pub input_lines: usize,
+    /// Raiden shares the layers of a cover of this length. A shorter one does not pay for copying the rows.
+    pub raiden_shared_cover: usize,
+}
+
+impl Tuning {
+    pub const SHIPPED: Tuning = Tuning {
+        layers: LayerTuning {
+            small: Work::millis(10),
+            round_per_thread: Work::micros(5),
+            round_words: 1 << 16,
+            batch_words: 256,
+            most_sieved: 1 << 16,
+        },
+        prices: Prices {
+            offered_move: Work(8),
+            loop_round: Work(1),
+            interpreter_round: Work(30),
+            compilation: Work::micros(200),
+            stored_position: Work(100),
+            bfs_position: Work(40),
+            stage_position: Work(10),
+            memo_position: Work(20),
+            memo_cell: Work(5),
+            depth_first_visit: Work(25),
+            listing_step: Work(2),
+            grounding_step: Work(5),
+            cell_updates_per_unit: 6,
+        },
+        tables: TableTuning {
+            small: Work::micros(200),
+            trial_share: 10,
+            forecast_slack: 4,
+            shortest_row: 32,
+            long_row: 1 << 18,
+            longest_counted_row: 1 << 26,
+            most_staged_cells: 1 << 23,
+            cells_per_hashed_position: 256,
+            cycle_search: 512,
+        },
+        deep: DeepTuning {
+            first_sample: Work::micros(60),
+            first_look: Work::millis(2),
+            least_growth_degree: 3.5,
+            least_grounding: Work::micros(160),
+            grounding_share: 16,
+            grounding_for_ida_star: Work::millis(20),
+            grounding_for_both_ends: Work::millis(80),
+            most_grounding: Work::millis(670),
+            large_search: Work::millis(128),
+            ida_star_share: 8,
+            both_ends_before_grounding: Work::millis(70),
+            both_ends_before_patterns: Work::millis(10_000),
+            most_trial_visits: 3.0,
+            most_ida_star_visits: 12.0,
+            most_pattern_visits: 64.0,
+            most_last_visits: 500.0,
+        },
+        searches: SearchTuning {
+            thread_share: 1 << 14,
+            most_buffer_items: usize::MAX,
+            recent_bits: 12,
+            recent_pause: 15,
+            checkpoint_gap: 64,
+            summary_positions: 256,
+            first_play_bytes: 32 << 20,
+            look_ahead_from: 4096,
+            traceback_piece: 1024,
+            sieve_from: 1024,
+            sieve_sparsity: 32,
+            stage_slots: 1 << 16,
+            slots_from: 64,
+            slots_below: 1 << 15,
+            most_slots_per_position: 64,
+            ida_star_poll_moves: 1 << 13,
+            ida_star_most_moves: 1 << 32,
+            ida_star_shared_from: 1 << 15,
+            ida_star_subtrees: 128,
+        },
+        batches: BatchTuning {
+            block_indexes: 2048,
+            near_indexes: 8,
+            indexes_per_position: 32,
+            cached_vector_bytes: 1 << 20,
+            kept_row_bytes: 24 << 20,
+            free_listing_steps: 20_000,
+            free_lone_steps: 5_000,
+            first_pattern_entries: 1 << 12,
+            offer_words: 1024,
+            let_table_cells: 2048,
+            input_lines: 512,
+            raiden_shared_cover: 8,
+        },
+        promise_trial: Work::millis(3),
+    };
+
+    /// For tests: tiny games take the paths that only large ones take under [`Tuning::SHIPPED`].
+    pub const TINY: Tuning = Tuning {
+        layers: LayerTuning {
+            small: Work::NONE,
+            round_per_thread: Work::NONE,
+            round_words: 12,
+            batch_words: 3,
+            most_sieved: 6,
+        },
+        tables: TableTuning {
+            small: Work(200),
+            trial_share: 2,
+            shortest_row: 4,
+            long_row: 32,
+            longest_counted_row: 64,
+            most_staged_cells: 1 << 6,
+            cells_per_hashed_position: 4,
+            cycle_search: 2,
+            ..Tuning::SHIPPED.tables
+        },
+        deep: DeepTuning {
+            first_sample: Work(100),
+            first_look: Work(400),
+            least_growth_degree: 0.0,
+            least_grounding: Work::millis(10),
+            large_search: Work(6_400),
+            both_ends_before_patterns: Work(10_000),
+            ..Tuning::SHIPPED.deep
+        },
+        searches: SearchTuning {
+            thread_share: 2,
+            most_buffer_items: 16,
+            recent_bits: 2,
+            recent_pause: 1,
+            checkpoint_gap: 1,
+            summary_positions: 2,
+            first_play_bytes: 300,
+            look_ahead_from: 4,
+            traceback_piece: 3,
+            sieve_from: 3,
+            sieve_sparsity: 1,
+            stage_slots: 4,
+            slots_from: 2,
+            slots_below: 6,
+            most_slots_per_position: 4,
+            ida_star_poll_moves: 8,
+            ida_star_most_moves: 1 << 22,
+            ida_star_shared_from: 16,
+            ida_star_subtrees: 2,
+        },
+        batches: BatchTuning {
+            block_indexes: 8,
+            near_indexes: 2,
+            indexes_per_position: 16,
+            cached_vector_bytes: 64,
+            kept_row_bytes: 64,
+            free_listing_steps: 400,
+            free_lone_steps: 400,
+            first_pattern_entries: 8,
+            offer_words: 40,
+            let_table_cells: 3,
+            input_lines: 3,
+            raiden_shared_cover: 3,
+        },
+        ..Tuning::SHIPPED
+    };
+}

@@ -1,0 +1,47 @@
+//! Answers to questions about a game, one question a file. Each reads the routine of its moves, once the
+//! ranges are known.
+
+mod points;
+mod stages;
+
+pub use stages::Clock;
+
+use bestplay_base::aim::Aim;
+use bestplay_language::source::Span;
+
+use super::ir::{Bounds, Offer, Op, Routine, visit};
+
+/// What is proved about all moves.
+pub struct Analysis {
+    /// `None` if no move can be made.
+    pub points: Option<Bounds>,
+    pub may_improve: bool,
+    /// The first change of the score that may improve it.
+    pub gain: Option<Span>,
+    pub may_finish: bool,
+    pub clock: Option<Clock>,
+}
+
+impl Analysis {
+    pub fn of(moves: &Routine, aim: Aim) -> Analysis {
+        let mut offers: Vec<&Offer> = Vec::new();
+        visit(&moves.ops, &mut |op| {
+            if let Op::Offer(offer) = op {
+                offers.push(offer);
+            }
+        });
+        let points = points::of_all(&offers);
+        Analysis {
+            points,
+            may_improve: points.is_some_and(|points| points::may_improve(points, false, aim)),
+            gain: points::first_gain(moves, aim),
+            may_finish: offers.iter().any(|offer| offer.finishes),
+            clock: stages::clock(moves, &offers),
+        }
+    }
+
+    /// The points of every move, if all have the same.
+    pub fn fixed_points(&self) -> Option<i64> {
+        self.points?.single()
+    }
+}

@@ -1,0 +1,122 @@
+//! From the checked program and one case's constants to the IR.
+//!
+//! Calls are written out, and every check is spelled out. Nothing here is clever: that is left to the passes.
+
+mod expressions;
+mod moves;
+mod operators;
+mod places;
+mod setup;
+mod statements;
+
+use std::collections::BTreeMap;
+
+pub use setup::{Record, computed, constant, records, start, table};
+
+use super::ir::{Atom, Expr, Label, Memory, Op, Register, Routine, Temp};
+use super::objective::Objective;
+use bestplay_input::Values;
+use bestplay_language::instance::Instance;
+use bestplay_language::program::{Expression, Id, Program};
+
+struct Lowering<'a> {
+    program: &'a Program,
+    values: &'a Values,
+    /// `None` while the input is read, when there is no position yet.
+    instance: Option<&'a Instance>,
+    ir: Routine<'a>,
+    memories: BTreeMap<places::Source, Memory>,
+    /// The register of each local that is in scope, by variable, and those that `let` has declared.
+    locals: Vec<Option<Register>>,
+    declared: Vec<Id>,
+    /// Each single value of the position that is used, as it is before any move.
+    entry: BTreeMap<Id, Temp>,
+    context: Context,
+    exits: Exits,
+}
+
+/// Where the position is.
+enum Context {
+    /// It is only read.
+    Test,
+    Move(moves::Working),
+    /// It is being made, in plain arrays.
+    Start,
+    /// There is none, but there is a record of an `input for`.
+    Record(setup::CurrentRecord),
+}
+
+/// Where `break`, `return`, `finish` and a failed `require` go.
+#[derive(Clone, Copy, Default)]
+struct Exits {
+    on_break: Label,
+    on_return: Label,
+    on_finish: Label,
+    on_drop: Label,
+    /// Where `return` leaves the value of a function.
+    result: Register,
+}
+
+/// Offers each move.
+pub fn moves<'a>(program: &'a Program, instance: &'a Instance, objective: Objective) -> Routine<'a> {
+    let mut lowering = Lowering::new(program, &instance.values, Some(instance));
+    lowering.offer_all(objective);
+    lowering.finish()
+}
+
+/// The same, but none from a position that is hopeless.
+pub fn hopeful_moves<'a>(program: &'a Program, instance: &'a Instance, objective: Objective) -> Routine<'a> {
+    let Some(hopeless) = &program.hopeless else { return moves(program, instance, objective) };
+    let mut lowering = Lowering::new(program, &instance.values, Some(instance));
+    let end = lowering.ir.label();
+    let outer = lowering.ir.begin();
+    lowering.ir.push(Op::ResetRounds);
+    lowering.require(hopeless, false, end);
+    lowering.offer_all(objective);
+    lowering.ir.end_block(outer, end);
+    lowering.finish()
+}
+
+/// Returns the value of `expression`, which reads the position.
+pub fn test<'a>(program: &'a Program, instance: &'a Instance, expression: &Expression) -> Routine<'a> {
+    Lowering::new(program, &instance.values, Some(instance)).returning(expression)
+}
+
+impl<'a> Lowering<'a> {
+    fn new(program: &'a Program, values: &'a Values, instance: Option<&'a Instance>) -> Self {
+        Lowering {
+            program,
+            values,
+            instance,
+            ir: Routine::default(),
+            memories: BTreeMap::new(),
+            locals: vec![None; program.variables.len()],
+            declared: Vec::new(),
+            entry: BTreeMap::new(),
+            context: Context::Test,
+            exits: Exits::default(),
+        }
+    }
+
+    fn returning(mut self, expression: &Expression) -> Routine<'a> {
+        let value = self.value(expression);
+        self.ir.push(Op::Return(value));
+        self.finish()
+    }
+
+    fn finish(mut self) -> Routine<'a> {
+        let body = std::mem::take(&mut self.ir.ops);
+        for (id, temp) in std::mem::take(&mut self.entry) {
+            let memory = self.state(id, true);
+            self.ir.push(Op::Let(temp, Expr::Load(memory, Atom::Constant(0))));
+        }
+        self.ir.ops.extend(body);
+        self.ir
+    }
+
+    /// Stands for what the checker allows only in answers, which are interpreted.
+    fn impossible(&mut self) -> Atom {
+        self.ir.push(Op::Check(Atom::Constant(0)));
+        Atom::Constant(0)
+    }
+}

@@ -1,0 +1,237 @@
+//! Moves as operations.
+
+use std::collections::BTreeMap;
+
+use bestplay_base::aim::Aim;
+use bestplay_input::Allowed;
+use bestplay_language::limits::MOVES;
+use bestplay_language::lookup::{Keys, Matches};
+use bestplay_language::operators::Binary;
+use bestplay_language::program::{Expression, Id, Kind, Move, Parameter};
+
+use super::places::Source;
+use super::{Context, Lowering};
+use crate::ir::{Atom, Bounds, Expr, For, Label, Offer, Op, Operator, Register};
+use crate::objective::Objective;
+
+/// What a move keeps in registers.
+pub(super) struct Working {
+    /// By score. Those that are not offered are worked out too, since they can overflow.
+    pub(super) points: Vec<Register>,
+    pub(super) objective: Objective,
+    origin: usize,
+    /// The single values of the position that it uses, and whether it assigns each.
+    singles: BTreeMap<Id, (Register, bool)>,
+}
+
+impl Lowering<'_> {
+    pub(super) fn offer_all(&mut self, objective: Objective) {
+        let tried = self.ir.declare(0);
+        for origin in 0..self.program.moves.len() {
+            self.offer(origin, objective, tried);
+        }
+    }
+
+    /// `tried` counts the values that parameters have taken at this position.
+    fn offer(&mut self, origin: usize, objective: Objective, tried: Register) {
+        let offered = &self.program.moves[origin];
+        let end = self.ir.label();
+        let outer = self.ir.begin();
+        self.require_each(&offered.guards, end);
+        if !offered.written_tests.is_empty() {
+            let guards = std::mem::take(&mut self.ir.ops);
+            self.choose(&offered.parameters, tried, &mut |this| this.test_as_written(offered));
+            self.ir.push(Op::Exit(end));
+            let handler = std::mem::take(&mut self.ir.ops);
+            self.ir.push(Op::Catch(guards, handler));
+        }
+        self.choose(&offered.parameters, tried, &mut |this| this.make(origin, objective));
+        self.ir.end_block(outer, end);
+    }
+
+    fn require_each(&mut self, tests: &[Expression], otherwise: Label) {
+        for test in tests {
+            self.ir.push(Op::ResetRounds);
+            self.require(test, true, otherwise);
+        }
+    }
+
+    /// See [`Move::written_tests`].
+    fn test_as_written(&mut self, offered: &Move) {
+        let dropped = self.ir.label();
+        let outer = self.ir.begin();
+        self.require_each(&offered.written_tests, dropped);
+        // Only a guard that was cut short by a limit can pass the second time.
+        self.ir.push(Op::Check(Atom::Constant(0)));
+        self.ir.end_block(outer, dropped);
+    }
+
+    /// Gives `parameters` each of their values, and writes `then` for each.
+    fn choose(&mut self, parameters: &[Parameter], tried: Register, then: &mut dyn FnMut(&mut Self)) {
+        self.ir.push(Op::ResetRounds);
+        let Some((parameter, rest)) = parameters.split_first() else { return then(self) };
+        let (low, high, lookup) = self.range(parameter);
+        self.count_tries(low, high, tried);
+
+        let index = self.ir.temp();
+        let next = self.ir.label();
+        let outer = self.ir.begin();
+        self.ir.push(Op::ResetRounds);
+        self.ir.push(Op::Round);
+        let inner = self.ir.begin();
+        self.take_value(parameter, Atom::Temp(index), lookup, next);
+        self.choose(rest, tried, then);
+        self.ir.end_block(inner, next);
+        let body = self.ir.end(outer);
+        self.ir.push(Op::For(Box::new(For { index, low, high, is_parameter: true, body })));
+    }
+
+    /// The first index and the last: of the parameter's values, or of the matches of a lookup.
+    #[inline(never)]
+    fn range(&mut self, parameter: &Parameter) -> (Atom, Atom, Option<usize>) {
+        if let Some((lookup, key)) = &parameter.lookup
+            && let Some(matches) = self.instance.and_then(|instance| instance.matches[*lookup].as_ref())
+        {
+            let key = self.value(key);
+            let (group, is_found) = self.group(*lookup, matches, key);
+            let group = self.ir.select(is_found, group, 0);
+            let after = self.ir.binary(Operator::Add, group, is_found);
+            let start = self.look_up(Source::MatchStarts(*lookup), group);
+            let end = self.look_up(Source::MatchStarts(*lookup), after);
+            return (start, self.ir.binary(Operator::Subtract, end, 1), Some(*lookup));
+        }
+        (self.value(&parameter.values.low), self.value(&parameter.values.high), None)
+    }
+
+    /// The group of `key`, and whether it has one.
+    fn group(&mut self, lookup: usize, matches: &Matches, key: Atom) -> (Atom, Atom) {
+        let mut groups = matches.groups() as i64;
+        if let Keys::From(least) = matches.keys {
+            let is_found = self.ir.between(key, least.into(), (least + (groups - 1)).into());
+            return (self.ir.binary(Operator::Subtract, key, least), is_found);
+        }
+        // A binary search with no branch.
+        let mut group = Atom::Constant(0);
+        while groups > 1 {
+            let middle = self.ir.binary(Operator::Add, group, groups / 2);
+            let there = self.look_up(Source::MatchKeys(lookup), middle);
+            let is_further = self.ir.binary(Operator::AtMost, there, key);
+            group = self.ir.select(is_further, middle, group);
+            groups -= groups / 2;
+        }
+        let there = self.look_up(Source::MatchKeys(lookup), group);
+        (group, self.ir.binary(Operator::Equal, there, key))
+    }
+
+    /// Nothing ends the loop of a parameter early, so all its values can be counted before it.
+    #[inline(never)]
+    fn count_tries(&mut self, low: Atom, high: Atom, tried: Register) {
+        let is_entered = self.ir.binary(Operator::AtMost, low, high);
+        let last = self.ir.binary(Operator::Max, low, high);
+        let more = self.ir.binary(Operator::CheckedSubtract, last, low);
+        let values = self.ir.binary(Operator::CheckedAdd, more, is_entered);
+        let so_far = self.ir.get(tried);
+        let total = self.ir.binary(Operator::CheckedAdd, so_far, values);
+        self.ir.check(Operator::AtMost, total, MOVES as i64);
+        self.ir.push(Op::Set(tried, total));
+    }
+
+    #[inline(never)]
+    fn take_value(&mut self, parameter: &Parameter, index: Atom, lookup: Option<usize>, next: Label) {
+        let value = lookup.map_or(index, |lookup| self.look_up(Source::Matches(lookup), index));
+        self.bind_counter(&parameter.values, value);
+        let Some(mut filter) = parameter.values.filter.as_ref() else { return };
+        self.ir.push(Op::ResetRounds);
+        if lookup.is_none() {
+            return self.require(filter, true, next);
+        }
+        // The lookup has made the first test.
+        let mut later = Vec::new();
+        while let Kind::Binary(Binary::And, parts) = &filter.kind {
+            later.push(&parts[1]);
+            filter = &parts[0];
+        }
+        for test in later.into_iter().rev() {
+            self.require(test, true, next);
+        }
+    }
+
+    #[inline(never)]
+    fn make(&mut self, origin: usize, objective: Objective) {
+        let offered = &self.program.moves[origin];
+        let dropped = self.ir.label();
+        self.exits.on_drop = dropped;
+        let outer = self.ir.begin();
+        let mut points = Vec::new();
+        for &base in &self.program.base_points()[..self.program.scores.len()] {
+            points.push(self.ir.declare(base));
+        }
+        self.context = Context::Move(Working { points, objective, origin, singles: BTreeMap::new() });
+        self.with_exit(|exits| &mut exits.on_finish, &mut |this| {
+            this.with_exit(|exits| &mut exits.on_return, &mut |this| this.block(&offered.body));
+            this.store_singles();
+            this.ir.push(Op::CheckCells);
+            this.hand_over(false);
+            this.ir.push(Op::Exit(dropped));
+        });
+        self.hand_over(true);
+        let rest = self.ir.end(outer);
+
+        let mut body = Vec::new();
+        if let Context::Move(working) = std::mem::replace(&mut self.context, Context::Test) {
+            for (id, (register, _)) in working.singles {
+                body.push(Op::Declare(register, self.entry_value(id)));
+            }
+        }
+        body.extend(rest);
+        self.ir.push(Op::Move(dropped, body));
+    }
+
+    /// The register of a single value of the position, within a move.
+    pub(super) fn working_register(&mut self, id: Id, assigns: bool) -> Register {
+        let Context::Move(working) = &mut self.context else { return self.ir.declare(0) };
+        let (register, is_assigned) =
+            working.singles.entry(id).or_insert_with(|| (self.ir.register(), false));
+        *is_assigned |= assigns;
+        *register
+    }
+
+    fn store_singles(&mut self) {
+        let Context::Move(working) = &self.context else { return };
+        let mut stores = Vec::new();
+        for (id, (register, is_assigned)) in working.singles.clone() {
+            if !is_assigned {
+                continue;
+            }
+            let value = self.ir.get(register);
+            let array = self.array(id);
+            if let Some(Allowed::Range(range)) = self.ir.arrays[array].allowed {
+                self.ir.check(Operator::AtMost, *range.start(), value);
+                self.ir.check(Operator::AtMost, value, *range.end());
+            } else {
+                let is_listed = self.ir.value(Expr::IsListed(array, value));
+                self.ir.push(Op::Check(is_listed));
+            }
+            stores.push(Op::Store(self.state(id, true), Atom::Constant(0), value));
+        }
+        self.ir.ops.extend(stores);
+    }
+
+    fn hand_over(&mut self, finishes: bool) {
+        let Context::Move(Working { ref points, objective, origin, .. }) = self.context else { return };
+        if let Some(limit) = objective.limit {
+            let level = self.ir.get(points[0]);
+            let is_within = match self.program.scores[0].aim {
+                Aim::Least => self.ir.binary(Operator::AtMost, level, limit),
+                Aim::Greatest => self.ir.binary(Operator::AtMost, limit, level),
+            };
+            self.ir.push(Op::ExitUnless(is_within, self.exits.on_drop));
+        }
+        let points = match points.get(objective.score) {
+            Some(&register) => self.ir.get(register),
+            None => Atom::Constant(0),
+        };
+        let offer = Offer { origin, points, finishes, only_if: None, bounds: Bounds::ANY, rises: None };
+        self.ir.push(Op::Offer(Box::new(offer)));
+    }
+}

@@ -1,0 +1,21 @@
+//! The search for best plays.
+//!
+//! The [`planner`] picks one of the [`methods`] for a [`space::Space`], and gives the best score and the
+//! [`plays::Graph`] of best plays. Counting, listing and sampling use that graph alone.
+
+pub mod adapter;
+pub mod bottleneck;
+mod components;
+pub mod expansion;
+pub mod explore;
+pub mod game;
+pub mod methods;
+mod numbering;
+pub mod plain;
+pub mod planner;
+pub mod space;
+mod state_graph;
+pub mod stores;
+#[cfg(test)]
+mod tests;
+mod traceback;

@@ -1,0 +1,180 @@
+//! Every method, with the games that it fits.
+
+use bestplay_base::aim::Aim;
+use bestplay_base::listener::Obstacle;
+use bestplay_base::stages::Stages;
+use bestplay_base::tuning::{Prices, Tuning};
+use bestplay_base::work::Work;
+
+use crate::space::{Form, Properties};
+
+/// No array of `memo` has more cells.
+pub const MOST_MEMO_CELLS: usize = 1 << 28;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Method {
+    AStar,
+    Dominance,
+    Table,
+    Bfs,
+    Stages,
+    Memo,
+    Dijkstra,
+    Topological,
+    BellmanFord,
+    BothEnds,
+    IdaStar,
+    Patterns,
+}
+
+/// How a method fits a game.
+pub enum Fit {
+    /// It is worth trying. The reason must be true if the method answers.
+    Suits(&'static str),
+    /// It gives no wrong answer, but is not tried in its turn.
+    Possible,
+    Impossible(Obstacle),
+}
+
+impl Method {
+    /// In the order in which they are tried.
+    pub const ALL: [Method; 12] = {
+        use Method::*;
+        [
+            AStar,
+            Dominance,
+            Table,
+            Bfs,
+            Stages,
+            Memo,
+            Dijkstra,
+            Topological,
+            BellmanFord,
+            BothEnds,
+            IdaStar,
+            Patterns,
+        ]
+    };
+
+    /// What `--method` takes and `--stats` prints. It never changes.
+    pub fn name(self) -> &'static str {
+        match self {
+            Method::AStar => "a-star",
+            Method::Dominance => "dominance",
+            Method::Table => "table",
+            Method::Bfs => "bfs",
+            Method::Stages => "stages",
+            Method::Memo => "memo",
+            Method::Dijkstra => "dijkstra",
+            Method::Topological => "topological",
+            Method::BellmanFord => "bellman-ford",
+            Method::BothEnds => "both-ends",
+            Method::IdaStar => "ida-star",
+            Method::Patterns => "patterns",
+        }
+    }
+
+    pub fn fit(self, properties: &Properties, tuning: &Tuning) -> Fit {
+        let needs_words =
+            matches!(self, Method::BothEnds | Method::IdaStar | Method::Patterns) || self.fills_table();
+        match (self.fit_to_moves(properties, tuning), properties.form) {
+            (unfit @ Fit::Impossible(_), _) => unfit,
+            (_, Form::Opaque) if needs_words => impossible("it takes only rules files"),
+            (_, Form::WarmUp) if needs_words => {
+                impossible("the search was over before compiling would have paid")
+            }
+            (fit, _) => fit,
+        }
+    }
+
+    fn fit_to_moves(self, properties: &Properties, tuning: &Tuning) -> Fit {
+        match self {
+            Method::AStar | Method::IdaStar if !properties.has_estimate => impossible("there is no estimate"),
+            Method::AStar | Method::IdaStar if properties.aim == Aim::Greatest => {
+                impossible("the score is maximised")
+            }
+            // A method that ends at the first goal would miss what is gained beyond it.
+            Method::AStar
+            | Method::Bfs
+            | Method::Dijkstra
+            | Method::BothEnds
+            | Method::IdaStar
+            | Method::Patterns
+                if properties.may_improve =>
+            {
+                Fit::Impossible(gain_obstacle(properties))
+            }
+            Method::AStar => Fit::Suits("there is an estimate, and no move improves the score"),
+            Method::Dominance => Fit::Suits("every move shifts a long row into a later one, at one cost"),
+            Method::Table => Fit::Suits("every move leads to a later row of positions, or on along its own"),
+            Method::Bfs if properties.equal_costs => Fit::Suits("every move costs the same"),
+            Method::Bfs => Fit::Suits("every move that was met costs the same"),
+            Method::Stages => stages_fit(properties, tuning),
+            Method::Memo => Fit::Suits("the game has no cycle"),
+            Method::Dijkstra => Fit::Suits("no move improves the score, and costs may differ"),
+            Method::Topological | Method::BellmanFord if !properties.may_improve => Fit::Possible,
+            Method::Topological => Fit::Suits("moves may improve the score, so every position is visited"),
+            Method::BellmanFord => {
+                Fit::Suits("moves may improve the score, and a visit of every position met a cycle")
+            }
+            // These take over from a search that grows large.
+            Method::BothEnds | Method::IdaStar | Method::Patterns => Fit::Possible,
+        }
+    }
+
+    /// What it pays for a position, apart from the moves.
+    pub fn price(self, prices: &Prices) -> Work {
+        match self {
+            Method::AStar
+            | Method::Dijkstra
+            | Method::Topological
+            | Method::BellmanFord
+            | Method::BothEnds => prices.stored_position,
+            Method::Bfs => prices.bfs_position,
+            Method::Stages => prices.stage_position,
+            Method::Memo => prices.memo_position,
+            Method::IdaStar | Method::Patterns => prices.depth_first_visit,
+            // They pay for whole rows.
+            Method::Dominance | Method::Table => Work::NONE,
+        }
+    }
+
+    /// `--plain` leaves it out.
+    pub fn is_shortcut(self) -> bool {
+        !matches!(self, Method::AStar | Method::Dijkstra | Method::Topological | Method::BellmanFord)
+    }
+
+    pub fn takes_estimate(self) -> bool {
+        matches!(self, Method::AStar | Method::IdaStar | Method::Patterns)
+    }
+
+    /// It takes memory for positions that no play reaches, so a later method may fit where it does not.
+    pub fn fills_table(self) -> bool {
+        matches!(self, Method::Dominance | Method::Table | Method::Memo)
+    }
+}
+
+fn stages_fit(properties: &Properties, tuning: &Tuning) -> Fit {
+    let has_stages = properties.stages != Stages::Unknown;
+    let most_cells = if has_stages { tuning.tables.most_staged_cells } else { MOST_MEMO_CELLS };
+    let is_memo_better = properties.form == Form::Words && (1..=most_cells).contains(&properties.indexes);
+    match (properties.may_improve, has_stages) {
+        _ if is_memo_better => Fit::Possible,
+        (false, false) => Fit::Possible,
+        (false, true) => Fit::Suits("one variable advances with every move"),
+        (true, false) => {
+            Fit::Suits("moves may improve the score, and the number of moves made serves as a stage")
+        }
+        (true, true) => Fit::Suits("moves may improve the score, and one variable advances with every move"),
+    }
+}
+
+fn impossible(what: &'static str) -> Fit {
+    Fit::Impossible(Obstacle::new(what))
+}
+
+pub fn gain_obstacle(properties: &Properties) -> Obstacle {
+    let line = properties.gaining_line;
+    let what = if line.is_some() { "may improve the score" } else { "a move may improve the score" };
+    Obstacle { line, what }
+}

@@ -1,0 +1,105 @@
+//! What the planner asks for, and what it hears back.
+
+use bestplay_base::listener::Obstacle;
+use bestplay_base::work::Work;
+
+use crate::methods::Method;
+
+/// The next thing to try.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct PlanStep {
+    pub job: Job,
+    /// Why it is tried. It must be true if the method answers.
+    pub reason: &'static str,
+    /// It is given up after this much work.
+    pub cap: Work,
+    /// A search from the start pauses once all attempts together have done this much. It can then go on.
+    pub pause_at: Work,
+    /// A method that can foresee its work reports that, and does not begin, if it is more than this.
+    pub most_foreseen: Work,
+    /// IDA* gives way once it has come to the average position this often.
+    pub most_visits: Option<f64>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Job {
+    Search(Method),
+    /// Runs the rules on symbols, to find the actions that the deep methods need.
+    Ground,
+}
+
+impl PlanStep {
+    /// One with no bounds on its work.
+    pub(super) fn new(job: Job, reason: &'static str) -> PlanStep {
+        let [cap, pause_at, most_foreseen] = [Work::UNLIMITED; 3];
+        PlanStep { job, reason, cap, pause_at, most_foreseen, most_visits: None }
+    }
+
+    /// Whether it is a short look at the rules, through which a paused search keeps its positions.
+    pub fn is_brief(&self) -> bool {
+        self.job == Job::Ground || self.job == Job::Search(Method::IdaStar) && self.cap != Work::UNLIMITED
+    }
+}
+
+impl Job {
+    pub(super) fn name(self) -> &'static str {
+        match self {
+            Job::Search(method) => method.name(),
+            Job::Ground => "grounding",
+        }
+    }
+
+    pub(super) fn is_deep(self) -> bool {
+        matches!(self, Job::Ground | Job::Search(Method::BothEnds | Method::IdaStar | Method::Patterns))
+    }
+}
+
+/// A step that has been taken.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Attempt {
+    pub(super) step: PlanStep,
+    pub(super) work: Work,
+    /// With those from before it was paused.
+    pub(super) positions: u64,
+    /// No play scores less.
+    pub(super) bound: Option<i64>,
+    /// Of a table that has reached a limit.
+    pub(super) cells: Option<u64>,
+    pub(super) end: End,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(super) enum End {
+    /// It has the answer, or has found an error in the rules.
+    Done,
+    Grounded(Findings),
+    Unfit(Obstacle),
+    /// It has reached [`PlanStep::cap`].
+    OutOfWork,
+    /// It has reached [`PlanStep::pause_at`].
+    Paused,
+    /// It foresees this much work, which is more than [`PlanStep::most_foreseen`].
+    Foresees(Work),
+    OutOfMemory,
+    /// The whole search has reached its limit.
+    Stopped,
+}
+
+/// What grounding has shown of a game.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Findings {
+    /// Why the game cannot be searched from its ends.
+    pub no_regression: Option<Obstacle>,
+    /// Why it has no pattern databases.
+    pub no_patterns: Option<Obstacle>,
+    /// Each move carries at most one token, so the bounds of disjoint patterns add up.
+    pub are_patterns_additive: bool,
+    /// The parity of the permutation allows no play.
+    pub has_no_play: bool,
+    /// Every move uses something up, so the positions thin out toward the end anyway.
+    pub is_one_way: bool,
+    /// The estimate is too high at some position where the game ends.
+    pub is_estimate_above_goal: bool,
+    /// More work may yet give pattern databases.
+    pub is_partial: bool,
+}

@@ -1,0 +1,160 @@
+//! The planner as a table, with the numbers that ship. Each row gives how the attempts end, and the steps that follow.
+
+use bestplay_base::aim::Aim;
+use bestplay_base::listener::Obstacle;
+use bestplay_base::stages::Stages;
+use bestplay_base::tuning::Tuning;
+use bestplay_base::work::Work;
+
+use super::attempt::{Attempt, End, Findings, Job, PlanStep};
+use super::choice::Choice;
+use super::situation::{Question, Situation};
+use crate::methods::{Keep, Method};
+use crate::space::{Form, Properties};
+
+const PUZZLE: Properties = Properties {
+    aim: Aim::Least,
+    may_improve: false,
+    gaining_line: None,
+    equal_costs: true,
+    are_moves_free: false,
+    least_cost: 1,
+    form: Form::Words,
+    has_estimate: false,
+    indexes: 0,
+    stages: Stages::Unknown,
+    is_sorted: false,
+};
+const ESTIMATED: Properties = Properties { has_estimate: true, ..PUZZLE };
+const KNAPSACK: Properties =
+    Properties { aim: Aim::Greatest, may_improve: true, stages: Stages::RisingByOne, ..PUZZLE };
+const STAGED: Properties = Properties { equal_costs: false, stages: Stages::RisingByOne, ..PUZZLE };
+
+const NO: Obstacle = Obstacle { line: None, what: "no" };
+const UNFIT: End = End::Unfit(NO);
+const LARGE: End = End::Foresees(Work::millis(50));
+const REVERSIBLE: Findings = Findings {
+    no_regression: None,
+    no_patterns: Some(NO),
+    are_patterns_additive: false,
+    has_no_play: false,
+    is_one_way: false,
+    is_estimate_above_goal: false,
+    is_partial: false,
+};
+const PERMUTED: Findings = Findings { no_patterns: None, ..REVERSIBLE };
+
+/// The steps that are taken if attempts end so. At each pause there are `growth` times as many positions, and the bound is
+/// a quarter higher.
+fn steps_growing(growth: u64, properties: Properties, choice: Choice, ends: &[End]) -> String {
+    let question = Question { choice, keep: Keep::Score, is_bottleneck: false };
+    let mut attempts = Vec::new();
+    let mut names = Vec::new();
+    let (mut positions, mut bound) = (500, 7);
+    loop {
+        let tuning = &Tuning::SHIPPED;
+        let situation =
+            Situation { properties, question, attempts: &attempts, work_left: Work::UNLIMITED, tuning };
+        let Some(step) = situation.next_step() else { return names.join(", ") + ", nothing" };
+        names.push(name(&step));
+        let Some(&end) = ends.get(attempts.len()) else { return names.join(", ") };
+        attempts.push(Attempt { step, work: Work(1), positions, bound: Some(bound), cells: None, end });
+        if end == End::Paused {
+            (positions, bound) = (positions * growth, bound + bound / 4 + 1);
+        }
+    }
+}
+
+fn name(step: &PlanStep) -> String {
+    match step.cap {
+        cap if cap == Work::UNLIMITED || step.job == Job::Ground => step.job.name().into(),
+        cap => format!("{} for {} us", step.job.name(), cap.0 / 1000),
+    }
+}
+
+fn assert_steps(rows: &[(Properties, &[End], &str)]) {
+    for &(properties, ends, expected) in rows {
+        assert_eq!(steps_growing(30, properties, Choice::Automatic, ends), expected, "{ends:?}");
+    }
+}
+
+#[test]
+fn a_large_table_waits_for_a_trial_of_the_later_methods() {
+    use End::{OutOfMemory, OutOfWork};
+    assert_steps(&[
+        (KNAPSACK, &[UNFIT, LARGE, OutOfWork], "dominance, table, stages for 5000 us, table"),
+        (
+            KNAPSACK,
+            &[UNFIT, LARGE, OutOfWork, OutOfMemory],
+            "dominance, table, stages for 5000 us, table, stages",
+        ),
+        (
+            KNAPSACK,
+            &[UNFIT, LARGE, OutOfMemory, OutOfMemory],
+            "dominance, table, stages for 5000 us, table, nothing",
+        ),
+        (KNAPSACK, &[UNFIT; 5], "dominance, table, stages, memo, topological, bellman-ford"),
+        (
+            STAGED,
+            &[UNFIT, UNFIT, UNFIT, LARGE, UNFIT, OutOfWork],
+            "dominance, table, bfs, stages, memo for 5000 us, dijkstra for 5000 us, stages",
+        ),
+    ]);
+}
+
+#[test]
+fn a_search_that_grows_quickly_is_handed_over() {
+    use End::{Grounded, OutOfMemory, OutOfWork, Paused};
+    let after = |ends: &[End]| [&[UNFIT, UNFIT, Paused, Paused], ends].concat();
+    let rows = [
+        (after(&[Grounded(REVERSIBLE)]), "both-ends"),
+        (after(&[Grounded(REVERSIBLE), UNFIT]), "both-ends, bfs"),
+        (after(&[Grounded(REVERSIBLE), OutOfMemory]), "both-ends, nothing"),
+        (after(&[Grounded(PERMUTED), OutOfWork, UNFIT]), "both-ends for 10000000 us, patterns, both-ends"),
+        (after(&[Grounded(Findings { are_patterns_additive: true, ..PERMUTED })]), "patterns"),
+        (after(&[Grounded(Findings { has_no_play: true, ..REVERSIBLE })]), "patterns"),
+        (after(&[Grounded(Findings { is_one_way: true, ..REVERSIBLE }), OutOfMemory]), "bfs, both-ends"),
+        (after(&[OutOfWork, Paused]), "bfs, grounding"),
+        (after(&[UNFIT, Paused, OutOfMemory]), "bfs, bfs, nothing"),
+    ];
+    for (ends, expected) in rows {
+        assert_steps(&[(PUZZLE, &ends, &format!("dominance, table, bfs, bfs, grounding, {expected}"))]);
+    }
+}
+
+#[test]
+fn an_estimate_is_used_unless_it_is_above_a_goal() {
+    use End::{Grounded, OutOfWork, Paused};
+    let too_high = Findings { is_estimate_above_goal: true, ..REVERSIBLE };
+    assert_steps(&[
+        (
+            ESTIMATED,
+            &[Paused, Paused, Grounded(REVERSIBLE), OutOfWork],
+            "a-star, a-star, grounding, ida-star for 250 us, ida-star",
+        ),
+        (
+            ESTIMATED,
+            &[Paused, Paused, Grounded(REVERSIBLE), UNFIT],
+            "a-star, a-star, grounding, ida-star for 250 us, a-star",
+        ),
+        (ESTIMATED, &[Paused, Paused, Grounded(too_high)], "a-star, a-star, grounding, both-ends"),
+    ]);
+}
+
+#[test]
+fn a_search_that_grows_slowly_is_left_alone() {
+    let ends = [UNFIT, UNFIT, End::Paused, End::Paused, End::Paused];
+    assert_eq!(steps_growing(2, PUZZLE, Choice::Automatic, &ends), "dominance, table, bfs, bfs, bfs, bfs");
+}
+
+#[test]
+fn the_user_can_rule_out_shortcuts_or_insist_on_one() {
+    let steps = |properties, choice, ends: &[End]| steps_growing(30, properties, choice, ends);
+    assert_eq!(steps(PUZZLE, Choice::Plain, &[End::OutOfMemory]), "dijkstra, nothing");
+    assert_eq!(steps(KNAPSACK, Choice::Plain, &[UNFIT]), "topological, bellman-ford");
+    assert_eq!(steps(KNAPSACK, Choice::Only(Method::Memo), &[UNFIT]), "memo, nothing");
+    assert_eq!(
+        steps(PUZZLE, Choice::Only(Method::Patterns), &[End::Grounded(PERMUTED)]),
+        "grounding, patterns"
+    );
+}

@@ -1,0 +1,282 @@
+//! Calls native code, and serves its calls back. All `unsafe` of the rules language is here.
+//!
+//! Native code reads the tables of its routines, which [`Code`] holds. It writes only to a [`Context`]'s offers
+//! and memory. Each offset into any of these is either checked in the IR, or was proved in range by a pass.
+
+#![allow(unsafe_code)]
+
+use std::borrow::Cow;
+use std::sync::Mutex;
+
+use bestplay_base::budget::{Budget, Stopped};
+use bestplay_base::fault::Fault;
+use bestplay_compiler::ir::Operator;
+use bestplay_input::Cells;
+use bestplay_language::limits::ROUNDS;
+use cranelift_jit::JITModule;
+use cranelift_module::FuncId;
+
+use crate::offers::Offers;
+
+/// The loop rounds between two looks at the limits.
+const POLL_ROUNDS: u64 = 1 << 16;
+
+/// Takes the addresses of the first position of a list and of the last, and works through them until
+/// there are enough offers, or a test is not 0. Returns the address after the last that it did, or 0
+/// for a fault.
+type Entry = unsafe extern "C" fn(*mut Context, u64, u64) -> u64;
+
+pub struct Code<'a> {
+    /// In a lock only so that threads may share the code.
+    module: Mutex<Option<JITModule>>,
+    /// In the order of [`Routines`](super::Routines).
+    entries: [Option<Entry>; 3],
+    needs: MemoryNeeds,
+    /// The code has the addresses of their cells.
+    tables: Vec<Cow<'a, Cells>>,
+}
+
+/// The memory that some code expects.
+#[derive(Clone, Copy)]
+pub(super) struct MemoryNeeds {
+    /// Of a position in a list.
+    pub(super) bytes: usize,
+    /// Of the routines' arrays.
+    pub(super) cells: usize,
+    /// The offers from one position that it makes without looking for room.
+    pub(super) unchecked: usize,
+}
+
+#[derive(Clone, Copy)]
+pub enum Ending {
+    Value(i64),
+    Fault,
+    TooManyRounds,
+}
+
+/// One thread's memory. Native code uses the fields up to `cells`.
+#[repr(C)]
+pub struct Context<'a> {
+    /// The addresses of the first offer, of the end of enough offers, and of the end of the room for them.
+    pub(super) first: u64,
+    pub(super) enough: u64,
+    pub(super) end: u64,
+    /// The last value of a test, or the address after the last offer.
+    pub(super) result: u64,
+    pub(super) rounds: u64,
+    pub(super) next_poll: u64,
+    /// The address of `memory`.
+    pub(super) cells: u64,
+    /// The cells of the routines' arrays.
+    memory: Vec<i64>,
+    pub offers: Offers,
+    budget: &'a Budget<'a>,
+    /// The limit that made the code fault, if one did.
+    stopped: Option<Stopped>,
+    most_rounds: u64,
+    has_too_many_rounds: bool,
+    /// Only code that checks its accesses can find this out.
+    has_left_memory: bool,
+}
+
+impl<'a> Code<'a> {
+    pub(super) fn new(module: JITModule, needs: MemoryNeeds) -> Self {
+        Code { module: Mutex::new(Some(module)), entries: [None; 3], needs, tables: Vec::new() }
+    }
+
+    pub(super) fn module(&mut self) -> Option<&mut JITModule> {
+        self.module.get_mut().ok()?.as_mut()
+    }
+
+    pub(super) fn finish(mut self, ids: [Option<FuncId>; 3], tables: Vec<Cow<'a, Cells>>) -> Option<Self> {
+        self.tables = tables;
+        let module = self.module()?;
+        module.finalize_definitions().ok()?;
+        // SAFETY: each function was made with the signature and the calling convention of `Entry`.
+        let entry =
+            |id| unsafe { std::mem::transmute::<*const u8, Entry>(module.get_finalized_function(id)) };
+        self.entries = ids.map(|id| id.map(entry));
+        Some(self)
+    }
+
+    /// `None` unless all its tables are its own.
+    pub fn into_owned(mut self) -> Option<Code<'static>> {
+        let mut tables = Vec::new();
+        for table in std::mem::take(&mut self.tables) {
+            let Cow::Owned(cells) = table else { return None };
+            tables.push(Cow::Owned(cells));
+        }
+        let module = Mutex::new(self.module.get_mut().ok()?.take());
+        Some(Code { module, entries: self.entries, needs: self.needs, tables })
+    }
+
+    pub fn context(&self, budget: &'a Budget<'a>) -> Context<'a> {
+        let listed = budget.tuning().batches.offer_words;
+        let offers = Offers::new(self.needs.bytes.div_ceil(8), listed, self.needs.unchecked);
+        Context::new(vec![0; self.needs.cells], offers, budget)
+    }
+
+    /// Runs a routine that sets a case up.
+    pub fn run(
+        &self,
+        arguments: [usize; 2],
+        memory: &mut Vec<i64>,
+        most_rounds: u64,
+        budget: &Budget,
+    ) -> Result<Ending, Stopped> {
+        assert!(memory.len() >= self.needs.cells);
+        let mut context = Context::new(std::mem::take(memory), Offers::default(), budget);
+        context.most_rounds = most_rounds;
+        let value = self.estimate(&arguments.map(|argument| argument as u64), &mut context);
+        *memory = context.memory;
+        let failed = if context.has_too_many_rounds { Ending::TooManyRounds } else { Ending::Fault };
+        value.map(Ending::Value).or_else(|fault| fault.check_limit().map(|()| failed))
+    }
+
+    /// Writes the offers from the first of `positions`, and from more until there are enough. Returns the
+    /// length of those positions, and the words of the offers.
+    #[inline(always)]
+    pub fn moves<T>(&self, positions: &[T], context: &mut Context) -> Result<(usize, usize), Fault> {
+        let done = self.call(0, positions, context)?;
+        Ok((done, (context.result - context.first) as usize / 8))
+    }
+
+    /// Looks for one of `positions` that is over. Returns the length up to its end.
+    #[inline(always)]
+    pub fn find_over<T>(&self, positions: &[T], context: &mut Context) -> Result<Option<usize>, Fault> {
+        let done = self.call(1, positions, context)?;
+        Ok((context.result != 0).then_some(done))
+    }
+
+    #[inline(always)]
+    pub fn estimate<T>(&self, position: &[T], context: &mut Context) -> Result<i64, Fault> {
+        self.call(2, position, context).map(|_| context.result.cast_signed())
+    }
+
+    #[inline(always)]
+    fn call<T>(&self, entry: usize, positions: &[T], context: &mut Context) -> Result<usize, Fault> {
+        let Some(entry) = self.entries[entry] else {
+            context.result = 0;
+            return Ok(positions.len());
+        };
+        assert!(size_of::<T>() == self.needs.bytes.min(8) && size_of_val(positions) >= self.needs.bytes);
+        let first = positions.as_ptr().expose_provenance() as u64;
+        // SAFETY: the code is alive as long as `self`, and reads no position that begins after the last. Each
+        // was packed by the layout or offered by this code. The context was made by `Code::context`.
+        match unsafe { entry(context, first, first + (size_of_val(positions) - self.needs.bytes) as u64) } {
+            0 => {
+                assert!(!context.has_left_memory, "native code left its memory");
+                // No cell of the position has strayed when the next move begins.
+                context.memory.fill(0);
+                // The rounds of this call were not saved, so the next look at the limits would come late.
+                context.next_poll = 0;
+                Err(context.fault())
+            }
+            after => Ok((after - first) as usize / size_of::<T>()),
+        }
+    }
+}
+
+impl Drop for Code<'_> {
+    fn drop(&mut self) {
+        if let Some(module) = self.module.get_mut().ok().and_then(Option::take) {
+            // SAFETY: the functions are reached only through `self`, which is going.
+            unsafe { module.free_memory() };
+        }
+    }
+}
+
+impl<'a> Context<'a> {
+    fn new(mut memory: Vec<i64>, offers: Offers, budget: &'a Budget<'a>) -> Self {
+        budget.listener().took("native code");
+        let cells = memory.as_mut_ptr().expose_provenance() as u64;
+        let mut context = Context {
+            first: 0,
+            enough: 0,
+            end: 0,
+            result: 0,
+            rounds: 0,
+            next_poll: POLL_ROUNDS,
+            cells,
+            memory,
+            offers,
+            budget,
+            stopped: None,
+            most_rounds: ROUNDS,
+            has_too_many_rounds: false,
+            has_left_memory: false,
+        };
+        context.point_at_offers();
+        context
+    }
+
+    #[inline(always)]
+    pub fn offers(&self) -> &[u64] {
+        &self.offers.words
+    }
+
+    fn point_at_offers(&mut self) {
+        self.first = self.offers.words.as_mut_ptr().expose_provenance() as u64;
+        self.enough = self.first + 8 * self.budget.tuning().batches.offer_words as u64;
+        self.end = self.first + 8 * self.offers.words.len() as u64;
+    }
+
+    /// Why the code has just failed.
+    #[cold]
+    fn fault(&mut self) -> Fault {
+        match self.stopped {
+            Some(stopped) => Fault::Stopped(stopped),
+            None if std::mem::take(&mut self.offers.has_overflowed) => Fault::NoRoom,
+            None => Fault::Rules,
+        }
+    }
+}
+
+/// What native code can call. Each takes its context and two words, and returns a word.
+pub(super) type Service = extern "C" fn(&mut Context, u64, u64) -> u64;
+
+/// The offers are full. Returns the address of the next, or 0.
+pub(super) extern "C" fn grow(context: &mut Context, _: u64, _: u64) -> u64 {
+    let used = context.end - context.first;
+    let grown = context.offers.grow(context.budget);
+    context.stopped = grown.err();
+    context.point_at_offers();
+    if grown == Ok(true) { context.first + used } else { 0 }
+}
+
+/// Takes the rounds so far, and those before this move. Returns when to ask again, or 0.
+pub(super) extern "C" fn poll(context: &mut Context, rounds: u64, before: u64) -> u64 {
+    context.budget.spend(context.budget.tuning().prices.loop_round * POLL_ROUNDS);
+    // A limit is not forgotten, since the code may go on after a fault in a guard.
+    context.stopped = context.stopped.or_else(|| context.budget.check().err());
+    context.next_poll = rounds + POLL_ROUNDS;
+    context.has_too_many_rounds = rounds - before > context.most_rounds;
+    if context.stopped.is_none() && !context.has_too_many_rounds { context.next_poll } else { 0 }
+}
+
+/// Stands for `memcpy`, which a statically linked program cannot look up by name.
+///
+/// # Safety
+///
+/// As for [`std::ptr::copy_nonoverlapping`].
+pub(super) unsafe extern "C" fn copy(to: *mut u8, from: *const u8, bytes: usize) -> *mut u8 {
+    // SAFETY: native code copies a position into an offer, which lies elsewhere and has room for it.
+    unsafe { std::ptr::copy_nonoverlapping(from, to, bytes) };
+    to
+}
+
+/// The code was about to read or write outside an array. Returns 0.
+pub(super) extern "C" fn report_access(context: &mut Context, _: u64, _: u64) -> u64 {
+    context.has_left_memory = true;
+    0
+}
+
+macro_rules! operators {
+    ($($name:ident: $operator:ident),*) => {$(
+        pub(super) extern "C" fn $name(_: &mut Context, left: u64, right: u64) -> u64 {
+            Operator::$operator.apply(left.cast_signed(), right.cast_signed()).unwrap_or(0).cast_unsigned()
+        }
+    )*};
+}
+
+operators!(square_root: SquareRoot, gcd: Gcd, power: Power, power_fits: PowerFits);

@@ -1,0 +1,80 @@
+//! The declaration that two arrays are the ends of a graph's edges.
+
+use bestplay_input::Properties;
+
+use super::scope::Meaning;
+use super::{Checked, Checker};
+use crate::program::{Extent, Graph, Id, Role, Setup, Type};
+use crate::source::{Problem, Span};
+use crate::syntax::tree;
+
+impl Checker<'_> {
+    /// `span` is that of the word `graph`.
+    pub(super) fn graph(&mut self, written: &tree::Graph, span: Span) -> Checked<()> {
+        let [from, to] = &written.ends;
+        let ends = [self.ends_of_edges(from)?, self.ends_of_edges(to)?];
+        if ends[0] == ends[1] {
+            let message = format!("`{}` cannot be both ends of the edges", to.text);
+            return Err(Problem::new(to.span, message, "another array was expected"));
+        }
+        let mark = self.mark();
+        // The vertices are a size of the input, even if no array has a cell for each.
+        let (Extent { low, high }, of) = self.input_extent(&written.vertices)?;
+        let Some(high) = high else {
+            let label = "the last vertex was expected in place of `*`";
+            return Err(Problem::new(written.vertices.span, "a graph names all its vertices", label));
+        };
+        for (name, id) in written.ends.iter().zip(ends) {
+            if self.program.variables[id].of != of {
+                let vertices = if of == Type::Character { "characters" } else { "numbers" };
+                let message = format!("`{}` does not hold vertices", name.text);
+                return Err(Problem::new(name.span, message, format!("an array of {vertices} was expected")));
+            }
+        }
+        let last = written.properties.last().map_or(written.vertices.span, |name| name.span);
+        let graph = Graph {
+            ends,
+            vertices: [low, high],
+            properties: properties(&written.properties)?,
+            reads: self.sources_since(mark),
+            span: span.to(last),
+        };
+        self.program.setup.push(Setup::Graph(graph));
+        Ok(())
+    }
+
+    fn ends_of_edges(&self, name: &tree::Name) -> Checked<Id> {
+        let refuse = |what: &str| {
+            let message = format!("`{}` {what}", name.text);
+            Err(Problem::new(name.span, message, "an array with one end of each edge was expected")
+                .help("read the edges first: `input for i in 1..m { a: 1..n, b: 1..n }`"))
+        };
+        let id = match self.meaning(&name.text) {
+            Some(Meaning::Variable(id)) => id,
+            Some(_) => return refuse("is no array"),
+            None => return Err(self.unknown(&name.text, name.span)),
+        };
+        let variable = &self.program.variables[id];
+        match variable.indexes.len() {
+            _ if variable.role != Role::Constant => refuse("is part of the position"),
+            0 => refuse("is no array"),
+            1 => Ok(id),
+            _ => refuse("has more than one index"),
+        }
+    }
+}
+
+fn properties(written: &[tree::Name]) -> Checked<Properties> {
+    for (at, name) in written.iter().enumerate() {
+        if written[..at].iter().any(|earlier| earlier.text == name.text) {
+            return Err(Problem::new(name.span, format!("`{}` is said twice", name.text), "once is enough"));
+        }
+    }
+    let says = |word: &str| written.iter().any(|name| name.text == word);
+    Ok(Properties {
+        is_directed: says("directed"),
+        is_simple: says("simple"),
+        is_connected: says("connected"),
+        is_acyclic: says("acyclic"),
+    })
+}

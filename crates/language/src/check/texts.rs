@@ -1,0 +1,203 @@
+//! Labels and answers: text with holes.
+
+use super::expressions::Value;
+use super::scope::Meaning;
+use super::scores::HOLES;
+use super::{Checked, Checker};
+use crate::program::{Answer, Expression, Fact, Kind, Part, Role, Text, Type};
+use crate::source::{Problem, Span};
+use crate::syntax::tree;
+
+/// When a text of the answer is printed.
+#[derive(Clone, Copy)]
+enum Occasion {
+    Best,
+    NoPlay,
+    Unbounded,
+}
+
+pub(super) fn default_answer(counts_plays: bool, span: Span) -> Answer {
+    let fact = if counts_plays { Fact::Count } else { Fact::Best };
+    let text = Text::Value(Expression::new(Kind::Fact(fact), span), Type::Integer);
+    let parts = vec![Part { text, reads: vec![fact] }];
+    Answer {
+        otherwise: counts_plays.then(|| parts.clone()),
+        unbounded: None,
+        note: None,
+        parts,
+        joint: " ".into(),
+        counts: if counts_plays { vec![None] } else { Vec::new() },
+    }
+}
+
+fn shows_play(part: &Part) -> bool {
+    part.text.most_plays() > 0
+        || part.reads.iter().any(|fact| matches!(fact, Fact::Length | Fact::Shortest | Fact::Longest))
+}
+
+impl Checker<'_> {
+    pub(super) fn label(&mut self, written: &tree::Template) -> Checked<Vec<Text>> {
+        written.iter().map(|part| self.part(part)).collect()
+    }
+
+    pub(super) fn answer(&mut self, written: &tree::Answer) -> Checked<()> {
+        let tree::Answer { text, joint, otherwise, unbounded, note } = written;
+        self.program.answer.counts.clear();
+        let parts = self.parts(text, Occasion::Best)?;
+        self.program.answer.otherwise = match otherwise {
+            Some(text) => Some(self.parts(text, Occasion::NoPlay)?),
+            None if self.program.counts_plays && !parts.iter().any(shows_play) => Some(parts.clone()),
+            None => None,
+        };
+        self.program.answer.unbounded =
+            unbounded.as_ref().map(|text| self.parts(text, Occasion::Unbounded)).transpose()?;
+        self.program.answer.note =
+            note.as_ref().map(|text| self.parts(text, Occasion::NoPlay)).transpose()?;
+        self.program.answer.parts = parts;
+        self.program.answer.joint = joint.clone().unwrap_or_else(|| " ".into());
+        Ok(())
+    }
+
+    fn parts(&mut self, written: &tree::Template, occasion: Occasion) -> Checked<Vec<Part>> {
+        let mut parts = Vec::new();
+        for part in written {
+            parts.push(match part {
+                tree::Part::Text(text) => Part { text: Text::Plain(text.clone()), reads: Vec::new() },
+                tree::Part::Hole(hole) => self.hole_of_answer(hole, occasion)?,
+            });
+        }
+        Ok(parts)
+    }
+
+    fn hole_of_answer(&mut self, hole: &tree::Expression, occasion: Occasion) -> Checked<Part> {
+        let mark = self.mark();
+        self.facts = Some(Vec::new());
+        let text = self.hole(hole)?;
+        let part = Part { text, reads: self.facts.take().unwrap_or_default() };
+        if let Some(id) = self.reads_any(mark, Role::State) {
+            return Err(position_in_answer(&self.program.variables[id].name, hole.span));
+        }
+        let is_score = |fact: &Fact| matches!(fact, Fact::Best | Fact::Later(_));
+        let message = match occasion {
+            Occasion::NoPlay if shows_play(&part) || part.reads.iter().any(is_score) => {
+                "`otherwise` is printed when no play ends the game"
+            }
+            Occasion::Unbounded if shows_play(&part) || part.reads.iter().any(|&fact| fact != Fact::Case) => {
+                "`unbounded` is printed when no play is best"
+            }
+            _ => return Ok(part),
+        };
+        Err(Problem::new(hole.span, message, "so there is no such value"))
+    }
+
+    fn part(&mut self, written: &tree::Part) -> Checked<Text> {
+        match written {
+            tree::Part::Text(text) => Ok(Text::Plain(text.clone())),
+            tree::Part::Hole(hole) => self.hole(hole),
+        }
+    }
+
+    fn hole(&mut self, written: &tree::Expression) -> Checked<Text> {
+        Ok(match &written.kind {
+            tree::Kind::Text(text) => Text::Plain(text.clone()),
+            tree::Kind::Template(parts) => {
+                Text::Parts(self.deeper(1, written.span, |this| this.label(parts))?)
+            }
+            _ if is_named(written, "play") && self.facts.is_some() => {
+                self.must_have_one_meaning("play", written.span)?;
+                Text::Play
+            }
+            // The branches of a hole need not have one type, since both become text.
+            tree::Kind::If(parts) => self.deeper(1, written.span, |this| {
+                Ok(Text::Choice(
+                    this.typed(&parts[0], Type::Bool)?,
+                    Box::new([this.hole(&parts[1])?, this.hole(&parts[2])?]),
+                ))
+            })?,
+            _ => match self.value(written)? {
+                Value::Single(value, of) => Text::Value(value, of),
+                Value::Array(place) if self.axes(&place).count() == 1 => Text::Row(place),
+                Value::Array(place) => return Err(self.not_single(written, &place)),
+            },
+        })
+    }
+
+    /// Fails if `name`, in a hole of the answer, is both one of the answer's own names and something that the file
+    /// declares.
+    pub(super) fn must_have_one_meaning(&mut self, name: &str, span: Span) -> Checked<()> {
+        if !HOLES.contains(&name) {
+            return Ok(());
+        }
+        let own = match name {
+            "best" => "the best score",
+            "case" => "the number of the case",
+            "count" => "the number of best plays",
+            "length" => "the number of moves in the play",
+            _ => "the moves of the play",
+        };
+        let problem = |other: &str| {
+            let label = format!("this is {own}, but `{name}` is also {other}");
+            Problem::new(span, format!("`{name}` has two meanings in the answer"), label)
+        };
+        let is_function = |it: &tree::Declaration| matches!(&it.kind, tree::Declared::Function(function, ..) if function.text == name);
+        match self.meaning(name) {
+            Some(Meaning::Score(_)) if name == "best" => {}
+            Some(Meaning::Score(_)) => {
+                let help = format!("for the score, write `{{best}}`; for {own}, give the score another name");
+                self.hidden_score.get_or_insert(problem("the score").help(help));
+            }
+            None if !self.is_declared_later(name, span) || self.declarations.iter().any(is_function) => {}
+            _ => {
+                let help = format!(
+                    "rename the variable, say to `my_{name}`; then `{{my_{name}}}` is its value, and `{{{name}}}` is {own}"
+                );
+                return Err(problem("a variable").help(help));
+            }
+        }
+        Ok(())
+    }
+
+    /// What `name` stands for, if it is one of the names that an answer's holes have.
+    pub(super) fn fact(&mut self, name: &str, span: Span) -> Checked<Option<Expression>> {
+        if self.facts.is_none() {
+            return Ok(None);
+        }
+        self.must_have_one_meaning(name, span)?;
+        let fact = match name {
+            "best" => Fact::Best,
+            "count" => Fact::Count,
+            "length" => Fact::Length,
+            "case" => Fact::Case,
+            "play" => {
+                return Err(Problem::new(
+                    span,
+                    "`play` is no value",
+                    "it stands alone in its hole: `{play}`",
+                ));
+            }
+            // Any other name that the file declares wins over a hole.
+            _ => match self.meaning(name) {
+                Some(Meaning::Score(0)) => Fact::Best,
+                Some(Meaning::Score(place)) => Fact::Later(place - 1),
+                None if name == "shortest" && !self.is_declared_later(name, span) => Fact::Shortest,
+                None if name == "longest" && !self.is_declared_later(name, span) => Fact::Longest,
+                _ => return Ok(None),
+            },
+        };
+        self.facts.get_or_insert_default().push(fact);
+        self.program.answer.counts.extend((fact == Fact::Count).then_some(None));
+        Ok(Some(Expression::new(Kind::Fact(fact), span)))
+    }
+}
+
+fn position_in_answer(name: &str, span: Span) -> Problem {
+    let label = format!("this reads `{name}`, which is part of the position");
+    Problem::new(span, "an answer cannot read the position", label).help(format!(
+        "to print `{name}` after each move, write `move m as \"{{{name}}}\"` and `answer \"{{play}}\"`; for its best \
+         value at the end, let moves add its changes to the score, and write `answer \"{{best}}\"`"
+    ))
+}
+
+pub(super) fn is_named(written: &tree::Expression, wanted: &str) -> bool {
+    matches!(&written.kind, tree::Kind::Name(name) if name == wanted)
+}

@@ -1,0 +1,97 @@
+//! Makes an [`Instance`] of a program and the values of one case.
+
+use bestplay_base::budget::Budget;
+use bestplay_input::{Allowed, Cells, Values};
+
+use super::instance::Instance;
+use super::interpreter::{Machine, RunResult};
+use super::limits::STATE_CELLS;
+use super::lookup::Matches;
+use super::program::{Domain, Lookup, Program, Role, Unordered};
+use super::source::Problem;
+
+impl Instance {
+    /// It has no first position until [`Instance::set_start`].
+    pub fn new(program: &Program, values: Values, budget: &Budget) -> RunResult<Instance> {
+        let count = program.variables.len();
+        let mut instance = Instance {
+            values,
+            homes: vec![0; count],
+            state_cells: 0,
+            memory_cells: 0,
+            allowed: vec![Allowed::Listed(Vec::new()); count],
+            matches: Vec::new(),
+            start: Vec::new(),
+            unmoved: vec![Cells::default(); count],
+        };
+        instance.state_cells = instance.place(program, Role::State)?;
+        instance.place(program, Role::Local)?;
+        for promise in &program.unordered {
+            instance.check_rows(program, promise)?;
+        }
+
+        let mut machine = Machine::for_constants(program, &instance.values, budget, Vec::new());
+        for (id, variable) in program.with_role(Role::State) {
+            if let Some(domain) = &variable.domain {
+                instance.allowed[id] = allowed(&mut machine, domain)?;
+            }
+        }
+        for lookup in &program.lookups {
+            instance.matches.push(matches(lookup, &mut machine, &instance.values, budget)?);
+        }
+        Ok(instance)
+    }
+
+    fn check_rows(&self, program: &Program, promise: &Unordered) -> Result<(), Problem> {
+        let rows = |id: usize| self.values.0[id].axes[0].len;
+        let first = promise.arrays[0];
+        let Some(&other) = promise.arrays.iter().find(|&&id| rows(id) != rows(first)) else { return Ok(()) };
+        let [one, another] =
+            [first, other].map(|id| format!("`{}` has {}", program.variables[id].name, rows(id)));
+        let message = "arrays that are `unordered` together need equally many rows";
+        Err(Problem::new(promise.span, message, format!("{one}, and {another}")))
+    }
+
+    /// Gives the variables of a role their homes, and returns how many cells they take.
+    fn place(&mut self, program: &Program, role: Role) -> RunResult<usize> {
+        let before = self.memory_cells;
+        for (id, variable) in program
+            .with_role(role)
+            .filter(|(_, it)| role == Role::State || !it.indexes.is_empty() && !it.is_for_table)
+        {
+            self.homes[id] = self.memory_cells;
+            self.memory_cells += self.cells_of(id);
+            if self.memory_cells - before > STATE_CELLS {
+                let what = if role == Role::State { "the position has" } else { "the local arrays have" };
+                let label = format!(
+                    "with this there are {}, and the limit is {STATE_CELLS}",
+                    self.memory_cells - before
+                );
+                return Err(Problem::new(variable.span, format!("{what} too many cells"), label).into());
+            }
+        }
+        Ok(self.memory_cells - before)
+    }
+}
+
+fn matches(
+    lookup: &Lookup,
+    machine: &mut Machine,
+    values: &Values,
+    budget: &Budget,
+) -> RunResult<Option<Matches>> {
+    let array = &values.0[lookup.array];
+    // Where the range fails, or leaves the array, trying each value meets that error in its turn.
+    let mut offset = |end| machine.value(end).ok().and_then(|end| array.axes[0].offset(end));
+    match (offset(&lookup.low), offset(&lookup.high)) {
+        (Some(first), Some(last)) if first <= last => Ok(Some(Matches::new(array, first..=last, budget)?)),
+        _ => Ok(None),
+    }
+}
+
+pub fn allowed(machine: &mut Machine, domain: &Domain) -> RunResult<Allowed> {
+    Ok(match domain {
+        Domain::Range(low, high) => Allowed::Range(machine.value(low)?..=machine.value(high)?),
+        Domain::Characters(listed) => Allowed::listing(listed),
+    })
+}

@@ -1,0 +1,243 @@
+//! Runs the typed program as it stands. It is the reference for native code, explains its faults,
+//! and takes its place where it cannot be made.
+
+mod counts;
+mod expressions;
+mod moves;
+mod statements;
+mod texts;
+
+use bestplay_base::budget::{Budget, Limit, Stopped};
+use bestplay_base::plays::Facts;
+use bestplay_input::Values;
+
+use super::instance::Instance;
+use super::limits::{ROUNDS, SCORES};
+use super::program::{Id, Loop, Program};
+use super::source::{Problem, Span};
+
+/// The interpreter counts its work, and looks at the limits, after so many rounds or calls.
+pub const ROUNDS_BETWEEN_CHECKS: u64 = 1024;
+
+/// Why running stopped.
+#[derive(Debug)]
+pub enum RunError {
+    Problem(Problem),
+    Stopped(Box<Stopped>),
+}
+
+pub type RunResult<T> = Result<T, RunError>;
+
+/// How a statement ended.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Flow {
+    Next,
+    Break,
+    Return,
+    Dropped,
+    Finished,
+}
+
+pub struct Machine<'a> {
+    program: &'a Program,
+    values: &'a Values,
+    /// `None` while the input is read, when there is no position yet.
+    instance: Option<&'a Instance>,
+    budget: &'a Budget<'a>,
+    /// The locals that are single values, by variable.
+    pub locals: Vec<i64>,
+    /// The cells of the position, and then those of local arrays.
+    memory: Vec<i64>,
+    /// The cells of the position that this move has assigned: where, what they held, and by what.
+    journal: Vec<(usize, i64, Id, Span)>,
+    /// Whether each cell of the position is in the journal, and where.
+    entries: Vec<Option<u32>>,
+    /// The points of this move so far, for each score, and what they are before its statements run.
+    pub points: [i64; SCORES],
+    base_points: [i64; SCORES],
+    /// Moves that take the bottleneck past this are not offered.
+    pub limit: Option<i64>,
+    /// The value that a function has just returned.
+    given: i64,
+    /// Where there is no instance: the cells of local arrays, by variable, once they are assigned.
+    local_arrays: Vec<Vec<i64>>,
+    rounds: u64,
+    pub most_rounds: u64,
+    ticks: usize,
+    /// The steps that it may still take. Soon after this falls below 0 it stops, as if cancelled.
+    pub fuel: i64,
+    /// The move that is being made, for messages.
+    current: Option<usize>,
+    /// How many of its parameters have a value.
+    bound: usize,
+    /// A move goes by its second label where that applies.
+    pub prefers_second_labels: bool,
+    /// For an answer: the facts, and the number of the case.
+    pub facts: Option<(&'a Facts, usize)>,
+}
+
+impl<'a> Machine<'a> {
+    /// A machine for what depends on constants alone. `locals` is memory to use again.
+    pub fn for_constants(
+        program: &'a Program,
+        values: &'a Values,
+        budget: &'a Budget<'a>,
+        mut locals: Vec<i64>,
+    ) -> Self {
+        locals.resize(program.variables.len(), 0);
+        let memory = Vec::new();
+        let journal = Vec::new();
+        let entries = Vec::new();
+        Machine {
+            program,
+            values,
+            instance: None,
+            budget,
+            locals,
+            memory,
+            journal,
+            entries,
+            points: [0; SCORES],
+            base_points: [0; SCORES],
+            limit: None,
+            given: 0,
+            local_arrays: Vec::new(),
+            rounds: 0,
+            most_rounds: ROUNDS,
+            ticks: 0,
+            fuel: i64::MAX,
+            current: None,
+            bound: 0,
+            prefers_second_labels: false,
+            facts: None,
+        }
+    }
+
+    pub fn new(program: &'a Program, instance: &'a Instance, budget: &'a Budget<'a>) -> Self {
+        let memory = vec![0; instance.memory_cells];
+        let entries = vec![None; instance.state_cells];
+        Machine {
+            instance: Some(instance),
+            base_points: program.base_points(),
+            memory,
+            entries,
+            ..Machine::for_constants(program, &instance.values, budget, Vec::new())
+        }
+    }
+
+    /// The cells of the position.
+    pub fn state(&self) -> &[i64] {
+        &self.memory[..self.entries.len()]
+    }
+
+    pub fn set_state(&mut self, state: &[i64]) {
+        self.keep();
+        self.memory[..state.len()].copy_from_slice(state);
+        (self.rounds, self.current) = (0, None);
+    }
+
+    /// The cells of a local, where there is no instance.
+    pub fn take_local(&mut self, id: Id) -> Vec<i64> {
+        if self.program.variables[id].indexes.is_empty() {
+            return vec![self.locals[id]];
+        }
+        self.local_arrays.get_mut(id).map(std::mem::take).unwrap_or_default()
+    }
+
+    /// Makes what has been assigned final.
+    pub fn keep(&mut self) {
+        self.journal.drain(..).for_each(|(cell, ..)| self.entries[cell] = None);
+    }
+
+    /// Takes back what has been assigned.
+    pub fn undo(&mut self) {
+        self.journal.iter().for_each(|&(cell, before, ..)| self.memory[cell] = before);
+        self.keep();
+    }
+
+    /// Asks something of the position before the move that is being made.
+    fn before_move<T>(&mut self, ask: impl FnOnce(&mut Self) -> T) -> T {
+        let exchange = |this: &mut Self| {
+            for (cell, held, ..) in &mut this.journal {
+                std::mem::swap(&mut this.memory[*cell], held);
+            }
+        };
+        exchange(self);
+        let answer = ask(self);
+        exchange(self);
+        answer
+    }
+
+    /// Starts the count of loop rounds again.
+    pub fn reset_rounds(&mut self) -> &mut Self {
+        self.rounds = 0;
+        self
+    }
+
+    /// Runs `body` for each value of `loops`, until it ends otherwise than with [`Flow::Next`].
+    pub fn each(
+        &mut self,
+        loops: &[Loop],
+        body: &mut dyn FnMut(&mut Self) -> RunResult<Flow>,
+    ) -> RunResult<Flow> {
+        let Some((first, rest)) = loops.split_first() else { return body(self) };
+        for index in self.value(&first.low)?..=self.value(&first.high)? {
+            self.round(first.low.span.to(first.high.span))?;
+            self.bind(first, index);
+            if !first.filter.as_ref().map_or(Ok(true), |filter| self.holds(filter))? {
+                continue;
+            }
+            match self.each(rest, body)? {
+                Flow::Next => {}
+                other => return Ok(other),
+            }
+        }
+        Ok(Flow::Next)
+    }
+
+    pub fn bind(&mut self, each: &Loop, index: i64) {
+        // The characters of a text are numbered from 1.
+        self.locals[each.variable] =
+            each.through.map_or(index, |text| self.values.0[text].cells.get(index as usize - 1));
+    }
+
+    #[inline]
+    fn round(&mut self, span: Span) -> RunResult<()> {
+        self.rounds += 1;
+        if self.rounds > self.most_rounds {
+            return Err(too_many_rounds(span, self.most_rounds).into());
+        }
+        self.tick()
+    }
+
+    #[inline]
+    fn tick(&mut self) -> RunResult<()> {
+        self.ticks += 1;
+        self.fuel -= 1;
+        if self.fuel < 0 {
+            return Err(self.budget.stop(Limit::Cap).into());
+        }
+        if self.ticks.is_multiple_of(ROUNDS_BETWEEN_CHECKS as usize) {
+            self.budget.spend(self.budget.tuning().prices.interpreter_round * ROUNDS_BETWEEN_CHECKS);
+            self.budget.check()?;
+        }
+        Ok(())
+    }
+}
+
+#[cold]
+pub fn too_many_rounds(span: Span, most: u64) -> Problem {
+    Problem::new(span, format!("loops have run for more than {most} rounds"), "this loop may never end")
+}
+
+impl From<Problem> for RunError {
+    fn from(problem: Problem) -> RunError {
+        RunError::Problem(problem)
+    }
+}
+
+impl From<Stopped> for RunError {
+    fn from(stopped: Stopped) -> RunError {
+        RunError::Stopped(Box::new(stopped))
+    }
+}

@@ -1,0 +1,144 @@
+//! The moves from a position.
+
+use super::{Flow, Machine, RunError, RunResult};
+use crate::limits::MOVES;
+use crate::program::{Expression, Move, Parameter};
+use crate::source::Problem;
+
+/// Is shown each move that is made, and whether it finishes the game. The machine then holds the
+/// move's points, its parameters and the position after it. Returns whether to stop there.
+type Visit<'v, 'a> = dyn FnMut(&mut Machine<'a>, &'a Move, bool) -> RunResult<bool> + 'v;
+
+impl<'a> Machine<'a> {
+    pub fn is_over(&mut self) -> RunResult<bool> {
+        self.program.goal.as_ref().map_or(Ok(false), |goal| self.reset_rounds().holds(goal))
+    }
+
+    pub fn is_hopeless(&mut self) -> RunResult<bool> {
+        self.program.hopeless.as_ref().map_or(Ok(false), |test| self.reset_rounds().holds(test))
+    }
+
+    pub fn estimate(&mut self) -> RunResult<i64> {
+        self.program.estimate.as_ref().map_or(Ok(0), |estimate| self.reset_rounds().value(estimate))
+    }
+
+    /// Makes each move in turn and takes it back, but for one at which `visit` stops.
+    pub fn each_move(&mut self, visit: &mut Visit<'_, 'a>) -> RunResult<bool> {
+        let mut tried = 0;
+        for (index, offered) in self.program.moves.iter().enumerate() {
+            self.current = Some(index);
+            self.bound = 0;
+            self.tick()?;
+            if self.passes_guards(offered, &mut tried)?
+                && self
+                    .choose(offered, &offered.parameters, &mut tried, &mut |this| this.make(offered, visit))?
+            {
+                self.keep();
+                self.current = None;
+                return Ok(true);
+            }
+        }
+        self.current = None;
+        Ok(false)
+    }
+
+    fn passes_guards(&mut self, offered: &'a Move, tried: &mut u64) -> RunResult<bool> {
+        match self.all_hold(&offered.guards) {
+            Err(RunError::Problem(_)) if !offered.written_tests.is_empty() => {
+                // No value gets past the guard that failed: it is dropped before, or meets the error.
+                self.choose(offered, &offered.parameters, tried, &mut |this| {
+                    this.all_hold(&offered.written_tests)
+                })
+            }
+            passes => passes,
+        }
+    }
+
+    fn all_hold(&mut self, tests: &[Expression]) -> RunResult<bool> {
+        for test in tests {
+            if !self.reset_rounds().holds(test)? {
+                return Ok(false);
+            }
+        }
+        Ok(true)
+    }
+
+    /// Gives `parameters` each of their values and runs `then`, until that says to stop.
+    fn choose(
+        &mut self,
+        offered: &'a Move,
+        parameters: &[Parameter],
+        tried: &mut u64,
+        then: &mut impl FnMut(&mut Self) -> RunResult<bool>,
+    ) -> RunResult<bool> {
+        let Some((Parameter { values, lookup }, rest)) = parameters.split_first() else {
+            return then(self);
+        };
+        let matches = lookup
+            .as_ref()
+            .zip(self.instance)
+            .and_then(|((index, key), instance)| Some((instance.matches[*index].as_ref()?, key)));
+        let (all, some);
+        let indexes: &mut dyn Iterator<Item = i64> = match matches {
+            Some((matches, key)) => {
+                some = matches.span(self.reset_rounds().value(key)?);
+                &mut some.map(|at| matches.indexes.get(at))
+            }
+            None => {
+                all = self.reset_rounds().value(&values.low)?..=self.value(&values.high)?;
+                &mut { all }
+            }
+        };
+        for index in indexes {
+            *tried += 1;
+            self.tick()?;
+            if *tried > MOVES {
+                let label = format!("more than {MOVES} values of parameters are tried, which is the limit");
+                return Err(Problem::new(offered.span, "one position has too many moves", label).into());
+            }
+            self.bind(values, index);
+            self.bound = offered.parameters.len() - rest.len();
+            if values.filter.as_ref().map_or(Ok(true), |filter| self.reset_rounds().holds(filter))?
+                && self.choose(offered, rest, tried, then)?
+            {
+                return Ok(true);
+            }
+        }
+        Ok(false)
+    }
+
+    fn make(&mut self, offered: &'a Move, visit: &mut Visit<'_, 'a>) -> RunResult<bool> {
+        self.points = self.base_points;
+        let stops = match self.reset_rounds().run(&offered.body)? {
+            Flow::Dropped => false,
+            // The game is over, so no range has to hold what is left of the position.
+            Flow::Finished => self.is_within_limit() && visit(self, offered, true)?,
+            _ => {
+                self.check_ranges("at the end of a move")?;
+                self.is_within_limit() && visit(self, offered, false)?
+            }
+        };
+        if !stops {
+            self.undo();
+        }
+        Ok(stops)
+    }
+
+    fn is_within_limit(&self) -> bool {
+        self.limit.is_none_or(|limit| !self.program.scores[0].aim.prefers(limit, self.points[0]))
+    }
+
+    /// Makes the move that is offered after `number` others. Returns its label.
+    pub fn advance(&mut self, number: u32) -> RunResult<Option<String>> {
+        let mut left = number;
+        let mut made = None;
+        self.each_move(&mut |this, offered, _| {
+            if left == 0 {
+                made = Some(this.label(offered)?);
+            }
+            left = left.wrapping_sub(1);
+            Ok(made.is_some())
+        })?;
+        Ok(made)
+    }
+}

@@ -1,0 +1,218 @@
+//! The answer as a game's judge wants it.
+
+use std::borrow::Cow;
+use std::io::Write;
+use std::sync::Arc;
+
+use bestplay_base::budget::Budget;
+use bestplay_base::plays::Facts;
+use bestplay_base::tally::Counting;
+use bestplay_text::{Diagnostic, MOST_REPEATED, TooLong, expand_runs};
+
+use super::{Failure, Outcome, Want};
+
+/// Text with holes.
+#[derive(Clone)]
+pub struct Format {
+    pub pieces: Vec<Piece>,
+    /// Stands in place of `pieces` if a `{play}` lies within a branch.
+    pub branching: Option<Branching>,
+    /// What stands between the moves of a play.
+    pub joint: String,
+    /// The answer when no play ends the game.
+    pub otherwise: Option<Vec<Piece>>,
+    /// The answer when the game is unbounded.
+    pub unbounded: Option<Vec<Piece>>,
+    /// A remark for the user, beside the answer, when no play ends the game.
+    pub note: Option<Vec<Piece>>,
+    /// The labels, each of one character, if someone's play may give them in runs such as `3r`.
+    pub run_labels: Option<String>,
+    /// How the holes need the count, if they do.
+    pub counting: Option<Counting>,
+    /// They need the fewest or the most moves of a best play.
+    pub reads_extremes: bool,
+    /// The score counts the moves, so all best plays have that length.
+    pub length_is_best: bool,
+}
+
+#[derive(Clone)]
+pub enum Piece {
+    Text(String),
+    Best,
+    Count,
+    Length,
+    Play,
+    /// Text that is worked out from the facts.
+    Hole {
+        reads_length: bool,
+        /// It reads nothing that a search finds.
+        is_constant: bool,
+        fill: Arc<Fill<String>>,
+    },
+}
+
+/// An answer whose facts decide how often it shows the play.
+#[derive(Clone)]
+pub struct Branching {
+    pub most_plays: usize,
+    pub reads_length: bool,
+    /// Gives the texts before, between and after the plays.
+    pub texts: Arc<Fill<Vec<String>>>,
+}
+
+pub type Fill<T> = dyn Fn(&Facts, &Budget) -> Result<T, Failure> + Send + Sync;
+
+impl Branching {
+    /// The template that shows the play so often. For a length with which the answer shows it more or less often,
+    /// its holes have no text.
+    pub fn showing(&self, plays: usize) -> Vec<Piece> {
+        between_plays((0..=plays).map(|index| {
+            let texts = Arc::clone(&self.texts);
+            let fill = move |facts: &Facts, budget: &Budget| match texts(facts, budget)? {
+                mut texts if texts.len() == plays + 1 => Ok(texts.swap_remove(index)),
+                _ => Err(Diagnostic::new("the answer takes another branch").into()),
+            };
+            Piece::Hole { reads_length: true, is_constant: false, fill: Arc::new(fill) }
+        }))
+    }
+}
+
+fn between_plays(texts: impl Iterator<Item = Piece>) -> Vec<Piece> {
+    texts.flat_map(|text| [Piece::Play, text]).skip(1).collect()
+}
+
+/// Where no play ends the game, or nothing was counted, the count is 0.
+fn facts_of(outcome: Option<&Outcome>) -> Facts {
+    Facts {
+        best: outcome.map(|outcome| outcome.best.clone()).unwrap_or_default(),
+        count: outcome.and_then(|outcome| outcome.count.clone()).unwrap_or(0u8.into()),
+        length: outcome.map(|outcome| outcome.play.route.length()).unwrap_or_default(),
+        lengths: outcome.map(|outcome| outcome.lengths).unwrap_or_default(),
+    }
+}
+
+impl Piece {
+    /// Its text. That of a play is not known from the facts, and is left out.
+    pub fn text(&self, facts: &Facts, budget: &Budget) -> Result<String, Failure> {
+        Ok(match self {
+            Piece::Text(text) => text.clone(),
+            Piece::Best => facts.best.first.to_string(),
+            Piece::Count => facts.count.to_string(),
+            Piece::Length => facts.length.to_string(),
+            Piece::Hole { fill, .. } => fill(facts, budget)?,
+            Piece::Play => String::new(),
+        })
+    }
+
+    pub fn is_play(&self) -> bool {
+        matches!(self, Piece::Play)
+    }
+
+    pub fn reads_length(&self) -> bool {
+        matches!(self, Piece::Length | Piece::Hole { reads_length: true, .. })
+    }
+}
+
+impl Format {
+    pub fn new(pieces: Vec<Piece>, joint: &str) -> Format {
+        let counting = pieces.iter().any(|piece| matches!(piece, Piece::Count)).then_some(Counting::Exact);
+        Format {
+            pieces,
+            branching: None,
+            joint: joint.to_owned(),
+            note: None,
+            run_labels: None,
+            otherwise: None,
+            unbounded: None,
+            counting,
+            reads_extremes: false,
+            length_is_best: false,
+        }
+    }
+
+    pub fn has_play(&self) -> bool {
+        self.branching.is_some() || self.pieces.iter().any(Piece::is_play)
+    }
+
+    pub fn reads_length(&self) -> bool {
+        self.branching.as_ref().is_some_and(|branching| branching.reads_length)
+            || self.pieces.iter().any(Piece::reads_length)
+    }
+
+    /// The template for a best play with these facts, or without them for a game that no play ends.
+    pub fn pieces_for(&self, facts: Option<&Facts>, budget: &Budget) -> Result<Cow<'_, [Piece]>, Failure> {
+        Ok(match (facts, &self.branching) {
+            (None, _) => self.otherwise.as_deref().unwrap_or_default().into(),
+            (Some(_), None) => self.pieces[..].into(),
+            (Some(facts), Some(branching)) => {
+                between_plays((branching.texts)(facts, budget)?.into_iter().map(Piece::Text)).into()
+            }
+        })
+    }
+
+    /// The remark for a game that no play ends.
+    pub fn note(&self, budget: &Budget) -> Result<Option<String>, Failure> {
+        self.note.as_deref().map(|pieces| text_without_play(pieces, budget)).transpose()
+    }
+
+    /// Someone's text with its runs written out, if this game's plays may have runs.
+    pub fn without_runs<'t>(&self, text: &'t str) -> Result<Cow<'t, str>, Diagnostic> {
+        let Some(labels) = &self.run_labels else { return Ok(text.into()) };
+        match expand_runs(text, |mark| labels.contains(mark)) {
+            Ok(expanded) => Ok(expanded.into()),
+            Err(TooLong) => {
+                Err(Diagnostic::new(format!("the runs make over {MOST_REPEATED} moves, which is the limit")))
+            }
+        }
+    }
+
+    /// If the game has an answer for `failure`: a format that gives it where there is no outcome.
+    pub fn answering(&self, failure: &Failure) -> Option<Format> {
+        let pieces = self.unbounded.clone().filter(|_| matches!(failure, Failure::Unbounded(..)))?;
+        Some(Format { otherwise: Some(pieces), ..self.clone() })
+    }
+
+    /// What must be solved for to fill the holes.
+    pub fn want(&self) -> Want {
+        Want {
+            play: self.has_play() || self.reads_length(),
+            count: self.counting.clone(),
+            lengths: self.reads_extremes,
+        }
+    }
+
+    /// Writes the answer, and a line break unless it is empty.
+    pub fn write(
+        &self,
+        out: &mut dyn Write,
+        outcome: Option<&Outcome>,
+        budget: &Budget,
+    ) -> Result<(), Failure> {
+        // A hole can fail, and must do so before half an answer is out.
+        let facts = facts_of(outcome);
+        let pieces = self.pieces_for(outcome.map(|_| &facts), budget)?;
+        let texts = pieces.iter().map(|piece| piece.text(&facts, budget)).collect::<Result<Vec<_>, _>>()?;
+        let mut needs_break = false;
+        for (piece, text) in pieces.iter().zip(texts) {
+            match (piece, outcome) {
+                (Piece::Play, Some(Outcome { play, .. })) => {
+                    play.write(out, &self.joint, budget)?;
+                    needs_break |= play
+                        .labels()
+                        .enumerate()
+                        .any(|(index, label)| !label.is_empty() || index > 0 && !self.joint.is_empty());
+                }
+                _ => {
+                    out.write_all(text.as_bytes())?;
+                    needs_break |= !text.is_empty();
+                }
+            }
+        }
+        Ok(if needs_break { writeln!(out) } else { Ok(()) }?)
+    }
+}
+
+/// The text of a template for a game that has no best play.
+pub fn text_without_play(pieces: &[Piece], budget: &Budget) -> Result<String, Failure> {
+    pieces.iter().map(|piece| piece.text(&Facts::default(), budget)).collect()
+}

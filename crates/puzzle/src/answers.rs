@@ -1,0 +1,172 @@
+//! A case with what has been found out about it, so that no question is searched for twice.
+
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::time::Duration;
+
+use bestplay_base::budget::Budget;
+use bestplay_base::count::Count;
+use bestplay_base::listener::{Listener, Report};
+use bestplay_base::plays::route::Route;
+use bestplay_base::plays::{Graph, Score};
+use bestplay_base::tally::Counting;
+use dashu_int::UBig;
+
+use super::{Case, Failure, Solved, Want};
+
+/// After a search of so few positions, the next keeps all best plays, which answer every later question.
+const SMALL: u64 = 100_000;
+/// The remainders that are kept.
+const MODULI: usize = 16;
+
+pub struct Answers {
+    pub case: Box<dyn Case>,
+    /// It is never held during a search, so that one which is cancelled keeps no other waiting.
+    known: Mutex<Known>,
+}
+
+#[derive(Default)]
+struct Known {
+    /// The inner `None` is that no play ends the game.
+    best: Option<Option<Score>>,
+    route: Option<Route>,
+    count: Option<Count>,
+    remainders: Vec<(UBig, Count)>,
+    graph: Option<Arc<Graph>>,
+    effort: Effort,
+}
+
+/// What the searches have taken.
+#[derive(Clone, Default)]
+pub struct Effort {
+    pub last: Option<Report>,
+    pub searches: u64,
+    pub time: Duration,
+}
+
+/// Keeps the last report of one question.
+#[derive(Default)]
+struct LastReport(Mutex<Option<Report>>);
+
+impl Listener for LastReport {
+    fn searched(&self, report: Report) {
+        *self.0.lock().unwrap_or_else(PoisonError::into_inner) = Some(report);
+    }
+}
+
+impl Answers {
+    pub fn new(case: Box<dyn Case>) -> Answers {
+        Answers { case, known: Mutex::default() }
+    }
+
+    fn known(&self) -> MutexGuard<'_, Known> {
+        self.known.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    pub fn effort(&self) -> Effort {
+        self.known().effort.clone()
+    }
+
+    /// As [`Solvable::solve`](super::Solvable::solve) from the start.
+    pub fn solved(&self, want: &Want, budget: &Budget) -> Result<Option<Solved>, Failure> {
+        let known = self.known();
+        let mut solved = match &known.best {
+            Some(None) => return Ok(None),
+            best => Solved {
+                best: best.clone().flatten().unwrap_or_default(),
+                route: known.route.as_ref().filter(|_| want.play).cloned(),
+                count: want.count.as_ref().and_then(|counting| known.count(counting)),
+                ..Solved::default()
+            },
+        };
+        let missing = Want {
+            play: want.play && solved.route.is_none(),
+            count: want.count.clone().filter(|_| solved.count.is_none()),
+            lengths: want.lengths,
+        };
+        if known.best.is_some() && !missing.play && missing.count.is_none() && !missing.lengths {
+            return Ok(Some(solved));
+        }
+        let was_small =
+            known.effort.last.as_ref().and_then(|report| report.positions).is_some_and(|it| it <= SMALL);
+        // A tuned solver is quicker than its graph, and may have another first play.
+        let goes_by_graph = !self.case.has_tuned_solver() && (known.graph.is_some() || was_small);
+        drop(known);
+
+        let found = match goes_by_graph {
+            true => self
+                .graph(budget)?
+                .map(|(best, graph)| Solved::of_graph(best, &graph, &missing, budget))
+                .transpose()?,
+            false => self.search(budget, |budget| self.case.solve(&self.case.start(), &missing, budget))?,
+        };
+        self.known().keep(found.as_ref(), &missing);
+        let Some(found) = found else { return Ok(None) };
+        solved.route = solved.route.or(found.route);
+        solved.count = solved.count.or(found.count);
+        Ok(Some(Solved { best: found.best, lengths: found.lengths, ..solved }))
+    }
+
+    /// As [`Solvable::graph`](super::Solvable::graph).
+    pub fn graph(&self, budget: &Budget) -> Result<Option<(Score, Arc<Graph>)>, Failure> {
+        match &*self.known() {
+            Known { best: Some(None), .. } => return Ok(None),
+            Known { best: Some(Some(best)), graph: Some(graph), .. } => {
+                return Ok(Some((best.clone(), Arc::clone(graph))));
+            }
+            _ => {}
+        }
+        let found = self
+            .search(budget, |budget| self.case.graph(budget))?
+            .map(|(best, graph)| (best, Arc::new(graph)));
+        let (best, graph) = found.clone().unzip();
+        let mut known = self.known();
+        known.best = Some(best);
+        known.graph = graph;
+        Ok(found)
+    }
+
+    fn search<T>(
+        &self,
+        budget: &Budget,
+        search: impl FnOnce(&Budget) -> Result<T, Failure>,
+    ) -> Result<T, Failure> {
+        let report = LastReport::default();
+        let began = budget.progress().elapsed;
+        let found = search(&budget.heard_by(&report))?;
+        let effort = &mut self.known().effort;
+        effort.last = report.0.into_inner().unwrap_or_else(PoisonError::into_inner);
+        effort.searches += 1;
+        effort.time += budget.progress().elapsed.saturating_sub(began);
+        Ok(found)
+    }
+}
+
+impl Known {
+    fn count(&self, counting: &Counting) -> Option<Count> {
+        let Counting::Modulo(modulus) = counting else { return self.count.clone() };
+        match &self.count {
+            Some(count) => {
+                Some(count.number().map_or(Count::INFINITE, |number| Count::finite(number % modulus)))
+            }
+            None => {
+                self.remainders.iter().find(|(known, _)| known == modulus).map(|(_, count)| count.clone())
+            }
+        }
+    }
+
+    fn keep(&mut self, found: Option<&Solved>, want: &Want) {
+        self.best = Some(found.map(|found| found.best.clone()));
+        let Some(found) = found else { return };
+        if want.play {
+            self.route.clone_from(&found.route);
+        }
+        match (&want.count, &found.count) {
+            (Some(Counting::Modulo(modulus)), Some(count)) => {
+                self.remainders.truncate(MODULI - 1);
+                self.remainders.insert(0, (modulus.clone(), count.clone()));
+            }
+            (Some(_), count) => self.count.clone_from(count),
+            _ => {}
+        }
+    }
+}

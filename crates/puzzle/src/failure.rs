@@ -1,0 +1,107 @@
+//! Why a command has no answer.
+
+use std::io;
+
+use bestplay_base::budget::{Limit, Stopped};
+use bestplay_base::listener::Refusal;
+use bestplay_base::plays::Score;
+use bestplay_text::Diagnostic;
+
+use super::Scoring;
+
+pub const INFINITELY_MANY: &str = "there are infinitely many best plays: a cycle of free moves lies on one";
+
+#[derive(Debug)]
+pub enum Failure {
+    /// Bad usage, input or rules.
+    Refused(Diagnostic),
+    /// No play ends the game, and its rules assume that one does.
+    Unsolvable(Diagnostic),
+    /// No play is best, since one can go round a cycle that improves the score. The message shows it.
+    /// If that is a later score, those before it have a best value.
+    Unbounded(Diagnostic, Option<Score>),
+    /// A memory or time limit was reached.
+    Stopped(Stopped, Box<AtLimit>),
+    /// The answer could not be written.
+    Output(io::Error),
+}
+
+/// What is known of a search that has reached a limit.
+#[derive(Debug)]
+pub struct AtLimit {
+    /// It gives the bound its unit.
+    scoring: Option<Scoring>,
+    /// Which methods ran, and what is large.
+    pub notes: Vec<String>,
+}
+
+impl From<Diagnostic> for Failure {
+    fn from(cause: Diagnostic) -> Failure {
+        Failure::Refused(cause)
+    }
+}
+
+impl From<Stopped> for Failure {
+    fn from(cause: Stopped) -> Failure {
+        Failure::stopped(cause, None)
+    }
+}
+
+impl From<Refusal> for Failure {
+    fn from(cause: Refusal) -> Failure {
+        Diagnostic::new(cause.to_string()).help("without --method, one that fits is chosen").into()
+    }
+}
+
+impl From<io::Error> for Failure {
+    fn from(cause: io::Error) -> Failure {
+        Failure::Output(cause)
+    }
+}
+
+impl From<bestplay_input::Error> for Failure {
+    fn from(cause: bestplay_input::Error) -> Failure {
+        match cause {
+            bestplay_input::Error::Refused(cause) => cause.into(),
+            bestplay_input::Error::Stopped(cause) => cause.into(),
+        }
+    }
+}
+
+impl Failure {
+    pub fn stopped(stopped: Stopped, scoring: Option<Scoring>) -> Failure {
+        Failure::Stopped(stopped, Box::new(AtLimit { scoring, notes: Vec::new() }))
+    }
+
+    /// Whether a search on a budget of work has been given up for its size.
+    pub fn is_too_large(&self) -> bool {
+        let Failure::Stopped(stopped, _) = self else { return false };
+        matches!(stopped.limit, Limit::Cap | Limit::Positions | Limit::Work(_))
+    }
+
+    /// The same, for a failure in the score that follows those in `settled`.
+    pub fn after(self, settled: &Score) -> Failure {
+        match self {
+            Failure::Unbounded(message, _) => Failure::Unbounded(message, Some(settled.clone())),
+            other => other,
+        }
+    }
+
+    /// What to tell the user.
+    pub fn message(self) -> Diagnostic {
+        match self {
+            Failure::Refused(message) | Failure::Unsolvable(message) | Failure::Unbounded(message, _) => {
+                message
+            }
+            Failure::Output(cause) => Diagnostic::new(format!("cannot write the answer: {cause}")),
+            Failure::Stopped(mut stopped, at_limit) => {
+                let AtLimit { scoring, notes } = *at_limit;
+                let bound = stopped.progress.bound.take().zip(scoring.filter(|it| !it.is_nominal()));
+                let proved =
+                    bound.map(|(bound, scoring)| format!("; no play under {}", scoring.amount(bound)));
+                let message = Diagnostic::new(format!("{stopped}{}", proved.unwrap_or_default()));
+                notes.into_iter().fold(message, Diagnostic::note)
+            }
+        }
+    }
+}

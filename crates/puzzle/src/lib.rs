@@ -1,0 +1,124 @@
+//! What the commands need of any game, built in or not.
+//!
+//! A [`Puzzle`] reads an input into cases. A [`Case`] can be played, solved and pictured, each by a trait of its own.
+
+mod answer;
+mod answers;
+mod direction;
+mod failure;
+mod options;
+mod parse_moves;
+mod picturing;
+mod play;
+mod playing;
+mod position_map;
+mod promise;
+mod restart;
+mod review;
+pub mod scene;
+mod scoring;
+mod session;
+mod solving;
+mod story;
+
+use std::hash::Hasher;
+
+use dashu_int::IBig;
+
+pub use answer::{Branching, Format, Piece, text_without_play};
+pub use answers::Answers;
+pub use direction::Direction;
+pub use failure::{Failure, INFINITELY_MANY};
+pub use options::{Holds, settings};
+pub use parse_moves::illegal_move;
+pub use picturing::{Drawable, Leg, Shot};
+pub use play::Play;
+pub use playing::{Playable, Position, Step, StepRef, Walker};
+pub use position_map::PositionMap;
+pub use promise::{Promise, beaten};
+pub use restart::restart;
+pub use review::{QUICK_SEARCH, Review};
+pub use scoring::{MovePoints, Scoring};
+pub use session::Session;
+pub use solving::{Outcome, Solvable, Solved, Want};
+pub use story::{BRANCHED_MOVES, Solution, Story, ways_in_words};
+
+use bestplay_base::budget::Budget;
+pub use bestplay_input::Settings;
+use bestplay_input::{Schema, Values};
+use bestplay_text::Reader;
+
+/// A game before its input is read.
+pub trait Puzzle: Send + Sync {
+    fn title(&self) -> String;
+
+    /// With the case's own, if it has one.
+    fn title_of(&self, case: &dyn Case) -> String {
+        case.title().map_or(self.title(), |own| format!("{}: {own}", self.title()))
+    }
+
+    /// What to type, in a line, for someone at a terminal. `None` if the game reads nothing.
+    fn input_hint(&self) -> Option<String>;
+
+    /// `None` for a game that is built in.
+    fn rules_text(&self) -> Option<&str> {
+        None
+    }
+
+    /// The names that `--set` takes.
+    fn options(&self) -> Vec<(&str, Holds)> {
+        Vec::new()
+    }
+
+    /// Reads the whole input. `settings` name only this puzzle's options.
+    fn read(
+        &self,
+        input: &mut Reader,
+        settings: &Settings,
+        budget: &Budget,
+    ) -> Result<Vec<Box<dyn Case>>, Failure>;
+
+    /// The inputs that the game's judge can give.
+    fn schema(&self) -> &Schema;
+
+    /// Whether an input that no play ends is invalid.
+    fn assumes_solvable(&self) -> bool {
+        false
+    }
+
+    /// Whether its rules have an `estimate`, a `hopeless` or an `unordered`.
+    fn has_promises(&self) -> bool {
+        false
+    }
+
+    /// One case, from values that the schema accepts.
+    fn case(&self, values: &Values, settings: &Settings, budget: &Budget) -> Result<Box<dyn Case>, Failure> {
+        let text = bestplay_input::write(self.schema(), std::slice::from_ref(values));
+        Ok(self.read(&mut Reader::new("<generated>", text.as_bytes())?, settings, budget)?.swap_remove(0))
+    }
+
+    /// For a puzzle whose answer is the best score alone: finds it without keeping the input.
+    /// `None`, with nothing read, if this puzzle cannot.
+    fn stream_best(&self, _: &mut Reader, _: &Settings, _: &Budget) -> Result<Option<IBig>, Failure> {
+        Ok(None)
+    }
+}
+
+/// One game to be played: a puzzle with its input.
+pub trait Case: Solvable + Drawable + Send + Sync {
+    /// How the judge wants the answer.
+    fn format(&self) -> Format;
+
+    /// What its collection calls it.
+    fn title(&self) -> Option<&str> {
+        None
+    }
+
+    /// Gives `_hasher` the values that were read, if it is a case of a rules file.
+    fn hash_input(&self, _hasher: &mut dyn Hasher) {}
+
+    /// Input that seems to start at `_at`. It may be invalid, or make another game: see [`restart`].
+    fn as_input(&self, _at: &Position, _: &Budget) -> Result<Option<Values>, Failure> {
+        Ok(None)
+    }
+}

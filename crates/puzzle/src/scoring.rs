@@ -1,0 +1,157 @@
+//! What the scores of a game count, how they add up and compare, and how they are put in words.
+
+use std::fmt::Display;
+
+use bestplay_base::aim::Aim;
+use bestplay_base::plays::Score;
+use bestplay_language::limits::SCORES;
+use bestplay_text::abridged;
+use dashu_int::{IBig, UBig};
+
+/// What one move scores, for each score of its game. For a bottleneck, that is its value after the move.
+#[derive(Clone, Copy, Debug)]
+pub struct MovePoints(pub [i64; SCORES]);
+
+impl From<i64> for MovePoints {
+    fn from(only: i64) -> MovePoints {
+        let mut points = [0; SCORES];
+        points[0] = only;
+        MovePoints(points)
+    }
+}
+
+#[derive(Clone, Debug)]
+pub struct Scoring {
+    /// For each score, in the order of comparison: which is best, and what it counts, such as "steps".
+    scores: Vec<(Aim, String)>,
+    /// Where the first starts, if it is a bottleneck. Positions then hold its value, so a search includes it.
+    bottleneck: Option<i64>,
+    /// The rules name no score, so every play has 0, and messages do not speak of it.
+    is_nominal: bool,
+}
+
+impl Scoring {
+    pub fn new(aim: Aim, unit: &str) -> Scoring {
+        Scoring { scores: vec![(aim, unit.to_owned())], bottleneck: None, is_nominal: false }
+    }
+
+    pub fn nominal() -> Scoring {
+        Scoring { is_nominal: true, ..Scoring::new(Aim::Least, "score") }
+    }
+
+    pub fn is_nominal(&self) -> bool {
+        self.is_nominal
+    }
+
+    pub fn with_bottleneck(self, bottleneck: Option<i64>) -> Scoring {
+        Scoring { bottleneck, ..self }
+    }
+
+    /// With one more score, which settles ties.
+    pub fn then(mut self, aim: Aim, unit: &str) -> Scoring {
+        self.scores.push((aim, unit.to_owned()));
+        self
+    }
+
+    /// Of the first score.
+    pub fn aim(&self) -> Aim {
+        self.scores[0].0
+    }
+
+    pub fn units(&self) -> impl Iterator<Item = &str> {
+        self.scores.iter().map(|(_, unit)| &**unit)
+    }
+
+    pub fn has_bottleneck(&self) -> bool {
+        self.bottleneck.is_some()
+    }
+
+    pub fn has_several(&self) -> bool {
+        self.scores.len() > 1
+    }
+
+    /// The score before any move.
+    pub fn start(&self) -> Score {
+        Score { first: self.bottleneck.unwrap_or(0).into(), later: vec![IBig::ZERO; self.scores.len() - 1] }
+    }
+
+    /// `score` and one more move.
+    #[inline]
+    pub fn after(&self, score: &Score, MovePoints([first, later @ ..]): MovePoints) -> Score {
+        let first = if self.bottleneck.is_some() { first.into() } else { &score.first + first };
+        // `check` comes here for each of millions of moves.
+        if score.later.is_empty() {
+            return first.into();
+        }
+        let later = score.later.iter().zip(later).map(|(score, points)| score + points);
+        Score { first, later: later.collect() }
+    }
+
+    /// `score` and a move that is made `repeats` times.
+    pub fn after_run(
+        &self,
+        score: &Score,
+        MovePoints([first, later @ ..]): MovePoints,
+        repeats: &UBig,
+    ) -> Score {
+        let times = |points: i64| IBig::from(points) * repeats;
+        self.joined(score, &Score { first: times(first), later: later.map(times).into() })
+    }
+
+    /// The score of some moves, and then of those that a search has found from there.
+    pub fn joined(&self, before: &Score, rest: &Score) -> Score {
+        let later = before.later.iter().zip(&rest.later).map(|(before, rest)| before + rest);
+        let first = if self.bottleneck.is_some() { rest.first.clone() } else { &before.first + &rest.first };
+        Score { first, later: later.collect() }
+    }
+
+    /// Whether `score` is strictly better than `other`.
+    pub fn prefers(&self, score: &Score, other: &Score) -> bool {
+        for ((aim, _), (one, other)) in self.scores.iter().zip(score.iter().zip(other.iter())) {
+            if one != other {
+                return aim.prefers(one, other);
+            }
+        }
+        score.later.len() < other.later.len()
+    }
+
+    pub fn is_unbounded(&self, score: &Score) -> bool {
+        score.later.len() + 1 < self.scores.len()
+    }
+
+    /// A value of the first score, with its unit.
+    pub fn amount(&self, value: impl Display) -> String {
+        amount(value.to_string(), &self.scores[0].1)
+    }
+
+    /// `6 steps`, or `price 5, 2 moves`.
+    pub fn in_words(&self, score: &Score) -> String {
+        self.amounts(score, IBig::to_string)
+    }
+
+    /// The same, with long numbers abridged.
+    pub fn in_brief(&self, score: &Score) -> String {
+        self.amounts(score, abridged)
+    }
+
+    /// The number alone, unless there are several.
+    pub fn bare(&self, score: &Score) -> String {
+        if self.has_several() { self.in_words(score) } else { score.first.to_string() }
+    }
+
+    fn amounts(&self, score: &Score, write: fn(&IBig) -> String) -> String {
+        let values = score.iter().map(write).chain(["unbounded".to_owned()]);
+        let amounts: Vec<_> = values.zip(self.units()).map(|(value, unit)| amount(value, unit)).collect();
+        amounts.join(", ")
+    }
+}
+
+/// `6 steps` and `1 step`, or `price 6` for a unit that is no plural.
+fn amount(value: String, unit: &str) -> String {
+    match unit.strip_suffix('s').filter(|stem| !stem.ends_with('s')) {
+        // "pushes" and "enemies" are left alone.
+        Some(stem) if value == "1" && (!stem.ends_with('e') || stem == "move") => format!("1 {stem}"),
+        Some(_) => format!("{value} {unit}"),
+        None => format!("{unit} {value}"),
+    }
+}

@@ -1,0 +1,106 @@
+//! Solving a case: what can be asked, and what comes back.
+
+use bestplay_base::budget::{Budget, Stopped};
+use bestplay_base::count::Count;
+use bestplay_base::exploration::{Exploration, Goals};
+use bestplay_base::plays::route::Route;
+use bestplay_base::plays::{Graph, LengthRange, Score};
+use bestplay_base::tally::Counting;
+
+use super::{Failure, Play, Playable, Position, Promise};
+
+pub trait Solvable: Playable {
+    /// The best plays from `from` on, or `None` if no play ends the game.
+    fn solve(&self, from: &Position, want: &Want, budget: &Budget) -> Result<Option<Solved>, Failure>;
+
+    /// The same, but where a team of machines would refuse it, each of them solves it alone.
+    fn solve_anyhow(&self, from: &Position, want: &Want, budget: &Budget) -> Result<Option<Solved>, Failure> {
+        self.solve(from, want, budget)
+    }
+
+    /// [`Solvable::solve`] from the start, with the play named.
+    fn outcome(&self, want: &Want, budget: &Budget) -> Result<Option<Outcome>, Failure> {
+        self.solve(&self.start(), want, budget)?.map(|solved| self.named(solved, budget)).transpose()
+    }
+
+    /// What was found from the start, with the play named.
+    fn named(
+        &self,
+        Solved { best, route, count, lengths }: Solved,
+        budget: &Budget,
+    ) -> Result<Outcome, Failure> {
+        let play = route.map(|route| self.label(&self.start(), route, budget)).transpose()?;
+        Ok(Outcome { best, count, lengths, play: play.unwrap_or_default() })
+    }
+
+    /// The best score and all best plays, or `None` if no play ends the game.
+    fn graph(&self, budget: &Budget) -> Result<Option<(Score, Graph)>, Failure>;
+
+    /// Visits every position. The text says what was left out, if the game is endless.
+    fn explore(&self, goals: Goals, budget: &Budget) -> Result<(Exploration, Option<String>), Failure>;
+
+    /// [`Solvable::explore`] past goals, but sharing its code with [`Solvable::solve`], and so believing `hopeless`.
+    fn explore_hopefully(&self, budget: &Budget) -> Result<Exploration, Failure> {
+        Ok(self.explore(Goals::Pass, budget)?.0)
+    }
+
+    /// Names the moves of `route`, which starts at `from`.
+    fn label(&self, from: &Position, route: Route, budget: &Budget) -> Result<Play, Failure>;
+
+    /// What its searches take on trust, if anything.
+    fn promise(&self) -> Option<Promise> {
+        None
+    }
+
+    /// Whether [`Solvable::solve`] can be far quicker than [`Solvable::graph`].
+    fn has_tuned_solver(&self) -> bool {
+        true
+    }
+}
+
+/// What is asked for besides the best score.
+#[derive(Clone, Debug, Default)]
+pub struct Want {
+    pub play: bool,
+    pub count: Option<Counting>,
+    /// Only the answers of rules files ask for it.
+    pub lengths: bool,
+}
+
+impl Want {
+    pub const SCORE: Want = Want { play: false, count: None, lengths: false };
+    pub const PLAY: Want = Want { play: true, count: None, lengths: false };
+
+    pub fn and_count(self, counting: Counting) -> Want {
+        Want { count: Some(counting), ..self }
+    }
+}
+
+/// The best score, and what else was wanted.
+#[derive(Clone, Debug, Default)]
+pub struct Solved {
+    pub best: Score,
+    pub route: Option<Route>,
+    pub count: Option<Count>,
+    pub lengths: LengthRange,
+}
+
+impl Solved {
+    pub fn of_graph(best: Score, graph: &Graph, want: &Want, budget: &Budget) -> Result<Solved, Stopped> {
+        Ok(Solved {
+            best,
+            route: want.play.then(|| graph.first_route()),
+            count: want.count.as_ref().map(|counting| graph.count(counting, budget)).transpose()?,
+            lengths: want.lengths.then(|| graph.lengths(budget)).transpose()?.unwrap_or_default(),
+        })
+    }
+}
+
+/// What an answer is made from. The play is empty unless it was wanted.
+#[derive(Clone, Debug)]
+pub struct Outcome {
+    pub best: Score,
+    pub count: Option<Count>,
+    pub lengths: LengthRange,
+    pub play: Play,
+}

@@ -1,0 +1,121 @@
+//! The format of one case's answer.
+
+use std::sync::Arc;
+
+use bestplay_base::budget::Budget;
+use bestplay_base::plays::Facts;
+use bestplay_base::tally::Counting;
+use bestplay_input::Framing;
+use bestplay_language::CheckedRules;
+use bestplay_language::instance::Instance;
+use bestplay_language::interpreter::{Machine, RunError, RunResult};
+use bestplay_language::program::{Expression, Fact, Kind, Part, Program, Text};
+use bestplay_puzzle::{Branching, Failure, Format, Piece};
+use dashu_int::UBig;
+use dashu_int::ops::Gcd;
+
+/// `case` counts from 1.
+pub(super) fn format(
+    rules: &Arc<CheckedRules>,
+    instance: &Arc<Instance>,
+    case: usize,
+    budget: &Budget,
+) -> RunResult<Format> {
+    let answer = &rules.program.answer;
+    let piece = |Part { text, reads }: &Part| match text {
+        Text::Plain(text) => Piece::Text(text.clone()),
+        Text::Play => Piece::Play,
+        Text::Value(Expression { kind: Kind::Fact(Fact::Best), .. }, _) => Piece::Best,
+        Text::Value(Expression { kind: Kind::Fact(Fact::Count), .. }, _) => Piece::Count,
+        Text::Value(Expression { kind: Kind::Fact(Fact::Length), .. }, _) => Piece::Length,
+        _ => {
+            let texts = filler(rules, instance, case, vec![text.clone()]);
+            Piece::Hole {
+                reads_length: reads.contains(&Fact::Length),
+                is_constant: reads.iter().all(|&fact| fact == Fact::Case),
+                fill: Arc::new(move |facts, budget| Ok(texts(facts, budget)?.concat())),
+            }
+        }
+    };
+    let pieces = |parts: &Vec<Part>| parts.iter().map(piece).collect();
+    let has_play_in_branch = |part: &Part| !matches!(part.text, Text::Play) && part.text.most_plays() > 0;
+    let branching = answer.parts.iter().any(has_play_in_branch).then(|| Branching {
+        most_plays: answer.parts.iter().map(|part| part.text.most_plays()).sum(),
+        reads_length: answer.parts.iter().any(|part| part.reads.contains(&Fact::Length)),
+        texts: Arc::new(filler(
+            rules,
+            instance,
+            case,
+            answer.parts.iter().map(|part| part.text.clone()).collect(),
+        )),
+    });
+
+    let mut machine = Machine::for_constants(&rules.program, &instance.values, budget, Vec::new());
+    let counting = counting(&answer.counts, &mut machine)?;
+    let mut reads = answer.parts.iter().flat_map(|part| &part.reads);
+    Ok(Format {
+        pieces: if branching.is_some() { Vec::new() } else { pieces(&answer.parts) },
+        branching,
+        joint: answer.joint.clone(),
+        otherwise: answer.otherwise.as_ref().map(pieces),
+        unbounded: answer.unbounded.as_ref().map(pieces),
+        note: answer.note.as_ref().map(pieces),
+        run_labels: run_labels(&rules.program),
+        counting: (!answer.counts.is_empty()).then_some(counting),
+        reads_extremes: reads.any(|fact| matches!(fact, Fact::Shortest | Fact::Longest)),
+        length_is_best: rules.program.scores[0].counts_moves(),
+    })
+}
+
+/// What fills in `parts` from the facts, and gives the texts before, between and after the plays in them.
+fn filler(
+    rules: &Arc<CheckedRules>,
+    instance: &Arc<Instance>,
+    case: usize,
+    parts: Vec<Text>,
+) -> impl Fn(&Facts, &Budget) -> Result<Vec<String>, Failure> + use<> {
+    let rules = Arc::clone(rules);
+    let instance = Arc::clone(instance);
+    move |facts, budget| {
+        let mut texts = vec![String::new()];
+        for part in &parts {
+            let mut machine = Machine::new(&rules.program, &instance, budget);
+            machine.facts = Some((facts, case));
+            machine.write_around_plays(part, &mut texts).map_err(|run_error| rules.refusal(run_error))?;
+        }
+        Ok(texts)
+    }
+}
+
+/// The format of `cases xsb` has runs in its solutions too. They have one reading if every label is a fixed letter.
+fn run_labels(program: &Program) -> Option<String> {
+    if program.framing != Some(Framing::Xsb) {
+        return None;
+    }
+    let mut letters = String::new();
+    for made in &program.moves {
+        for label in [&made.label].into_iter().chain(made.second_label.as_ref().map(|(label, _)| label)) {
+            let [Text::Plain(label)] = &label[..] else { return None };
+            letters.push(label.parse().ok().filter(|letter: &char| letter.is_alphabetic())?);
+        }
+    }
+    Some(letters)
+}
+
+/// The cheapest way to count that serves all `uses`: modulo a multiple of their moduli, if each has one.
+fn counting(uses: &[Option<Vec<Expression>>], machine: &mut Machine) -> RunResult<Counting> {
+    let mut multiple = UBig::ONE;
+    for factors in uses {
+        let Some(factors) = factors else { return Ok(Counting::Exact) };
+        let mut modulus = UBig::ONE;
+        for factor in factors {
+            match machine.value(factor) {
+                // A bad divisor is an error only if its branch of the hole is taken.
+                Ok(0) | Err(RunError::Problem(_)) => return Ok(Counting::Exact),
+                value => modulus *= value?.unsigned_abs(),
+            }
+        }
+        multiple *= &modulus / (&multiple).gcd(&modulus);
+    }
+    Ok(Counting::Modulo(multiple))
+}

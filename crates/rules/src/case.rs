@@ -1,0 +1,77 @@
+//! One case of a rules file, and its positions as the interpreter has them.
+
+use std::hash::{Hash, Hasher};
+use std::sync::Arc;
+
+use bestplay_base::budget::Budget;
+use bestplay_input::Values;
+use bestplay_language::CheckedRules;
+use bestplay_language::instance::Instance;
+use bestplay_language::interpreter::Machine;
+use bestplay_puzzle::{Case, Failure, Format, Position};
+use bestplay_solve::compiled::{CompiledGame, RunOptions};
+
+/// A position is a word that says whether a move has finished the game, a word for the value of the bottleneck
+/// if there is one, and then its cells.
+#[derive(Clone)]
+pub struct RulesCase {
+    pub rules: Arc<CheckedRules>,
+    pub instance: Arc<Instance>,
+    pub game: Arc<CompiledGame>,
+    pub run_options: RunOptions,
+    pub(super) format: Format,
+    /// Where the first score starts, if it is a bottleneck.
+    pub(super) bottleneck: Option<i64>,
+    /// Counts from 1.
+    pub number: usize,
+    pub(super) title: Option<String>,
+}
+
+pub(super) fn position(state: &[i64], is_finished: bool, level: i64) -> Position {
+    let words = [is_finished.into(), level].into_iter().chain(state.iter().copied());
+    Position(words.map(i64::cast_unsigned).collect())
+}
+
+/// The value of the bottleneck.
+pub(super) fn level(position: &Position) -> i64 {
+    position.0[1].cast_signed()
+}
+
+pub(super) fn cells(position: &Position) -> impl Iterator<Item = i64> {
+    position.0[2..].iter().map(|word| word.cast_signed())
+}
+
+pub(super) fn is_finished(position: &Position) -> bool {
+    position.0[0] != 0
+}
+
+pub(super) fn state(position: &Position) -> Vec<i64> {
+    cells(position).collect()
+}
+
+impl RulesCase {
+    pub fn machine<'a>(&'a self, at: &Position, budget: &'a Budget<'a>) -> Machine<'a> {
+        let mut machine = Machine::new(&self.rules.program, &self.instance, budget);
+        machine.prefers_second_labels = self.run_options.second_labels;
+        machine.set_state(&state(at));
+        machine
+    }
+}
+
+impl Case for RulesCase {
+    fn format(&self) -> Format {
+        self.format.clone()
+    }
+
+    fn title(&self) -> Option<&str> {
+        self.title.as_deref()
+    }
+
+    fn hash_input(&self, mut hasher: &mut dyn Hasher) {
+        self.instance.values.hash(&mut hasher);
+    }
+
+    fn as_input(&self, at: &Position, budget: &Budget) -> Result<Option<Values>, Failure> {
+        self.input_with(at, budget)
+    }
+}

@@ -1,0 +1,95 @@
+//! The searches of a case that a team of machines makes together.
+
+use bestplay_base::budget::Budget;
+use bestplay_base::exploration::{Exploration, Goals};
+use bestplay_base::listener::{Obstacle, Report};
+use bestplay_base::plays::Score;
+use bestplay_compiler::objective::Objective;
+use bestplay_engine::methods::{Found, Keep, Method, Request};
+use bestplay_engine::space::Halt;
+use bestplay_puzzle::{Failure, Playable, Position, Want};
+use bestplay_solve::compiled::Task;
+use bestplay_solve::methods::distributed::{Distributed, Solved as Searched, Team};
+use bestplay_solve::word_space::CompiledSpace;
+use bestplay_text::Diagnostic;
+
+use super::case::{RulesCase, is_finished};
+
+/// Hands the game to `search`.
+struct Sharing<'a, F> {
+    team: &'a dyn Team,
+    budget: &'a Budget<'a>,
+    search: F,
+}
+
+impl<T, F: Fn(Distributed) -> Result<T, Halt>> Task for Sharing<'_, F> {
+    type Output = T;
+
+    fn run<S: CompiledSpace>(&self, space: &S) -> Result<T, Halt> {
+        let words = space.words();
+        (self.search)(Distributed {
+            space: words,
+            properties: space.properties(),
+            team: self.team,
+            budget: self.budget,
+        })
+    }
+}
+
+impl RulesCase {
+    pub(super) fn explore_with(
+        &self,
+        team: &dyn Team,
+        goals: Goals,
+        budget: &Budget,
+    ) -> Result<Exploration, Failure> {
+        let search = |game: Distributed| game.explore(goals);
+        self.query(&self.start(), Objective::FIRST, budget, |game| {
+            game.run(&Sharing { team, budget, search })
+        })
+    }
+
+    /// The inner error says why a team cannot do it.
+    pub(super) fn best_with(
+        &self,
+        team: &dyn Team,
+        from: &Position,
+        want: &Want,
+        budget: &Budget,
+    ) -> Result<Result<Option<Found<Score>>, Obstacle>, Failure> {
+        if is_finished(from) {
+            return self.best(from, Keep::AllPlays.into(), budget).map(Ok);
+        }
+        if self.bottleneck.is_some() {
+            return Ok(Err(Obstacle::new("the score is the worst value on the way")));
+        }
+        if self.rules.program.scores.len() > 1 {
+            return Ok(Err(Obstacle::new("a second score settles ties")));
+        }
+        // All best plays are as long as the first.
+        let keep = if want.play || want.lengths { Keep::FirstPlay } else { Keep::Score };
+        let search = |game: Distributed| game.solve(Request::new(keep, want.count.as_ref()));
+        let found: Result<Searched, _> =
+            self.query(from, Objective::FIRST, budget, |game| game.run(&Sharing { team, budget, search }));
+        if !matches!(found, Ok(Err(_))) {
+            let reason = "--hosts asks for it, and every move that was met costs the same";
+            budget.listener().searched(Report::new(
+                Method::Bfs.name(),
+                reason,
+                Some(budget.progress().positions),
+            ));
+        }
+        Ok(found?.map(|found| found.map(|found| found.map(Score::from))))
+    }
+
+    pub(super) fn unfit_for_team(&self, obstacle: Obstacle) -> Failure {
+        let message = format!(
+            "--hosts solves only games whose moves all cost the same and more than nothing: here {obstacle}"
+        );
+        let mut error = Diagnostic::new(message);
+        if self.rules.program.has_cases() {
+            error = error.note(format!("in case {}", self.number));
+        }
+        error.help("`explore` takes any rules file, and one machine solves any").into()
+    }
+}

@@ -1,0 +1,40 @@
+//! A rules file as a puzzle.
+
+mod answer;
+mod at_limit;
+mod best;
+mod case;
+mod constants;
+mod distributed;
+mod implied;
+mod lengths;
+mod network;
+mod playing;
+mod premises;
+mod promises;
+mod puzzle;
+mod restart;
+mod runtime_errors;
+mod scene;
+mod schema;
+mod solving;
+#[cfg(test)]
+mod tests;
+mod trial;
+pub mod wanted;
+
+use std::io::Read;
+
+#[cfg(test)]
+use case::RulesCase;
+use puzzle::RulesPuzzle;
+
+use bestplay_language::CheckedRules;
+use bestplay_puzzle::Puzzle;
+use bestplay_solve::compiled::RunOptions;
+use bestplay_text::Diagnostic;
+
+/// Reads and checks a rules file. `name` stands for it in messages.
+pub fn load(name: &str, text: impl Read, run_options: RunOptions) -> Result<Box<dyn Puzzle>, Diagnostic> {
+    Ok(Box::new(RulesPuzzle::new(CheckedRules::load(name, text)?, run_options)))
+}

@@ -1,0 +1,111 @@
+//! Runs the engine's searches on a case of a rules file.
+
+use bestplay_base::budget::Budget;
+use bestplay_base::exploration::{Exploration, Goals};
+use bestplay_base::plays::route::Route;
+use bestplay_base::plays::{Graph, Score};
+use bestplay_compiler::objective::Objective;
+use bestplay_engine::methods::{Found, Keep, Request};
+use bestplay_language::source::Problem;
+use bestplay_puzzle::{Failure, Play, Playable, Position, Promise, Solvable, Solved, Want};
+use bestplay_solve::compiled::Trust;
+
+use super::case::RulesCase;
+use crate::wanted;
+
+impl RulesCase {
+    /// What was found from `from`, held to the promises and to `assume solvable`.
+    fn held(
+        &self,
+        found: Option<Found<Score>>,
+        from: &Position,
+        request: Request,
+        budget: &Budget,
+    ) -> Result<Option<Found<Score>>, Failure> {
+        if *from != self.start() {
+            return Ok(found);
+        }
+        self.try_promises(found.as_ref(), request, budget)?;
+        match (found, self.rules.program.solvable) {
+            (None, Some(span)) => {
+                let problem = Problem::new(
+                    span,
+                    "the input breaks an assumption: no play ends the game",
+                    "the rules assume that one does",
+                );
+                Err(Failure::Unsolvable(self.rules.source.report(problem)))
+            }
+            (found, _) => Ok(found),
+        }
+    }
+
+    fn solved(
+        &self,
+        found: Option<Found<Score>>,
+        from: &Position,
+        want: &Want,
+        budget: &Budget,
+    ) -> Result<Option<Solved>, Failure> {
+        let Some(found) = self.held(found, from, wanted::request(want), budget)? else { return Ok(None) };
+        Ok(Some(wanted::solved(found, want, budget)?))
+    }
+
+    fn solve_alone(&self, from: &Position, want: &Want, budget: &Budget) -> Result<Option<Solved>, Failure> {
+        budget.weigh(from.0.len());
+        self.solved(self.best(from, wanted::request(want), budget)?, from, want, budget)
+    }
+}
+
+impl Solvable for RulesCase {
+    fn solve(&self, from: &Position, want: &Want, budget: &Budget) -> Result<Option<Solved>, Failure> {
+        if let Some(team) = self.run_options.team {
+            let found = self.best_with(team, from, want, budget)?;
+            return self.solved(found.map_err(|obstacle| self.unfit_for_team(obstacle))?, from, want, budget);
+        }
+        self.solve_alone(from, want, budget)
+    }
+
+    fn solve_anyhow(&self, from: &Position, want: &Want, budget: &Budget) -> Result<Option<Solved>, Failure> {
+        if let Some(team) = self.run_options.team
+            && let Ok(found) = self.best_with(team, from, want, budget)?
+        {
+            return self.solved(found, from, want, budget);
+        }
+        self.solve_alone(from, want, budget)
+    }
+
+    fn graph(&self, budget: &Budget) -> Result<Option<(Score, Graph)>, Failure> {
+        let start = self.start();
+        let request = Keep::AllPlays.into();
+        let found = self.held(self.best(&start, request, budget)?, &start, request, budget)?;
+        Ok(found.and_then(|found| Some((found.best, found.graph?))))
+    }
+
+    fn explore(&self, goals: Goals, budget: &Budget) -> Result<(Exploration, Option<String>), Failure> {
+        let whole = self.trusting(Trust::NONE);
+        if let Some(team) = self.run_options.team {
+            return Ok((whole.explore_with(team, goals, budget)?, None));
+        }
+        Ok((whole.query(&self.start(), Objective::FIRST, budget, |game| game.explore(goals))?, None))
+    }
+
+    fn explore_hopefully(&self, budget: &Budget) -> Result<Exploration, Failure> {
+        self.query(&self.start(), Objective::FIRST, budget, |game| game.explore(Goals::Pass))
+    }
+
+    fn label(&self, from: &Position, route: Route, budget: &Budget) -> Result<Play, Failure> {
+        let mut machine = self.machine(from, budget);
+        let mut play = Play::default();
+        self.walk(&mut machine, &route.moves, &mut play)
+            .map_err(|run_error| self.explain(run_error, &mut machine, Some(&play)))?;
+        Ok(play)
+    }
+
+    fn promise(&self) -> Option<Promise> {
+        self.promises()
+    }
+
+    fn has_tuned_solver(&self) -> bool {
+        false
+    }
+}

@@ -1,0 +1,131 @@
+//! Tests the promises of the rules by making a small search again without them.
+//!
+//! A promise goes stale when the rules around it change, and then gives a wrong answer with full confidence. So every
+//! search from the start that rested on one is repeated, for a fixed amount of work. A search too large for that is trusted.
+
+use bestplay_base::budget::Budget;
+use bestplay_base::count::Count;
+use bestplay_base::listener::Nobody;
+use bestplay_base::plays::Score;
+use bestplay_base::plays::route::Route;
+use bestplay_base::tally::Counting;
+use bestplay_base::work::Work;
+use bestplay_engine::methods::{Found, Keep, Request};
+use bestplay_engine::planner::Choice;
+use bestplay_puzzle::{Failure, Playable, Solvable};
+use bestplay_solve::compiled::{RunOptions, Trust};
+
+use super::case::RulesCase;
+
+/// An input of many cases is not to pay for a whole trial with each. After so many, they get less and less, down to
+/// one part in `LEAST_SHARE`.
+const CASES_TRIED_IN_FULL: u64 = 4;
+const LEAST_SHARE: u64 = 16;
+/// Two sets of plays are compared by their counts, modulo this prime, and by so many of their first plays.
+const COMPARED_PLAYS: usize = 32;
+const MODULUS: u64 = (1 << 61) - 1;
+
+/// As much of an answer as was asked for.
+#[derive(PartialEq)]
+enum Gist {
+    NoPlay,
+    Unbounded,
+    Best { score: Score, count: Option<Count>, first_plays: Vec<Route> },
+}
+
+impl RulesCase {
+    /// Fails if a search without the promises gives another answer than `found`, or meets an error in the rules.
+    pub(super) fn try_promises(
+        &self,
+        found: Option<&Found<Score>>,
+        request: Request,
+        budget: &Budget,
+    ) -> Result<(), Failure> {
+        let trusted = self.trusted();
+        if trusted == Trust::NONE || budget.tuning().promise_trial == Work::NONE {
+            return Ok(());
+        }
+        let only_hopeless = Trust { hopeless: true, ..Trust::NONE };
+        let truth = match self.trial(Trust::NONE, request, budget) {
+            // The error may lie beyond a hopeless position, where the rules need not be right.
+            Err(Failure::Refused(_)) if trusted == only_hopeless => None,
+            Err(Failure::Refused(_)) if trusted.hopeless => self.trial(only_hopeless, request, budget)?,
+            tried => tried?,
+        };
+        let Some(truth) = truth else { return Ok(()) };
+        let answer = gist(found, request, budget)?;
+        if answer == truth {
+            return Ok(());
+        }
+        let mut culprit = trusted;
+        for alone in trusted.each() {
+            if !self.trial(alone, request, budget).is_ok_and(|it| it.is_none_or(|it| it == truth)) {
+                culprit = alone;
+                break;
+            }
+        }
+        let Some(promise) = self.trusting(culprit).promises() else { return Ok(()) };
+        let mut error = promise.broken;
+        if self.rules.program.has_cases() {
+            error = error.note(format!("in case {}", self.number));
+        }
+        let [with, without] = [self.in_words(&answer, budget)?, self.in_words(&truth, budget)?];
+        Err(error
+            .note(format!("a search that trusts it finds {with}"))
+            .note(format!("one that does not finds {without}"))
+            .into())
+    }
+
+    /// The answer under only these promises, or `None` if that is too much work.
+    fn trial(&self, trusts: Trust, request: Request, budget: &Budget) -> Result<Option<Gist>, Failure> {
+        let mut case = self.trusting(trusts);
+        if case.run_options.choice != Choice::Plain {
+            case.run_options = RunOptions { choice: Choice::Automatic, ..case.run_options };
+        }
+        let share = (self.number as u64).div_ceil(CASES_TRIED_IN_FULL).clamp(1, LEAST_SHARE);
+        let work = budget.tuning().promise_trial / share;
+        let budget = budget.for_work(work).with_listener(&Nobody);
+        let start = self.start();
+        budget.weigh(start.0.len());
+        match case.best(&start, request, &budget).and_then(|found| gist(found.as_ref(), request, &budget)) {
+            Ok(gist) => Ok(Some(gist)),
+            Err(Failure::Unbounded(..)) => Ok(Some(Gist::Unbounded)),
+            Err(Failure::Stopped(..)) => Ok(None),
+            Err(failure) => Err(failure),
+        }
+    }
+
+    fn in_words(&self, gist: &Gist, budget: &Budget) -> Result<String, Failure> {
+        let (score, count, first_plays) = match gist {
+            Gist::NoPlay => return Ok("no play".into()),
+            Gist::Unbounded => return Ok("that the game is unbounded".into()),
+            Gist::Best { score, count, first_plays } => (score, count, first_plays),
+        };
+        let mut words = self.scoring().in_words(score);
+        if let Some(count) = count {
+            words += &format!(", with the count {count}");
+        }
+        if let Some(route) = first_plays.first() {
+            words += &format!(", first by {}", self.label(&self.start(), route.clone(), budget)?.brief());
+        }
+        Ok(words)
+    }
+}
+
+fn gist(found: Option<&Found<Score>>, request: Request, budget: &Budget) -> Result<Gist, Failure> {
+    let Some(Found { best, graph, count }) = found else { return Ok(Gist::NoPlay) };
+    let count = match (count, graph, request.count) {
+        (Some(count), ..) => Some(count.clone()),
+        (None, Some(graph), Some(counting)) => Some(graph.count(counting, budget)?),
+        (None, Some(graph), None) if request.keep == Keep::AllPlays => {
+            Some(graph.count(&Counting::Modulo(MODULUS.into()), budget)?)
+        }
+        _ => None,
+    };
+    let first_plays = match (graph, request.keep) {
+        (Some(graph), Keep::FirstPlay) => vec![graph.first_route()],
+        (Some(graph), Keep::AllPlays) => graph.plays().take(COMPARED_PLAYS).collect(),
+        _ => Vec::new(),
+    };
+    Ok(Gist::Best { score: best.clone(), count, first_plays })
+}

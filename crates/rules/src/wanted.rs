@@ -1,0 +1,26 @@
+//! From what a command wants to what the engine must keep, and back.
+
+use bestplay_base::budget::{Budget, Stopped};
+use bestplay_base::plays::Score;
+use bestplay_engine::methods::{Found, Keep, Request};
+use bestplay_puzzle::{Solved, Want};
+
+pub fn request(want: &Want) -> Request<'_> {
+    match want {
+        Want { lengths: true, .. } => Keep::AllPlays.into(),
+        Want { play: true, .. } => Request::new(Keep::FirstPlay, want.count.as_ref()),
+        _ => Request::new(Keep::Score, want.count.as_ref()),
+    }
+}
+
+pub fn solved<P: Into<Score>>(
+    Found { best, graph, count }: Found<P>,
+    want: &Want,
+    budget: &Budget,
+) -> Result<Solved, Stopped> {
+    let Some(graph) = graph else { return Ok(Solved { best: best.into(), count, ..Solved::default() }) };
+    // Some methods count as they search.
+    let rest = Want { count: want.count.clone().filter(|_| count.is_none()), ..*want };
+    let solved = Solved::of_graph(best.into(), &graph, &rest, budget)?;
+    Ok(Solved { count: count.or(solved.count), ..solved })
+}

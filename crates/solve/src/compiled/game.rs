@@ -1,0 +1,332 @@
+//! A case as the engine searches it. It starts in the interpreter, and is compiled when that pays.
+
+use std::collections::HashMap;
+use std::marker::PhantomData;
+use std::sync::atomic::{AtomicI64, Ordering::Relaxed};
+use std::sync::{Arc, Mutex, PoisonError};
+
+use bestplay_base::aim::Aim;
+use bestplay_base::budget::Budget;
+use bestplay_base::listener::Obstacle;
+use bestplay_compiler::ir::{Routine, size};
+use bestplay_compiler::lower;
+use bestplay_compiler::objective::Objective;
+use bestplay_compiler::passes::{Pass, Pipeline};
+use bestplay_engine::planner::Choice;
+use bestplay_engine::space::{Form, Halt};
+use bestplay_engine::stores::Words;
+use bestplay_jit as native;
+use bestplay_jit::{Code, Routines};
+use bestplay_language::CheckedRules;
+use bestplay_language::instance::Instance;
+use bestplay_language::interpreter::{RunError, RunResult};
+use bestplay_language::program::Expression;
+use bestplay_language::source::Problem;
+use self_cell::self_cell;
+
+use super::options::RunOptions;
+use super::packed::{Keyed, Packed};
+use super::plan::Plan;
+use super::rows::RowRules;
+use crate::word_space::{CompiledSpace, PatternCache};
+
+/// The interpreter takes about as long for this many steps as compiling does, and for this many more with
+/// each operation of the moves. Giving up then at most doubles the time that the better choice takes.
+const FUEL: i64 = 12_000;
+const FUEL_PER_OP: i64 = 100;
+
+/// Something to do with a space, whatever its keys are. It may be run again after a first try.
+pub trait Task {
+    type Output;
+
+    /// It can do with one position of each kind, where rows are `unordered`.
+    const TAKES_SORTED: bool = false;
+
+    fn run<S: CompiledSpace>(&self, space: &S) -> Result<Self::Output, Halt>;
+}
+
+/// It serves all questions about its case, from any position.
+pub struct CompiledGame {
+    pub(super) rules: Arc<CheckedRules>,
+    instance: Arc<Instance>,
+    options: RunOptions,
+    pattern_cache: Arc<PatternCache>,
+    /// By objective, and by whether hopeless positions are skipped.
+    versions: Mutex<HashMap<(Objective, bool), Arc<Version>>>,
+}
+
+/// The game with one objective.
+struct Version {
+    source: Source,
+    options: RunOptions,
+    warm_up: Mutex<Option<Arc<WarmUp>>>,
+    optimized: Mutex<Option<Arc<Optimized>>>,
+}
+
+#[derive(Clone)]
+struct Source {
+    rules: Arc<CheckedRules>,
+    instance: Arc<Instance>,
+    objective: Objective,
+    skips_hopeless: bool,
+    pattern_cache: Arc<PatternCache>,
+}
+
+struct WarmUp {
+    plan: Plan,
+    /// The steps that the interpreter may still take.
+    fuel: AtomicI64,
+}
+
+self_cell!(
+    /// The code reads the tables of the instance.
+    struct Optimized {
+        owner: Source,
+        #[covariant]
+        dependent: PlanWithCode,
+    }
+);
+
+struct PlanWithCode<'a> {
+    plan: Plan,
+    /// `None` if the interpreter must do.
+    code: Option<Code<'a>>,
+    rows: Result<RowRules<'a>, Obstacle>,
+}
+
+impl CompiledGame {
+    /// `pattern_cache` is shared by all cases of the rules.
+    pub fn new(
+        rules: Arc<CheckedRules>,
+        instance: Arc<Instance>,
+        options: RunOptions,
+        pattern_cache: Arc<PatternCache>,
+    ) -> CompiledGame {
+        CompiledGame { rules, instance, options, pattern_cache, versions: Mutex::default() }
+    }
+
+    fn version(&self, objective: Objective, skips_hopeless: bool) -> Arc<Version> {
+        let mut versions = self.versions.lock().unwrap_or_else(PoisonError::into_inner);
+        let make = || Version {
+            source: Source {
+                rules: Arc::clone(&self.rules),
+                instance: Arc::clone(&self.instance),
+                objective,
+                skips_hopeless,
+                pattern_cache: Arc::clone(&self.pattern_cache),
+            },
+            options: self.options,
+            warm_up: Mutex::default(),
+            optimized: Mutex::default(),
+        };
+        Arc::clone(versions.entry((objective, skips_hopeless)).or_insert_with(|| Arc::new(make())))
+    }
+
+    /// Runs `task` on the game from `state` on. Of `options`, only the promises and the choice count here.
+    pub fn run<T: Task>(
+        &self,
+        objective: Objective,
+        state: &[i64],
+        options: RunOptions,
+        budget: &Budget,
+        task: &T,
+    ) -> Result<Result<T::Output, Halt>, Problem> {
+        let skips_hopeless = options.trusted().hopeless && self.rules.program.hopeless.is_some();
+        self.version(objective, skips_hopeless).run(state, options, budget, task)
+    }
+}
+
+impl Version {
+    fn run<T: Task>(
+        &self,
+        state: &[i64],
+        options: RunOptions,
+        budget: &Budget,
+        task: &T,
+    ) -> Result<Result<T::Output, Halt>, Problem> {
+        let search = Search { source: &self.source, state, options, budget };
+        let tried = self.try_interpreted(&search, task).and_then(|outcome| {
+            if let Some(outcome) = outcome {
+                return Ok(outcome);
+            }
+            let optimized = once(&self.optimized, || {
+                Optimized::try_new(self.source.clone(), |source| source.compile(self.options, budget))
+            })?;
+            let PlanWithCode { plan, code, rows } = optimized.borrow_dependent();
+            Ok(search.run(plan, code.as_ref(), Some(rows), None, task))
+        });
+        match tried {
+            Ok(outcome) => Ok(outcome),
+            Err(RunError::Stopped(stopped)) => Ok(Err(Halt::Stopped(*stopped))),
+            Err(RunError::Problem(problem)) => Err(problem),
+        }
+    }
+
+    /// `None` if the warm-up is over.
+    fn try_interpreted<T: Task>(
+        &self,
+        search: &Search,
+        task: &T,
+    ) -> RunResult<Option<Result<T::Output, Halt>>> {
+        if !self.options.warms_up {
+            return Ok(None);
+        }
+        let warm_up = once(&self.warm_up, || self.source.warm_up(self.options, search.budget))?;
+        if warm_up.fuel.load(Relaxed) < 0 {
+            return Ok(None);
+        }
+        let outcome = search.run(&warm_up.plan, None, None, Some(&warm_up.fuel), task);
+        let has_fuel = warm_up.fuel.load(Relaxed) >= 0;
+        Ok(match outcome {
+            Ok(_) => Some(outcome),
+            Err(Halt::Stopped(_) | Halt::Cycle { .. }) if has_fuel => Some(outcome),
+            // Which error is met can depend on the method, which must not depend on the warm-up.
+            Err(_) => None,
+        })
+    }
+}
+
+fn once<T>(slot: &Mutex<Option<Arc<T>>>, make: impl FnOnce() -> RunResult<T>) -> RunResult<Arc<T>> {
+    let mut slot = slot.lock().unwrap_or_else(PoisonError::into_inner);
+    match &*slot {
+        Some(made) => Ok(Arc::clone(made)),
+        None => Ok(Arc::clone(slot.insert(Arc::new(make()?)))),
+    }
+}
+
+impl Source {
+    fn moves(&self) -> Routine<'_> {
+        let lower = if self.skips_hopeless { lower::hopeful_moves } else { lower::moves };
+        lower(&self.rules.program, &self.instance, self.objective)
+    }
+
+    fn warm_up(&self, options: RunOptions, budget: &Budget) -> RunResult<WarmUp> {
+        let Source { ref rules, ref instance, objective, .. } = *self;
+        let mut pipeline = Pipeline::new(budget);
+        let mut moves = self.moves();
+        pipeline.find_ranges(&mut moves)?;
+        let mut plan = Plan::new(rules, instance, objective, &moves)?;
+        // Users hear of such a gain, and of a method that cannot be used, so those must be looked into.
+        if plan.properties.may_improve && plan.properties.aim == Aim::Least
+            || matches!(options.choice, Choice::Only(_))
+        {
+            pipeline.specialize(&mut moves)?;
+            plan = Plan::new(rules, instance, objective, &moves)?;
+        }
+        Ok(WarmUp { plan, fuel: AtomicI64::new(FUEL + FUEL_PER_OP * size(&moves.ops) as i64) })
+    }
+
+    fn compile(&self, options: RunOptions, budget: &Budget) -> RunResult<PlanWithCode<'_>> {
+        let Source { ref rules, ref instance, objective, .. } = *self;
+        let program = &rules.program;
+        let steps = Steps { options, budget };
+        let mut moves = steps.specialize("moves", self.moves())?;
+        let plan = Plan::new(rules, instance, objective, &moves)?;
+        let test = |name, expression: &Expression| {
+            steps.specialize(name, lower::test(program, instance, expression))
+        };
+        let mut goal = program.goal.as_ref().map(|goal| test("goal", goal)).transpose()?;
+        let rows = RowRules::new(rules, instance, &plan.layout, &moves, goal.as_ref());
+        if !options.native && options.dump.is_none() {
+            return Ok(PlanWithCode { plan, code: None, rows });
+        }
+        let estimate =
+            program.estimate.as_ref().filter(|_| options.trusts.estimate && objective == Objective::FIRST);
+        let mut estimate = estimate.map(|estimate| test("estimate", estimate)).transpose()?;
+        for (name, routine) in
+            [("moves", Some(&mut moves)), ("goal", goal.as_mut()), ("estimate", estimate.as_mut())]
+        {
+            if let Some(routine) = routine {
+                steps.observed(name, |pipeline| pipeline.finish(routine, Some(&plan.layout)))?;
+            }
+        }
+        let routines = Routines { moves: Some(moves), goal, value: estimate };
+        let compile = || native::compile(routines, plan.layout.bytes(), options.checks_memory, budget);
+        Ok(PlanWithCode { code: options.native.then(compile).flatten(), plan, rows })
+    }
+}
+
+/// Runs passes, and shows their results if the options ask for that.
+struct Steps<'a> {
+    options: RunOptions,
+    budget: &'a Budget<'a>,
+}
+
+impl Steps<'_> {
+    fn specialize<'r>(&self, name: &str, mut routine: Routine<'r>) -> RunResult<Routine<'r>> {
+        if let Some(dump) = self.options.dump {
+            dump(&format!("{name}, as lowered:\n{routine}"));
+        }
+        self.observed(name, |pipeline| pipeline.find_ranges(&mut routine))?;
+        self.observed(name, |pipeline| pipeline.specialize(&mut routine))?;
+        Ok(routine)
+    }
+
+    fn observed<T>(&self, name: &str, work: impl FnOnce(&mut Pipeline) -> T) -> T {
+        let Some(dump) = self.options.dump else { return work(&mut Pipeline::new(self.budget)) };
+        let mut show = |pass: Pass, routine: &Routine| dump(&format!("{name}, after {pass:?}:\n{routine}"));
+        work(&mut Pipeline { budget: self.budget, observer: Some(&mut show) })
+    }
+}
+
+struct Search<'a> {
+    source: &'a Source,
+    state: &'a [i64],
+    options: RunOptions,
+    budget: &'a Budget<'a>,
+}
+
+impl Search<'_> {
+    fn run<T: Task>(
+        &self,
+        plan: &Plan,
+        code: Option<&Code>,
+        rows: Option<&Result<RowRules, Obstacle>>,
+        fuel: Option<&AtomicI64>,
+        task: &T,
+    ) -> Result<T::Output, Halt> {
+        let Source { ref rules, ref instance, objective, skips_hopeless, ref pattern_cache } = *self.source;
+        let Plan { mut properties, ref layout, ref order, clock, plain_cost } = *plan;
+        properties.has_estimate &= self.options.trusts.estimate;
+        if rows.is_none() {
+            properties.form = Form::WarmUp;
+        }
+        if self.options.choice == Choice::Plain {
+            properties = properties.plain();
+        }
+        let mut start = vec![0; layout.words()];
+        layout.pack(instance, self.state, &mut start);
+        let unsorted_start = start.clone();
+        let order = order.as_ref().filter(|_| T::TAKES_SORTED && self.options.trusted().unordered);
+        if let Some(order) = order {
+            order.sort(&mut start);
+            properties.is_sorted = true;
+        }
+        let program = &rules.program;
+        let budget = self.budget;
+        let game = Packed {
+            program,
+            instance,
+            objective,
+            layout,
+            code,
+            rows,
+            fuel,
+            properties,
+            plain_cost,
+            clock,
+            skips_hopeless,
+            order,
+            start,
+            unsorted_start,
+            pattern_cache,
+            budget,
+        };
+        match layout.bytes() {
+            4 => task.run(&Keyed::<Vec<u32>>(&game, PhantomData)),
+            8 => task.run(&Keyed::<Vec<u64>>(&game, PhantomData)),
+            16 => task.run(&Keyed::<Vec<[u64; 2]>>(&game, PhantomData)),
+            _ => task.run(&Keyed::<Words>(&game, PhantomData)),
+        }
+    }
+}

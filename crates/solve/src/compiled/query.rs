@@ -1,0 +1,129 @@
+//! What can be asked of a compiled game.
+//!
+//! The searches are generic over the width of a position. These functions are not, so each search is compiled here, once.
+
+use std::cell::Cell;
+use std::ops::RangeInclusive;
+
+use bestplay_base::budget::Budget;
+use bestplay_base::exploration::{Exploration, Goals};
+use bestplay_base::listener::Report;
+use bestplay_base::plays::Graph;
+use bestplay_compiler::objective::Objective;
+use bestplay_engine::methods::{Found, Request};
+use bestplay_engine::planner::unused_estimate;
+use bestplay_engine::space::{Halt, Properties};
+use bestplay_language::CheckedRules;
+use bestplay_language::source::Problem;
+
+use super::game::{CompiledGame, Task};
+use super::options::RunOptions;
+use crate::methods::distributed::explore_compiled;
+use crate::methods::{bottleneck_value, search_compiled};
+use crate::retrace::{Retraced, retrace};
+use crate::word_space::CompiledSpace;
+
+/// A game by one of its scores, from one position on.
+pub struct Query<'a> {
+    pub game: &'a CompiledGame,
+    pub objective: Objective,
+    pub state: &'a [i64],
+    pub options: RunOptions,
+    pub budget: &'a Budget<'a>,
+    /// Is given how a search went. A search may be made again after the warm-up, and only the last counts.
+    pub report: &'a Cell<Option<Report>>,
+}
+
+/// The outer error comes from compiling the rules, and the inner one from running them.
+pub type Answered<T> = Result<Result<T, Halt>, Problem>;
+
+impl Query<'_> {
+    /// `None` if no play ends the game.
+    pub fn search(&self, request: Request) -> Answered<Option<Found<i64>>> {
+        self.run(&Searching(self, request))
+    }
+
+    /// The best value of a bottleneck that begins at `start`.
+    pub fn bottleneck(&self, start: i64) -> Answered<Option<i64>> {
+        self.run(&FindingBottleneck(self, start))
+    }
+
+    /// What the moves of `graph` score here. Those whose points are not `counted` have no number in it.
+    pub fn retrace(&self, graph: &Graph, counted: RangeInclusive<i64>) -> Answered<Retraced> {
+        self.run(&Retracing(self, graph, counted))
+    }
+
+    pub fn explore(&self, goals: Goals) -> Answered<Exploration> {
+        self.run(&Exploring(self, goals))
+    }
+
+    pub fn run<T: Task>(&self, task: &T) -> Answered<T::Output> {
+        self.game.run(self.objective, self.state, self.options, self.budget, task)
+    }
+
+    /// This comes before the search, which without its estimate may never end.
+    fn warn_of_unused_estimate(&self, properties: &Properties) {
+        let CheckedRules { source, program } = &*self.game.rules;
+        if let Some(estimate) = &program.estimate
+            && let Some(obstacle) = unused_estimate(self.options.choice, properties, self.budget.tuning())
+        {
+            let (line, _) = source.place(estimate.span);
+            let warning =
+                format_args!("the estimate at {}:{line} is not used, since {obstacle}", source.name);
+            self.budget.listener().unused_estimate(&warning);
+        }
+    }
+}
+
+struct Searching<'a>(&'a Query<'a>, Request<'a>);
+
+impl Task for Searching<'_> {
+    type Output = Option<Found<i64>>;
+
+    const TAKES_SORTED: bool = true;
+
+    fn run<S: CompiledSpace>(&self, space: &S) -> Result<Self::Output, Halt> {
+        let Searching(query, request) = *self;
+        query.warn_of_unused_estimate(&space.properties());
+        let (searched, report) = search_compiled(query.options.choice, space, request, query.budget);
+        query.report.set(report);
+        searched
+    }
+}
+
+struct FindingBottleneck<'a>(&'a Query<'a>, i64);
+
+impl Task for FindingBottleneck<'_> {
+    type Output = Option<i64>;
+
+    const TAKES_SORTED: bool = true;
+
+    fn run<S: CompiledSpace>(&self, space: &S) -> Result<Option<i64>, Halt> {
+        let FindingBottleneck(query, start) = *self;
+        let (found, report) = bottleneck_value(query.options.choice, space, start, query.budget);
+        query.report.set(report);
+        Ok(found?.map(|found| found.best))
+    }
+}
+
+struct Retracing<'a>(&'a Query<'a>, &'a Graph, RangeInclusive<i64>);
+
+impl Task for Retracing<'_> {
+    type Output = Retraced;
+
+    fn run<S: CompiledSpace>(&self, space: &S) -> Result<Retraced, Halt> {
+        let Retracing(query, graph, counted) = self;
+        retrace(space, graph, counted, query.budget)
+    }
+}
+
+struct Exploring<'a>(&'a Query<'a>, Goals);
+
+impl Task for Exploring<'_> {
+    type Output = Exploration;
+
+    fn run<S: CompiledSpace>(&self, space: &S) -> Result<Exploration, Halt> {
+        let Exploring(query, goals) = *self;
+        explore_compiled(space, goals, query.budget)
+    }
+}

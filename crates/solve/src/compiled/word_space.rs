@@ -1,0 +1,166 @@
+//! A packed game as a [`WordSpace`].
+
+use bestplay_base::budget::Budget;
+use bestplay_base::fault::Fault;
+use bestplay_base::listener::Obstacle;
+use bestplay_base::random::Random;
+use bestplay_base::work::Work;
+use bestplay_engine::space::Properties;
+use bestplay_jit::row_order::RowOrder;
+use bestplay_language::interpreter::Machine;
+
+use super::actions::Subject;
+use super::packed::{Packed, Runner};
+use crate::grounded::{EstimateTerms, GroundedTask, Ungrounded};
+use crate::rows::{Axis, Rows};
+use crate::word_space::{Mover, PatternCache, Symmetry, WordSpace};
+
+const UNORDERED: &str = "the rows of the position are `unordered`";
+
+struct WordMover<'a> {
+    runner: Runner<'a>,
+    /// Native code takes half a word for a position.
+    is_halved: bool,
+    order: Option<&'a RowOrder>,
+    budget: &'a Budget<'a>,
+}
+
+impl<'a> Packed<'a> {
+    fn word_mover(&'a self, order: Option<&'a RowOrder>) -> Box<dyn Mover + 'a> {
+        Box::new(WordMover {
+            runner: self.runner(),
+            is_halved: self.layout.bytes() == 4,
+            order,
+            budget: self.budget,
+        })
+    }
+
+    fn subject(&self) -> Result<Subject<'_>, Ungrounded> {
+        if self.order.is_some() {
+            return Err(Ungrounded::Impossible(Obstacle::new(UNORDERED)));
+        }
+        Ok(Subject {
+            program: self.program,
+            instance: self.instance,
+            layout: self.layout,
+            start: &self.start,
+            least_cost: self.properties.least_cost,
+        })
+    }
+}
+
+impl WordSpace for Packed<'_> {
+    fn properties(&self) -> Properties {
+        self.properties
+    }
+
+    fn start_words(&self) -> &[u64] {
+        &self.start
+    }
+
+    fn mover(&self) -> Box<dyn Mover + '_> {
+        self.word_mover(self.order)
+    }
+
+    fn is_position(&self, words: &[u64]) -> bool {
+        self.layout.is_packed(self.instance, words)
+    }
+
+    fn axes(&self) -> Result<&[Axis], Obstacle> {
+        match self.rows {
+            _ if self.order.is_some() => Err(Obstacle::new(UNORDERED)),
+            Some(Ok(rows)) => Ok(&rows.axes),
+            Some(Err(obstacle)) => Err(*obstacle),
+            None => Ok(&[]),
+        }
+    }
+
+    fn rows(&self, axis: Axis) -> Option<Box<dyn Rows + '_>> {
+        self.rows?.as_ref().ok()?.along(axis, self.layout)
+    }
+
+    fn ground(&self, work: Work, budget: &Budget) -> Result<GroundedTask, Ungrounded> {
+        self.subject()?.ground(self.objective, work, budget)
+    }
+
+    fn estimate_terms(&self, work: Work, budget: &Budget) -> Result<EstimateTerms, Ungrounded> {
+        self.subject()?.estimate_terms(work, budget)
+    }
+
+    fn pattern_cache(&self) -> &PatternCache {
+        self.pattern_cache
+    }
+
+    fn symmetry(&self) -> Option<&dyn Symmetry> {
+        self.order.is_some().then_some(self)
+    }
+}
+
+impl Symmetry for Packed<'_> {
+    fn unsorted_start(&self) -> &[u64] {
+        &self.unsorted_start
+    }
+
+    fn unsorted_mover(&self) -> Box<dyn Mover + '_> {
+        self.word_mover(None)
+    }
+
+    fn sort(&self, position: &mut [u64]) {
+        if let Some(order) = self.order {
+            order.sort(position);
+        }
+    }
+
+    fn shuffle(&self, position: &mut [u64], random: &mut Random) {
+        if let Some(order) = self.order {
+            order.shuffle(position, random);
+        }
+    }
+
+    fn has_hopeless(&self) -> bool {
+        self.skips_hopeless
+    }
+
+    fn cells(&self, position: &[u64]) -> Vec<i64> {
+        let mut cells = self.instance.start.clone();
+        self.layout.unpack(self.instance, position, &mut cells);
+        cells
+    }
+}
+
+impl Mover for WordMover<'_> {
+    fn offers(&mut self, position: &[u64]) -> Result<Option<&[u64]>, Fault> {
+        if self.is_over(position)? { Ok(None) } else { self.offers_past_goal(position).map(Some) }
+    }
+
+    #[inline(always)]
+    fn offers_past_goal(&mut self, position: &[u64]) -> Result<&[u64], Fault> {
+        let end = match &mut self.runner {
+            Runner::Native(code, context) if self.is_halved => code.moves(&[position[0] as u32], context)?.1,
+            Runner::Native(code, context) => code.moves(position, context)?.1,
+            Runner::Interpreted(interpreter) => interpreter.moves(position)?,
+        };
+        self.runner.close_offers(end, self.order, self.budget);
+        Ok(&self.runner.offers().words[..end])
+    }
+
+    #[inline(always)]
+    fn is_over(&mut self, position: &[u64]) -> Result<bool, Fault> {
+        let found = match &mut self.runner {
+            Runner::Native(code, context) if self.is_halved => {
+                code.find_over(&[position[0] as u32], context)?
+            }
+            Runner::Native(code, context) => code.find_over(position, context)?,
+            Runner::Interpreted(interpreter) => return interpreter.ask(position, Machine::is_over),
+        };
+        Ok(found.is_some())
+    }
+
+    fn estimate(&mut self, position: &[u64]) -> Result<i64, Fault> {
+        match &mut self.runner {
+            Runner::Native(code, context) if self.is_halved => code.estimate(&[position[0] as u32], context),
+            Runner::Native(code, context) => code.estimate(position, context),
+            Runner::Interpreted(interpreter) => interpreter.ask(position, Machine::estimate),
+        }
+    }
+}

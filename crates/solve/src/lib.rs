@@ -1,0 +1,12 @@
+//! Solves compiled rules: tables, the methods for deep puzzles, and the layered search that many threads share.
+//!
+//! [`compiled`] makes a space of a rules file, and derives what those [`methods`] need. The other modules are what the two
+//! tell each other.
+
+pub mod compiled;
+pub mod grounded;
+pub mod methods;
+pub mod permutation;
+pub mod retrace;
+pub mod rows;
+pub mod word_space;

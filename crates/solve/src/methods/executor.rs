@@ -1,0 +1,124 @@
+//! Runs every method on compiled rules: those that any space gets, and those that rest on what is derived from the rules.
+
+use bestplay_base::aim::Aim;
+use bestplay_base::budget::Budget;
+use bestplay_base::listener::Report;
+use bestplay_base::work::Work;
+use bestplay_engine::methods::general::{General, Searched, with_way_to_error};
+use bestplay_engine::methods::{Found, Keep, Method, Reply, Request};
+use bestplay_engine::planner::{Choice, Executor, Job, PlanStep, Question};
+use bestplay_engine::space::{Halt, Space};
+use bestplay_engine::{bottleneck, planner};
+
+use super::deep::Deep;
+use super::unordered::{self, Lifter};
+use super::{memo, table};
+use crate::word_space::CompiledSpace;
+
+struct Compiled<'a, S: Space> {
+    general: General<'a, S>,
+    deep: Deep<'a>,
+    space: &'a S,
+    budget: &'a Budget<'a>,
+}
+
+impl<S: CompiledSpace> Executor<i64> for Compiled<'_, S> {
+    fn attempt(&mut self, step: &PlanStep, pause_at: Work) -> Result<Reply<i64>, Halt> {
+        let Compiled { space, budget, .. } = *self;
+        let words = space.words();
+        let properties = &space.properties();
+        let request = Request { most_foreseen: step.most_foreseen, ..self.general.request };
+        let Job::Search(method) = step.job else {
+            let reply = self.deep.ground(step.cap, budget)?;
+            if self.deep.has_set_estimate_aside() {
+                // It is still tested, which takes a play.
+                self.general.request.keep = request.keep.max(Keep::FirstPlay);
+            }
+            return Ok(reply);
+        };
+        let reply = match method {
+            Method::Dominance => table::by_runs(words, properties, &request, budget),
+            Method::Table => table::by_cells(words, properties, &request, budget),
+            Method::Memo => memo::search(words, properties, &request, budget),
+            Method::BothEnds => self.deep.both_ends(space, budget),
+            Method::IdaStar => self.deep.ida_star(space, step.most_visits, budget),
+            Method::Patterns => self.deep.patterns(step.most_visits, budget),
+            Method::AStar
+            | Method::Bfs
+            | Method::Stages
+            | Method::Dijkstra
+            | Method::Topological
+            | Method::BellmanFord => self.general.attempt(step, pause_at),
+        }?;
+        if let Reply::Answer(Some(found)) = &reply {
+            self.deep.test_estimate_if_set_aside(found)?;
+        }
+        Ok(reply)
+    }
+
+    fn drop_paused(&mut self) {
+        self.general.drop_paused();
+    }
+}
+
+/// The best plays, and how the search went unless the method that was insisted on is refused.
+pub fn search_compiled<S: CompiledSpace>(
+    choice: Choice,
+    space: &S,
+    request: Request,
+    budget: &Budget,
+) -> (Searched<i64>, Option<Report>) {
+    let properties = space.properties();
+    let search = |request: Request| {
+        let general = General::new(space, request, budget);
+        let deep = Deep::new(space.words(), request.keep_for_count());
+        let question = Question { choice, keep: request.keep, is_bottleneck: false };
+        planner::run(properties, question, &mut Compiled { general, deep, space, budget }, budget)
+    };
+    // A game that maximises is meant to gain, so there the line is nothing to act on.
+    budget.note_gain(if properties.aim == Aim::Least { properties.gaining_line } else { None });
+    let (searched, report) = match space.words().symmetry() {
+        Some(symmetry) => {
+            let (searched, report) = search(unordered::request_for(request));
+            (Lifter::new(symmetry, budget).found(searched, request), report)
+        }
+        None => with_way_to_error(request, search),
+    };
+    budget.note_gain(None);
+    (searched, report)
+}
+
+/// The search for the value of a bottleneck that begins at `start`.
+struct Bottleneck<'a, S> {
+    space: &'a S,
+    start: i64,
+    budget: &'a Budget<'a>,
+}
+
+impl<S: CompiledSpace> Executor<i64> for Bottleneck<'_, S> {
+    fn attempt(&mut self, step: &PlanStep, _: Work) -> Result<Reply<i64>, Halt> {
+        let Bottleneck { space, start, budget } = *self;
+        if step.job == Job::Search(Method::Table) {
+            let request = Request { most_foreseen: step.most_foreseen, ..Keep::Score.into() };
+            return table::bottleneck(space.words(), space.properties().aim, start, &request, budget);
+        }
+        let value = bottleneck::best_value(space, start, budget)?;
+        Ok(Reply::Answer(value.map(|best| Found { best, graph: None, count: None })))
+    }
+}
+
+/// The value of a bottleneck that begins at `start`, and how the search went.
+pub fn bottleneck_value<S: CompiledSpace>(
+    choice: Choice,
+    space: &S,
+    start: i64,
+    budget: &Budget,
+) -> (Searched<i64>, Option<Report>) {
+    let question = Question { choice, keep: Keep::Score, is_bottleneck: true };
+    let executor = &mut Bottleneck { space, start, budget };
+    let (searched, report) = planner::run(space.properties(), question, executor, budget);
+    match space.words().symmetry() {
+        Some(symmetry) => (Lifter::new(symmetry, budget).checked(searched), report),
+        None => (searched, report),
+    }
+}

@@ -1,0 +1,12 @@
+//! The methods that rest on what is derived from compiled rules, and the executor that offers them to the planner.
+
+mod deep;
+pub mod distributed;
+mod executor;
+mod memo;
+mod on_words;
+mod patterns;
+mod table;
+mod unordered;
+
+pub use executor::{bottleneck_value, search_compiled};

@@ -1,0 +1,251 @@
+//! The number of best plays from each position on, in rows beside those of the costs.
+
+use std::ops::Range;
+
+use bestplay_base::avx2::with_avx2;
+use bestplay_base::budget::{Budget, Stopped};
+use bestplay_base::tally::{Counting, Tally, WordModulus};
+use bestplay_engine::expansion::Threads;
+use dashu_int::UBig;
+
+use super::plane::{Arrows, BLOCK, Pass, Plane, in_order, overlap};
+
+/// Takes an arrow, and a mark for each index from a first one on.
+type Marker<'a> = &'a (dyn Fn(usize, usize, &mut [bool]) + Sync);
+
+/// Where each move of a row is among the best.
+#[derive(Clone, Copy)]
+pub(super) struct Ties<'a> {
+    /// By arrow: it is on all its indexes, so it needs no marks.
+    pub(super) are_all: &'a [bool],
+    pub(super) mark: Marker<'a>,
+}
+
+pub(super) trait Counts {
+    fn cell_bytes(&self) -> u64;
+
+    fn fill(&mut self, row: u32, arrows: &Arrows, ties: Ties, threads: &Threads) -> Result<(), Stopped>;
+
+    fn forget(&mut self, row: u32);
+
+    /// `None` if the count does not fit these cells.
+    fn get(&self, row: u32, index: usize) -> Option<UBig>;
+}
+
+/// With `tries_words`, an exact count is taken in machine words, which it may turn out not to fit.
+pub(super) fn counts<'a>(
+    counting: &Counting,
+    tries_words: bool,
+    rows: u32,
+    indexes: usize,
+    budget: &'a Budget<'a>,
+) -> Result<Box<dyn Counts + 'a>, Stopped> {
+    fn boxed<'a, A: Adder + 'a>(
+        adder: A,
+        (rows, indexes, budget): (u32, usize, &'a Budget<'a>),
+    ) -> Result<Box<dyn Counts + 'a>, Stopped> {
+        Ok(Box::new(CountPlane { adder, plane: Plane::new(rows, indexes, budget)?, budget }))
+    }
+    let size = (rows, indexes, budget);
+    let half = match counting {
+        Counting::Modulo(modulus) => u32::try_from(modulus).ok().filter(|&modulus| modulus <= 1 << 31),
+        Counting::Exact => None,
+    };
+    match (half, WordModulus::of(counting)) {
+        (Some(modulus), _) => boxed(HalfModulus(modulus), size),
+        (_, Some(modulus)) => boxed(modulus, size),
+        _ if tries_words => boxed(Capped(counting.clone()), size),
+        _ => boxed(counting.clone(), size),
+    }
+}
+
+trait Adder: Sync {
+    type Ways: Clone + Default + Send + Sync;
+
+    fn unit(&self) -> Self::Ways;
+
+    /// Words are added with no branch, so that vectors can do it.
+    fn add_if(&self, sum: &mut Self::Ways, more: &Self::Ways, counts: bool);
+
+    fn total(&self, ways: &Self::Ways) -> Option<UBig>;
+}
+
+/// At most 2^31, so that a sum of two fits.
+struct HalfModulus(u32);
+
+impl Adder for HalfModulus {
+    type Ways = u32;
+
+    fn unit(&self) -> u32 {
+        1 % self.0
+    }
+
+    #[inline(always)]
+    fn add_if(&self, sum: &mut u32, more: &u32, counts: bool) {
+        let both = *sum + (*more & u32::from(counts).wrapping_neg());
+        *sum = both.min(both.wrapping_sub(self.0));
+    }
+
+    fn total(&self, ways: &u32) -> Option<UBig> {
+        Some((*ways).into())
+    }
+}
+
+impl Adder for WordModulus {
+    type Ways = u64;
+
+    fn unit(&self) -> u64 {
+        self.one()
+    }
+
+    #[inline(always)]
+    fn add_if(&self, sum: &mut u64, more: &u64, counts: bool) {
+        self.add(sum, &(*more & u64::from(counts).wrapping_neg()));
+    }
+
+    fn total(&self, ways: &u64) -> Option<UBig> {
+        Some((*ways).into())
+    }
+}
+
+/// The greatest word stands for that much or more, and so does every sum that it is part of.
+struct Capped(Counting);
+
+impl Adder for Capped {
+    type Ways = u64;
+
+    fn unit(&self) -> u64 {
+        1
+    }
+
+    #[inline(always)]
+    fn add_if(&self, sum: &mut u64, more: &u64, counts: bool) {
+        *sum = sum.saturating_add(*more & u64::from(counts).wrapping_neg());
+    }
+
+    fn total(&self, ways: &u64) -> Option<UBig> {
+        (*ways < u64::MAX).then(|| self.0.reduce((*ways).into()))
+    }
+}
+
+impl Adder for Counting {
+    type Ways = UBig;
+
+    fn unit(&self) -> UBig {
+        self.one()
+    }
+
+    fn add_if(&self, sum: &mut UBig, more: &UBig, counts: bool) {
+        if counts {
+            self.add(sum, more);
+        }
+    }
+
+    fn total(&self, ways: &UBig) -> Option<UBig> {
+        Some(ways.clone())
+    }
+}
+
+struct CountPlane<'a, A: Adder> {
+    adder: A,
+    plane: Plane<A::Ways>,
+    budget: &'a Budget<'a>,
+}
+
+impl<A: Adder> Counts for CountPlane<'_, A> {
+    fn cell_bytes(&self) -> u64 {
+        size_of::<A::Ways>() as u64
+    }
+
+    fn fill(&mut self, row: u32, arrows: &Arrows, ties: Ties, threads: &Threads) -> Result<(), Stopped> {
+        self.plane.fill(row, arrows, &Adding { adder: &self.adder, arrows, ties }, threads, self.budget)
+    }
+
+    fn forget(&mut self, row: u32) {
+        self.plane.forget(row);
+    }
+
+    fn get(&self, row: u32, index: usize) -> Option<UBig> {
+        self.adder.total(&self.plane.rows[row as usize][index])
+    }
+}
+
+struct Adding<'a, A> {
+    adder: &'a A,
+    arrows: &'a Arrows,
+    ties: Ties<'a>,
+}
+
+impl<A: Adder> Pass for Adding<'_, A> {
+    type Cell = A::Ways;
+
+    fn marks(&self) -> [A::Ways; 3] {
+        [A::Ways::default(), self.adder.unit(), A::Ways::default()]
+    }
+
+    #[inline(always)]
+    fn follow(&self, arrow: usize, first: usize, cells: &mut [A::Ways], onward: &[A::Ways]) {
+        if !self.ties.are_all[arrow] {
+            return self.follow_ties(arrow, first, cells, onward);
+        }
+        for (sum, more) in cells.iter_mut().zip(onward) {
+            self.adder.add_if(sum, more, true);
+        }
+    }
+
+    fn follow_near(&self, indexes: Range<usize>, row: &mut [A::Ways]) {
+        let Arrows { all, near, .. } = self.arrows;
+        if near.iter().all(|&(arrow, _)| self.ties.are_all[arrow]) {
+            return self.add_near(indexes, row, |_, arrow, index| all[arrow].indexes.contains(&index));
+        }
+        let mut ties = vec![false; near.len() * indexes.len()];
+        for (&(arrow, _), ties) in near.iter().zip(ties.chunks_mut(indexes.len())) {
+            let Some(both) = overlap(&all[arrow].indexes, &indexes) else { continue };
+            (self.ties.mark)(
+                arrow,
+                both.start,
+                &mut ties[both.start - indexes.start..both.end - indexes.start],
+            );
+        }
+        self.add_near(indexes.clone(), row, |place, _, index| {
+            ties[place * indexes.len() + index - indexes.start]
+        });
+    }
+}
+
+impl<A: Adder> Adding<'_, A> {
+    #[inline(never)]
+    fn follow_ties(&self, arrow: usize, first: usize, cells: &mut [A::Ways], onward: &[A::Ways]) {
+        let mut ties = [false; BLOCK];
+        let ties = &mut ties[..cells.len()];
+        (self.ties.mark)(arrow, first, ties);
+        with_avx2!(add_marked(self.adder, cells, onward, ties));
+    }
+
+    /// `counts` takes a move's place among the near ones, its arrow, and an index.
+    #[inline(always)]
+    fn add_near(
+        &self,
+        indexes: Range<usize>,
+        row: &mut [A::Ways],
+        counts: impl Fn(usize, usize, usize) -> bool,
+    ) {
+        in_order(indexes, self.arrows.is_downward, |index| {
+            let mut sum = std::mem::take(&mut row[index]);
+            // The nearest comes last, since it must wait for the index before.
+            for (place, &(arrow, shift)) in self.arrows.near.iter().enumerate().rev() {
+                if let Some(more) = row.get(index.wrapping_add_signed(shift)) {
+                    self.adder.add_if(&mut sum, more, counts(place, arrow, index));
+                }
+            }
+            row[index] = sum;
+        });
+    }
+}
+
+#[inline(always)]
+fn add_marked<A: Adder>(adder: &A, cells: &mut [A::Ways], onward: &[A::Ways], ties: &[bool]) {
+    for ((sum, more), &counts) in cells.iter_mut().zip(onward).zip(ties) {
+        adder.add_if(sum, more, counts);
+    }
+}

@@ -1,0 +1,317 @@
+//! Rows with a cell for every index.
+
+use std::ops::Range;
+use std::sync::Arc;
+
+use bestplay_base::aim::Aim;
+use bestplay_base::avx2::with_avx2;
+use bestplay_base::budget::{Budget, Stopped};
+use bestplay_engine::expansion::Threads;
+use dashu_int::UBig;
+use foldhash::HashMap;
+
+use super::counts::{Counts, Ties};
+use super::kernels::{Cell, Costs, Relaxing, find_made, find_ties};
+use super::plane::{Arrow, Arrows, Plane, Source, piece, shifted};
+use super::pricing::{Pricing, Rest};
+use super::row_graph::{END, FAULT, Link, RowGraph};
+use super::schedule::Store;
+use crate::rows::{FILLED_INDEXES, Rows, Transition, Value};
+
+/// A store that can also count.
+pub(super) trait DenseStore<'a>: Store {
+    fn cell_bytes(&self) -> u64;
+
+    /// The rows that are filled from now on are counted too, or no longer.
+    fn set_counts(&mut self, counts: Option<Box<dyn Counts + 'a>>);
+
+    fn forget_count(&mut self, row: u32);
+
+    /// `None` if the count does not fit its cells.
+    fn count(&self, row: u32, index: i64) -> Option<UBig>;
+}
+
+/// With the narrowest cells that the costs allow; `None` if none do. Only a graph that is free can do without costs.
+pub(super) fn store<'a>(
+    graph: &'a RowGraph,
+    rows: &'a dyn Rows,
+    needs_costs: bool,
+    budget: &'a Budget<'a>,
+) -> Result<Option<Box<dyn DenseStore<'a> + 'a>>, Stopped> {
+    let Some(span) = graph.span() else { return Ok(None) };
+    // The two marks lie just past the span, and moves can take them as far again.
+    Ok(Some(match 2 * span + 1 {
+        most if most <= i16::MAX.into() => {
+            Box::new(Dense::<i16>::new(graph, rows, span, needs_costs, budget)?)
+        }
+        most if most <= i32::MAX.into() => {
+            Box::new(Dense::<i32>::new(graph, rows, span, needs_costs, budget)?)
+        }
+        _ => Box::new(Dense::<i64>::new(graph, rows, span, needs_costs, budget)?),
+    }))
+}
+
+struct Dense<'a, C> {
+    graph: &'a RowGraph,
+    rows: &'a dyn Rows,
+    budget: &'a Budget<'a>,
+    threads: Threads<'a>,
+    /// From the least cost to the greatest.
+    span: i64,
+    needs_costs: bool,
+    plane: Plane<C>,
+    counts: Option<Box<dyn Counts + 'a>>,
+    /// Of the row that is being filled.
+    arrows: Arrows,
+    costs: Vec<Costs<C>>,
+    /// By transition, with the parts that do not matter blanked.
+    cached_costs: HashMap<Transition, Arc<Vec<C>>>,
+    cached_indexes: HashMap<Transition, Arc<Vec<u32>>>,
+    cached_bytes: usize,
+    /// The masks and the points of the vector that is being worked out.
+    operands: Box<[[i64; FILLED_INDEXES]; 2]>,
+    /// The indexes that were filled since the last look at the limits.
+    unchecked: usize,
+}
+
+impl<'a, C: Cell> Dense<'a, C> {
+    fn new(
+        graph: &'a RowGraph,
+        rows: &'a dyn Rows,
+        span: i64,
+        needs_costs: bool,
+        budget: &'a Budget<'a>,
+    ) -> Result<Self, Stopped> {
+        Ok(Dense {
+            graph,
+            rows,
+            budget,
+            threads: Threads::new(budget),
+            span,
+            needs_costs,
+            plane: Plane::new(graph.len(), graph.axis.indexes as usize, budget)?,
+            counts: None,
+            arrows: Arrows::new(&budget.tuning().batches),
+            costs: Vec::new(),
+            cached_costs: HashMap::default(),
+            cached_indexes: HashMap::default(),
+            cached_bytes: 0,
+            operands: Box::new([[0; FILLED_INDEXES]; 2]),
+            unchecked: 0,
+        })
+    }
+
+    /// The indexes of a row that are filled at a time: all, unless its vectors would be too large to keep.
+    fn segment_size(&self, row: u32) -> Option<usize> {
+        let mut bytes_an_index = 0;
+        let mut bytes = 0;
+        for link in self.graph.links(row) {
+            let transition = &self.graph.transitions[link.transition as usize];
+            let costs = if transition.has_one_cost() { 0 } else { size_of::<C>() };
+            let landings = if link.to < FAULT && self.is_gathered(transition) { size_of::<u32>() } else { 0 };
+            bytes_an_index += costs + landings;
+            bytes += (costs + landings) * (transition.last - transition.first + 1) as usize;
+        }
+        let tuning = &self.budget.tuning().batches;
+        let most = tuning.cached_vector_bytes;
+        (bytes > most).then(|| (most / 4 / bytes_an_index).max(tuning.block_indexes / 4))
+    }
+
+    /// Lists the moves on `indexes`. Those of a whole row are not cut to them, so that later rows can share their vectors.
+    fn prepare(&mut self, row: u32, indexes: &Range<i64>, is_whole: bool) -> Result<(), Stopped> {
+        self.arrows.clear(indexes.start as usize..indexes.end as usize);
+        self.costs.clear();
+        if self.cached_bytes > self.budget.tuning().batches.cached_vector_bytes || !is_whole {
+            self.cached_costs.clear();
+            self.cached_indexes.clear();
+            self.cached_bytes = 0;
+        }
+        for &Link { transition, to } in self.graph.links(row) {
+            let transition = &self.graph.transitions[transition as usize];
+            let Some(part) = &transition.within(indexes) else { continue };
+            let transition = if is_whole { transition } else { part };
+            let source = match (to, transition.next) {
+                (END, _) => Source::End,
+                (FAULT, _) => Source::Fault,
+                (_, Value::Affine { base, step: 1 }) if to == row => Source::Own(base as isize),
+                (_, Value::Affine { base, step: 1 }) => Source::Shifted { row: to, shift: base as isize },
+                (_, Value::Affine { base, step: 0 }) => Source::Fixed { row: to, index: base as usize },
+                (_, Value::Affine { base, step }) if !self.is_gathered(transition) => {
+                    Source::Strided { row: to, base: base as isize, step: step as usize }
+                }
+                _ => Source::Gathered { row: to, indexes: self.next_indexes(transition)? },
+            };
+            let costs = match transition.points.constant() {
+                Some(points) if transition.has_one_cost() => {
+                    Costs::Same(C::of(self.graph.pricing.cost(points) as i64))
+                }
+                _ => Costs::Each(self.index_costs(transition)?),
+            };
+            let indexes = transition.first as usize..transition.last as usize + 1;
+            self.unchecked += indexes.len() + 64;
+            self.arrows.push(Arrow { indexes, source });
+            self.costs.push(costs);
+        }
+        self.arrows.finish();
+        if self.unchecked >= 1 << 18 {
+            self.unchecked = 0;
+            self.budget.check()?;
+        }
+        Ok(())
+    }
+
+    /// Whether the indexes that a move leads to need a vector. A stride must stay in the row even where it is blocked.
+    fn is_gathered(&self, transition: &Transition) -> bool {
+        let Value::Affine { base, step: step @ 0.. } = transition.next else { return true };
+        let landing = |index: i64| i128::from(base) + i128::from(step) * i128::from(index);
+        step > 1
+            && (landing(transition.first) < 0 || landing(transition.last) >= self.graph.axis.indexes.into())
+    }
+
+    fn fill_prepared(&mut self, row: u32) -> Result<(), Stopped> {
+        let Dense { arrows, costs, plane, threads, span, .. } = self;
+        let no_play = C::of(*span + 1);
+        let fault = C::of(-*span - 1);
+        let is_bottleneck = self.graph.pricing.bottleneck.is_some();
+        if self.needs_costs {
+            let relaxing = Relaxing { arrows, costs, no_play, fault, is_bottleneck };
+            plane.fill(row, arrows, &relaxing, threads, self.budget)?;
+        }
+
+        let Some(counts) = &mut self.counts else { return Ok(()) };
+        // Where nothing scores, every move that is made ties: one that leads to no play adds 0 anyway.
+        let are_all: Vec<_> =
+            costs.iter().map(|costs| *span == 0 && matches!(costs, Costs::Same(_))).collect();
+        let mark = |number: usize, first: usize, ties: &mut [bool]| {
+            let arrow = &arrows.all[number];
+            let skipped = first - arrow.indexes.start;
+            if *span == 0 {
+                return find_made(ties, &costs[number], skipped);
+            }
+            let indexes = first..first + ties.len();
+            let cells = &plane.rows[row as usize];
+            let mut spare = Vec::new();
+            let onward = match arrow.source {
+                Source::Own(shift) => &cells[shifted(&indexes, shift)],
+                _ => plane.onward(arrow, indexes.clone(), [&C::ZERO, &fault], &mut spare),
+            };
+            find_ties(ties, &cells[indexes], onward, &costs[number], skipped);
+        };
+        counts.fill(row, arrows, Ties { are_all: &are_all, mark: &mark }, threads)
+    }
+
+    fn index_costs(&mut self, transition: &Transition) -> Result<Arc<Vec<C>>, Stopped> {
+        let key = Transition { next: Value::same(0), ..*transition };
+        if let Some(costs) = self.cached_costs.get(&key) {
+            return Ok(Arc::clone(costs));
+        }
+        let mut costs = self.vector(transition, C::BLOCKED)?;
+        let [masks, points] = &mut *self.operands;
+        for (first, costs) in
+            (transition.first..).step_by(FILLED_INDEXES).zip(costs.chunks_mut(FILLED_INDEXES))
+        {
+            self.rows.fill(transition.mask, first, &mut masks[..costs.len()]);
+            self.rows.fill(transition.points, first, &mut points[..costs.len()]);
+            with_avx2!(price(costs, masks, points, self.graph.pricing));
+        }
+        Ok(Arc::clone(self.cached_costs.entry(key).or_insert(Arc::new(costs))))
+    }
+
+    fn next_indexes(&mut self, transition: &Transition) -> Result<Arc<Vec<u32>>, Stopped> {
+        let key = Transition { mask: Value::same(0), points: Value::same(0), ..*transition };
+        if let Some(indexes) = self.cached_indexes.get(&key) {
+            return Ok(Arc::clone(indexes));
+        }
+        let mut indexes = self.vector(transition, 0)?;
+        let mut next = [0; FILLED_INDEXES];
+        for (first, indexes) in
+            (transition.first..).step_by(FILLED_INDEXES).zip(indexes.chunks_mut(FILLED_INDEXES))
+        {
+            self.rows.fill(transition.next, first, &mut next[..indexes.len()]);
+            for (index, next) in indexes.iter_mut().zip(next) {
+                // Only an index that is blocked can lead off the row.
+                *index = next.clamp(0, self.graph.axis.indexes - 1) as u32;
+            }
+        }
+        Ok(Arc::clone(self.cached_indexes.entry(key).or_insert(Arc::new(indexes))))
+    }
+
+    fn vector<T: Copy>(&mut self, transition: &Transition, blank: T) -> Result<Vec<T>, Stopped> {
+        let indexes = (transition.last - transition.first + 1) as usize;
+        self.cached_bytes += indexes * size_of::<T>() + size_of::<Transition>();
+        if indexes > 1 << 14 {
+            self.budget.check()?;
+        }
+        self.budget.filled(blank, indexes)
+    }
+}
+
+#[inline(always)]
+fn price<C: Cell>(costs: &mut [C], masks: &[i64], points: &[i64], pricing: Pricing) {
+    let indexes = costs.iter_mut().zip(masks).zip(points);
+    if pricing.bottleneck.is_some() {
+        for ((cost, &mask), &points) in indexes {
+            *cost = if mask == 0 { C::BLOCKED } else { C::of(pricing.cost(points) as i64) };
+        }
+        return;
+    }
+    let sign = if pricing.aim == Aim::Least { 0 } else { -1 };
+    for ((cost, &mask), &points) in indexes {
+        *cost = if mask == 0 { C::BLOCKED } else { C::of((points ^ sign).wrapping_sub(sign)) };
+    }
+}
+
+impl<C: Cell> Store for Dense<'_, C> {
+    fn fill(&mut self, row: u32) -> Result<(), Stopped> {
+        let graph = self.graph;
+        let reach = &graph.reach[row as usize];
+        let Some(size) = self.segment_size(row).filter(|_| !reach.is_empty()) else {
+            self.prepare(row, reach, true)?;
+            return self.fill_prepared(row);
+        };
+        self.budget.listener().took("segmented row");
+        let is_downward = graph.leads_up_within(row) == Some(true);
+        let indexes = reach.start as usize..reach.end as usize;
+        for done in (0..indexes.len()).step_by(size) {
+            let segment = piece(&indexes, done, size, is_downward);
+            self.prepare(row, &(segment.start as i64..segment.end as i64), false)?;
+            self.fill_prepared(row)?;
+        }
+        Ok(())
+    }
+
+    fn forget(&mut self, row: u32) {
+        self.plane.forget(row);
+    }
+
+    fn rest(&self, row: u32, index: i64) -> Rest {
+        let cost: i64 = self.plane.rows[row as usize][index as usize].into();
+        if cost > self.graph.loss as i64 {
+            Rest::NoPlay
+        } else if cost < -(self.graph.gain as i64) {
+            Rest::Fault
+        } else {
+            Rest::Cost(cost)
+        }
+    }
+}
+
+impl<'a, C: Cell> DenseStore<'a> for Dense<'a, C> {
+    fn cell_bytes(&self) -> u64 {
+        if self.needs_costs { size_of::<C>() as u64 } else { 0 }
+    }
+
+    fn set_counts(&mut self, counts: Option<Box<dyn Counts + 'a>>) {
+        self.counts = counts;
+    }
+
+    fn forget_count(&mut self, row: u32) {
+        if let Some(counts) = &mut self.counts {
+            counts.forget(row);
+        }
+    }
+
+    fn count(&self, row: u32, index: i64) -> Option<UBig> {
+        self.counts.as_ref()?.get(row, index as usize)
+    }
+}

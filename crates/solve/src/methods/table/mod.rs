@@ -1,0 +1,303 @@
+//! Dynamic programming on whole rows of positions, from the end of the game back to its start.
+//!
+//! `row_graph` lists the moves of each row once, which proves an order. A store then gives each position what is
+//! still to pay from it: `dense` with a cell for each, `runs` for an axis that is too long for that. The best plays
+//! are walked over the real moves afterwards.
+//!
+//! A table holds positions that no play reaches, and those may be nearly all. So it tells the planner how
+//! much work it foresees before it fills a large one.
+//!
+//! This is the backward recursion of Bellman, *Dynamic Programming* (1957).
+
+mod counts;
+mod dense;
+mod kernels;
+mod plane;
+mod pricing;
+mod row_graph;
+mod runs;
+mod schedule;
+
+use bestplay_base::aim::Aim;
+use bestplay_base::budget::{Budget, Stopped};
+use bestplay_base::count::Count;
+use bestplay_base::listener::Obstacle;
+use bestplay_base::work::Work;
+use bestplay_engine::methods::{Found, Keep, Reply, Request};
+use bestplay_engine::space::{Halt, Properties};
+use dashu_int::UBig;
+use dense::DenseStore;
+use pricing::{Pricing, Rest};
+use row_graph::{Effort, Miss, RowGraph};
+use runs::Runs;
+use schedule::{Schedule, Store, Swept};
+
+use super::on_words::best_plays;
+use crate::rows::{Axis, Rows};
+use crate::word_space::WordSpace;
+
+const MOST_ROWS: u64 = 1 << 24;
+/// No row has more cells.
+const MOST_CELLS: i64 = 1 << 31;
+/// A run takes about as long as so many cells.
+const CELLS_A_RUN: u64 = 12;
+/// What a row is guessed to take before it is listed: so many moves on each cell, and so many steps.
+const LIKELY_MOVES: u64 = 3;
+const LIKELY_STEPS: u64 = 250;
+
+type Attempted = Result<Reply<i64>, Halt>;
+
+/// The rows of a game, ready to be filled.
+struct Table<'a> {
+    space: &'a dyn WordSpace,
+    rows: Box<dyn Rows + 'a>,
+    graph: RowGraph,
+}
+
+/// The method `table`.
+pub(super) fn by_cells(
+    space: &dyn WordSpace,
+    properties: &Properties,
+    request: &Request,
+    budget: &Budget,
+) -> Attempted {
+    cells_at(space, Pricing { aim: properties.aim, bottleneck: None }, request, budget)
+}
+
+/// The value of a bottleneck that begins at `start`.
+pub(super) fn bottleneck(
+    space: &dyn WordSpace,
+    aim: Aim,
+    start: i64,
+    request: &Request,
+    budget: &Budget,
+) -> Attempted {
+    cells_at(space, Pricing { aim, bottleneck: Some(start) }, request, budget)
+}
+
+fn cells_at(space: &dyn WordSpace, pricing: Pricing, request: &Request, budget: &Budget) -> Attempted {
+    let lengths = if request.is_insisted() { 1 } else { budget.tuning().tables.shortest_row }..=MOST_CELLS;
+    match Table::find(space, pricing, lengths, MOST_CELLS, request, budget)? {
+        Ok(table) => table.fill_cells(request, budget),
+        Err(attempt) => Ok(attempt),
+    }
+}
+
+/// The method `dominance`.
+pub(super) fn by_runs(
+    space: &dyn WordSpace,
+    properties: &Properties,
+    request: &Request,
+    budget: &Budget,
+) -> Attempted {
+    let tuning = &budget.tuning().tables;
+    let shortest = match request.count {
+        _ if request.is_insisted() => 1,
+        Some(_) => tuning.longest_counted_row,
+        None => tuning.long_row,
+    };
+    let pricing = Pricing { aim: properties.aim, bottleneck: None };
+    match Table::find(space, pricing, shortest..=i64::MAX, tuning.long_row / 2, request, budget)? {
+        Ok(table) if runs::can_hold(&table.graph) => table.fill_runs(request, budget),
+        Ok(_) => Ok(unfit("some move does more than to shift a row into another, at one cost")),
+        Err(attempt) => Ok(attempt),
+    }
+}
+
+fn unfit(what: &'static str) -> Reply<i64> {
+    Reply::Unfit(Obstacle::new(what))
+}
+
+/// The work of applying moves to so many cells, and of so many steps of listing.
+fn work_of(cell_updates: u64, listing_steps: u64, budget: &Budget) -> Work {
+    let prices = &budget.tuning().prices;
+    Work(cell_updates / prices.cell_updates_per_unit) + prices.listing_step * listing_steps
+}
+
+/// What `rows` with so many `indexes` are guessed to take, before any is listed.
+fn likely_work(rows: u64, indexes: i64, budget: &Budget) -> Work {
+    work_of(indexes as u64 * LIKELY_MOVES, LIKELY_STEPS, budget) * rows
+}
+
+const TOO_WIDE: &str = "the scores may span too much of 64 bits";
+
+impl<'a> Table<'a> {
+    /// Tries each axis of one of these `lengths`. A row is taken to cost as much as `most_cells` at most.
+    fn find(
+        space: &'a dyn WordSpace,
+        pricing: Pricing,
+        lengths: std::ops::RangeInclusive<i64>,
+        most_cells: i64,
+        request: &Request,
+        budget: &Budget,
+    ) -> Result<Result<Self, Reply<i64>>, Halt> {
+        let axes = match space.axes() {
+            Ok(axes) => axes,
+            Err(obstacle) => return Ok(Err(Reply::Unfit(obstacle))),
+        };
+        let mut first_obstacle = None;
+        for &axis in axes.iter().filter(|axis| lengths.contains(&axis.indexes)) {
+            let Some(mut rows) = space.rows(axis).filter(|_| axis.most_rows <= MOST_ROWS) else {
+                first_obstacle.get_or_insert(Obstacle::new("the other variables allow too many rows"));
+                continue;
+            };
+            let likely = likely_work(axis.most_rows, axis.indexes.min(most_cells), budget);
+            let effort = match likely > request.most_foreseen {
+                _ if request.is_insisted() => Effort::Whole,
+                true => Effort::FirstLook,
+                false => Effort::WhileItPays,
+            };
+            let start = axis.locate(space.start_words());
+            match RowGraph::discover(&mut *rows, axis, start, pricing, effort, budget) {
+                Ok(graph) => return Ok(Ok(Table { space, rows, graph })),
+                Err(Miss::Unfinished) => return Ok(Err(Reply::Foresees(likely))),
+                Err(Miss::Unfit(obstacle)) => drop(first_obstacle.get_or_insert(obstacle)),
+                Err(Miss::Stopped(stopped)) => return Err(stopped.into()),
+            }
+        }
+        let none = || match axes.first() {
+            Some(Axis { indexes, .. }) if indexes > lengths.end() => "a row would have too many cells",
+            _ => "no variable has a range that is long enough for a row",
+        };
+        Ok(Err(Reply::Unfit(first_obstacle.unwrap_or_else(|| Obstacle::new(none())))))
+    }
+
+    fn fill_cells(&self, request: &Request, budget: &Budget) -> Attempted {
+        let graph = &self.graph;
+        let foreseen = work_of(graph.moves_in_reach(), graph.steps, budget);
+        if foreseen > request.most_foreseen.min(budget.attempt_left()) && !request.is_insisted() {
+            return Ok(Reply::Foresees(foreseen));
+        }
+        budget.spend(work_of(graph.moves_in_reach(), 0, budget));
+        match self.fill_and_answer(request, budget) {
+            Err(Halt::Stopped(stopped)) => Ok(Reply::TableStopped(
+                u64::from(graph.len()).saturating_mul(graph.axis.indexes as u64),
+                stopped,
+            )),
+            other => other,
+        }
+    }
+
+    fn fill_and_answer(&self, request: &Request, budget: &Budget) -> Attempted {
+        let graph = &self.graph;
+        let (last, index) = self.start();
+        let mut tries_words = true;
+        // Where nothing scores, a count that is not 0 says all that the costs would.
+        let mut needs_costs = request.count.is_none() || request.keep != Keep::Score || !graph.is_free();
+        loop {
+            let Some(mut store) = dense::store(graph, &*self.rows, needs_costs, budget)? else {
+                return Ok(unfit(TOO_WIDE));
+            };
+            let schedule = self.sweep(&mut *store, request, tries_words, budget)?;
+            let count = store.count(last, index);
+            let may_have_play = !needs_costs || matches!(store.rest(last, index), Rest::Cost(_));
+            if request.count.is_some() && count.is_none() && may_have_play {
+                tries_words = false;
+            } else if needs_costs {
+                store.set_counts(None);
+                return self.answer(&schedule, &mut *store, request.keep, count.map(Count::finite), budget);
+            } else if count == Some(UBig::ZERO) {
+                needs_costs = true;
+            } else {
+                return Ok(Reply::Answer(Some(Found {
+                    best: 0,
+                    graph: None,
+                    count: count.map(Count::finite),
+                })));
+            }
+        }
+    }
+
+    /// Fills every row once, if there is room for those that are held at a time.
+    fn sweep<'s>(
+        &'s self,
+        store: &mut dyn DenseStore<'s>,
+        request: &Request,
+        tries_words: bool,
+        budget: &'s Budget<'s>,
+    ) -> Result<Schedule<'s>, Stopped> {
+        let graph = &self.graph;
+        let indexes = graph.axis.indexes as u64;
+        let row_bytes = indexes * store.cell_bytes();
+        let schedule = Schedule::new(graph, (request.keep != Keep::Score).then_some(row_bytes), budget);
+        let count_with =
+            |counting| counts::counts(counting, tries_words, graph.len(), indexes as usize, budget);
+        let counts = request.count.map(count_with).transpose()?;
+        let (swept_rows, kept_rows) = schedule.most_rows();
+        let count_bytes = counts.as_ref().map_or(0, |counts| swept_rows * indexes * counts.cell_bytes());
+        let bytes = (swept_rows + kept_rows).min(graph.len().into()) * row_bytes + count_bytes;
+        budget.reserve::<u8>(bytes.try_into().unwrap_or(usize::MAX))?;
+
+        store.set_counts(counts);
+        let mut cells = 0;
+        for (row, reach) in (0..).zip(&graph.reach) {
+            store.fill(row)?;
+            for done in schedule.done_after(row) {
+                store.forget_count(done);
+                if !schedule.keeps(done) {
+                    store.forget(done);
+                }
+            }
+            cells += reach.end.abs_diff(reach.start);
+            budget.note_total(cells.try_into().unwrap_or(usize::MAX));
+        }
+        Ok(schedule)
+    }
+
+    fn fill_runs(&self, request: &Request, budget: &Budget) -> Attempted {
+        let graph = &self.graph;
+        if graph.span().is_none() {
+            return Ok(unfit(TOO_WIDE));
+        }
+        let keep = request.keep_for_count();
+        let schedule = Schedule::new(graph, (keep != Keep::Score).then_some(1 << 20), budget);
+        let mut store = Runs::new(graph, budget)?;
+        for row in 0..graph.len() {
+            let before = store.work;
+            store.fill(row)?;
+            budget.spend(work_of((store.work - before) * CELLS_A_RUN, 0, budget));
+            budget.note_total(store.work.try_into().unwrap_or(usize::MAX));
+            if !request.is_insisted() && store.len(row) as u64 * CELLS_A_RUN * 2 > graph.axis.indexes as u64 {
+                return Ok(unfit("the runs are so short that a cell for each position is quicker"));
+            }
+            // Nothing tells how many runs are to come, so it foresees more each time that it has done what it foresaw.
+            let done = work_of(store.work * CELLS_A_RUN, 0, budget);
+            if done > request.most_foreseen {
+                let likely = likely_work(graph.len().into(), budget.tuning().tables.long_row, budget);
+                return Ok(Reply::Foresees((done * 4).max(likely)));
+            }
+            for done in schedule.done_after(row).filter(|&done| !schedule.keeps(done)) {
+                store.forget(done);
+            }
+        }
+        self.answer(&schedule, &mut store, keep, None, budget)
+    }
+
+    /// The row and the index of the first position.
+    fn start(&self) -> (u32, i64) {
+        (self.graph.len() - 1, self.graph.axis.locate(self.space.start_words()).1)
+    }
+
+    fn answer(
+        &self,
+        schedule: &Schedule,
+        store: &mut dyn Store,
+        keep: Keep,
+        count: Option<Count>,
+        budget: &Budget,
+    ) -> Attempted {
+        let pricing = self.graph.pricing;
+        let (row, index) = self.start();
+        let best = match store.rest(row, index) {
+            Rest::Cost(cost) => pricing.score(cost).ok_or(Halt::Overflow)?,
+            Rest::NoPlay => return Ok(Reply::Answer(None)),
+            // The next method finds the way there, or an answer if no best play comes near.
+            Rest::Fault => return Ok(unfit("the rules fail at some position")),
+        };
+        let graph = match keep {
+            Keep::Score => None,
+            keep => Some(best_plays(self.space, &mut Swept::new(schedule, store), keep, budget)?),
+        };
+        Ok(Reply::Answer(Some(Found { best, graph, count })))
+    }
+}

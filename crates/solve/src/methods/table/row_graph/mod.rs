@@ -1,0 +1,162 @@
+//! The rows that can be reached from the first, and the moves between them.
+//!
+//! Finding them is the proof that a table is right: no move leads back to an earlier row, and those that stay in
+//! a row all go the same way along it.
+
+mod discovery;
+mod reach;
+
+use std::ops::Range;
+
+use bestplay_base::budget::{Budget, Stopped};
+use bestplay_base::listener::Obstacle;
+use foldhash::HashMap;
+use reach::reach;
+
+use super::pricing::Pricing;
+use crate::rows::{Axis, RowKey, Rows, Transition, Value};
+
+/// In place of a row: the game ends, or the rules fail.
+pub(super) const END: u32 = u32::MAX;
+pub(super) const FAULT: u32 = u32::MAX - 1;
+
+#[derive(Clone, Copy)]
+pub(super) struct Link {
+    pub(super) transition: u32,
+    pub(super) to: u32,
+}
+
+/// Rows are numbered so that no link leads to a higher one. The first position is in the last.
+pub(super) struct RowGraph {
+    pub(super) axis: Axis,
+    pub(super) pricing: Pricing,
+    pub(super) numbers: HashMap<RowKey, u32>,
+    pub(super) transitions: Vec<Transition>,
+    spans: Vec<Range<u32>>,
+    links: Vec<Link>,
+    /// By row: the indexes that plays may come to.
+    pub(super) reach: Vec<Range<i64>>,
+    /// No moves that follow each other cost less in all than `-gain`, or more than `loss`.
+    pub(super) gain: u128,
+    pub(super) loss: u128,
+    /// The indexes of all links, and the steps that it took to list them.
+    covered: u64,
+    pub(super) steps: u64,
+}
+
+pub(super) enum Miss {
+    Stopped(Stopped),
+    Unfit(Obstacle),
+    /// It would take more steps than were allowed.
+    Unfinished,
+}
+
+/// How long to look.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Effort {
+    FirstLook,
+    WhileItPays,
+    Whole,
+}
+
+impl RowGraph {
+    pub(super) fn discover(
+        rows: &mut dyn Rows,
+        axis: Axis,
+        (start, start_index): (RowKey, i64),
+        pricing: Pricing,
+        effort: Effort,
+        budget: &Budget,
+    ) -> Result<RowGraph, Miss> {
+        let graph = RowGraph {
+            axis,
+            pricing,
+            numbers: HashMap::default(),
+            transitions: Vec::new(),
+            spans: Vec::new(),
+            links: Vec::new(),
+            reach: Vec::new(),
+            gain: 0,
+            loss: 0,
+            covered: 0,
+            steps: 0,
+        };
+        let (mut graph, left) = discovery::list_rows(graph, rows, (start, start_index), effort, budget)?;
+        graph.renumber(left, budget)?;
+        graph.reach = reach(&graph, start_index, budget)?;
+        Ok(graph)
+    }
+
+    pub(super) fn len(&self) -> u32 {
+        self.spans.len() as u32
+    }
+
+    /// From the least cost to the greatest, if a word holds twice that and the marks beyond.
+    pub(super) fn span(&self) -> Option<i64> {
+        let span = i64::try_from(self.gain.checked_add(self.loss)?).ok()?;
+        (span < i64::MAX / 2).then_some(span)
+    }
+
+    /// Whether no move scores, and none fails.
+    pub(super) fn is_free(&self) -> bool {
+        self.span() == Some(0) && self.links.iter().all(|link| link.to != FAULT)
+    }
+
+    /// The moves that filling follows, one for each index.
+    pub(super) fn moves_in_reach(&self) -> u64 {
+        let mut moves = 0u64;
+        for (row, reach) in (0..).zip(&self.reach) {
+            for link in self.links(row) {
+                let Some(transition) = self.transitions[link.transition as usize].within(reach) else {
+                    continue;
+                };
+                moves = moves.saturating_add(transition.last.abs_diff(transition.first) + 1);
+            }
+        }
+        moves
+    }
+
+    pub(super) fn links(&self, row: u32) -> &[Link] {
+        let Range { start, end } = self.spans[row as usize];
+        &self.links[start as usize..end as usize]
+    }
+
+    /// Whether the moves that stay in `row` lead to higher indexes; `None` if none stays. They all go one way.
+    pub(super) fn leads_up_within(&self, row: u32) -> Option<bool> {
+        let own = self.links(row).iter().find(|link| link.to == row)?;
+        Some(matches!(self.transitions[own.transition as usize].next, Value::Affine { base: 1.., .. }))
+    }
+
+    /// The other rows that `row` leads to, some more than once.
+    pub(super) fn targets(&self, row: u32) -> impl Iterator<Item = u32> {
+        self.links(row).iter().map(|link| link.to).filter(move |&to| to < FAULT && to != row)
+    }
+
+    /// Orders the rows by the most moves that lead to them, so that few are needed at a time.
+    fn renumber(&mut self, mut order: Vec<u32>, budget: &Budget) -> Result<(), Stopped> {
+        let mut depths = budget.filled(0u32, order.len())?;
+        for &row in order.iter().rev() {
+            for to in self.targets(row) {
+                depths[to as usize] = depths[to as usize].max(depths[row as usize] + 1);
+            }
+        }
+        order.sort_by_key(|&row| std::cmp::Reverse(depths[row as usize]));
+        let mut renumbered = depths;
+        for (number, &row) in (0..).zip(&order) {
+            renumbered[row as usize] = number;
+        }
+        self.spans = order.iter().map(|&row| self.spans[row as usize].clone()).collect();
+        for row in self.links.iter_mut().map(|link| &mut link.to).chain(self.numbers.values_mut()) {
+            if *row < FAULT {
+                *row = renumbered[*row as usize];
+            }
+        }
+        Ok(())
+    }
+}
+
+impl From<Stopped> for Miss {
+    fn from(stopped: Stopped) -> Miss {
+        Miss::Stopped(stopped)
+    }
+}

@@ -1,0 +1,260 @@
+//! One solved case, and where its answer can end in an output.
+
+use std::collections::BTreeSet;
+use std::sync::OnceLock;
+
+use bestplay_base::budget::Budget;
+use bestplay_base::plays::Facts;
+use bestplay_base::plays::route::Route;
+use bestplay_puzzle::{Case, Failure, Format, Outcome, Piece, Want};
+use bestplay_text::Diagnostic;
+use dashu_int::ops::UnsignedAbs;
+
+use super::best_plays::{BestPlays, PlayMatcher};
+use super::grammar::{Grammar, NO_LABELS};
+use super::output::Output;
+use super::replay::{Replay, replay};
+
+/// The readings that may lead nowhere before the graph of best plays takes over.
+const SPARE_READINGS: usize = 256;
+
+pub(super) struct AnswerKey {
+    pub(super) case: Box<dyn Case>,
+    pub(super) format: Format,
+    pub(super) want: Want,
+    /// `None` if no play is best.
+    pub(super) facts: Option<Facts>,
+    pub(super) is_unbounded: bool,
+    route: Option<Route>,
+    plays: OnceLock<BestPlays>,
+}
+
+/// The places where a right answer ends.
+#[derive(Default)]
+pub(super) struct Ends {
+    pub(super) places: BTreeSet<usize>,
+    /// There may be others.
+    pub(super) is_partial: bool,
+}
+
+impl AnswerKey {
+    pub(super) fn new(case: Box<dyn Case>, want: Want, budget: &Budget) -> Result<AnswerKey, Failure> {
+        let format = case.format();
+        let solved = case.solve(&case.start(), &want, budget);
+        let mut key = AnswerKey {
+            case,
+            format,
+            want,
+            facts: None,
+            is_unbounded: false,
+            route: None,
+            plays: OnceLock::new(),
+        };
+        match solved {
+            Ok(Some(found)) => {
+                key.facts = Some(Facts {
+                    best: found.best,
+                    count: found.count.unwrap_or(0u8.into()),
+                    length: found.route.as_ref().map(Route::length).unwrap_or_default(),
+                    lengths: found.lengths,
+                });
+                key.route = found.route;
+            }
+            Ok(None) if key.format.otherwise.is_some() => {}
+            Ok(None) => {
+                let message = "no play ends the game, so this input has no answer";
+                return Err(Failure::Unsolvable(Diagnostic::new(message)));
+            }
+            Err(failure) => {
+                key.format = key.format.answering(&failure).ok_or(failure)?;
+                key.is_unbounded = true;
+            }
+        }
+        Ok(key)
+    }
+
+    /// Appends our own answer.
+    pub(super) fn write(&self, text: &mut Vec<u8>, budget: &Budget) -> Result<(), Failure> {
+        let Some(Facts { best, count, lengths, .. }) = self.facts.clone() else {
+            return self.format.write(text, None, budget);
+        };
+        let route = match &self.route {
+            Some(route) => route.clone(),
+            None if self.format.want().play => self.plays(budget)?.graph.first_route(),
+            None => Route::default(),
+        };
+        let play = self.case.label(&self.case.start(), route, budget)?;
+        self.format.write(text, Some(&Outcome { best, count: Some(count), lengths, play }), budget)
+    }
+
+    /// The length of some best play, if the answer depends on it.
+    pub(super) fn length(&self, grammar: &Grammar) -> Result<usize, Failure> {
+        let known = self.route.as_ref().map(|route| route.moves.len()).or(grammar.only_length);
+        match known {
+            Some(length) => Ok(length),
+            None if grammar.reads_length() => Ok(self.plays(grammar.budget)?.graph.first_route().moves.len()),
+            None => Ok(0),
+        }
+    }
+
+    /// The same, unless that takes a search, and the length that the output states at `start` will do.
+    pub(super) fn length_to_try(&self, grammar: &Grammar, start: usize) -> Result<usize, Failure> {
+        let is_known = self.route.is_some() || grammar.only_length.is_some();
+        let may_fail = |piece: &Piece| matches!(piece, Piece::Hole { reads_length: true, .. });
+        let any_will_do = grammar.shows_play() && !grammar.pieces.iter().any(may_fail);
+        match grammar.stated_lengths(start).as_deref() {
+            Some(&[stated, ..]) if any_will_do && !is_known => Ok(stated),
+            _ => self.length(grammar),
+        }
+    }
+
+    /// The grammar of the answers that take the same branches as our own.
+    pub(super) fn own_grammar<'a>(
+        &'a self,
+        output: &'a Output,
+        is_last: bool,
+        budget: &'a Budget,
+    ) -> Result<Grammar<'a>, Failure> {
+        let mut facts = self.facts.clone();
+        if let Some(facts) = &mut facts
+            && self.format.branching.as_ref().is_some_and(|branching| branching.reads_length)
+        {
+            facts.length = match &self.route {
+                Some(route) => route.length(),
+                None if self.format.length_is_best => (&facts.best.first).unsigned_abs(),
+                None => self.plays(budget)?.graph.first_route().length(),
+            };
+        }
+        let pieces = self.format.pieces_for(facts.as_ref(), budget)?;
+        Grammar::new(&self.format, pieces, facts.as_ref(), output, is_last, budget)
+    }
+
+    /// Reads the answer at each of `starts`. Unless `is_thorough`, one that can be read without a search
+    /// is read in no other way.
+    pub(super) fn ends(
+        &self,
+        output: &Output,
+        is_last: bool,
+        starts: &BTreeSet<usize>,
+        is_thorough: bool,
+        budget: &Budget,
+    ) -> Result<Ends, Failure> {
+        let format = &self.format;
+        let lengths_vary = self.facts.is_some() && !format.length_is_best;
+        let Some(branching) = format.branching.as_ref().filter(|it| it.reads_length && lengths_vary) else {
+            return self.ends_by(&mut self.own_grammar(output, is_last, budget)?, starts, is_thorough);
+        };
+        // Best plays of other lengths may take other branches.
+        let mut all = Ends::default();
+        for plays in (0..=branching.most_plays).rev() {
+            let pieces = branching.showing(plays).into();
+            let mut grammar = Grammar::new(format, pieces, self.facts.as_ref(), output, is_last, budget)?;
+            let mut ends = self.ends_by(&mut grammar, starts, is_thorough)?;
+            all.places.append(&mut ends.places);
+            all.is_partial |= ends.is_partial;
+            if is_last && !all.places.is_empty() {
+                break;
+            }
+        }
+        Ok(all)
+    }
+
+    fn ends_by(
+        &self,
+        grammar: &mut Grammar,
+        starts: &BTreeSet<usize>,
+        is_thorough: bool,
+    ) -> Result<Ends, Failure> {
+        let mut ends = Ends::default();
+        for &start in starts {
+            self.read_quickly(grammar, start, &mut ends)?;
+        }
+        if ends.is_partial && (ends.places.is_empty() || is_thorough && !grammar.is_last) {
+            ends.is_partial = false;
+            for &start in starts {
+                self.read_by_graph(grammar, start, &mut ends.places)?;
+            }
+        }
+        Ok(ends)
+    }
+
+    /// Reads the answer at `start` without a search.
+    fn read_quickly(&self, grammar: &mut Grammar, start: usize, ends: &mut Ends) -> Result<(), Failure> {
+        let may_vary = grammar.head_reads_length() && grammar.only_length.is_none();
+        if !grammar.shows_play() {
+            ends.is_partial |= may_vary;
+            let length = self.length(grammar)?;
+            if let Some(at) = grammar.after_head(start, length)? {
+                ends.places.extend(grammar.after_tail(at, length, NO_LABELS)?);
+            }
+            return Ok(());
+        }
+        let lengths = if !may_vary {
+            vec![grammar.only_length.unwrap_or(0)]
+        } else if let Some(lengths) = grammar.stated_lengths(start) {
+            lengths
+        } else {
+            ends.is_partial = true;
+            grammar.likely_lengths(start)
+        };
+        let mut firsts = BTreeSet::new();
+        for length in lengths {
+            firsts.extend(grammar.after_head(start, length)?);
+        }
+        for first in firsts {
+            let replay = self.replay(grammar, first, SPARE_READINGS)?;
+            ends.is_partial |= !replay.is_complete;
+            for reading in replay.best {
+                if grammar.after_head(start, reading.length)? == Some(first) {
+                    ends.places.extend(grammar.after_tail(reading.at, reading.length, reading.trail)?);
+                }
+            }
+        }
+        Ok(())
+    }
+
+    /// Adds every end of the answer at `start`, and returns how far some best play is followed.
+    pub(super) fn read_by_graph(
+        &self,
+        grammar: &mut Grammar,
+        start: usize,
+        ends: &mut BTreeSet<usize>,
+    ) -> Result<usize, Failure> {
+        let plays = self.plays(grammar.budget)?;
+        let mut walker = self.case.walker(grammar.budget);
+        let mut matcher = PlayMatcher::new(plays, &*self.case, &mut *walker, grammar);
+        matcher.read(start, ends)?;
+        Ok(matcher.reached)
+    }
+
+    /// Fails if some reading beats our best.
+    pub(super) fn replay(
+        &self,
+        grammar: &mut Grammar,
+        first: usize,
+        spare: usize,
+    ) -> Result<Replay, Failure> {
+        let mut walker = self.case.walker(grammar.budget);
+        let best = grammar.facts.best.clone();
+        let replay = replay(&*self.case, &mut *walker, grammar, first, spare, Some(&best))?;
+        match replay.best.iter().find(|reading| grammar.facts.best != reading.score) {
+            Some(better) => Err(bestplay_puzzle::beaten(&*self.case, &grammar.facts.best, &better.score)),
+            None => Ok(replay),
+        }
+    }
+
+    fn plays(&self, budget: &Budget) -> Result<&BestPlays, Failure> {
+        if let Some(plays) = self.plays.get() {
+            return Ok(plays);
+        }
+        let lost = || Diagnostic::new("a defect in bestplay: a play that was found is not found again");
+        let (_, graph) = self.case.graph(budget)?.ok_or_else(lost)?;
+        let plays = BestPlays::new(graph, self.format.reads_length(), budget)?;
+        Ok(self.plays.get_or_init(|| plays))
+    }
+
+    #[cfg(test)]
+    pub(super) fn has_graph(&self) -> bool {
+        self.plays.get().is_some()
+    }
+}

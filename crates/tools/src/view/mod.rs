@@ -1,0 +1,125 @@
+//! A story and its scenes in the terminal, as a drawing and as a page.
+//!
+//! Each kind of figure has a file that gives both its text and its shapes.
+
+mod board;
+mod drawing;
+mod explanation;
+mod frames;
+mod graph;
+mod grid;
+mod lines;
+mod network;
+mod number_line;
+mod page;
+mod shapes;
+mod sheet;
+mod spread;
+mod strip;
+mod terminal;
+mod tiles;
+
+pub use explanation::{Explanation, Medium};
+pub use lines::{shortened, wrapped};
+pub use page::{MOST_PAGE_BYTES, level_data, play_page};
+use shapes::Picture;
+pub use shapes::escaped;
+pub use terminal::{Line, position_lines};
+
+use bestplay_base::budget::Budget;
+use bestplay_puzzle::scene::{Figure, Room, Scene};
+use bestplay_puzzle::{Case, Failure, Story};
+
+/// What a drawing or a page shows of a position.
+const PICTURE: Room = Room { rows: 50, columns: 200 };
+const CUT: &str = "Some of the other best plays are left out.";
+
+/// A story with a panel for each play that is shown.
+struct Exhibit<'a> {
+    title: &'a str,
+    story: &'a Story,
+    panels: Vec<Panel<'a>>,
+}
+
+struct Panel<'a> {
+    is_own: bool,
+    play: &'a [usize],
+    mistake: Option<usize>,
+    scene: Scene,
+}
+
+impl<'a> Exhibit<'a> {
+    /// With `shows_all`, the window on the best play holds the others too.
+    fn new(
+        title: &'a str,
+        story: &'a Story,
+        case: &dyn Case,
+        room: Room,
+        shows_all: bool,
+        budget: &Budget,
+    ) -> Result<Self, Failure> {
+        let best: Vec<usize> =
+            (0..story.edges.len()).filter(|&edge| story.edges[edge].nodes.is_some()).collect();
+        let panel = |is_own: bool, play: &'a [usize], mistake| {
+            let focus = if shows_all && !is_own { &best } else { play };
+            Ok(Panel { is_own, play, mistake, scene: story.scene(case, focus, room, budget)? })
+        };
+        let own = story.own.as_ref().map(|own| panel(true, &own.play, own.mistake));
+        Ok(Exhibit {
+            title,
+            story,
+            panels: [panel(false, &story.play, None)]
+                .into_iter()
+                .chain(own)
+                .collect::<Result<_, Failure>>()?,
+        })
+    }
+
+    /// The verdict on the own play.
+    fn verdict(&self) -> &[String] {
+        self.story.own.as_ref().map_or(&[], |own| &own.verdict)
+    }
+
+    /// All that was left out.
+    fn notes(&self) -> Vec<&str> {
+        let mut notes: Vec<_> = self
+            .story
+            .notes
+            .iter()
+            .chain(self.panels.iter().flat_map(|panel| &panel.scene.note))
+            .map(|note| &**note)
+            .collect();
+        notes.dedup();
+        // Only the number line shows the other plays in every form. The page's graph has its own note.
+        notes.extend(
+            (self.story.is_cut && matches!(self.panels[0].scene.figure, Figure::NumberLine(_)))
+                .then_some(CUT),
+        );
+        notes
+    }
+}
+
+impl Panel<'_> {
+    fn heading(&self, story: &Story) -> &'static str {
+        match (self.is_own, &story.best) {
+            (true, _) => "Your play",
+            (false, Some(_)) => "A best play",
+            (false, None) => "The start",
+        }
+    }
+
+    /// Whole positions have none: they are drawn on a [`Board`](board::Board).
+    fn picture(&self, story: &Story) -> Picture {
+        let mut picture = match &self.scene.figure {
+            Figure::Strip(strip) => strip::picture(strip),
+            Figure::NumberLine(line) => number_line::picture(line, story, self),
+            Figure::Grid(grid) => grid::picture(grid),
+            Figure::Network(network) => network::picture(network),
+            Figure::Frames(_) => return Picture::default(),
+        };
+        if let Some(edge) = self.mistake {
+            picture.mark_mistake(edge);
+        }
+        picture
+    }
+}
