@@ -12,8 +12,10 @@ pub struct Tuning {
     pub deep: DeepTuning,
     pub searches: SearchTuning,
     pub batches: BatchTuning,
-    /// How long a search is repeated without its promises. It covers some 20,000 positions.
+    /// How long a search is repeated without its promises. It covers some 20,000 positions of a few cells.
     pub promise_trial: Work,
+    /// It gets so many times that where grounding gives cause to doubt the estimate: some 600,000 positions.
+    pub doubted_trial_factor: u64,
 }
 
 /// For the search by layers, which `explore` and `--hosts` run.
@@ -53,6 +55,10 @@ pub struct Prices {
     pub listing_step: Work,
     /// A step of grounding the rules into actions.
     pub grounding_step: Work,
+    /// A node of the graph of best plays.
+    pub graph_node: Work,
+    /// A sum of counts past one word, apart from its words, which cost one unit each.
+    pub long_sum: Work,
     /// Vector kernels apply one move to so many cells of a table for one unit.
     pub cell_updates_per_unit: u64,
 }
@@ -209,6 +215,8 @@ impl Tuning {
             depth_first_visit: Work(25),
             listing_step: Work(2),
             grounding_step: Work(5),
+            graph_node: Work(50),
+            long_sum: Work(30),
             cell_updates_per_unit: 6,
         },
         tables: TableTuning {
@@ -227,7 +235,7 @@ impl Tuning {
             first_look: Work::millis(2),
             least_growth_degree: 3.5,
             least_grounding: Work::micros(160),
-            grounding_share: 16,
+            grounding_share: 8,
             grounding_for_ida_star: Work::millis(20),
             grounding_for_both_ends: Work::millis(80),
             most_grounding: Work::millis(670),
@@ -276,6 +284,7 @@ impl Tuning {
             raiden_shared_cover: 8,
         },
         promise_trial: Work::millis(3),
+        doubted_trial_factor: 30,
     };
 
     /// For tests: tiny games take the paths that only large ones take under [`Tuning::SHIPPED`].

@@ -7,6 +7,8 @@ use bestplay_base::budget::{Budget, Stopped};
 use super::state_graph::{FINISH, StateGraph};
 
 const NONE: u32 = u32::MAX;
+/// In place of the place of a position that has its component.
+const PLACED: u32 = u32::MAX - 1;
 
 pub(super) struct Components {
     /// By position: some position that stands for its whole component.
@@ -34,7 +36,7 @@ impl Components {
             rounds += 1;
             if let Some(at) = untried.next() {
                 let to = states.all_moves()[at].to;
-                if to == FINISH || roots[to as usize] != NONE {
+                if to == FINISH || places[to as usize] == PLACED {
                     continue;
                 }
                 if places[to as usize] != NONE {
@@ -53,6 +55,7 @@ impl Components {
             if lowest == places[from as usize] {
                 for member in open.drain(lowest as usize..) {
                     roots[member as usize] = from;
+                    places[member as usize] = PLACED;
                     order.push(member);
                 }
             } else if let Some((_, _, above)) = path.last_mut() {
@@ -65,7 +68,7 @@ impl Components {
     /// Whether a move from `from` to `to` lies on a cycle.
     #[inline]
     pub(super) fn are_together(&self, from: u32, to: u32) -> bool {
-        to != FINISH && self.roots[from as usize] == self.roots[to as usize]
+        self.has_cycle && to != FINISH && self.roots[from as usize] == self.roots[to as usize]
     }
 
     /// All positions, each after those that it leads to outside its component.

@@ -1,7 +1,7 @@
 //! What to tell someone whose search has reached a limit: which methods ran, and what is large in the rules.
 
 use bestplay_base::budget::Budget;
-use bestplay_base::listener::Report;
+use bestplay_base::listener::{Obstacle, Report};
 use bestplay_base::random::Random;
 use bestplay_language::interpreter::RunError;
 use bestplay_language::source::Span;
@@ -33,6 +33,9 @@ impl RulesCase {
                 None => continue,
             };
             notes.push(format!("`{}` {what}", attempt.method));
+        }
+        if let Some(obstacle @ Obstacle { line: Some(_), .. }) = report.no_deep {
+            notes.push(format!("no deep method could take over, since {obstacle}"));
         }
         notes.extend(self.busiest_move(from));
         notes.extend(self.largest_variables());
@@ -77,7 +80,7 @@ impl RulesCase {
         let over = if is_whole { "" } else { "over " };
         let made = &moves[place];
         Some(format!(
-            "`{}` on line {} gives one position {over}{count} moves",
+            "`{}` on line {} gives some position {over}{count} moves",
             made.name,
             self.line(made.span)
         ))

@@ -1,7 +1,8 @@
 //! Tests the promises of the rules by making a small search again without them.
 //!
 //! A promise goes stale when the rules around it change, and then gives a wrong answer with full confidence. So every
-//! search from the start that rested on one is repeated, for a fixed amount of work. A search too large for that is trusted.
+//! search from the start that rested on one is repeated, for a fixed amount of work. If that is too little, and
+//! grounding gives cause to doubt the estimate, it gets much more. A search too large for that is trusted.
 
 use bestplay_base::budget::Budget;
 use bestplay_base::count::Count;
@@ -10,6 +11,7 @@ use bestplay_base::plays::Score;
 use bestplay_base::plays::route::Route;
 use bestplay_base::tally::Counting;
 use bestplay_base::work::Work;
+use bestplay_compiler::objective::Objective;
 use bestplay_engine::methods::{Found, Keep, Request};
 use bestplay_engine::planner::Choice;
 use bestplay_puzzle::{Failure, Playable, Solvable};
@@ -17,10 +19,12 @@ use bestplay_solve::compiled::{RunOptions, Trust};
 
 use super::case::RulesCase;
 
-/// An input of many cases is not to pay for a whole trial with each. After so many, they get less and less, down to
-/// one part in `LEAST_SHARE`.
+/// An input of many cases is not to pay for a whole trial with each. After so many, they get less and less, and after
+/// `CASES_ALL_TRIED` only those whose number is a square are tried.
 const CASES_TRIED_IN_FULL: u64 = 4;
-const LEAST_SHARE: u64 = 16;
+const CASES_ALL_TRIED: u64 = 64;
+/// The moves of a wider position take longer than is counted, so its trial is that much shorter.
+const CELLS_OF_A_SMALL_POSITION: u64 = 16;
 /// Two sets of plays are compared by their counts, modulo this prime, and by so many of their first plays.
 const COMPARED_PLAYS: usize = 32;
 const MODULUS: u64 = (1 << 61) - 1;
@@ -42,16 +46,14 @@ impl RulesCase {
         budget: &Budget,
     ) -> Result<(), Failure> {
         let trusted = self.trusted();
-        if trusted == Trust::NONE || budget.tuning().promise_trial == Work::NONE {
+        let work = self.trial_work(budget);
+        if trusted == Trust::NONE || work == Work::NONE {
             return Ok(());
         }
-        let only_hopeless = Trust { hopeless: true, ..Trust::NONE };
-        let truth = match self.trial(Trust::NONE, request, budget) {
-            // The error may lie beyond a hopeless position, where the rules need not be right.
-            Err(Failure::Refused(_)) if trusted == only_hopeless => None,
-            Err(Failure::Refused(_)) if trusted.hopeless => self.trial(only_hopeless, request, budget)?,
-            tried => tried?,
-        };
+        let mut truth = self.truth(work, request, budget)?;
+        if truth.is_none() && trusted.estimate && self.doubts_estimate(work, budget) {
+            truth = self.truth(work * budget.tuning().doubted_trial_factor, request, budget)?;
+        }
         let Some(truth) = truth else { return Ok(()) };
         let answer = gist(found, request, budget)?;
         if answer == truth {
@@ -59,7 +61,7 @@ impl RulesCase {
         }
         let mut culprit = trusted;
         for alone in trusted.each() {
-            if !self.trial(alone, request, budget).is_ok_and(|it| it.is_none_or(|it| it == truth)) {
+            if !self.trial(alone, work, request, budget).is_ok_and(|it| it.is_none_or(|it| it == truth)) {
                 culprit = alone;
                 break;
             }
@@ -76,14 +78,46 @@ impl RulesCase {
             .into())
     }
 
-    /// The answer under only these promises, or `None` if that is too much work.
-    fn trial(&self, trusts: Trust, request: Request, budget: &Budget) -> Result<Option<Gist>, Failure> {
+    fn trial_work(&self, budget: &Budget) -> Work {
+        let number = self.number as u64;
+        if number > CASES_ALL_TRIED && number.isqrt().pow(2) != number {
+            return Work::NONE;
+        }
+        let share = number.clamp(1, CASES_ALL_TRIED).div_ceil(CASES_TRIED_IN_FULL);
+        budget.tuning().promise_trial
+            / share
+            / (1 + self.instance.state_cells as u64 / CELLS_OF_A_SMALL_POSITION)
+    }
+
+    /// The answer without the promises, or `None` if that is more than `work`.
+    fn truth(&self, work: Work, request: Request, budget: &Budget) -> Result<Option<Gist>, Failure> {
+        let trusted = self.trusted();
+        let only_hopeless = Trust { hopeless: true, ..Trust::NONE };
+        match self.trial(Trust::NONE, work, request, budget) {
+            // The error may lie beyond a hopeless position, where the rules need not be right.
+            Err(Failure::Refused(_)) if trusted == only_hopeless => Ok(None),
+            Err(Failure::Refused(_)) if trusted.hopeless => self.trial(only_hopeless, work, request, budget),
+            tried => tried,
+        }
+    }
+
+    fn doubts_estimate(&self, work: Work, budget: &Budget) -> bool {
+        let doubted = self.query(&self.start(), Objective::FIRST, budget, |game| game.doubts_estimate(work));
+        doubted.unwrap_or(false)
+    }
+
+    /// The answer under only these promises, or `None` if that is more than `work`.
+    fn trial(
+        &self,
+        trusts: Trust,
+        work: Work,
+        request: Request,
+        budget: &Budget,
+    ) -> Result<Option<Gist>, Failure> {
         let mut case = self.trusting(trusts);
         if case.run_options.choice != Choice::Plain {
             case.run_options = RunOptions { choice: Choice::Automatic, ..case.run_options };
         }
-        let share = (self.number as u64).div_ceil(CASES_TRIED_IN_FULL).clamp(1, LEAST_SHARE);
-        let work = budget.tuning().promise_trial / share;
         let budget = budget.for_work(work).with_listener(&Nobody);
         let start = self.start();
         budget.weigh(start.0.len());

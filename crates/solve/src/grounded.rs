@@ -14,6 +14,8 @@ pub struct GroundedTask {
     pub free_permutation: Option<PermutationTask>,
     /// The positions where the game ends, or a sample of them, as [`Regression`] lists them.
     pub some_ends: Vec<u64>,
+    /// It could not be ruled out that the rules fail at some position.
+    pub may_fail: bool,
     /// The fuel ran out after `backward`, so more may yet give `permutation`.
     pub is_partial: bool,
     /// Every move uses something up, so the positions thin out toward the end anyway.

@@ -15,6 +15,7 @@ use std::time::Duration;
 
 use allowance::Allowance;
 use clock::Clock;
+use dashu_int::UBig;
 pub use limits::Limit;
 pub use limits::Limits;
 use meter::Meter;
@@ -158,6 +159,14 @@ impl<'a> Budget<'a> {
     #[inline]
     pub fn spend(&self, work: Work) {
         self.meter.spend(work);
+    }
+
+    /// Counts so many `sums` of numbers that are about as long as `number`. One that fits a word costs nothing more.
+    pub fn spend_on_sums(&self, sums: usize, number: &UBig) {
+        let words = number.as_words().len() as u64;
+        if words > 1 {
+            self.spend((self.tuning.prices.long_sum + Work(words)) * sums as u64);
+        }
     }
 
     /// Counts work that a search needs however small it is, such as compiling. It brings the end of this budget no nearer,

@@ -38,7 +38,10 @@ impl Builder {
     #[inline]
     pub fn node(&mut self, budget: &Budget) -> Result<u32, Stopped> {
         let node = budget.number(self.latest.len())?;
-        budget.pace(self.latest.len())?;
+        if node % 1024 == 1023 {
+            budget.spend(budget.tuning().prices.graph_node * 1024);
+            budget.check()?;
+        }
         budget.push(&mut self.latest, NONE)?;
         Ok(node)
     }

@@ -132,7 +132,10 @@ impl Graph {
             }
             // Each edge may copy a long number, and one node may have millions.
             for at in self.span(node) {
-                budget.pace(sums)?;
+                if sums % 1024 == 1023 {
+                    budget.spend_on_sums(1024, &here.clone().into());
+                    budget.check()?;
+                }
                 sums += 1;
                 tally.add(&mut ways[self.edges[at].to as usize], &here);
             }

@@ -305,6 +305,7 @@ impl Search<'_> {
         let program = &rules.program;
         let budget = self.budget;
         let game = Packed {
+            source: &rules.source,
             program,
             instance,
             objective,

@@ -18,6 +18,7 @@ use bestplay_jit::{Code, Context};
 use bestplay_language::instance::Instance;
 use bestplay_language::interpreter::{Machine, RunError, RunResult};
 use bestplay_language::program::Program;
+use bestplay_language::source::Source;
 
 use super::rows::RowRules;
 use crate::word_space::{CompiledSpace, PatternCache, WordSpace};
@@ -27,6 +28,7 @@ const STEPS_PER_QUESTION: i64 = 4;
 
 /// A game whose positions are words.
 pub(super) struct Packed<'a> {
+    pub(super) source: &'a Source,
     pub(super) program: &'a Program,
     pub(super) instance: &'a Instance,
     pub(super) objective: Objective,

@@ -9,6 +9,7 @@ use bestplay_base::budget::Budget;
 use bestplay_base::exploration::{Exploration, Goals};
 use bestplay_base::listener::Report;
 use bestplay_base::plays::Graph;
+use bestplay_base::work::Work;
 use bestplay_compiler::objective::Objective;
 use bestplay_engine::methods::{Found, Request};
 use bestplay_engine::planner::unused_estimate;
@@ -19,7 +20,7 @@ use bestplay_language::source::Problem;
 use super::game::{CompiledGame, Task};
 use super::options::RunOptions;
 use crate::methods::distributed::explore_compiled;
-use crate::methods::{bottleneck_value, search_compiled};
+use crate::methods::{bottleneck_value, doubts_estimate, search_compiled};
 use crate::retrace::{Retraced, retrace};
 use crate::word_space::CompiledSpace;
 
@@ -55,6 +56,11 @@ impl Query<'_> {
 
     pub fn explore(&self, goals: Goals) -> Answered<Exploration> {
         self.run(&Exploring(self, goals))
+    }
+
+    /// Whether so much `work` on the rules shows the estimate to be too high at an end, or leaves room for an error behind it.
+    pub fn doubts_estimate(&self, work: Work) -> Answered<bool> {
+        self.run(&Doubting(self, work))
     }
 
     pub fn run<T: Task>(&self, task: &T) -> Answered<T::Output> {
@@ -125,5 +131,16 @@ impl Task for Exploring<'_> {
     fn run<S: CompiledSpace>(&self, space: &S) -> Result<Exploration, Halt> {
         let Exploring(query, goals) = *self;
         explore_compiled(space, goals, query.budget)
+    }
+}
+
+struct Doubting<'a>(&'a Query<'a>, Work);
+
+impl Task for Doubting<'_> {
+    type Output = bool;
+
+    fn run<S: CompiledSpace>(&self, space: &S) -> Result<bool, Halt> {
+        let Doubting(query, work) = *self;
+        doubts_estimate(space.words(), work, query.budget)
     }
 }

@@ -40,6 +40,7 @@ impl<'a> Packed<'a> {
             return Err(Ungrounded::Impossible(Obstacle::new(UNORDERED)));
         }
         Ok(Subject {
+            source: self.source,
             program: self.program,
             instance: self.instance,
             layout: self.layout,

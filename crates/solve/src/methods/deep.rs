@@ -78,6 +78,11 @@ impl<'a> Deep<'a> {
         Ok(false)
     }
 
+    /// Whether grounding gives cause to doubt a search by the estimate: that is too high at an end, or may hide an error.
+    pub(super) fn doubts_estimate(&self) -> bool {
+        self.has_set_estimate_aside() || self.grounded.as_ref().is_ok_and(|grounded| grounded.may_fail)
+    }
+
     pub(super) fn has_set_estimate_aside(&self) -> bool {
         self.findings.is_some_and(|findings| findings.is_estimate_above_goal)
     }

@@ -13,7 +13,7 @@ use bestplay_engine::{bottleneck, planner};
 use super::deep::Deep;
 use super::unordered::{self, Lifter};
 use super::{memo, table};
-use crate::word_space::CompiledSpace;
+use crate::word_space::{CompiledSpace, WordSpace};
 
 struct Compiled<'a, S: Space> {
     general: General<'a, S>,
@@ -121,4 +121,11 @@ pub fn bottleneck_value<S: CompiledSpace>(
         Some(symmetry) => (Lifter::new(symmetry, budget).checked(searched), report),
         None => (searched, report),
     }
+}
+
+/// See [`Deep::doubts_estimate`]. Grounding gets so much `work`.
+pub fn doubts_estimate(words: &dyn WordSpace, work: Work, budget: &Budget) -> Result<bool, Halt> {
+    let mut deep = Deep::new(words, Keep::Score);
+    deep.ground(work, budget)?;
+    Ok(deep.doubts_estimate())
 }

@@ -9,4 +9,4 @@ mod patterns;
 mod table;
 mod unordered;
 
-pub use executor::{bottleneck_value, search_compiled};
+pub use executor::{bottleneck_value, doubts_estimate, search_compiled};

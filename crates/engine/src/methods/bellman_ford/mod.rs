@@ -70,10 +70,10 @@ fn solve<P: Points>(
     keep: Keep,
     budget: &Budget,
 ) -> Result<Option<Found<P>>, Halt> {
-    // Without a cycle, it does no harm to score positions from which no play ends.
+    // Without a cycle, it does no harm to score positions from which no play ends, so none is marked.
     let can_end = match components.has_cycle {
         true => can_end(states, components, budget)?,
-        false => budget.filled(true, states.len())?,
+        false => Vec::new(),
     };
     let costs = budget.filled(UNREACHED, states.len())?;
     let is_expanded = budget.filled(false, states.len())?;
@@ -81,7 +81,7 @@ fn solve<P: Points>(
     let mut tree = None;
     let mut least = UNREACHED;
     search.costs[0] = 0;
-    for members in components.iter().filter(|members| can_end[members[0] as usize]) {
+    for members in components.iter().filter(|members| can_end.get(members[0] as usize) != Some(&false)) {
         if components.has_cycle && search.has_gain(members) {
             let tree = match &mut tree {
                 Some(tree) => tree,
@@ -250,7 +250,9 @@ impl<'a, P: Points> Search<'a, P> {
             let cost = self.cost_after(from, next)?;
             match next.to {
                 FINISH => least = least.min(cost),
-                to if can_end[to as usize] => self.costs[to as usize] = self.costs[to as usize].min(cost),
+                to if can_end.get(to as usize) != Some(&false) => {
+                    self.costs[to as usize] = self.costs[to as usize].min(cost)
+                }
                 _ => {}
             }
         }

@@ -11,7 +11,7 @@ use std::ops::Range;
 use bestplay_base::budget::{Budget, Stopped};
 use bestplay_base::fault::Fault;
 use bestplay_base::stages::Stages;
-use bestplay_base::tallies::Tallies;
+use bestplay_base::tallies::{Tallies, Ways};
 
 use super::history::History;
 use super::stage::{Counts, Stage};
@@ -153,6 +153,9 @@ impl<'a, S: Space> Sweep<'a, S> {
                     return Err(Halt::Fault(graph.first_route().moves));
                 }
                 Ok(()) => {}
+            }
+            if let Some(Counts { here: Ways::Large(ways), .. }) = &self.future.counts {
+                budget.spend_on_sums(2 * size, ways);
             }
             if self.positions / LONE_ROUND != (self.positions + size) / LONE_ROUND {
                 budget.check()?;

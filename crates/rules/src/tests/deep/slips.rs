@@ -1,9 +1,12 @@
 //! One slip in a valid game must never give a confident wrong answer.
 
 use bestplay_base::budget::Budget;
+use bestplay_base::tally::Counting;
 use bestplay_base::tuning::Tuning;
 use bestplay_base::work::Work;
+use bestplay_engine::methods::Method;
 use bestplay_engine::planner::Choice;
+use bestplay_puzzle::{Playable, Solvable, Want};
 use bestplay_solve::compiled::Trust;
 use fastrand::Rng;
 
@@ -118,4 +121,42 @@ fn an_error_beyond_a_hopeless_position_blames_nobody() {
                  goal x == 9\nminimize moves\nestimate 0";
     let found = answers(&case(rules), Choice::Automatic, &Budget::default()).unwrap();
     assert_eq!(found.solved[0].as_ref().unwrap().0, 9.into());
+}
+
+#[test]
+fn an_estimate_is_doubted_where_the_search_by_it_is_short() {
+    let rules = "state s[1..9]: 1..9 = [8, 4, 7, 5, 3, 1, 6, 9, 2]\nmove turn(k: 1..8) { swap(s[k], s[k + 1]) }\n\
+                 goal s[1] == 7 and s[9] == 4 and s[8] == 5 or all(i in 1..9: s[i] == i)\n\
+                 minimize moves\nestimate sum(i in 1..9: abs(s[i] - i)) / 2";
+    let error = error_of(rules);
+    assert!(error.contains("the estimate is too high"), "{error}");
+}
+
+#[test]
+fn a_sum_that_never_changes_rules_out_an_overflow() {
+    let stones = |first: u8| {
+        format!(
+            "state a[1..16]: 0..5 = [5, {first}, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0]\n\
+             move carry(i: 1..15) {{ require a[i] > 0; a[i] -= 1; a[i + 1] += 1 }}\n\
+             goal a == [0, {first}, 0, 5, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0]\nminimize moves"
+        )
+    };
+    let by_both_ends =
+        |first| answers(&case(&stones(first)), Choice::Only(Method::BothEnds), &Budget::default());
+    // Each of five stones goes three piles on.
+    assert_eq!(by_both_ends(0).unwrap().solved[0].as_ref().unwrap().0, 15.into());
+    let refusal = by_both_ends(1).unwrap_err();
+    assert!(refusal.contains("line 2 may leave a range"), "{refusal}");
+}
+
+#[test]
+fn long_counts_and_short_steps_in_a_table_are_counted_as_work() {
+    let paths = "state x: 0..3000\nstate y: 0..3000\nmove a { require x < 3000; x += 1 }\n\
+                 move b { require y < 3000; y += 1 }\ngoal x == 3000 and y == 3000\ncount plays";
+    let countdown = "state x: 0..100000000 = 100000000\nmove a { x -= 1 }\ngoal x == 0\nminimize moves";
+    for (rules, want) in [(paths, Want::SCORE.and_count(Counting::Exact)), (countdown, Want::SCORE)] {
+        let case = case(rules);
+        let solved = case.solve(&case.start(), &want, &Budget::default().for_work(Work::millis(50)));
+        assert!(solved.is_err_and(|failure| failure.is_too_large()), "{rules}");
+    }
 }

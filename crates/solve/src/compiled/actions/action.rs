@@ -16,11 +16,15 @@ pub(super) enum ActionEnd {
     /// It leads to another position.
     Moves,
     Finishes,
-    /// The rules fail there, which ends a search as a finish would.
-    Fails,
+    /// The rules fail there, which ends a search as a finish would. It has the place of the move, or `None` for the goal.
+    Fails(Option<usize>),
 }
 
 impl Action {
+    pub(super) fn fails(&self) -> bool {
+        matches!(self.outcome, ActionEnd::Fails(_))
+    }
+
     pub(super) fn ends(&self) -> bool {
         self.outcome != ActionEnd::Moves
     }

@@ -6,8 +6,8 @@ use super::action::ActionEnd;
 use super::cells::{CodeSet, single};
 use super::model::{ActionModel, ControlState, intersection};
 use super::path_condition::PathCondition;
-use super::{Fuel, Grounding, impossible};
-use crate::grounded::ErrorEnds;
+use super::{Fuel, Grounding, Subject, impossible};
+use crate::grounded::{ErrorEnds, Ungrounded};
 use crate::permutation::members;
 
 const MOST_ENDS: usize = 1 << 14;
@@ -46,22 +46,31 @@ pub(super) fn of_game(model: &ActionModel, fuel: &Fuel) -> Grounding<Vec<u64>> {
 }
 
 /// Adds the positions where the rules fail, as far as there is room.
-pub(super) fn with_errors(list: Vec<u64>, model: &ActionModel, fuel: &Fuel) -> Grounding<Ends> {
+pub(super) fn with_errors(
+    list: Vec<u64>,
+    model: &ActionModel,
+    subject: &Subject,
+    fuel: &Fuel,
+) -> Grounding<Ends> {
     let mut ends = Ends { list, errors: ErrorEnds { are_among_ends: false, unlisted_from: u64::MAX } };
     let mut least_costs = None;
     for (at, control) in model.controls.iter().enumerate() {
-        for action in control.actions.iter().filter(|action| action.outcome == ActionEnd::Fails) {
+        for action in &control.actions {
+            let ActionEnd::Fails(origin) = action.outcome else { continue };
             let listed = ends.list.len();
             if !add_box(&mut ends.list, action.precondition.clone(), action.cost, model, fuel)? {
                 ends.list.truncate(listed);
                 let nearest = least_costs.get_or_insert_with(|| model.least_costs())[at];
                 ends.errors.unlisted_from =
                     ends.errors.unlisted_from.min(nearest.saturating_add(action.cost));
+                if ends.errors.unlisted_from <= 1 {
+                    return Err(Ungrounded::Impossible(subject.may_fail(origin)));
+                }
             }
             ends.errors.are_among_ends |= ends.list.len() > listed;
         }
     }
-    if ends.errors.unlisted_from <= 1 { impossible(super::MAY_FAIL) } else { Ok(ends) }
+    Ok(ends)
 }
 
 /// Lists each position of a box that satisfies the invariants. Returns whether there was room for all.

@@ -11,7 +11,8 @@ use super::action::{Action, ActionEnd};
 use super::cells::CodeSet;
 use super::model::{ActionModel, intersection};
 use super::path_condition::PathCondition;
-use super::{Fuel, Grounding, impossible};
+use super::paths::Failing;
+use super::{Fuel, Grounding, impossible, totals};
 use crate::permutation::members;
 
 const MOST_BOXES: usize = 4096;
@@ -21,22 +22,30 @@ pub(super) fn add_as_actions(model: &mut ActionModel, least_cost: u64, fuel: &Fu
     // An error in a move matters if its position is nearer than the best score, or just as near where moves may be
     // free. An error in the goal matters at that distance too, so its cost is 0.
     let move_cost = least_cost.min(1);
+    let mut totals = None;
     let mut room = MOST_BOXES;
     for at in 0..model.controls.len() {
         let in_moves = std::mem::take(&mut model.controls[at].failures);
-        let in_moves = in_moves.iter().map(|failure| (failure, move_cost));
-        for (failure, cost) in in_moves.chain(model.goal_failures.iter().map(|failure| (failure, 0))) {
-            fuel.burn_pass(failure.sets.len())?;
-            let Some(sets) = intersection(&failure.sets, &model.controls[at].reachable) else { continue };
-            let mut reached = PathCondition::clone(failure);
+        for Failing { condition, origin } in in_moves.iter().chain(&model.goal_failures) {
+            fuel.burn_pass(condition.sets.len())?;
+            let Some(sets) = intersection(&condition.sets, &model.controls[at].reachable) else { continue };
+            let mut reached = PathCondition::clone(condition);
             reached.sets = sets;
             for precondition in boxes(reached, model, &mut room, fuel)? {
+                let totals = match &totals {
+                    Some(totals) => totals,
+                    None => totals.insert(totals::prove(model, fuel)?),
+                };
+                if !totals.iter().all(|total| total.allows(&precondition, model.cells)) {
+                    continue;
+                }
+                let cost = if origin.is_some() { move_cost } else { 0 };
                 let control = &mut model.controls[at];
                 control.actions.push(Action {
                     precondition,
                     effects: Vec::new(),
                     cost,
-                    outcome: ActionEnd::Fails,
+                    outcome: ActionEnd::Fails(*origin),
                 });
                 control.targets.push(at);
             }

@@ -36,6 +36,7 @@ mod paths;
 mod permutation;
 mod predecessors;
 mod store;
+mod totals;
 
 use bestplay_base::budget::Budget;
 use bestplay_base::listener::Obstacle;
@@ -45,6 +46,7 @@ use bestplay_compiler::lower;
 use bestplay_compiler::objective::Objective;
 use bestplay_language::instance::Instance;
 use bestplay_language::program::Program;
+use bestplay_language::source::Source;
 use cells::Cells;
 use fuel::Fuel;
 use model::ActionModel;
@@ -61,6 +63,7 @@ fn impossible<T>(what: &'static str) -> Grounding<T> {
 
 /// What is grounded: the rules with the input of one case, and the position from which plays start.
 pub(super) struct Subject<'a> {
+    pub(super) source: &'a Source,
     pub(super) program: &'a Program,
     pub(super) instance: &'a Instance,
     pub(super) layout: &'a Layout,
@@ -89,7 +92,7 @@ impl Subject<'_> {
         let model = model_of(objective, fuel)?;
         let (some_ends, backward) = match optional_part(ends::of_game(&model, fuel))? {
             Ok(list) => {
-                let ends = ends::with_errors(list.clone(), &model, fuel);
+                let ends = ends::with_errors(list.clone(), &model, self, fuel);
                 (list, optional_part(ends.and_then(|ends| predecessors::regression(&model, ends, fuel)))?)
             }
             Err(obstacle) if program.estimate.is_some() => (ends::sample(&model, fuel)?, Err(obstacle)),
@@ -114,9 +117,19 @@ impl Subject<'_> {
             permutation,
             free_permutation,
             some_ends,
+            may_fail: model.controls.iter().flat_map(|control| &control.actions).any(|action| action.fails()),
             is_partial,
             is_one_way: model.is_one_way(),
         })
+    }
+
+    /// Why a move, or else the goal, prevents a search from the ends.
+    fn may_fail(&self, origin: Option<usize>) -> Obstacle {
+        let Some(failing) = origin.and_then(|origin| self.program.moves.get(origin)) else {
+            return Obstacle::new(MAY_FAIL);
+        };
+        let what = "may leave a range at many positions that a deep method would skip; a `require` can rule that out";
+        Obstacle { line: self.source.place(failing.span).0.try_into().ok(), what }
     }
 
     pub(super) fn estimate_terms(&self, work: Work, budget: &Budget) -> Grounding<EstimateTerms> {

@@ -9,14 +9,13 @@
 
 use std::cmp::Reverse;
 use std::collections::{BinaryHeap, HashMap, VecDeque};
-use std::rc::Rc;
 
 use bestplay_compiler::ir::Routine;
 
-use super::action::{Action, ActionEnd};
+use super::action::Action;
 use super::cells::{Cells, CodeSet, single};
-use super::path_condition::{PathCondition, PermutationInvariant};
-use super::paths::ForkingExecutor;
+use super::path_condition::PermutationInvariant;
+use super::paths::{Failing, ForkingExecutor};
 use super::{Fuel, Grounding, impossible};
 use crate::grounded::TOO_MANY_CASES;
 
@@ -31,7 +30,7 @@ pub(super) struct ControlState {
     /// A box around the positions that plays reach. Its sets are empty if there are none.
     pub(super) reachable: Vec<CodeSet>,
     /// The path conditions under which a move fails.
-    pub(super) failures: Vec<Rc<PathCondition>>,
+    pub(super) failures: Vec<Failing>,
 }
 
 pub(super) struct ActionModel<'a> {
@@ -43,7 +42,7 @@ pub(super) struct ActionModel<'a> {
     pub(super) places: HashMap<Vec<u8>, usize>,
     pub(super) goals: Vec<Vec<CodeSet>>,
     /// The path conditions under which evaluating the goal is an error.
-    pub(super) goal_failures: Vec<Rc<PathCondition>>,
+    pub(super) goal_failures: Vec<Failing>,
 }
 
 impl Action {
@@ -259,7 +258,7 @@ impl<'a> ActionModel<'a> {
     /// Whether values are permuted, by moves that differ in cost.
     pub(super) fn may_price_values(&self) -> bool {
         let actions = self.controls.iter().flat_map(|control| &control.actions);
-        let mut costs = actions.filter(|action| action.outcome != ActionEnd::Fails).map(|action| action.cost);
+        let mut costs = actions.filter(|action| !action.fails()).map(|action| action.cost);
         let first = costs.next();
         !self.invariants.is_empty() && costs.any(|cost| Some(cost) != first)
     }

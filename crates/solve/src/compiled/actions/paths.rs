@@ -58,8 +58,9 @@ pub(super) struct ForkingExecutor<'a> {
     /// For each label, whether its block [`is_mergeable`], once that has been asked.
     mergeable: Vec<Option<bool>>,
     found: Vec<Action>,
-    /// The path conditions under which the rules fail.
-    pub(super) failures: Vec<Rc<PathCondition>>,
+    /// The place of the move that is running.
+    origin: Option<usize>,
+    pub(super) failures: Vec<Failing>,
 }
 
 impl<'a> ForkingExecutor<'a> {
@@ -83,6 +84,7 @@ impl<'a> ForkingExecutor<'a> {
             owners,
             mergeable: vec![None; routine.labels],
             found: Vec::new(),
+            origin: None,
             failures: Vec::new(),
         }
     }
@@ -94,11 +96,15 @@ impl<'a> ForkingExecutor<'a> {
             return Ok(Vec::new());
         };
         self.condition = condition.into();
+        self.origin = None;
         let ops = &self.store.routine.ops;
         let run_moves = |this: &mut Self| {
             for op in ops {
                 match op {
-                    Op::Block(_, body) => this.scope(&|this| this.run(body))?,
+                    Op::Block(_, body) => {
+                        this.origin = Some(this.origin.map_or(0, |origin| origin + 1));
+                        this.scope(&|this| this.run(body))?;
+                    }
                     Op::Move(..)
                     | Op::Loop(_)
                     | Op::For(_)
@@ -126,7 +132,9 @@ impl<'a> ForkingExecutor<'a> {
                 Err(Stop::Fail) if self.failures.len() == MOST_ACTIONS => {
                     return Err(Ungrounded::Impossible(Obstacle::new(super::MAY_FAIL)).into());
                 }
-                Err(Stop::Fail) => self.failures.push(Rc::clone(&self.condition)),
+                Err(Stop::Fail) => {
+                    self.failures.push(Failing { condition: Rc::clone(&self.condition), origin: self.origin })
+                }
                 _ => {}
             }
             self.store.undo(mark);
@@ -400,4 +408,11 @@ impl<'a> ForkingExecutor<'a> {
 /// The obstacle for an operation that only the passes introduce, and that a lowered routine should not have.
 fn unknown() -> Stop {
     Ungrounded::Impossible(Obstacle::new("the rules use an operation that cannot be followed")).into()
+}
+
+/// The positions on one path at whose end the rules fail.
+pub(super) struct Failing {
+    pub(super) condition: Rc<PathCondition>,
+    /// The place of the move, or `None` for the goal.
+    pub(super) origin: Option<usize>,
 }

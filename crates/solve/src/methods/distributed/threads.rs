@@ -78,7 +78,7 @@ impl Exchange for Member {
     fn swap(&mut self, batches: Vec<Batch>, budget: &Budget) -> Result<Vec<Batch>, Stopped> {
         budget.check()?;
         let tuning = &budget.tuning().layers;
-        self.overhead = self.overhead + tuning.round_per_thread * self.workers() as u64;
+        self.overhead += tuning.round_per_thread * self.workers() as u64;
         if self.overhead > budget.spent() + tuning.small {
             return Err(budget.stop(Limit::Cap));
         }

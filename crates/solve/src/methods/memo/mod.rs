@@ -11,7 +11,7 @@ use bestplay_base::aim::Aim;
 use bestplay_base::budget::{Budget, Stopped};
 use bestplay_base::fault::Fault;
 use bestplay_base::listener::Obstacle;
-use bestplay_base::tallies::Tallies;
+use bestplay_base::tallies::{Tallies, Ways};
 use bestplay_engine::methods::list::MOST_MEMO_CELLS;
 use bestplay_engine::methods::walk::{Distances, signed_cost};
 use bestplay_engine::methods::{Found, Keep, Reply, Request};
@@ -211,6 +211,9 @@ impl<'a> Memo<'a> {
                 ways.reset(frame.slot as usize);
             }
             let more = next.map_or_else(|| ways.one(), |next| ways.get(next as usize));
+            if let Ways::Large(number) = &more {
+                self.budget.spend_on_sums(1, number);
+            }
             ways.add(frame.slot as usize, &more);
         }
         frame.least = frame.least.min(total);

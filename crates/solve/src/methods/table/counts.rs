@@ -68,6 +68,9 @@ trait Adder: Sync {
     fn add_if(&self, sum: &mut Self::Ways, more: &Self::Ways, counts: bool);
 
     fn total(&self, ways: &Self::Ways) -> Option<UBig>;
+
+    /// Counts the work of the sums that gave `cells`, where that is more than a move on a cell takes anyway.
+    fn spend(&self, _cells: &[Self::Ways], _budget: &Budget) {}
 }
 
 /// At most 2^31, so that a sum of two fits.
@@ -144,6 +147,12 @@ impl Adder for Counting {
     fn total(&self, ways: &UBig) -> Option<UBig> {
         Some(ways.clone())
     }
+
+    fn spend(&self, cells: &[UBig], budget: &Budget) {
+        if let Some(longest) = cells.iter().max_by_key(|ways| ways.as_words().len()) {
+            budget.spend_on_sums(cells.len(), longest);
+        }
+    }
 }
 
 struct CountPlane<'a, A: Adder> {
@@ -158,7 +167,13 @@ impl<A: Adder> Counts for CountPlane<'_, A> {
     }
 
     fn fill(&mut self, row: u32, arrows: &Arrows, ties: Ties, threads: &Threads) -> Result<(), Stopped> {
-        self.plane.fill(row, arrows, &Adding { adder: &self.adder, arrows, ties }, threads, self.budget)
+        self.plane.fill(
+            row,
+            arrows,
+            &Adding { adder: &self.adder, arrows, ties, budget: self.budget },
+            threads,
+            self.budget,
+        )
     }
 
     fn forget(&mut self, row: u32) {
@@ -174,6 +189,7 @@ struct Adding<'a, A> {
     adder: &'a A,
     arrows: &'a Arrows,
     ties: Ties<'a>,
+    budget: &'a Budget<'a>,
 }
 
 impl<A: Adder> Pass for Adding<'_, A> {
@@ -185,6 +201,7 @@ impl<A: Adder> Pass for Adding<'_, A> {
 
     #[inline(always)]
     fn follow(&self, arrow: usize, first: usize, cells: &mut [A::Ways], onward: &[A::Ways]) {
+        self.adder.spend(onward, self.budget);
         if !self.ties.are_all[arrow] {
             return self.follow_ties(arrow, first, cells, onward);
         }
@@ -196,7 +213,8 @@ impl<A: Adder> Pass for Adding<'_, A> {
     fn follow_near(&self, indexes: Range<usize>, row: &mut [A::Ways]) {
         let Arrows { all, near, .. } = self.arrows;
         if near.iter().all(|&(arrow, _)| self.ties.are_all[arrow]) {
-            return self.add_near(indexes, row, |_, arrow, index| all[arrow].indexes.contains(&index));
+            self.add_near(indexes.clone(), row, |_, arrow, index| all[arrow].indexes.contains(&index));
+            return self.adder.spend(&row[indexes], self.budget);
         }
         let mut ties = vec![false; near.len() * indexes.len()];
         for (&(arrow, _), ties) in near.iter().zip(ties.chunks_mut(indexes.len())) {
@@ -210,6 +228,7 @@ impl<A: Adder> Pass for Adding<'_, A> {
         self.add_near(indexes.clone(), row, |place, _, index| {
             ties[place * indexes.len() + index - indexes.start]
         });
+        self.adder.spend(&row[indexes], self.budget);
     }
 }
 

@@ -164,11 +164,12 @@ impl<'a> Table<'a> {
 
     fn fill_cells(&self, request: &Request, budget: &Budget) -> Attempted {
         let graph = &self.graph;
-        let foreseen = work_of(graph.moves_in_reach(), graph.steps, budget);
+        let moves = graph.moves_in_reach(budget.tuning().batches.near_indexes);
+        let foreseen = work_of(moves, graph.steps, budget);
         if foreseen > request.most_foreseen.min(budget.attempt_left()) && !request.is_insisted() {
             return Ok(Reply::Foresees(foreseen));
         }
-        budget.spend(work_of(graph.moves_in_reach(), 0, budget));
+        budget.spend(work_of(moves, 0, budget));
         match self.fill_and_answer(request, budget) {
             Err(Halt::Stopped(stopped)) => Ok(Reply::TableStopped(
                 u64::from(graph.len()).saturating_mul(graph.axis.indexes as u64),

@@ -19,7 +19,7 @@ use crate::judge::plan::{Plan, Recipe};
 pub(super) const OPENING: u64 = 12;
 /// Up to this many, some of the small inputs grow steadily.
 const STEADY: u64 = 72;
-/// What a run of the program is taken to cost, in steps: some 4 ms.
+/// What a run of the program is taken to cost.
 pub(super) const RUN: Work = Work::micros(1250);
 
 /// Inputs are tried in this order.
@@ -30,7 +30,7 @@ pub(super) struct Turn {
     pub(super) place: u64,
 }
 
-/// The input that leads a round, and the steps of the small ones that are to follow it.
+/// The input that leads a round, and the work of the small ones that are to follow it.
 pub(super) struct Lead {
     pub(super) input: Result<Input, Miss>,
     pub(super) owed: Work,

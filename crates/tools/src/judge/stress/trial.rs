@@ -127,7 +127,7 @@ fn capped<'a>(budget: &Budget<'a>) -> Budget<'a> {
 
 /// A few best plays, if the input has one case and its answer shows none.
 pub(super) fn best_plays(inputs: &Inputs, input: &str, budget: &Budget) -> Result<Vec<String>, Failure> {
-    let small = capped(budget);
+    let small = budget.for_work(MOST_WORK / 8);
     let jury = Jury::new(inputs.read(input, &small)?, &small)?;
     let mut plays = Vec::new();
     if let Some(case) = jury.single().filter(|case| !case.format().has_play())

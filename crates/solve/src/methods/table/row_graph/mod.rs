@@ -16,6 +16,9 @@ use reach::reach;
 use super::pricing::Pricing;
 use crate::rows::{Axis, RowKey, Rows, Transition, Value};
 
+/// The updates of cells that vector kernels make in the time of one that is made alone.
+const SCALAR_UPDATE: u64 = 12;
+
 /// In place of a row: the game ends, or the rules fail.
 pub(super) const END: u32 = u32::MAX;
 pub(super) const FAULT: u32 = u32::MAX - 1;
@@ -102,15 +105,18 @@ impl RowGraph {
         self.span() == Some(0) && self.links.iter().all(|link| link.to != FAULT)
     }
 
-    /// The moves that filling follows, one for each index.
-    pub(super) fn moves_in_reach(&self) -> u64 {
-        let mut moves = 0u64;
+    /// The moves that filling follows, one for each index. One that goes less than `near` along its own row is made a
+    /// cell at a time, and counts as a dozen. So does each cell of a row, for the memory that it takes.
+    pub(super) fn moves_in_reach(&self, near: usize) -> u64 {
+        let mut moves = self.axis.indexes as u64 * SCALAR_UPDATE;
         for (row, reach) in (0..).zip(&self.reach) {
             for link in self.links(row) {
                 let Some(transition) = self.transitions[link.transition as usize].within(reach) else {
                     continue;
                 };
-                moves = moves.saturating_add(transition.last.abs_diff(transition.first) + 1);
+                let is_near = matches!(transition.next, Value::Affine { base, .. } if base.unsigned_abs() < near as u64);
+                let each = if link.to == row && is_near { SCALAR_UPDATE } else { 1 };
+                moves = moves.saturating_add((transition.last.abs_diff(transition.first) + 1) * each);
             }
         }
         moves
