@@ -96,10 +96,6 @@ impl Diagnostic {
         self
     }
 
-    pub(super) fn has_place(&self) -> bool {
-        self.0.excerpt.is_some()
-    }
-
     pub fn note(mut self, note: impl AsRef<str>) -> Diagnostic {
         self.0.notes.push(("note", visible(note.as_ref())));
         self

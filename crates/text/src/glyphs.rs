@@ -84,9 +84,10 @@ pub fn read_text(name: &str, source: impl Read, most: usize) -> Result<String, D
     let mut text = String::with_capacity(bytes.len());
     let mut rest = &bytes[..];
     while !rest.is_empty() {
-        let (next, width) = Some(line_break(rest))
-            .filter(|&width| width > 0)
-            .map_or_else(|| character(rest), |width| ('\n', width));
+        let (next, width) = match line_break(rest) {
+            0 => character(rest),
+            width => ('\n', width),
+        };
         text.push(next);
         rest = &rest[width..];
     }

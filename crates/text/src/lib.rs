@@ -22,6 +22,6 @@ pub use diagnostic::{Diagnostic, Excerpt};
 pub use glyphs::{Glyph, is_space, read_text};
 pub use place::Place;
 pub use reader::{Reader, unreadable};
-pub use rows::{Rows, transposed_rows};
+pub use rows::{Rows, are_digits, transposed_rows};
 pub use runs::{MOST_REPEATED, TooLong, expand_runs};
 pub use wording::{abridged, plural, printable, quoted_character, suggestion, visible};

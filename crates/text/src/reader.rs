@@ -94,9 +94,13 @@ impl<'a> Reader<'a> {
         Diagnostic::new(message).at(Excerpt::new(&self.name, place.line, place.column, bytes, marked), label)
     }
 
+    pub fn error_here(&self, message: impl AsRef<str>, label: impl AsRef<str>) -> Diagnostic {
+        self.error(self.place(), message, label)
+    }
+
     /// `error`, at the cursor unless it has a place of its own.
     pub fn placed(&self, error: Diagnostic) -> Diagnostic {
-        if error.has_place() {
+        if error.place().is_some() {
             return error;
         }
         let Place { line, column, .. } = self.place();

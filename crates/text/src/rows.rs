@@ -62,12 +62,11 @@ impl Rows {
         }
         let last = reader.place();
         if !reader.skip_blanks()? {
+            if self.count > 0 {
+                return Ok(false);
+            }
             let row = format!("a row of {} was expected", plural(self.width, "cell"));
-            return if self.count == 0 {
-                Err(reader.missing(last, &"the first row", &row))
-            } else {
-                Ok(false)
-            };
+            return Err(reader.missing(last, &"the first row", &row));
         }
         let place = reader.next_word(self.width.max(LONGEST_WORD))?;
         self.start_row(reader, place)?;
@@ -111,7 +110,7 @@ impl Rows {
                 filled = 0;
             }
             reader.word(length.max(LONGEST_WORD))?;
-            let is_run = reader.word.len() == length && *self.range.start() >= 0 && *self.range.end() <= 9;
+            let is_run = reader.word.len() == length && are_digits(&self.range);
             filled += if is_run { length } else { 1 };
         }
         Ok(filled == length && lines == self.width)
@@ -126,11 +125,8 @@ impl Rows {
             self.on_first_line = self.count == 0;
             self.line = reader.logical_line();
         } else if self.crowded.is_none() {
-            let message = format!(
-                "row {} has more than the {} that a row should have",
-                self.count,
-                plural(self.width, "cell")
-            );
+            let cells = plural(self.width, "cell");
+            let message = format!("row {} has more than the {cells} that a row should have", self.count);
             let error = reader.blame_comma(reader.error(place, message, "the end of the line was expected"));
             if !self.on_first_line {
                 return Err(error);
@@ -152,19 +148,17 @@ impl Rows {
             let last = reader.place();
             let goes_on = reader.skip_blanks()?;
             if !goes_on || reader.logical_line() != self.line {
-                let message = format!(
-                    "row {} has {}, but a row should have {}",
-                    self.count,
-                    plural(filled, "cell"),
-                    self.width
-                );
+                let cells = plural(filled, "cell");
+                let message = format!("row {} has {cells}, but a row should have {}", self.count, self.width);
                 let label = match self.width - filled {
                     1 => "one more cell was expected".to_owned(),
                     more => format!("{more} more cells were expected"),
                 };
                 // A long first line is a row too long, not several rows and a short one.
-                let crowded = self.crowded.take().filter(|_| self.count == 2 || goes_on);
-                let error = crowded.unwrap_or_else(|| reader.error(last, message, label));
+                let error = match self.crowded.take() {
+                    Some(crowded) if self.count == 2 || goes_on => crowded,
+                    _ => reader.error(last, message, label),
+                };
                 let length = (self.count - 1) * self.width + filled;
                 return Err(if self.on_first_line {
                     self.explain(reader, length, false, error)
@@ -256,8 +250,7 @@ impl Reader<'_> {
         first: &str,
         cells: &mut Vec<i64>,
     ) -> Result<(), Diagnostic> {
-        let place =
-            self.next_word(if *range.start() >= 0 && *range.end() <= 9 { 1 << 20 } else { LONGEST_WORD })?;
+        let place = self.next_word(if are_digits(range) { 1 << 20 } else { LONGEST_WORD })?;
         self.word_as_cells(place, self.word.len(), range, &|| first.to_owned(), cells)
     }
 
@@ -285,12 +278,7 @@ impl Reader<'_> {
         cells: &mut Vec<C>,
     ) -> Result<bool, Diagnostic> {
         let run = &self.word;
-        if run.len() < 2
-            || width < 2
-            || *range.start() < 0
-            || *range.end() > 9
-            || !run.iter().all(u8::is_ascii_digit)
-        {
+        if run.len() < 2 || width < 2 || !are_digits(range) || !run.iter().all(u8::is_ascii_digit) {
             return Ok(false);
         }
         if run.len() != width {
@@ -310,6 +298,11 @@ impl Reader<'_> {
         cells.extend(run.iter().map(|digit| C::from(digit - b'0')));
         Ok(true)
     }
+}
+
+/// Whether each value of `range` is one digit, so that a row can be written as one run of them.
+pub fn are_digits(range: &RangeInclusive<i64>) -> bool {
+    *range.start() >= 0 && *range.end() <= 9
 }
 
 /// The help for `width` lines of `length` cells, where rows of `width` were wanted.

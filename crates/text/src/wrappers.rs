@@ -54,7 +54,7 @@ impl Reader<'_> {
     pub fn enter_list(&mut self, name: &str) -> Result<(), Diagnostic> {
         if !self.is_at_list()? || !self.pass_wrapper()? {
             let message = format!("`{name}` must stand in brackets, since more input follows it");
-            return Err(self.error(self.place(), message, "a list such as `[1,2,3]` was expected"));
+            return Err(self.error_here(message, "a list such as `[1,2,3]` was expected"));
         }
         self.nesting.fence = Some(self.nesting.levels());
         Ok(())
@@ -151,7 +151,7 @@ impl Reader<'_> {
         if blank(rest) > 0 || line_break(rest) > 0 || self.nesting.closes(next) {
             return Ok(());
         }
-        Err(self.error(self.place(), "a field goes on after its closing quote", "a separator was expected"))
+        Err(self.error_here("a field goes on after its closing quote", "a separator was expected"))
     }
 
     fn unpaired(&self, place: Place, byte: u8) -> Diagnostic {
@@ -176,7 +176,7 @@ impl Reader<'_> {
 
     /// The message for a comma at the cursor, between quotes. That is how spreadsheets save 12,500 and 1,5.
     pub(super) fn comma_in_quotes(&self) -> Diagnostic {
-        self.error(self.place(), "a quoted number has a comma", "a whole number without commas was expected")
+        self.error_here("a quoted number has a comma", "a whole number without commas was expected")
             .help("remove a thousands separator; if these are two numbers, quote each by itself")
     }
 
