@@ -27,9 +27,7 @@ impl Bounds<'_> {
 
     /// The part of `range`, which is not empty, that is left for the cell `at`, or else for all cells.
     pub fn narrow(&self, slot: usize, at: Option<usize>, range: RangeInclusive<i64>) -> RangeInclusive<i64> {
-        let (low, high) =
-            self.narrow_term(self.subject(slot), at, (*range.start()).into(), (*range.end()).into());
-        low as i64..=high as i64
+        self.narrow_range(self.subject(slot), at, range)
     }
 
     /// The least and the greatest sum that are left for `count` cells within `range`.
@@ -40,8 +38,16 @@ impl Bounds<'_> {
 
     /// The part of `range`, which is not empty, that is left for the length of a word.
     pub(super) fn lengths(&self, slot: usize, range: RangeInclusive<i64>) -> RangeInclusive<i64> {
-        let (low, high) =
-            self.narrow_term(Term::Length(slot), None, (*range.start()).into(), (*range.end()).into());
+        self.narrow_range(Term::Length(slot), None, range)
+    }
+
+    fn narrow_range(
+        &self,
+        subject: Term,
+        at: Option<usize>,
+        range: RangeInclusive<i64>,
+    ) -> RangeInclusive<i64> {
+        let (low, high) = self.narrow_term(subject, at, (*range.start()).into(), (*range.end()).into());
         low as i64..=high as i64
     }
 
@@ -71,12 +77,12 @@ impl Bounds<'_> {
                     continue;
                 }
                 for at in self.offsets(linear, at) {
-                    match self.bound(linear, at) {
-                        Some(Bound::Most(most)) if most >= low || is_by_size => high = most.clamp(low, high),
-                        Some(Bound::Least(least)) if least <= high || is_by_size => {
-                            low = least.clamp(low, high)
-                        }
-                        _ => {}
+                    let Some((coefficient, rest)) = self.solve(linear, at) else { continue };
+                    let Some(bound) = bound(coefficient, rest) else { continue };
+                    if coefficient > 0 && (bound >= low || is_by_size) {
+                        high = bound.clamp(low, high);
+                    } else if coefficient < 0 && (bound <= high || is_by_size) {
+                        low = bound.clamp(low, high);
                     }
                 }
             }
@@ -94,12 +100,6 @@ impl Bounds<'_> {
             (Some((Term::Value(_), _)), Some(array), _) => 0..self.values.0[array].cells.len(),
             _ => 0..1,
         }
-    }
-
-    fn bound(&self, linear: &Linear, at: usize) -> Option<Bound> {
-        let (coefficient, rest) = self.solve(linear, at)?;
-        let quotient = rest.checked_neg()?.div_euclid(coefficient.checked_abs()?);
-        Some(if coefficient > 0 { Bound::Most(quotient) } else { Bound::Least(quotient.checked_neg()?) })
     }
 
     /// The subject's coefficient, and the value of all the rest if that is known.
@@ -134,9 +134,10 @@ impl Bounds<'_> {
     }
 }
 
-enum Bound {
-    Least(i128),
-    Most(i128),
+/// The greatest `x` with `coefficient * x + rest <= 0`, or the least if the coefficient is negative.
+fn bound(coefficient: i128, rest: i128) -> Option<i128> {
+    let quotient = rest.checked_neg()?.div_euclid(coefficient.checked_abs()?);
+    quotient.checked_mul(coefficient.signum())
 }
 
 /// Moves `cells` within `range` until they add up to `total`, each by its share of the room that there is.

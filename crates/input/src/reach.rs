@@ -46,7 +46,10 @@ impl Reach {
         let Some(lines) = schema.lines_of(field).filter(|_| field.varies || field.word.is_some()) else {
             let range = range(schema, field, values, budget)?;
             let len = array.cells.len() as i64;
-            let (least, most) = array.cells.bounds().filter(|_| field.word.is_none()).unwrap_or((len, len));
+            let (least, most) = match array.cells.bounds() {
+                Some(bounds) if field.word.is_none() => bounds,
+                _ => (len, len),
+            };
             self.note(Some(field.slot), least, range);
             self.note(Some(field.slot), most, range);
             return Ok(());
@@ -57,9 +60,7 @@ impl Reach {
             budget.pace(row)?;
             on_line.set(lines.index, rows.first + row as i64);
             let range = range(schema, field, &on_line, budget)?;
-            let width = array.cells.len() / rows.len;
-            let own =
-                array.ragged.as_ref().map_or(row * width..(row + 1) * width, |ragged| ragged.cells_of(row));
+            let own = array.cells_of_row(row, rows.len);
             if field.word.is_some() {
                 self.note(Some(field.slot), own.len() as i64, range);
                 continue;

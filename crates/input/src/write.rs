@@ -27,11 +27,13 @@ pub fn write(schema: &Schema, cases: &[Values]) -> String {
 pub(super) fn write_case(schema: &Schema, values: &Values, text: &mut String) {
     for item in &schema.items {
         match item {
-            Item::Line(fields) => line(schema, fields, values, None, text),
+            Item::Line(fields) => line(schema, fields, values, (0, 1), text),
             Item::Lines(lines) if schema.are_bracketed(lines) => {
                 let rows = values.0[lines.fields[0].slot].axes[0].len;
                 let record = |row| {
-                    let own = |field| items(schema, field, values, cells_of_row(field, values, row, rows));
+                    let own = |field: &Field| {
+                        items(schema, field, values, values.0[field.slot].cells_of_row(row, rows))
+                    };
                     let items: Vec<_> = lines.fields.iter().flat_map(own).collect();
                     match &lines.fields[..] {
                         [only] if only.is_one_token() => items.concat(),
@@ -44,7 +46,7 @@ pub(super) fn write_case(schema: &Schema, values: &Values, text: &mut String) {
             Item::Lines(lines) => {
                 let rows = values.0[lines.fields[0].slot].axes[0].len;
                 for row in 0..rows {
-                    line(schema, &lines.fields, values, Some((row, rows)), text);
+                    line(schema, &lines.fields, values, (row, rows), text);
                 }
             }
             Item::Assume(_) | Item::Graph(_) | Item::Define(_) => {}
@@ -52,14 +54,13 @@ pub(super) fn write_case(schema: &Schema, values: &Values, text: &mut String) {
     }
 }
 
-/// `row` says which of how many lines of an `input for` this is.
-fn line(schema: &Schema, fields: &[Field], values: &Values, row: Option<(usize, usize)>, text: &mut String) {
+/// This is the line `row` of `rows`, which are several only in an `input for`.
+fn line(schema: &Schema, fields: &[Field], values: &Values, (row, rows): (usize, usize), text: &mut String) {
     let mut is_open = false;
     let mut is_empty_list = true;
     for field in fields {
         let array = &values.0[field.slot];
-        let (row, rows) = row.unwrap_or((0, 1));
-        let own = cells_of_row(field, values, row, rows);
+        let own = array.cells_of_row(row, rows);
         if schema.is_bracketed(field) {
             let mut items = items(schema, field, values, own);
             if let [_, columns] = array.axes[..] {
@@ -90,13 +91,6 @@ fn line(schema: &Schema, fields: &[Field], values: &Values, row: Option<(usize, 
     if is_open || is_empty_list {
         text.push('\n');
     }
-}
-
-/// Where the cells lie that `field` has on one of `rows` lines.
-fn cells_of_row(field: &Field, values: &Values, row: usize, rows: usize) -> Range<usize> {
-    let array = &values.0[field.slot];
-    let size = array.cells.len() / rows;
-    array.ragged.as_ref().map_or(row * size..(row + 1) * size, |ragged| ragged.cells_of(row))
 }
 
 /// Some cells as the items of a list: numbers, quoted characters, or one quoted word.

@@ -35,10 +35,12 @@ pub(super) fn levels(name: &str, text: &str) -> Result<Vec<Piece>, Diagnostic> {
             let written: String =
                 row.children().filter(Node::is_text).filter_map(|node| node.text()).collect();
             // What is no row goes to the reader as it stands, and is refused there.
-            let decoded = xsb::decoded(&written).ok().map(|row| row.unwrap_or_else(|| written.clone()));
-            bytes += decoded.as_ref().map_or(0, String::len);
             let too_many = || xsb::too_many_cells(name, line + board.len(), &written);
-            let decoded = decoded.filter(|_| bytes <= MOST_BYTES).ok_or_else(too_many)?;
+            let decoded = xsb::decoded(&written).map_err(|_| too_many())?.unwrap_or_else(|| written.clone());
+            bytes += decoded.len();
+            if bytes > MOST_BYTES {
+                return Err(too_many());
+            }
             board.push(decoded);
         }
         pieces.push(Piece { text: board.join("\n"), line, title: level.attribute("Id").map(String::from) });

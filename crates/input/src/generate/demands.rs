@@ -19,9 +19,7 @@ pub(super) fn meet(
         return false;
     }
     let mut single: Vec<_> = demands.once.iter().map(|&value| vec![value]).collect();
-    single.extend(
-        demands.one_of.iter().filter(|set| !set.iter().any(|value| demands.once.contains(value))).cloned(),
-    );
+    single.extend(demands.open_sets().cloned());
     single.dedup();
     if single.is_empty() && demands.some.is_empty() && demands.border.is_none() {
         return true;
@@ -30,7 +28,7 @@ pub(super) fn meet(
         return place_among_distinct(&single, &demands.some, cells, random);
     }
 
-    let is_single = |value: &i64| is_single(demands, value);
+    let is_single = |value: &i64| demands.is_single(value);
     let others: Vec<_> = cells.iter().copied().filter(|value| !is_single(value)).take(1000).collect();
     let indexes = [allowed.plainest_index()].into_iter().chain(0..=allowed.last_index().min(1000));
     let spare = indexes.map(|index| allowed.at(index)).find(|value| !is_single(value));
@@ -44,11 +42,8 @@ pub(super) fn meet(
             *cell = random.pick(&others).or(spare).unwrap_or(*cell);
         }
     }
-    let some = demands
-        .some
-        .iter()
-        .filter(|value| !is_single(value) && Some(**value) != demands.border)
-        .map(|&value| vec![value]);
+    let is_wanted = |value: &&i64| !is_single(value) && Some(**value) != demands.border;
+    let some = demands.some.iter().filter(is_wanted).map(|&value| vec![value]);
     for set in single.into_iter().chain(some) {
         // The corners are where off-by-one mistakes show.
         let last = free.len().saturating_sub(1);
@@ -63,30 +58,19 @@ pub(super) fn meet(
     true
 }
 
-/// Whether at most one cell may hold `value`.
-pub(super) fn is_single(demands: &Demands, value: &i64) -> bool {
-    demands.once.contains(value) || demands.one_of.iter().any(|set| set.contains(value))
-}
-
 fn make_distinct(allowed: &Allowed, cells: &mut [i64], random: &mut Random) -> bool {
     let last = allowed.last_index();
     if cells.len().saturating_sub(1) as u64 > last {
         return false;
     }
     let mut seen = HashSet::new();
-    let mut repeats = Vec::new();
-    for (at, &cell) in cells.iter().enumerate() {
-        if !seen.insert(cell) {
-            repeats.push(at);
-        }
-    }
+    let repeats: Vec<_> = (0..cells.len()).filter(|&at| !seen.insert(cells[at])).collect();
     // Where most values are needed, drawing until one is new would take too long.
     let is_crowded = last / 4 < cells.len() as u64;
-    let mut unused: Vec<_> = (0..=last)
-        .take_while(|_| is_crowded)
-        .map(|index| allowed.at(index))
-        .filter(|value| !seen.contains(value))
-        .collect();
+    let mut unused = Vec::new();
+    if is_crowded {
+        unused.extend((0..=last).map(|index| allowed.at(index)).filter(|value| !seen.contains(value)));
+    }
     for at in repeats {
         cells[at] = loop {
             let value = match is_crowded {

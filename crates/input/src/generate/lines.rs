@@ -30,11 +30,8 @@ impl Generator<'_> {
         let mut columns = Vec::new();
         for field in &lines.fields {
             let axes = self.axes(field, Some(axis))?;
-            columns.push(Column {
-                width: self.size(field, &axes)? / axis.len.max(1),
-                distribution: None,
-                lengths: None,
-            });
+            let width = self.size(field, &axes)? / axis.len.max(1);
+            columns.push(Column { width, distribution: None, lengths: None });
             self.values.0[field.slot] = Array { axes, ..Array::default() };
         }
         for row in 0..axis.len {
@@ -87,10 +84,10 @@ impl Generator<'_> {
                 Some(known) if !field.varies && field.ragged.is_none() => known,
                 known => {
                     let allowed = self.allowed_on_line(field, all)?;
-                    let distribution = known.map_or_else(
-                        || self.distribution(field, &allowed, all),
-                        |(_, distribution)| distribution,
-                    );
+                    let distribution = match known {
+                        Some((_, distribution)) => distribution,
+                        None => self.distribution(field, &allowed, all),
+                    };
                     (allowed, distribution)
                 }
             };
@@ -109,7 +106,7 @@ impl Generator<'_> {
             column.distribution = Some((allowed, distribution));
         }
         for assumption in &lines.assumptions {
-            if (assumption.test)(&self.values, self.budget)? == 0 {
+            if !assumption.holds(&self.values, self.budget)? {
                 return Err(unmet(assumption));
             }
         }

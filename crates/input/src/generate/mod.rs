@@ -20,7 +20,7 @@ use words::Vocabulary;
 
 use super::graph;
 use super::read::check_case;
-use super::schema::{Allowed, Assumption, Cases, Error, Field, Item, Magnitude, Schema, Settings};
+use super::schema::{Allowed, Assumption, Cases, Error, Field, Item, Schema, Settings};
 use super::values::{Array, Axis, Values};
 use bestplay_base::budget::{Budget, Limit, Stopped};
 use bestplay_base::random::Random;
@@ -59,8 +59,6 @@ type Miss = Error;
 
 struct Generator<'a> {
     schema: &'a Schema,
-    /// The slot of the last number that stands alone.
-    last_alone: Option<usize>,
     settings: &'a Settings,
     budget: &'a Budget<'a>,
     random: &'a mut Random,
@@ -110,99 +108,83 @@ pub fn draw_case_with(
     random: &mut Random,
     budget: &Budget,
 ) -> Result<Values, Error> {
-    budget.metered(most_work, |budget| attempts(leeway, most_work, schema, settings, scale, random, budget))
-}
-
-fn attempts(
-    leeway: Leeway,
-    most_work: Work,
-    schema: &Schema,
-    settings: &Settings,
-    scale: Scale,
-    random: &mut Random,
-    budget: &Budget,
-) -> Result<Values, Error> {
-    let mut misses = Vec::<(Diagnostic, usize)>::new();
-    let mut made = 0;
-    while made < ATTEMPTS && budget.spent() < MOST_WORK {
-        budget.spend(WORK_PER_ATTEMPT);
-        // What large inputs never meet by chance, small ones may.
-        let is_struggling = made >= 30 || budget.spent() > most_work / 16;
-        let smaller = (is_struggling && !scale.is_max && random.chance(80))
-            .then(|| random.magnitude(scale.size.unwrap_or(64).min(64)));
-        let larger = match scale.size {
-            Some(size) if made >= WITHIN_SIZE && schema.may_forbid_small_inputs() => {
-                Some(size.saturating_add(1 << ((made - WITHIN_SIZE) / 50)))
+    budget.metered(most_work, |budget| {
+        let mut misses = Vec::<(Diagnostic, usize)>::new();
+        let mut made = 0;
+        while made < ATTEMPTS && budget.spent() < MOST_WORK {
+            budget.spend(WORK_PER_ATTEMPT);
+            // What large inputs never meet by chance, small ones may.
+            let is_struggling = made >= 30 || budget.spent() > most_work / 16;
+            let smaller = (is_struggling && !scale.is_max && random.chance(80))
+                .then(|| random.magnitude(scale.size.unwrap_or(64).min(64)));
+            let larger = match scale.size {
+                Some(size) if made >= WITHIN_SIZE && schema.may_forbid_small_inputs() => {
+                    Some(size.saturating_add(1 << ((made - WITHIN_SIZE) / 50)))
+                }
+                size => size,
+            };
+            let more_items = 1 << (made / AT_THE_GREATEST).min(40) >> 1;
+            let scale = Scale {
+                size: smaller.or(larger),
+                items: scale.items.map(|items| items.saturating_add(more_items)),
+                lean: if made < AT_THE_GREATEST { scale.lean } else { Lean::Free },
+                ..scale
+            };
+            let mut generator = Generator {
+                graphs: graphs::drafts(schema, scale.lean, random),
+                schema,
+                settings,
+                budget,
+                random,
+                scale,
+                slack: (made as u64 / 3).pow(2),
+                leeway: Leeway { setbacks: leeway.setbacks + made.saturating_sub(AT_THE_GREATEST), ..leeway },
+                values: Values::new(schema.slots),
+                previous: None,
+                total: None,
+                vocabulary: Vocabulary::default(),
+            };
+            let drawn =
+                generator.case().and_then(|()| check_case(schema, &generator.values, settings, budget));
+            made += 1;
+            match drawn {
+                Err(Error::Refused(miss)) => match misses.iter_mut().find(|(known, _)| *known == miss) {
+                    Some((_, times)) => *times += 1,
+                    None => misses.push((miss, 1)),
+                },
+                Err(Error::Stopped(Stopped { limit: Limit::Cap, .. })) if !misses.is_empty() => break,
+                done => return done,
             }
-            size => size,
-        };
-        let scale = Scale {
-            size: smaller.or(larger),
-            items: scale.items.map(|items| items.saturating_add(1 << (made / AT_THE_GREATEST).min(40) >> 1)),
-            lean: if made < AT_THE_GREATEST { scale.lean } else { Lean::Free },
-            ..scale
-        };
-        let slack = (made as u64 / 3).pow(2);
-        let values = Values::new(schema.slots);
-        let graphs = graphs::drafts(schema, scale.lean, random);
-        let mut generator = Generator {
-            schema,
-            last_alone: schema
-                .fields()
-                .filter(|field| field.magnitude == Some(Magnitude::Alone))
-                .last()
-                .map(|field| field.slot),
-            settings,
-            budget,
-            random,
-            scale,
-            slack,
-            leeway: Leeway { setbacks: leeway.setbacks + made.saturating_sub(AT_THE_GREATEST), ..leeway },
-            values,
-            previous: None,
-            total: None,
-            graphs,
-            vocabulary: Vocabulary::default(),
-        };
-        let drawn =
-            generator.case(schema).and_then(|()| check_case(schema, &generator.values, settings, budget));
-        made += 1;
-        match drawn {
-            Err(Error::Refused(miss)) => match misses.iter_mut().find(|(known, _)| *known == miss) {
-                Some((_, times)) => *times += 1,
-                None => misses.push((miss, 1)),
-            },
-            Err(Error::Stopped(Stopped { limit: Limit::Cap, .. })) if !misses.is_empty() => break,
-            done => return done,
         }
-    }
-    let commonest = misses
-        .into_iter()
-        .max_by_key(|&(_, times)| times)
-        .map_or_else(|| Diagnostic::new("no input"), |(miss, _)| miss);
-    Err(commonest.note(format!("no valid input was drawn in {made} attempts")).into())
+        let commonest = misses
+            .into_iter()
+            .max_by_key(|&(_, times)| times)
+            .map_or_else(|| Diagnostic::new("no input"), |(miss, _)| miss);
+        Err(commonest.note(format!("no valid input was drawn in {made} attempts")).into())
+    })
 }
 
 impl Generator<'_> {
-    fn case(&mut self, schema: &Schema) -> Result<(), Miss> {
+    fn case(&mut self) -> Result<(), Miss> {
         loop {
             self.budget.check()?;
-            match self.whole(schema) {
+            match self.whole() {
                 Err(Error::Refused(_)) if self.change_graph_styles() => {}
                 done => return done,
             }
-            self.values = Values::new(schema.slots);
+            self.values = Values::new(self.schema.slots);
             self.total = None;
         }
     }
 
-    fn whole(&mut self, schema: &Schema) -> Result<(), Miss> {
-        let limited = totals::first_limited(schema);
-        self.items(schema, (0, 0)..limited.unwrap_or((schema.items.len(), 0)))?;
-        limited.map_or(Ok(()), |from| self.within_total(schema, from))
+    fn whole(&mut self) -> Result<(), Miss> {
+        let limited = totals::first_limited(self.schema);
+        self.items((0, 0)..limited.unwrap_or((self.schema.items.len(), 0)))?;
+        limited.map_or(Ok(()), |from| self.within_total(from))
     }
 
-    fn items(&mut self, schema: &Schema, part: Range<FieldIndex>) -> Result<(), Miss> {
+    fn items(&mut self, part: Range<FieldIndex>) -> Result<(), Miss> {
+        let schema = self.schema;
         for (place, item) in schema.items.iter().enumerate() {
             match item {
                 Item::Line(fields) => {
@@ -220,7 +202,7 @@ impl Generator<'_> {
                 },
                 Item::Define(define) => define(&mut self.values, self.settings, self.budget)?,
                 Item::Assume(assumption) => {
-                    if (assumption.test)(&self.values, self.budget)? == 0
+                    if !assumption.holds(&self.values, self.budget)?
                         && !self.repair(assumption, &schema.items[..place])?
                     {
                         return Err(unmet(assumption));
@@ -254,11 +236,7 @@ impl Generator<'_> {
                 (0..len).map(|at| distribution.sample(&allowed, at, self.random)).collect()
             }
         };
-        if self.bounds().binds(field.slot) {
-            for (at, cell) in cells.iter_mut().enumerate() {
-                *cell = self.admitted(field, len, at, *cell)?;
-            }
-        }
+        self.admit_all(field, &mut cells)?;
         self.finish(field, &allowed, axes, &mut cells)
     }
 
@@ -270,11 +248,9 @@ impl Generator<'_> {
         cells: &mut [i64],
     ) -> Result<(), Miss> {
         if !demands::meet(&field.demands, allowed, &axes, cells, self.random) {
-            return Err(Diagnostic::new(format!(
-                "`{}` has too few cells, or too few values, for what it must hold",
-                field.name
-            ))
-            .into());
+            let message =
+                format!("`{}` has too few cells, or too few values, for what it must hold", field.name);
+            return Err(Diagnostic::new(message).into());
         }
         let array = &mut self.values.0[field.slot];
         (array.axes, array.cells) = (axes, cells.iter().copied().collect());
@@ -284,7 +260,7 @@ impl Generator<'_> {
     fn axes(&mut self, field: &Field, lines: Option<Axis>) -> Result<Vec<Axis>, Miss> {
         let own = field.extents.iter().map(|extent| {
             let axis = extent.axis(&field.name, &self.values, self.budget)?;
-            Ok(if extent.high.is_some() { axis } else { Axis { len: self.open_length(), ..axis } })
+            Ok(if extent.is_open() { Axis { len: self.open_length(), ..axis } } else { axis })
         });
         lines.map(Ok).into_iter().chain(own).collect()
     }

@@ -64,11 +64,22 @@ impl Generator<'_> {
 
     /// If `field` is a number to be drawn at the top of its range: how far below that it may fall.
     pub(super) fn fall(&self, field: &Field) -> Option<u64> {
+        let is_alone = |field: &&Field| field.magnitude == Some(Magnitude::Alone);
         let is_free = field.magnitude? == Magnitude::Alone
             && self.leeway.frees_lone_numbers
-            && self.last_alone != Some(field.slot);
+            && self.schema.fields().filter(is_alone).last().is_none_or(|last| last.slot != field.slot);
         let is_raised = self.scale.is_max && !is_free && !self.schema.constraints.crowds_a_size(field.slot);
         is_raised.then(|| (1 << (self.leeway.setbacks / 2).min(63)) - 1)
+    }
+
+    /// Makes each of `cells`, which are all that `field` has, [admitted](Generator::admitted).
+    pub(super) fn admit_all(&mut self, field: &Field, cells: &mut [i64]) -> Result<(), Miss> {
+        if self.bounds().binds(field.slot) {
+            for at in 0..cells.len() {
+                cells[at] = self.admitted(field, cells.len(), at, cells[at])?;
+            }
+        }
+        Ok(())
     }
 
     /// `value` for the cell `at` of `cells`, or if the constraints refuse it, one that they admit.
@@ -131,10 +142,10 @@ impl Generator<'_> {
         if low > high {
             return Err(Diagnostic::new(format!("the range of `{}` is empty", field.name)).into());
         }
-        let Some(size) = self.cap(field).filter(|_| field.domain.is_numbers()) else {
-            return Ok(allowed);
+        let size = match self.cap(field) {
+            Some(size) if field.domain.is_numbers() => i128::from(size),
+            _ => return Ok(allowed),
         };
-        let size = i128::from(size);
         let plainest = i128::from(0.clamp(low, high));
         // Cells that must differ need a value each.
         let needed = if field.demands.distinct { cells as i128 - 1 } else { 0 };

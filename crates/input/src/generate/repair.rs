@@ -17,9 +17,17 @@ const STROKE_WORK: Work = Work::millis(10);
 /// The values next below a number that are tried in turn.
 const STEPS_DOWN: i64 = 64;
 
+/// An assumption that is to hold, and the items before it, which must go on holding.
+#[derive(Clone, Copy)]
+struct Goal<'a> {
+    assumption: &'a Assumption,
+    before: &'a [Item],
+}
+
 impl Generator<'_> {
     /// `before` has the items so far. Says whether the assumption holds now.
     pub(super) fn repair(&mut self, assumption: &Assumption, before: &[Item]) -> Result<bool, Miss> {
+        let goal = Goal { assumption, before };
         let fields = before.iter().flat_map(Item::fields).rev();
         for field in
             fields.filter(|field| !field.is_size && !field.varies && assumption.reads.contains(&field.slot))
@@ -30,9 +38,9 @@ impl Generator<'_> {
             }
             let original = self.values.0[field.slot].cells.clone();
             if original.len() > 0
-                && (self.lower(field, &original, assumption, before)?
-                    || self.try_changes(field, &original, assumption, before)?
-                    || self.build_up(field, assumption, before)?)
+                && (self.lower(field, &original, goal)?
+                    || self.try_changes(field, &original, goal)?
+                    || self.build_up(field, goal)?)
             {
                 return Ok(true);
             }
@@ -42,42 +50,30 @@ impl Generator<'_> {
     }
 
     /// Lowers a number that should be large, by little: step by step, and then by bisection.
-    fn lower(
-        &mut self,
-        field: &Field,
-        original: &Cells,
-        assumption: &Assumption,
-        before: &[Item],
-    ) -> Result<bool, Miss> {
+    fn lower(&mut self, field: &Field, original: &Cells, goal: Goal) -> Result<bool, Miss> {
         if self.fall(field).is_none() {
             return Ok(false);
         }
         let (mut low, _) = self.allowed(field, 1, None)?.ends();
         let mut high = original.get(0);
         for value in (low.max(high.saturating_sub(STEPS_DOWN))..high).rev() {
-            if self.holds_with(field, &[value], assumption, before)? {
+            if self.holds_with(field, &[value], goal)? {
                 return Ok(true);
             }
         }
         // The assumption fails at `high`, and holds at `low` if that has moved.
         while low.abs_diff(high) > 1 {
             let middle = low.midpoint(high);
-            if self.holds_with(field, &[middle], assumption, before)? {
+            if self.holds_with(field, &[middle], goal)? {
                 low = middle;
             } else {
                 high = middle;
             }
         }
-        self.holds_with(field, &[low], assumption, before)
+        self.holds_with(field, &[low], goal)
     }
 
-    fn try_changes(
-        &mut self,
-        field: &Field,
-        original: &Cells,
-        assumption: &Assumption,
-        before: &[Item],
-    ) -> Result<bool, Miss> {
+    fn try_changes(&mut self, field: &Field, original: &Cells, goal: Goal) -> Result<bool, Miss> {
         let allowed = self.allowed(field, original.len(), None)?;
         let len = original.len();
         let special = [allowed.plainest_index(), 0, allowed.last_index()].map(|index| allowed.at(index));
@@ -95,7 +91,7 @@ impl Generator<'_> {
                         Distribution::Uniform.sample(&allowed, 0, self.random)
                 }
             }
-            if self.holds_with(field, &cells, assumption, before)? {
+            if self.holds_with(field, &cells, goal)? {
                 return Ok(true);
             }
         }
@@ -104,15 +100,15 @@ impl Generator<'_> {
 
     /// Starts from a blank array with only what is demanded, and adds each stroke that keeps the
     /// assumptions true. This finds boards of pieces, which cells drawn one by one never form.
-    fn build_up(&mut self, field: &Field, assumption: &Assumption, before: &[Item]) -> Result<bool, Miss> {
+    fn build_up(&mut self, field: &Field, goal: Goal) -> Result<bool, Miss> {
         let axes = self.values.0[field.slot].axes.clone();
         let len = self.values.0[field.slot].cells.len();
         if field.demands.distinct || self.values.0[field.slot].ragged.is_some() || len == 1 {
             return Ok(false);
         }
         let allowed = self.allowed(field, len, None)?;
-        let blank = allowed.at(allowed.plainest_index());
-        let may_repeat = |value: &i64| !demands::is_single(&field.demands, value);
+        let blank = allowed.plainest();
+        let may_repeat = |value: &i64| !field.demands.is_single(value);
 
         let mut start = None;
         for _ in 0..(WORK / len).clamp(2, 16) {
@@ -125,7 +121,7 @@ impl Generator<'_> {
                     lengthen(&mut cells, &axes, at, blank, self.random);
                 }
             }
-            if self.holds_with(field, &cells, assumption, before)? {
+            if self.holds_with(field, &cells, goal)? {
                 start = Some(cells);
                 break;
             }
@@ -143,46 +139,40 @@ impl Generator<'_> {
                 let mut more = cells.clone();
                 more[at] = value;
                 lengthen(&mut more, &axes, at, blank, self.random);
-                if self.holds_with(field, &more, assumption, before)? {
+                if self.holds_with(field, &more, goal)? {
                     cells = more;
                 }
             }
         }
         // The last stroke may have been refused, and be in the values still.
-        self.holds_with(field, &cells, assumption, before)
+        self.holds_with(field, &cells, goal)
     }
 
     /// Gives the field these cells, and says whether this assumption and all before it hold.
-    fn holds_with(
-        &mut self,
-        field: &Field,
-        cells: &[i64],
-        assumption: &Assumption,
-        before: &[Item],
-    ) -> Result<bool, Miss> {
+    fn holds_with(&mut self, field: &Field, cells: &[i64], goal: Goal) -> Result<bool, Miss> {
         self.budget.spend(Work(5) * cells.len() as u64);
         self.budget.check()?;
         self.values.0[field.slot].cells = cells.iter().copied().collect();
         if !field.has_its_border(&self.values) {
             return Ok(false);
         }
-        match self.all_hold(assumption, before) {
+        match self.all_hold(goal) {
             Err(Error::Refused(_)) => Ok(false),
             holds => holds,
         }
     }
 
-    fn all_hold(&mut self, assumption: &Assumption, before: &[Item]) -> Result<bool, Error> {
+    fn all_hold(&mut self, Goal { assumption, before }: Goal) -> Result<bool, Error> {
         let mut holds = true;
         for item in before {
             match item {
                 Item::Define(define) => define(&mut self.values, self.settings, self.budget)?,
-                Item::Assume(earlier) => holds = holds && (earlier.test)(&self.values, self.budget)? != 0,
+                Item::Assume(earlier) => holds = holds && earlier.holds(&self.values, self.budget)?,
                 Item::Graph(declared) if holds => graph::check(declared, &self.values, self.budget)?,
                 _ => {}
             }
         }
-        Ok(holds && (assumption.test)(&self.values, self.budget)? != 0)
+        Ok(holds && assumption.holds(&self.values, self.budget)?)
     }
 }
 

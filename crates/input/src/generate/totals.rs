@@ -31,11 +31,11 @@ pub(super) fn first_limited(schema: &Schema) -> Option<FieldIndex> {
 
 impl Generator<'_> {
     /// Draws the case from `from` on, and if that misses, again with one total after another.
-    pub(super) fn within_total(&mut self, schema: &Schema, from: FieldIndex) -> Result<(), Miss> {
-        let mut totals = self.totals(schema);
-        let end = (schema.items.len(), 0);
+    pub(super) fn within_total(&mut self, from: FieldIndex) -> Result<(), Miss> {
+        let mut totals = self.totals();
+        let end = (self.schema.items.len(), 0);
         loop {
-            match self.items(schema, from..end) {
+            match self.items(from..end) {
                 miss @ Err(_) if self.has_misfit_graph() => return miss,
                 Err(Error::Refused(_)) if !totals.is_empty() && self.budget.spent() < MOST_WORK => {
                     self.budget.check()?
@@ -48,10 +48,10 @@ impl Generator<'_> {
     }
 
     /// What statements limit a total to, greatest first: a round number, or one near a number so far.
-    fn totals(&self, schema: &Schema) -> Vec<u64> {
+    fn totals(&self) -> Vec<u64> {
         let powers = if self.scale.is_max { 7 } else { 5 };
         let round = (0..powers).flat_map(|power| [1, 2, 3, 5].map(|digit| digit * 10u64.pow(power)));
-        let arrays = schema.fields().map(|field| &self.values.0[field.slot]);
+        let arrays = self.schema.fields().map(|field| &self.values.0[field.slot]);
         let singles = arrays.filter(|array| array.axes.is_empty() && array.cells.len() == 1);
         let near = singles
             .filter_map(|array| u32::try_from(array.cells.get(0)).ok().map(u64::from))
@@ -89,15 +89,16 @@ impl Generator<'_> {
         Distribution::Shares(drawn.into_iter().map(|cell| cell.abs_diff(*range.start())).collect())
     }
 
-    /// Distribution that know of no constraint on the sum.
+    /// A distribution that knows of no constraint on the sum.
     fn free_distribution(&mut self, field: &Field, allowed: &Allowed, cells: usize) -> Distribution {
-        let Some(total) = self.total.filter(|_| field.is_size && field.ragged.is_none()) else {
-            return self
-                .leaning(field, allowed)
-                .unwrap_or_else(|| Distribution::for_many(allowed, self.random));
-        };
-        let least = u64::try_from(allowed.ends().0).unwrap_or(0).saturating_mul(cells as u64);
-        Distribution::Shares(shares(total.saturating_sub(least), cells as u64, self.random))
+        if let Some(total) = self.total
+            && field.is_size
+            && field.ragged.is_none()
+        {
+            let least = u64::try_from(allowed.ends().0).unwrap_or(0).saturating_mul(cells as u64);
+            return Distribution::Shares(shares(total.saturating_sub(least), cells as u64, self.random));
+        }
+        self.leaning(field, allowed).unwrap_or_else(|| Distribution::for_many(allowed, self.random))
     }
 }
 

@@ -37,11 +37,7 @@ impl Generator<'_> {
         let allowed = self.allowed(field, len, None)?;
         let mut letters = self.vocabulary.word(len, &allowed, self.random);
         self.values.0[field.slot].axes.clone_from(&axes);
-        if self.bounds().binds(field.slot) {
-            for (at, letter) in letters.iter_mut().enumerate() {
-                *letter = self.admitted(field, len, at, *letter)?;
-            }
-        }
+        self.admit_all(field, &mut letters)?;
         self.finish(field, &allowed, axes, &mut letters)
     }
 

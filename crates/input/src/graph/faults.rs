@@ -139,11 +139,8 @@ fn repeated_edge(
     for from in 0..graph.vertices as u32 {
         for &to in adjacency.of(from as usize) {
             if std::mem::replace(&mut last_source[to as usize], from) == from {
-                let mut places = keys.enumerate().filter(|&(_, key)| key == [from, to]).map(|(at, _)| at);
-                return Ok(places
-                    .next()
-                    .zip(places.next())
-                    .map(|(earlier, at)| Fault::Repeat { at, earlier }));
+                let places: Vec<_> = keys.enumerate().filter(|&(_, key)| key == [from, to]).take(2).collect();
+                return Ok(Some(Fault::Repeat { at: places[1].0, earlier: places[0].0 }));
             }
         }
     }

@@ -11,7 +11,7 @@ use bestplay_base::budget::Budget;
 use bestplay_text::{Diagnostic, Reader, plural, suggestion};
 use table::{Cell, Table};
 
-use super::read::{Purpose, read_case};
+use super::read::{Purpose, Reading};
 use super::schema::{Error, Field, Item, Length, Schema, Settings};
 use super::values::Values;
 pub use value::Value;
@@ -40,11 +40,8 @@ impl<'a> Given<'a> {
             };
             let value = in_rows(schema, field, value);
             let is_uneven = field.is_uneven() && schema.lines_of(field).is_some();
-            if given
-                .tables
-                .insert(field.slot, Table::new(field, schema.rank(field), is_uneven, value)?)
-                .is_some()
-            {
+            let table = Table::new(field, schema.rank(field), is_uneven, value)?;
+            if given.tables.insert(field.slot, table).is_some() {
                 return Err(Diagnostic::new(format!("`{name}` is given twice")));
             }
         }
@@ -126,10 +123,8 @@ impl<'a> Given<'a> {
             };
             let records = tables[0].1.sides[0];
             if let Some((field, _)) = tables.iter().find(|(_, table)| table.sides[0] != records) {
-                return Err(Diagnostic::new(format!(
-                    "`{}` and `{}` differ in length",
-                    tables[0].0.name, field.name
-                )));
+                let message = format!("`{}` and `{}` differ in length", tables[0].0.name, field.name);
+                return Err(Diagnostic::new(message));
             }
             let are_bracketed = self.schema.are_bracketed(lines);
             text.extend(are_bracketed.then_some("[\n"));
@@ -144,20 +139,13 @@ impl<'a> Given<'a> {
 
     pub fn read(&self, settings: &Settings, budget: &Budget) -> Result<Values, Error> {
         let text = self.text()?;
-        let values =
-            read_case(self.schema, Reader::new(GIVEN, text.as_bytes())?, Purpose::Solving, settings, budget)?;
-        match self.schema.fields().find(|field| !self.tables[&field.slot].equals(&values.0[field.slot])) {
-            Some(field) => {
-                let message = format!(
-                    "`{}` does not have the sizes or the characters that the rules declare",
-                    field.name
-                );
-                Err(Diagnostic::new(message)
-                    .note("where `*` stands for the rows, one of spaces alone is skipped")
-                    .into())
-            }
-            None => Ok(values),
-        }
+        let reading = Reading { purpose: Purpose::Solving, schema: self.schema, settings, budget };
+        let values = reading.lone_case(Reader::new(GIVEN, text.as_bytes())?)?;
+        let differs = |field: &&Field| !self.tables[&field.slot].equals(&values.0[field.slot]);
+        let Some(Field { name, .. }) = self.schema.fields().find(differs) else { return Ok(values) };
+        let message = format!("`{name}` does not have the sizes or the characters that the rules declare");
+        let note = "where `*` stands for the rows, one of spaces alone is skipped";
+        Err(Diagnostic::new(message).note(note).into())
     }
 }
 

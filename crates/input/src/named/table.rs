@@ -72,11 +72,8 @@ impl Table {
             rows = lists.into_iter().flatten().collect();
         }
 
-        let rows = rows
-            .into_iter()
-            .map(|row| cells(row, is_numbers))
-            .collect::<Option<Vec<_>>>()
-            .ok_or_else(refusal)?;
+        let rows: Option<Vec<_>> = rows.into_iter().map(|row| cells(row, is_numbers)).collect();
+        let rows = rows.ok_or_else(refusal)?;
         let longest = rows.iter().map(Vec::len).max().unwrap_or(0);
         sides.extend((rank > 0).then_some(if is_uneven { 0 } else { longest }));
         let mut table = Table { sides, row_ends: Vec::new(), cells: Vec::new(), is_padded };
@@ -95,11 +92,8 @@ impl Table {
             if let &Cell::Character(mark) = cell
                 && !field.domain.may_hold(mark)
             {
-                return Err(Diagnostic::new(format!(
-                    "`{}` cannot hold {}",
-                    field.name,
-                    quoted_character(mark)
-                )));
+                let message = format!("`{}` cannot hold {}", field.name, quoted_character(mark));
+                return Err(Diagnostic::new(message));
             }
         }
         Ok(table)
@@ -166,15 +160,9 @@ impl Table {
         }
         let is_row_equal = |(row, cells): (usize, &[Cell])| {
             let (axis, first) = array.slice(last, row);
-            let padding = std::iter::repeat_n(
-                Some(b' '.into()),
-                if self.is_padded { axis.len.saturating_sub(cells.len()) } else { 0 },
-            );
-            cells
-                .iter()
-                .map(Cell::small)
-                .chain(padding)
-                .eq((first..first + axis.len).map(|at| Some(array.cells.get(at))))
+            let padding = if self.is_padded { axis.len.saturating_sub(cells.len()) } else { 0 };
+            let given = cells.iter().map(Cell::small).chain(std::iter::repeat_n(Some(b' '.into()), padding));
+            given.eq((first..first + axis.len).map(|at| Some(array.cells.get(at))))
         };
         outer.eq(self.sides[..last].iter().copied()) && self.rows().enumerate().all(is_row_equal)
     }

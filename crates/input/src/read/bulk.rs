@@ -85,7 +85,7 @@ impl<'a> BulkReader<'a> {
         }
         for row in rows {
             values.set(*index, self.axis.first + row as i64);
-            if !binding.iter().all(|it| (it.test)(values, budget).is_ok_and(|holds| holds != 0)) {
+            if !binding.iter().all(|it| it.holds(values, budget).unwrap_or(false)) {
                 return false;
             }
         }

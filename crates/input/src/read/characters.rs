@@ -65,9 +65,7 @@ impl FieldReader<'_> {
                 Glyph::End => {
                     return Err(input.missing(last, &self.next_name(array), &self.expected()).into());
                 }
-                Glyph::Mark(mark)
-                    if self.allowed.contains(u32::from(mark).into()) || !matches!(mark, ',' | ';') =>
-                {
+                Glyph::Mark(mark) if !self.is_separator(mark) => {
                     self.keep(input, place, array, mark)?;
                     self.shape.saw(1, input)?;
                     last = input.place();
@@ -76,6 +74,11 @@ impl FieldReader<'_> {
             }
         }
         Ok(())
+    }
+
+    /// A comma or a semicolon only parts cells, unless the field can hold it.
+    fn is_separator(&self, mark: char) -> bool {
+        matches!(mark, ',' | ';') && !self.allowed.contains(u32::from(mark).into())
     }
 
     /// The printable ASCII that the field can hold any number of times.
@@ -102,27 +105,24 @@ impl FieldReader<'_> {
         let mut last = input.place();
         let mut first_end = input.place();
         while rows != Some(lengths.len()) {
-            let Some(length) =
-                self.read_line(input, &mut read, width.filter(|_| has_space), rows.is_some(), budget)?
-            else {
-                break;
-            };
+            let most = if has_space { width } else { None };
+            let Some(length) = self.read_line(input, &mut read, most, rows.is_some(), budget)? else { break };
             last = input.place();
             budget.push(&mut lengths, length)?;
             first_end = if lengths.len() == 1 { last } else { first_end };
-            if let Some(width) = width.filter(|_| !has_space && lengths.len() > 1) {
-                let ends = [(first_end, 1, lengths[0]), (last, lengths.len(), length)];
-                if let Err(error) = self.must_be_whole(input, ends, width) {
-                    let is_transposed = lengths == [length; 2]
-                        && length > 1
-                        && width > 1
-                        && self.has_lines(input, width - 2, length, budget);
-                    return Err(if is_transposed {
-                        error.help(transposed_rows(width, length))
-                    } else {
-                        error
+            if let Some(width) = width
+                && !has_space
+                && lengths.len() > 1
+            {
+                let whole = self.must_be_whole(input, first_end, 1, lengths[0], width);
+                if let Err(mut error) =
+                    whole.and_then(|()| self.must_be_whole(input, last, lengths.len(), length, width))
+                {
+                    let may_be_transposed = lengths == [length; 2] && length > 1 && width > 1;
+                    if may_be_transposed && self.has_lines(input, width - 2, length, budget) {
+                        error = error.help(transposed_rows(width, length));
                     }
-                    .into());
+                    return Err(error.into());
                 }
             }
         }
@@ -134,17 +134,12 @@ impl FieldReader<'_> {
             input.explain_surplus(swapped_sizes(&self.field.name, height, width));
         }
         if lengths.len() < rows.unwrap_or(1) {
-            return Err(input
-                .missing(
-                    last,
-                    &format_args!("row {} of `{}`", lengths.len() + 1, self.field.name),
-                    &self.expected(),
-                )
-                .into());
+            let row = format!("row {} of `{}`", lengths.len() + 1, self.field.name);
+            return Err(input.missing(last, &row, &self.expected()).into());
         }
         let width = width.unwrap_or_else(|| lengths.iter().copied().max().unwrap_or(0));
         if lengths.len() == 1 && !has_space && lengths[0] % width != 0 {
-            self.must_be_whole(input, [(last, 1, lengths[0])], width)?;
+            self.must_be_whole(input, last, 1, lengths[0], width)?;
         }
         Array::size(&[lengths.len(), width].map(|len| Axis { first: 0, len }))
             .ok_or_else(|| too_large(&self.field.name))?;
@@ -183,7 +178,7 @@ impl FieldReader<'_> {
         // Spaces after an earlier value only part it from this row.
         let indent = input.indent();
         let mut is_own_line = indent.is_some();
-        let mut spaces = indent.filter(|_| has_space).unwrap_or(0);
+        let mut spaces = if has_space { indent.unwrap_or(0) } else { 0 };
         let mut tab = None;
         loop {
             let place = input.place();
@@ -209,15 +204,10 @@ impl FieldReader<'_> {
                 }
                 Glyph::Tab if has_space && (is_own_line || length > 0) => tab = tab.or(Some(place)),
                 Glyph::Space if has_space && (is_own_line || length > 0) => spaces += 1,
-                Glyph::Mark(mark)
-                    if self.allowed.contains(u32::from(mark).into())
-                        || has_space
-                        || !matches!(mark, ',' | ';') =>
-                {
+                Glyph::Mark(mark) if has_space || !self.is_separator(mark) => {
                     if let Some(tab) = tab {
-                        return Err(input
-                            .error(tab, "a tab has no fixed width", "spaces were expected")
-                            .into());
+                        let error = input.error(tab, "a tab has no fixed width", "spaces were expected");
+                        return Err(error.into());
                     }
                     if let Some(width) = width.filter(|&width| length + spaces >= width) {
                         let message =
@@ -238,14 +228,18 @@ impl FieldReader<'_> {
         }
     }
 
-    /// Fails at the first of these rows, each with its end, number and length, that is not `width` long.
-    fn must_be_whole<const N: usize>(
+    /// Fails unless `length`, that of the row which stops at `end`, is `width`.
+    fn must_be_whole(
         &self,
         input: &Reader,
-        rows: [(Place, usize, usize); N],
+        end: Place,
+        row: usize,
+        length: usize,
         width: usize,
     ) -> Result<(), Diagnostic> {
-        let Some((end, row, length)) = rows.into_iter().find(|row| row.2 != width) else { return Ok(()) };
+        if length == width {
+            return Ok(());
+        }
         let message = format!("row {row} of `{}` has {}", self.field.name, plural(length, "cell"));
         Err(input.error(end, message, format!("{width} were expected")))
     }
@@ -259,11 +253,8 @@ impl FieldReader<'_> {
     ) -> Result<(), Diagnostic> {
         let value = u32::from(mark).into();
         if !self.allowed.contains(value) {
-            return Err(input.error(
-                place,
-                format!("`{}` cannot hold {}", self.field.name, self.quoted(value)),
-                self.expected(),
-            ));
+            let message = format!("`{}` cannot hold {}", self.field.name, self.field.quoted(value));
+            return Err(input.error(place, message, self.expected()));
         }
         self.admit(input, place, array, value)?;
         array.cells.push(value);
@@ -271,6 +262,6 @@ impl FieldReader<'_> {
     }
 
     fn expected(&self) -> String {
-        format!("one of {} was expected", self.allowed.written(|end| self.quoted(end)))
+        format!("one of {} was expected", self.allowed.written(|end| self.field.quoted(end)))
     }
 }

@@ -4,10 +4,10 @@ use std::collections::HashMap;
 use std::ops::RangeInclusive;
 
 use bestplay_base::budget::Budget;
-use bestplay_text::{Diagnostic, Place, Reader, Rows, quoted_character};
+use bestplay_text::{Diagnostic, Place, Reader, Rows, are_digits};
 
 use super::grid_shape::GridShape;
-use crate::schema::{Allowed, Error, Field, character, too_large};
+use crate::schema::{Allowed, Error, Extent, Field, too_large};
 use crate::values::{Array, Axis, Values};
 
 /// The cells read between two looks at the budget.
@@ -39,25 +39,15 @@ impl<'a> FieldReader<'a> {
         values: &mut Values,
         budget: &Budget,
     ) -> Result<Self, Error> {
-        let axes = field
-            .extents
-            .iter()
-            .map(|extent| extent.axis(&field.name, values, budget))
-            .collect::<Result<Vec<_>, _>>()?;
+        let axes = field.extents.iter().map(|extent| extent.axis(&field.name, values, budget));
+        let axes = axes.collect::<Result<Vec<_>, _>>()?;
         let all: Vec<_> = lines.into_iter().chain(axes.iter().copied()).collect();
         Array::size(&all).ok_or_else(|| too_large(&field.name))?;
         values.0[field.slot] = Array { axes: all, ..Array::default() };
         let allowed =
             if field.varies { Allowed::Listed(Vec::new()) } else { field.domain.allowed(values, budget)? };
-        Ok(FieldReader {
-            field,
-            axes,
-            allowed,
-            shape: GridShape::default(),
-            row: None,
-            plain_bytes: None,
-            seen: HashMap::new(),
-        })
+        let shape = GridShape::default();
+        Ok(FieldReader { field, axes, allowed, shape, row: None, plain_bytes: None, seen: HashMap::new() })
     }
 
     /// Within `input for`, comes before each line's part is read.
@@ -99,9 +89,7 @@ impl<'a> FieldReader<'a> {
         }
         let (low, high) = self.allowed.ends();
         if self.axes.is_empty() && !self.field.demands.distinct {
-            let name = std::fmt::from_fn(|f| {
-                write!(f, "`{}`", array.cell_name(&self.field.name, array.cells.len()))
-            });
+            let name = std::fmt::from_fn(|f| f.write_str(&self.next_name(array)));
             let number = input.number(low..=high, name)?;
             array.cells.push(number);
             return Ok(());
@@ -117,7 +105,7 @@ impl<'a> FieldReader<'a> {
     }
 
     pub(super) fn is_open(&self, axis: usize) -> bool {
-        self.field.extents.get(axis).is_some_and(|extent| extent.high.is_none())
+        self.field.extents.get(axis).is_some_and(Extent::is_open)
     }
 
     /// The number of rows and their length, where the input does not decide them.
@@ -174,7 +162,9 @@ impl<'a> FieldReader<'a> {
                     // Beside other numbers, `12` is more likely a value out of range than two cells.
                     // So it is in the list `[12]`.
                     let is_list = self.axes.len() == 1 && input.has_entered_list();
-                    if let Some(run) = run.filter(|_| array.cells.len() > 0 || is_list) {
+                    if let Some(run) = run
+                        && (array.cells.len() > 0 || is_list)
+                    {
                         let message = format!("`{}` holds single digits", self.field.name);
                         let label = "a run of digits must be a whole row";
                         return Err(input.error(run, message, label).into());
@@ -227,10 +217,9 @@ impl<'a> FieldReader<'a> {
     ) -> Result<(), Error> {
         let end = array.cells.len() + width;
         let mut row = Vec::new();
-        let is_digits = *range.start() >= 0 && *range.end() <= 9;
         let place = input.word_place(&std::fmt::from_fn(|f| f.write_str(&self.next_name(array))))?;
         input.row_or_number(width, range, &|| self.next_name(array), &mut row).map_err(|error| {
-            if is_digits { self.shape.explain(input.word_length(), error) } else { error }
+            if are_digits(range) { self.shape.explain(input.word_length(), error) } else { error }
         })?;
         if row.len() > 1 {
             self.shape.saw_whole_row()?;
@@ -296,49 +285,36 @@ impl<'a> FieldReader<'a> {
         {
             return Ok(());
         }
-        let (message, label) = match demands.distinct {
-            true => (
-                format!("`{name}` holds {} twice", self.quoted(value)),
+        let value = self.field.quoted(value);
+        Err(if demands.distinct {
+            input.error(
+                place,
+                format!("`{name}` holds {value} twice"),
                 "a value that has not come yet was expected",
-            ),
-            false => (format!("`{name}` has a second {}", self.quoted(value)), "exactly one was expected"),
-        };
-        Err(input.error(place, message, label))
-    }
-
-    pub(super) fn quoted(&self, value: i64) -> String {
-        quoted(self.field, value)
+            )
+        } else {
+            input.error(place, format!("`{name}` has a second {value}"), "exactly one was expected")
+        })
     }
 
     /// Checks the demands that only the whole array can meet.
     pub(super) fn finish(&self, input: &Reader, values: &Values) -> Result<(), Error> {
         let Field { name, demands, .. } = self.field;
         let array = &values.0[self.field.slot];
-        let refuse = |message: String, label: &str| Err(input.error(input.place(), message, label).into());
-        if let Some(&missing) =
-            demands.once.iter().chain(&demands.some).find(|&&value| array.cells.find(value, 1).is_empty())
+        let is_missing = |value: &&i64| array.cells.find(**value, 1).is_empty();
+        if let Some(&missing) = demands.once.iter().chain(&demands.some).find(is_missing) {
+            let message = format!("`{name}` has no {}", self.field.quoted(missing));
+            return Err(input.error_here(message, "one was expected in the cells that end here").into());
+        }
+        if !demands.is_border_for_tests
+            && let Some(border) = demands.border
+            && let Some(at) = array.breach_of_border(border)
         {
-            return refuse(
-                format!("`{name}` has no {}", self.quoted(missing)),
-                "one was expected in the cells that end here",
-            );
+            let [found, wanted] = [array.cells.get(at), border].map(|value| self.field.quoted(value));
+            let message = format!("`{}` is {found}, but lies on the border", array.cell_name(name, at));
+            let label = format!("{wanted} was expected all round the cells that end here");
+            return Err(input.error_here(message, label).into());
         }
-        let Some(border) = demands.border.filter(|_| !demands.is_border_for_tests) else { return Ok(()) };
-        match array.breach_of_border(border) {
-            Some(at) => refuse(
-                format!(
-                    "`{}` is {}, but lies on the border",
-                    array.cell_name(name, at),
-                    self.quoted(array.cells.get(at))
-                ),
-                &format!("{} was expected all round the cells that end here", self.quoted(border)),
-            ),
-            None => Ok(()),
-        }
+        Ok(())
     }
-}
-
-/// A value of `field`, as messages show it.
-pub(super) fn quoted(field: &Field, value: i64) -> String {
-    if field.domain.is_numbers() { value.to_string() } else { quoted_character(character(value)) }
 }

@@ -89,7 +89,7 @@ impl<'a> GridShape<'a> {
             self.broken_row.get_or_insert_with(|| {
                 let message = format!("a list ends within a row of `{}`", self.name);
                 let label = format!("the row was read up to here, and has {}", plural(self.width, "cell"));
-                input.error(input.place(), message, label)
+                input.error_here(message, label)
             });
         }
         self.lists_ended = input.lists_ended();
@@ -116,7 +116,7 @@ impl<'a> GridShape<'a> {
         let message =
             format!("`{name}` should have {height} rows of {width}, but has {width} lines of {height}");
         input
-            .error(input.place(), message, "the grid that ends here is transposed")
+            .error_here(message, "the grid that ends here is transposed")
             .help("its sizes may be swapped; swap them back, or write each row on a line of its own")
     }
 }

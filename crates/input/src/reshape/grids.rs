@@ -65,23 +65,17 @@ pub(super) fn lay_out(
         let margin = usize::from(demands.border.is_some());
         let [height, width] =
             [0, 1].map(|axis| values.0[field.slot].axes[axis].len.saturating_sub(2 * margin));
-        let Some([floor, wall]) = kinds(context, field, attempt, values)?.filter(|_| height * width > 0)
-        else {
+        let Some([floor, wall]) = kinds(context, field, attempt, values)? else { return Ok(false) };
+        if height * width == 0 {
             return Ok(false);
-        };
+        }
         let map = Map::of(terrain, height, width, random);
         let mut inner: Vec<i64> =
             map.is_floor.iter().map(|&is_floor| if is_floor { floor } else { wall }).collect();
 
         // What must be there goes to the two ends, and then beside the first.
         let mut marks = demands.once.clone();
-        marks.extend(
-            demands
-                .one_of
-                .iter()
-                .filter(|set| !set.iter().any(|it| demands.once.contains(it)))
-                .flat_map(|set| set.first()),
-        );
+        marks.extend(demands.open_sets().flat_map(|set| set.first()));
         marks.extend(
             demands.some.iter().filter(|it| ![floor, wall].contains(it) && !demands.once.contains(it)),
         );
@@ -115,7 +109,7 @@ fn kinds(
         return Ok(None);
     }
     let demands = &field.demands;
-    let mut kinds = vec![allowed.at(allowed.plainest_index())];
+    let mut kinds = vec![allowed.plainest()];
     if field.domain.is_numbers() {
         kinds.extend([high, low]);
     } else {
@@ -124,8 +118,7 @@ fn kinds(
     }
     let mut distinct = Vec::new();
     for kind in kinds {
-        let is_single = demands.once.contains(&kind) || demands.one_of.iter().any(|set| set.contains(&kind));
-        if !is_single && !distinct.contains(&kind) {
+        if !demands.is_single(&kind) && !distinct.contains(&kind) {
             distinct.push(kind);
         }
     }

@@ -45,7 +45,7 @@ impl Palette {
             }
             let demands = &field.demands;
             let singles = [demands.once.clone(), demands.one_of.concat()].concat();
-            let blank = allowed.at(allowed.plainest_index());
+            let blank = allowed.plainest();
             let kinds = (0..=allowed.last_index()).map(|index| allowed.at(index));
             palettes.push(Palette {
                 slot: field.slot,

@@ -43,14 +43,18 @@ impl Allowed {
         }
     }
 
-    /// The place of the value that means the least: the nearest to 0, or what looks like an empty cell.
+    /// The value that means the least: the nearest to 0, or what looks like an empty cell.
+    pub fn plainest(&self) -> i64 {
+        self.at(self.plainest_index())
+    }
+
     pub fn plainest_index(&self) -> u64 {
         match self {
             Allowed::Range(range) => 0.max(*range.start()).min(*range.end()).abs_diff(*range.start()),
-            Allowed::Listed(listed) => b" ."
-                .iter()
-                .find_map(|&empty| listed.iter().position(|&it| it == i64::from(empty)))
-                .unwrap_or(0) as u64,
+            Allowed::Listed(listed) => {
+                let place = |empty: u8| listed.iter().position(|&it| it == i64::from(empty));
+                place(b' ').or(place(b'.')).unwrap_or(0) as u64
+            }
         }
     }
 

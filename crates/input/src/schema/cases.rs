@@ -2,8 +2,9 @@
 
 use std::ops::RangeInclusive;
 
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub enum Cases {
+    #[default]
     One,
     /// Their number comes first.
     Counted(RangeInclusive<i64>),

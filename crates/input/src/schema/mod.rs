@@ -21,7 +21,7 @@ pub use word::Word;
 
 use super::values::{Axis, MOST_CELLS, Values};
 use bestplay_base::budget::{Budget, Stopped};
-use bestplay_text::Diagnostic;
+use bestplay_text::{Diagnostic, quoted_character};
 
 /// Why an input cannot be used.
 #[derive(Debug)]
@@ -164,16 +164,13 @@ pub struct Assumption {
 impl Schema {
     /// Up to this, a cap on sizes can only make inputs smaller. `None` if some size has no limit to go by.
     pub fn harmless_cap(&self) -> Option<u64> {
-        let has_open_lines =
-            self.items.iter().any(|item| matches!(item, Item::Lines(lines) if lines.extent.high.is_none()));
-        let is_open = |field: &Field| {
-            let lengths = field.word.iter().map(|word| &word.lengths);
-            field.extents.iter().chain(lengths).any(|extent| extent.high.is_none())
-        };
-        (matches!(self.cases, Cases::One | Cases::Counted(_))
-            && !has_open_lines
-            && !self.fields().any(is_open))
-        .then(|| self.fields().filter_map(|field| field.usual).min().unwrap_or(u64::MAX))
+        let lengths = self.fields().flat_map(|field| &field.word).map(|word| &word.lengths);
+        let mut extents = self.fields().flat_map(|field| &field.extents).chain(lengths);
+        let is_open = extents.any(Extent::is_open) || self.all_lines().any(|lines| lines.extent.is_open());
+        if is_open || matches!(self.cases, Cases::ToEnd | Cases::Until(_)) {
+            return None;
+        }
+        Some(self.fields().filter_map(|field| field.usual).min().unwrap_or(u64::MAX))
     }
 
     /// Whether `mark` can be a cell of some input, or part of the tokens that close it.
@@ -204,12 +201,12 @@ impl Schema {
 
     /// Whether the input decides the length of `field` and goes on after it, so that only a `]` can end it.
     pub(super) fn is_bracketed(&self, field: &Field) -> bool {
-        field.extents.first().is_some_and(|extent| extent.high.is_none()) && self.goes_on_after(field)
+        field.extents.first().is_some_and(Extent::is_open) && self.goes_on_after(field)
     }
 
     /// The same for the records of an `input for`.
     pub(super) fn are_bracketed(&self, lines: &Lines) -> bool {
-        lines.extent.high.is_none() && lines.fields.last().is_some_and(|last| self.goes_on_after(last))
+        lines.extent.is_open() && lines.fields.last().is_some_and(|last| self.goes_on_after(last))
     }
 
     fn goes_on_after(&self, field: &Field) -> bool {
@@ -235,13 +232,13 @@ impl Schema {
         self.fields().find(|field| field.slot == slot)
     }
 
+    fn all_lines(&self) -> impl Iterator<Item = &Lines> {
+        self.items.iter().filter_map(|item| if let Item::Lines(lines) = item { Some(lines) } else { None })
+    }
+
     /// The `input for` that a field stands in.
     pub(super) fn lines_of(&self, field: &Field) -> Option<&Lines> {
-        let mut lines = self
-            .items
-            .iter()
-            .filter_map(|item| if let Item::Lines(lines) = item { Some(lines) } else { None });
-        lines.find(|lines| lines.fields.iter().any(|other| other.slot == field.slot))
+        self.all_lines().find(|lines| lines.fields.iter().any(|other| other.slot == field.slot))
     }
 
     /// The indexes of a field, with that of its `input for`.
@@ -271,18 +268,15 @@ impl Item {
 impl Field {
     /// A number, or an array of them, with no demands.
     pub fn numbers(name: &str, slot: usize, extents: Vec<Extent>, low: Formula, high: Formula) -> Field {
-        let name = name.to_owned();
-        let domain = Domain::Numbers(low, high);
-        let demands = Demands::default();
         Field {
-            name,
+            name: name.to_owned(),
             slot,
             extents,
             ragged: None,
             word: None,
-            domain,
+            domain: Domain::Numbers(low, high),
             varies: false,
-            demands,
+            demands: Demands::default(),
             is_size: false,
             counts_vertices: false,
             is_place: false,
@@ -290,6 +284,11 @@ impl Field {
             magnitude: None,
             usual: None,
         }
+    }
+
+    /// One of its values, as messages show it.
+    pub(super) fn quoted(&self, value: i64) -> String {
+        if self.domain.is_numbers() { value.to_string() } else { quoted_character(character(value)) }
     }
 
     /// Whether its cells have the border that it declares, if any.
@@ -374,7 +373,30 @@ impl Settings {
     }
 }
 
+impl Demands {
+    /// Whether at most one cell may hold `value`.
+    pub(super) fn is_single(&self, value: &i64) -> bool {
+        self.once.contains(value) || self.one_of.iter().any(|set| set.contains(value))
+    }
+
+    /// Those of `one_of` that no value of `once` meets already.
+    pub(super) fn open_sets(&self) -> impl Iterator<Item = &Vec<i64>> {
+        self.one_of.iter().filter(|set| !set.iter().any(|value| self.once.contains(value)))
+    }
+}
+
+impl Assumption {
+    pub(super) fn holds(&self, values: &Values, budget: &Budget) -> Result<bool, Error> {
+        Ok((self.test)(values, budget)? != 0)
+    }
+}
+
 impl Extent {
+    /// Whether the input decides its length.
+    pub(super) fn is_open(&self) -> bool {
+        self.high.is_none()
+    }
+
     /// The axis, which is empty if the input decides its length. `name` is the array's.
     pub(super) fn axis(&self, name: &str, values: &Values, budget: &Budget) -> Result<Axis, Error> {
         let first = (self.low)(values, budget)?;

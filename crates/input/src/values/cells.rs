@@ -130,11 +130,7 @@ impl Cells {
     pub fn push_bytes(&mut self, bytes: &[u8]) {
         match self {
             Cells::Bytes(cells) => cells.extend_from_slice(bytes),
-            _ => {
-                for &byte in bytes {
-                    self.push(byte.into());
-                }
-            }
+            _ => self.push_all(bytes.iter().map(|&byte| byte.into())),
         }
     }
 

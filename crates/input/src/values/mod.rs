@@ -3,6 +3,8 @@
 mod cells;
 mod ragged;
 
+use std::ops::Range;
+
 pub use cells::Cells;
 pub use ragged::Ragged;
 
@@ -83,6 +85,12 @@ impl Array {
             Some(ragged) if index == 1 => ragged.row(offset),
             _ => (self.axes[index], offset * self.axes[index].len),
         }
+    }
+
+    /// Where the cells lie that it has on one of `rows` lines.
+    pub(super) fn cells_of_row(&self, row: usize, rows: usize) -> Range<usize> {
+        let size = self.cells.len() / rows;
+        self.ragged.as_ref().map_or(row * size..(row + 1) * size, |ragged| ragged.cells_of(row))
     }
 
     /// The indexes of the cell at `offset`.

@@ -167,8 +167,10 @@ impl Generator<'_> {
         edges: usize,
     ) -> RangeInclusive<i64> {
         let is_free = graph.reads.is_empty() && !graph.is_lettered && !graph.properties.is_connected;
-        let Some(size) = self.scale.size.filter(|_| is_free && !vertices.is_empty()) else { return vertices };
-        let size = i128::from(size);
+        let size = match self.scale.size {
+            Some(size) if is_free && !vertices.is_empty() => i128::from(size),
+            _ => return vertices,
+        };
         let low = i128::from(*vertices.start());
         let high = i128::from(*vertices.end());
         let needed = graph.properties.fewest_vertices(edges as i128).max(2) - 1;
@@ -185,13 +187,10 @@ impl Generator<'_> {
     pub(super) fn built_ends(&mut self, field: &Field) -> Result<(), Miss> {
         self.values.0[field.slot].cells.truncate(0);
         for at in 0..self.values.0[field.slot].axes[0].len {
-            match self.planned_end(field, at) {
-                Ok(end) => self.values.0[field.slot].cells.push_all(end.into_iter()),
-                Err(miss) => {
-                    self.blame_graphs(std::slice::from_ref(field));
-                    return Err(miss);
-                }
-            }
+            let end = self
+                .planned_end(field, at)
+                .inspect_err(|_| self.blame_graphs(std::slice::from_ref(field)))?;
+            self.values.0[field.slot].cells.push_all(end.into_iter());
         }
         Ok(())
     }
