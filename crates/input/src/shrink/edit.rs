@@ -65,8 +65,15 @@ pub(super) struct Editor<'a> {
 impl Editor<'_> {
     /// A field's values, if they are the same on all lines and there are any.
     pub(super) fn allowed(&self, field: &Field, values: &Values) -> Option<Allowed> {
-        let allowed = (!field.varies).then(|| field.domain.allowed(values, self.budget).ok())??;
+        if field.varies {
+            return None;
+        }
+        let allowed = field.domain.allowed(values, self.budget).ok()?;
         (allowed.ends().0 <= allowed.ends().1).then_some(allowed)
+    }
+
+    fn bounds<'a>(&'a self, values: &'a Values) -> Bounds<'a> {
+        Bounds { constraints: &self.schema.constraints, values, size: None, budget: self.budget }
     }
 
     /// `old` after the edit, with later arrays cut to their new sizes and values moved into range.
@@ -81,17 +88,16 @@ impl Editor<'_> {
                 Edit::Graph(minor) if axis == 0 && holds_edges(item, minor) => minor.edges.len(),
                 _ => old.0[slot].axes[axis].len,
             };
-            let lines = if let Item::Lines(lines) = item {
-                Some((&lines.extent, lines.fields[0].slot))
-            } else {
-                None
+            let lines = match item {
+                Item::Lines(lines) => Some((&lines.extent, lines.fields[0].slot)),
+                _ => None,
             };
             for field in item.fields() {
                 let extents =
                     lines.into_iter().chain(field.extents.iter().map(|extent| (extent, field.slot)));
                 let axes = extents.enumerate().map(|(index, (extent, slot))| {
                     let axis = extent.axis(&field.name, &new, self.budget)?;
-                    Ok(Axis { len: if extent.high.is_some() { axis.len } else { open(slot, index) }, ..axis })
+                    Ok(Axis { len: if extent.is_open() { open(slot, index) } else { axis.len }, ..axis })
                 });
                 new.0[field.slot].axes = axes.collect::<Result<_, Error>>()?;
                 let array = &old.0[field.slot];
@@ -132,8 +138,7 @@ impl Editor<'_> {
     /// Moves `cells` as little as the constraints demand, so that values which are tied shrink together.
     fn meet_constraints(&self, field: &Field, cells: &mut [i64], values: &Values) {
         let Some(Allowed::Range(range)) = self.allowed(field, values) else { return };
-        let bounds =
-            Bounds { constraints: &self.schema.constraints, values, size: None, budget: self.budget };
+        let bounds = self.bounds(values);
         if bounds.binds(field.slot) {
             for (at, cell) in cells.iter_mut().enumerate() {
                 let left = bounds.narrow(field.slot, Some(at), range.clone());
@@ -186,9 +191,7 @@ impl Editor<'_> {
     ) -> Result<usize, Error> {
         let mut lengths = word.allowed_lengths(values, self.budget)?;
         if row.is_none() && !lengths.is_empty() {
-            let constraints = &self.schema.constraints;
-            lengths =
-                Bounds { constraints, values, size: None, budget: self.budget }.lengths(field.slot, lengths);
+            lengths = self.bounds(values).lengths(field.slot, lengths);
         }
         let len = match edit {
             Edit::Shorten { size, by, .. } if size == (Size::Word { slot: field.slot, row }) => len - by,
@@ -265,7 +268,7 @@ fn follow_minor(slot: usize, cells: &mut [i64], minor: &Minor) {
 }
 
 fn change(field: &Field, cells: &mut [i64], edit: Edit, before: Option<Allowed>, allowed: Option<Allowed>) {
-    let plainest = allowed.as_ref().map_or(0, |allowed| allowed.at(allowed.plainest_index()));
+    let plainest = allowed.as_ref().map_or(0, Allowed::plainest);
     let simplify = |cell: &mut i64, step: Reduction| match step {
         Reduction::AllTheWay => *cell = plainest,
         _ if !field.domain.is_numbers() => {}

@@ -114,18 +114,13 @@ impl<'a> Minor<'a> {
         let ranks = ranks(&mut merged, vertices.len());
         let survivors = survivors(&ranks, merged.count(), &edges, &stays);
         let name = |vertex: usize| range.start() + ranks[vertex] as i64;
+        let offset = |&vertex: &usize| vertices[vertex].abs_diff(*range.start()) as usize;
         let mut minor = Minor {
             graph,
             sizes: schema.constraints.graph_sizes(graph.ends),
             edges: Vec::new(),
             kept_edges: Selection { kept: Vec::new(), of: edges.len() as i128 },
-            kept_vertices: Selection {
-                kept: survivors
-                    .iter()
-                    .map(|&vertex| vertices[vertex].abs_diff(*range.start()) as usize)
-                    .collect(),
-                of: count_of(&range),
-            },
+            kept_vertices: Selection { kept: survivors.iter().map(offset).collect(), of: count_of(&range) },
             places,
             merged: Vec::new(),
             names: vertices.iter().enumerate().map(|(number, &vertex)| (vertex, name(number))).collect(),

@@ -26,6 +26,8 @@ struct Shrinker<'a> {
     tried: HashSet<u64>,
     hasher: RandomState,
     test: &'a mut Test<'a>,
+    /// Something has helped since this round began.
+    has_shrunk: bool,
 }
 
 /// The smallest input that was found, which is the last for which `test` said yes, and whether
@@ -40,14 +42,14 @@ pub fn shrink<'a>(
 ) -> (Vec<Values>, bool) {
     let hasher = RandomState::new();
     let tried = HashSet::from([hasher.hash_one(write(schema, &cases))]);
-    let mut shrinker =
-        Shrinker { editor: Editor { schema, settings, budget }, cases, deadline, tried, hasher, test };
-    loop {
-        match shrinker.round() {
-            Some(true) => {}
-            last => return (shrinker.cases, last.is_some()),
+    let editor = Editor { schema, settings, budget };
+    let mut shrinker = Shrinker { editor, cases, deadline, tried, hasher, test, has_shrunk: true };
+    while std::mem::take(&mut shrinker.has_shrunk) {
+        if shrinker.round().is_none() {
+            return (shrinker.cases, false);
         }
     }
+    (shrinker.cases, true)
 }
 
 /// `len`, half of it, and so on down to 1.
@@ -61,52 +63,50 @@ fn longest_word(array: &Array) -> usize {
 }
 
 impl Shrinker<'_> {
-    /// Tries everything once. Says whether anything helped.
-    fn round(&mut self) -> Option<bool> {
-        let mut helped = false;
-        let least = if let Cases::Counted(range) = &self.editor.schema.cases {
-            range.start().unsigned_abs().max(1) as usize
-        } else {
-            1
+    /// Tries everything once. Like all steps, it gives `None` to stop.
+    fn round(&mut self) -> Option<()> {
+        let least = match &self.editor.schema.cases {
+            Cases::Counted(range) => range.start().unsigned_abs().max(1) as usize,
+            _ => 1,
         };
         for by in halves(self.cases.len().saturating_sub(least)) {
             let mut at = 0;
             while at + by <= self.cases.len() && self.cases.len() - by >= least {
-                let is_kept = self.offer([&self.cases[..at], &self.cases[at + by..]].concat())?;
-                helped |= is_kept;
-                if !is_kept {
+                if !self.offer([&self.cases[..at], &self.cases[at + by..]].concat())? {
                     at += by;
                 }
             }
         }
         for case in 0..self.cases.len() {
             for graph in self.editor.schema.graphs() {
-                helped |= self.shrink_graph(case, graph)?;
+                self.shrink_graph(case, graph)?;
             }
-            helped |= self.shorten(case)?;
+            self.shorten(case)?;
         }
         for case in 0..self.cases.len() {
-            helped |= self.respell(case)?;
-            helped |= self.simplify(case)?;
+            self.respell(case)?;
+            self.simplify(case)?;
         }
-        Some(helped)
+        Some(())
     }
 
     /// Removes, or else contracts, ever smaller blocks of edges.
-    fn shrink_graph(&mut self, case: usize, graph: &Graph) -> Option<bool> {
+    fn shrink_graph(&mut self, case: usize, graph: &Graph) -> Option<()> {
         let edges = |this: &Self| this.cases[case].0[graph.ends[0]].cells.len();
-        let mut helped = self.take_minor(case, graph, &Operation::Compact)?;
+        self.take_minor(case, graph, &Operation::Compact)?;
         for by in halves(edges(self)) {
             let mut end = edges(self);
             while let Some(at) = end.checked_sub(by) {
-                helped |= self.take_minor(case, graph, &Operation::Remove(at..end))?
-                    || self.take_minor(case, graph, &Operation::Contract(at..end))?
-                    || self.take_minor(case, graph, &Operation::Merge(at..end))?;
+                for operation in [Operation::Remove, Operation::Contract, Operation::Merge] {
+                    if self.take_minor(case, graph, &operation(at..end))? {
+                        break;
+                    }
+                }
                 end = at.min(edges(self));
             }
-            helped |= self.take_minor(case, graph, &Operation::Compact)?;
+            self.take_minor(case, graph, &Operation::Compact)?;
         }
-        Some(helped)
+        Some(())
     }
 
     fn take_minor(&mut self, case: usize, graph: &Graph, operation: &Operation) -> Option<bool> {
@@ -120,21 +120,19 @@ impl Shrinker<'_> {
     }
 
     /// Replaces each letter, wherever it stands, by the first that will do of the plainest few.
-    fn respell(&mut self, case: usize) -> Option<bool> {
+    fn respell(&mut self, case: usize) -> Option<()> {
         const PLAINEST: usize = 4;
-        let mut helped = false;
         for field in self.editor.schema.fields().filter(|field| field.word.is_some()) {
             let Some(allowed) = self.editor.allowed(field, &self.cases[case]) else { continue };
             for from in self.cases[case].0[field.slot].cells.iter().collect::<BTreeSet<_>>() {
                 for index in (allowed.plainest_index()..=allowed.last_index()).take(PLAINEST) {
                     if self.edit(case, Edit::Respell { from, to: allowed.at(index) })? {
-                        helped = true;
                         break;
                     }
                 }
             }
         }
-        Some(helped)
+        Some(())
     }
 
     fn length(&self, case: usize, size: Size) -> usize {
@@ -155,7 +153,7 @@ impl Shrinker<'_> {
         }
     }
 
-    fn shorten(&mut self, case: usize) -> Option<bool> {
+    fn shorten(&mut self, case: usize) -> Option<()> {
         /// Each multiplies the runs.
         const MOST_SINGLES: usize = 3;
         let is_single = |field: &&Field| {
@@ -163,19 +161,16 @@ impl Shrinker<'_> {
         };
         let singles = self.editor.schema.fields().filter(is_single).map(|field| field.slot);
         let singles: Vec<usize> = singles.take(MOST_SINGLES).collect();
-        let mut helped = false;
         for size in self.sizes(case) {
             let length = |this: &Self| this.length(case, size);
             let is_word = matches!(size, Size::Word { .. } | Size::AllWords);
             for by in halves(length(self)) {
                 // Taking out the very middle keeps a palindrome one.
                 while is_word && let Some(rest) = length(self).checked_sub(by) {
-                    if !self
-                        .edit(case, Edit::Shorten { size, by, at: rest / 2, renumbers: false, along: None })?
-                    {
+                    let middle = Edit::Shorten { size, by, at: rest / 2, renumbers: false, along: None };
+                    if !self.edit(case, middle)? {
                         break;
                     }
-                    helped = true;
                 }
                 // From the end, since what comes first is more often needed.
                 let mut end = length(self);
@@ -186,65 +181,57 @@ impl Shrinker<'_> {
                     for &slot in &singles {
                         is_shorter = is_shorter || shorten(false, Some(slot))?;
                     }
-                    helped |= is_shorter;
                     end = at.min(length(self));
                 }
             }
         }
-        Some(helped)
+        Some(())
     }
 
-    fn simplify(&mut self, case: usize) -> Option<bool> {
-        let mut helped = false;
-        while self.edit(case, Edit::HalveAll)? {
-            helped = true;
-        }
-        helped |= self.lower(case, |step| Edit::SimplifyAll { step })?;
+    fn simplify(&mut self, case: usize) -> Option<()> {
+        while self.edit(case, Edit::HalveAll)? {}
+        self.lower(case, |step| Edit::SimplifyAll { step })?;
         let fields = self.editor.schema.fields().filter(|field| !field.is_size || !field.extents.is_empty());
         for slot in fields.map(|field| field.slot) {
             let cells = self.cases[case].0[slot].cells.len();
             for len in halves(cells) {
                 for at in (0..cells).step_by(len) {
                     let edit = |step| Edit::Simplify { slot, at, len, step };
-                    helped |= self.edit(case, edit(Reduction::AllTheWay))?;
+                    self.edit(case, edit(Reduction::AllTheWay))?;
                     if len == 1 || len == cells {
-                        helped |= self.lower(case, edit)?;
+                        self.lower(case, edit)?;
                     }
                 }
             }
         }
-        Some(helped)
+        Some(())
     }
 
     /// Halves numbers while that helps, then gallops down, so that a threshold takes O(log n) tests.
-    fn lower(&mut self, case: usize, edit: impl Fn(Reduction) -> Edit<'static>) -> Option<bool> {
-        let mut helped = false;
-        while self.edit(case, edit(Reduction::Halfway))? {
-            helped = true;
-        }
+    fn lower(&mut self, case: usize, edit: impl Fn(Reduction) -> Edit<'static>) -> Option<()> {
+        while self.edit(case, edit(Reduction::Halfway))? {}
         // A failure that needs a number to be odd, or a multiple, is lost by halving and by small steps.
         for multiple in [4, 12, 60] {
-            helped |= self.edit(case, edit(Reduction::ByMultiple(multiple)))?;
+            self.edit(case, edit(Reduction::ByMultiple(multiple)))?;
         }
         let mut by: u64 = 1;
         while self.edit(case, edit(Reduction::By(by)))? {
-            helped = true;
             by = by.checked_mul(2).unwrap_or(by);
         }
         for shift in 1..=by.ilog2() {
             self.edit(case, edit(Reduction::By(by >> shift)))?;
         }
-        Some(helped)
+        Some(())
     }
 
     fn sizes(&self, case: usize) -> Vec<Size> {
         let mut sizes = Vec::new();
         let all_cells = self.weight(&self.cases[case]).0;
         for item in &self.editor.schema.items {
-            if let Item::Lines(lines) = item {
-                sizes.extend(
-                    lines.extent.high.is_none().then_some(Size::Open { slot: lines.fields[0].slot, axis: 0 }),
-                );
+            if let Item::Lines(lines) = item
+                && lines.extent.is_open()
+            {
+                sizes.push(Size::Open { slot: lines.fields[0].slot, axis: 0 });
             }
             for &Field { slot, ref extents, is_size, ref word, .. } in item.fields() {
                 if word.is_some() {
@@ -262,11 +249,8 @@ impl Shrinker<'_> {
                 let is_length = |&cell: &usize| extents.is_empty() || cells.get(cell) <= all_cells as i64;
                 let lengths = (0..if is_size { cells.len() } else { 0 }).filter(is_length);
                 sizes.extend(lengths.map(|cell| Size::Number { slot, cell }));
-                sizes.extend(
-                    (0..extents.len())
-                        .filter(|&axis| extents[axis].high.is_none())
-                        .map(|axis| Size::Open { slot, axis }),
-                );
+                let open = (0..extents.len()).filter(|&axis| extents[axis].is_open());
+                sizes.extend(open.map(|axis| Size::Open { slot, axis }));
             }
         }
         sizes
@@ -294,23 +278,22 @@ impl Shrinker<'_> {
         let is_kept = self.tried.insert(self.hasher.hash_one(&text)) && (self.test)(&text)?;
         if is_kept {
             self.cases = cases;
+            self.has_shrunk = true;
         }
         Some(is_kept)
     }
 
     /// What shrinking lowers: the cells, and then how far they are from plain.
     fn weight(&self, values: &Values) -> (usize, u128) {
-        self.editor.schema.fields().fold((0, 0), |(cells, weight), field| {
-            let plainest = self
-                .editor
-                .allowed(field, values)
-                .filter(|_| !field.domain.is_numbers())
-                .map_or(0, |allowed| allowed.at(allowed.plainest_index()));
-            let array = &values.0[field.slot].cells;
-            (
-                cells + array.len(),
-                weight + array.iter().map(|cell| u128::from(cell.abs_diff(plainest))).sum::<u128>(),
-            )
-        })
+        let mut distance = 0;
+        for field in self.editor.schema.fields() {
+            let plainest = match self.editor.allowed(field, values) {
+                Some(allowed) if !field.domain.is_numbers() => allowed.plainest(),
+                _ => 0,
+            };
+            let cells = values.0[field.slot].cells.iter();
+            distance += cells.map(|cell| u128::from(cell.abs_diff(plainest))).sum::<u128>();
+        }
+        (self.editor.schema.cells(values), distance)
     }
 }
