@@ -38,9 +38,9 @@ impl Matches {
             sort(cells, offsets, &mut order, budget)?
         };
         let first = axes[0].first;
-        let indexes = match i32::try_from(first).ok().filter(|_| i32::try_from(axes[0].last()).is_ok()) {
-            Some(first) => Cells::Halves(order.into_iter().map(|offset| first + offset).collect()),
-            None => Cells::Words(order.into_iter().map(|offset| first + i64::from(offset)).collect()),
+        let indexes = match (i32::try_from(first), i32::try_from(axes[0].last())) {
+            (Ok(first), Ok(_)) => Cells::Halves(order.into_iter().map(|offset| first + offset).collect()),
+            _ => Cells::Words(order.into_iter().map(|offset| first + i64::from(offset)).collect()),
         };
         Ok(Matches { indexes, starts: Cells::Halves(starts), keys })
     }

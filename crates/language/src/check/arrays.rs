@@ -4,9 +4,7 @@ use super::expressions::{Value, mismatch};
 use super::scope::Meaning;
 use super::{Checked, Checker};
 use crate::operators::{Binary, Fold};
-use crate::program::{
-    Axis, Definition, Expression, Id, Kind, Loop, Place, Role, Setup, Statement, Type, Variable,
-};
+use crate::program::{Axis, Definition, Expression, Id, Kind, Loop, Place, Role, Statement, Type, Variable};
 use crate::source::{Problem, Span};
 use crate::syntax::tree;
 
@@ -32,7 +30,7 @@ impl Checker<'_> {
         // Only the shape is read, which is fixed even if the cells are not.
         self.reads.truncate(known);
         self.reads.extend((role == Role::Constant).then_some(place.variable));
-        Ok(Kind::Length(Axis { array: place.variable, index: place.indexes.len() }))
+        Ok(Kind::Length(place.next_axis()))
     }
 
     /// What takes an array or a row as a whole needs to know its size ahead.
@@ -41,12 +39,9 @@ impl Checker<'_> {
         if !is_ragged || self.axes(place).next().is_none() {
             return Ok(());
         }
-        Err(Problem::new(
-            place.span,
-            format!("the rows of `{name}` differ in length"),
-            "it cannot be taken as a whole",
-        )
-        .help(format!("go through its cells, as in `for j in 1..len({name}[i])`")))
+        let message = format!("the rows of `{name}` differ in length");
+        Err(Problem::new(place.span, message, "it cannot be taken as a whole")
+            .help(format!("go through its cells, as in `for j in 1..len({name}[i])`")))
     }
 
     pub(super) fn hidden(&mut self, span: Span, role: Role, of: Type, indexes: Vec<Type>) -> Checked<Id> {
@@ -58,17 +53,15 @@ impl Checker<'_> {
         let mut lengths = Vec::new();
         let mut level = vec![written.clone()];
         while let Some(length) = level.first().and_then(items).map(|first| first.len()) {
-            let row = |row: &tree::Expression| {
-                let uneven = || {
-                    Problem::new(
-                        row.span,
-                        "the rows of a list must be equally long",
-                        format!("{length} values were expected"),
-                    )
+            let mut next = Vec::new();
+            for row in &level {
+                let Some(items) = items(row).filter(|items| items.len() == length) else {
+                    let label = format!("{length} values were expected");
+                    return Err(Problem::new(row.span, "the rows of a list must be equally long", label));
                 };
-                items(row).filter(|items| items.len() == length).ok_or_else(uneven)
-            };
-            level = level.iter().map(row).collect::<Checked<Vec<_>>>()?.concat();
+                next.extend(items);
+            }
+            level = next;
             lengths.push(length);
         }
         let Some(first) = level.first() else {
@@ -96,7 +89,7 @@ impl Checker<'_> {
         let ends = lengths
             .into_iter()
             .map(|length| [1, length as i64].map(|end| Expression::constant(end, written.span)).into());
-        self.program.setup.push(Setup::Define(Definition::List(id, ends.collect(), cells)));
+        self.define(Definition::List(id, ends.collect(), cells));
         self.sources.insert(id, self.sources_since(mark));
         self.reads.push(id);
         Ok(id)
@@ -130,25 +123,9 @@ impl Checker<'_> {
         for (one, other) in self.axes(&first).zip(self.axes(&last)) {
             let variable = self.hidden(span, Role::Local, Type::Integer, Vec::new())?;
             let length = Expression::new(Kind::SharedLength(one, other), span);
-            let high = Expression::binary(Binary::Subtract, length, Expression::constant(1, span), span);
-            loops.push(Loop {
-                variable,
-                low: Expression::constant(0, span),
-                high,
-                through: None,
-                filter: None,
-            });
+            loops.push(Loop::over(variable, (Expression::constant(0, span), length.minus_one(span))));
             for place in &mut places {
-                let start = Expression::new(
-                    Kind::First(Axis { array: place.variable, index: place.indexes.len() }),
-                    span,
-                );
-                place.indexes.push(Expression::binary(
-                    Binary::Add,
-                    start,
-                    Expression::read(Place::whole(variable, span)),
-                    span,
-                ));
+                place.push_offset(Expression::variable(variable, span), span);
             }
         }
         Ok((loops, places))
@@ -232,20 +209,16 @@ impl Checker<'_> {
                     loops.push(each);
                 }
                 let value = this.value(&written.value)?;
-                if let Value::Array(source) = &value
-                    && written.indexes.iter().any(|binding| !binding.name.text.is_empty())
-                {
+                let Value::Array(source) = &value else { return Ok((loops, types, value)) };
+                if written.indexes.iter().any(|binding| !binding.name.text.is_empty()) {
                     return Err(this.not_single(&written.value, source));
                 }
                 // A copy with no indexes of its own has those of the original.
-                if let Value::Array(source) = &value
-                    && loops.is_empty()
-                {
+                if loops.is_empty() {
                     for axis in this.axes(source) {
                         let of = this.program.variables[axis.array].indexes[axis.index];
                         let variable = this.hidden(source.span, Role::Local, of, Vec::new())?;
-                        let (low, high) = axis.ends(source.span);
-                        loops.push(Loop { variable, low, high, through: None, filter: None });
+                        loops.push(Loop::over(variable, axis.ends(source.span)));
                         types.push(of);
                     }
                 }
@@ -265,7 +238,7 @@ impl Checker<'_> {
         let id = self.declare(&written.name, role, of, types)?;
         if !loops.is_empty() {
             let ends = loops.iter().map(|each| (each.low.clone(), each.high.clone())).collect();
-            self.program.setup.push(Setup::Define(Definition::Shape(id, ends)));
+            self.define(Definition::Shape(id, ends));
         }
         let mut source = match value {
             Value::Single(value, _) => return Ok((id, loops, value)),
@@ -273,21 +246,20 @@ impl Checker<'_> {
         };
         let (checks, _) = self.cells([Place::whole(id, span), source.clone()], span)?;
         let loops = loops.into_iter().zip(checks).map(|(each, check)| {
-            let first = Expression::new(
-                Kind::First(Axis { array: source.variable, index: source.indexes.len() }),
-                span,
-            );
-            let offset = Expression::binary(
-                Binary::Subtract,
-                Expression::read(Place::whole(each.variable, span)),
-                each.low.clone(),
-                span,
-            );
-            source.indexes.push(Expression::binary(Binary::Add, first, offset, span));
+            let index = Expression::variable(each.variable, span);
+            source.push_offset(Expression::binary(Binary::Subtract, index, each.low.clone(), span), span);
             // The last index, by way of the length that both arrays must have.
             Loop { high: Expression::binary(Binary::Add, each.low.clone(), check.high, span), ..each }
         });
         Ok((id, loops.collect(), Expression::read(source)))
+    }
+
+    /// Declares the local that `let` names. Returns it, and the statement that gives it its value.
+    pub(super) fn local(&mut self, written: &tree::Let) -> Checked<(Id, Statement)> {
+        let span = written.name.span;
+        let (variable, loops, value) = self.table(written, Role::Local)?;
+        let indexes = loops.iter().map(|each| Expression::variable(each.variable, span)).collect();
+        Ok((variable, looped(loops, Statement::Assign(Place { variable, indexes, span }, value))))
     }
 }
 

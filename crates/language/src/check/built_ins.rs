@@ -6,7 +6,6 @@ use crate::operators::{Binary, Unary};
 use crate::program::{Expression, Kind, Type};
 use crate::source::{Problem, Span};
 use crate::syntax::tree;
-use crate::syntax::tree::Declared;
 
 const UNARY: [(&str, Unary); 3] =
     [("abs", Unary::Abs), ("isqrt", Unary::Isqrt), ("popcount", Unary::Popcount)];
@@ -15,12 +14,6 @@ const BINARY: [Binary; 4] = [Binary::Gcd, Binary::Pow, Binary::Xor, Binary::Bit]
 const ALWAYS_BUILT_IN: [&str; 5] = ["abs", "int", "len", "min", "max"];
 
 impl Checker<'_> {
-    fn is_function_later(&self, name: &tree::Name) -> bool {
-        let is_it =
-            |it: &tree::Declaration| matches!(&it.kind, Declared::Function(own, ..) if own.text == name.text);
-        self.declarations.iter().any(is_it)
-    }
-
     pub(super) fn built_in(
         &mut self,
         name: &tree::Name,
@@ -34,7 +27,7 @@ impl Checker<'_> {
         let binary = BINARY.into_iter().find(|operator| operator.symbol() == name.text);
         let (kind, of) = match (&*name.text, arguments) {
             // The file's own function of that name wins, and so must stand above this.
-            (own, _) if !ALWAYS_BUILT_IN.contains(&own) && self.is_function_later(name) => {
+            (own, _) if !ALWAYS_BUILT_IN.contains(&own) && self.has_function(own) => {
                 return Err(self.not_callable(name));
             }
             (_, [value]) if let Some((_, operator)) = unary => {

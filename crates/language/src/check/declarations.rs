@@ -4,7 +4,7 @@ use bestplay_input::{Cases, Framing};
 
 use super::scope::Effects;
 use super::{Checked, Checker};
-use crate::program::{Domain, Field, Kind, Program, Routine, Setup, Statement, Type};
+use crate::program::{Domain, Field, Kind, Program, Setup, Type};
 use crate::source::{Problem, Span};
 use crate::syntax::tree;
 use crate::syntax::tree::{Declaration, Declared};
@@ -64,19 +64,14 @@ impl Checker<'_> {
                     ));
                 }
                 // As a procedure, its `return` ends this block alone.
-                self.program.start.push(Statement::Call(self.program.procedures.len(), Vec::new()));
-                self.program.procedures.push(Routine { parameters: Vec::new(), body });
+                let call = self.procedure_of(body);
+                self.program.start.push(call);
             }
             Declared::Function(name, parameters, body) => self.function(name, parameters, body)?,
             Declared::Move { name, parameters, label, second_label, body } => {
                 let checked = self.scoped(|this| {
                     this.deeper(parameters.len(), name.span, |this| {
-                        let mut checked = this.move_declaration(name, parameters, label.as_ref(), body)?;
-                        if let Some((label, test)) = second_label {
-                            let test = test.as_ref().map(|test| this.typed(test, Type::Bool)).transpose()?;
-                            checked.second_label = Some((this.label(label)?, test));
-                        }
-                        Ok(checked)
+                        this.move_declaration(name, parameters, label.as_ref(), second_label.as_ref(), body)
                     })
                 })?;
                 self.program.moves.push(checked);

@@ -29,7 +29,7 @@ pub(super) fn mismatch(span: Span, found: Type, wanted: Type) -> Problem {
 }
 
 pub(super) fn no_value(name: &tree::Name) -> Problem {
-    Problem::new(name.span, format!("`{}` gives no value", name.text), "a value was expected")
+    name.problem("gives no value", "a value was expected")
 }
 
 impl Checker<'_> {
@@ -111,7 +111,7 @@ impl Checker<'_> {
             Meaning::Variable(id) | Meaning::Counter(id) => Place::whole(id, span),
             Meaning::OnThisLine { array, index } => {
                 self.reads.push(index);
-                Place { variable: array, indexes: vec![Expression::read(Place::whole(index, span))], span }
+                Place { variable: array, indexes: vec![Expression::variable(index, span)], span }
             }
             Meaning::Score(_) => {
                 return Err(Problem::new(span, format!("the score, `{name}`, cannot be read"), "moves only change it")
@@ -166,13 +166,11 @@ impl Checker<'_> {
                     let Value::Array(other) = self.value(right)? else {
                         return Err(self.not_single(left, &place));
                     };
-                    let equal = self.arrays_equal(place, other, span)?;
-                    let negated =
-                        |equal: Expression| Expression::new(Kind::Unary(Unary::Not, equal.into()), span);
-                    return Ok(Value::Single(
-                        if operator == Binary::Equal { equal } else { negated(equal) },
-                        Type::Bool,
-                    ));
+                    let mut test = self.arrays_equal(place, other, span)?;
+                    if operator == Binary::Unequal {
+                        test = Expression::new(Kind::Unary(Unary::Not, test.into()), span);
+                    }
+                    return Ok(Value::Single(test, Type::Bool));
                 }
             },
             Binary::BitOr | Binary::BitAnd => {
@@ -250,12 +248,8 @@ impl Checker<'_> {
         let ((low, high), through) = match domain {
             Domain::Range(low, high) => ((low, high), None),
             Domain::Characters(characters) => {
-                let text = tree::Expression {
-                    kind: tree::Kind::Text(characters.into_iter().collect()),
-                    span,
-                    depth: 1,
-                };
-                let array = self.literal(&text)?;
+                let kind = tree::Kind::Text(characters.into_iter().collect());
+                let array = self.literal(&tree::Expression { kind, span, depth: 1 })?;
                 (Axis { array, index: 0 }.ends(span), Some(array))
             }
         };
@@ -277,55 +271,40 @@ impl Checker<'_> {
             tree::Domain::Characters(text, span) => {
                 self.charge(0, text.chars().count(), *span)?;
                 let mut seen = std::collections::HashSet::new();
-                let mut distinct = Vec::new();
-                for character in text.chars() {
-                    if seen.insert(character) {
-                        distinct.push(character);
-                    }
-                }
+                let distinct = text.chars().filter(|&character| seen.insert(character)).collect();
                 (Domain::Characters(distinct), Type::Character)
             }
         })
     }
 
     fn call(&mut self, name: &tree::Name, arguments: &[tree::Expression], span: Span) -> Checked<Value> {
-        if let Some(callable) = self.callables.get(&name.text).cloned() {
-            let of = callable.gives.ok_or_else(|| {
-                no_value(name)
-                    .help("a function with a value is written `fn f(a) = value`, or `fn f(a) -> int { … }`")
-            })?;
-            let mut call = Expression::new(
-                Kind::Call(callable.index, self.arguments(name, &callable, arguments)?),
-                span,
-            );
-            call.size += self.program.functions[callable.index].body.size;
-            return Ok(Value::Single(call, of));
-        }
-        self.built_in(name, arguments, span)
+        let Some(callable) = self.callables.get(&name.text).cloned() else {
+            return self.built_in(name, arguments, span);
+        };
+        let Some(of) = callable.gives else {
+            return Err(no_value(name)
+                .help("a function with a value is written `fn f(a) = value`, or `fn f(a) -> int { … }`"));
+        };
+        let arguments = self.arguments(name, &callable, arguments)?;
+        let mut call = Expression::new(Kind::Call(callable.index, arguments), span);
+        call.size += self.program.functions[callable.index].body.size;
+        Ok(Value::Single(call, of))
     }
 
     pub(super) fn not_callable(&self, name: &tree::Name) -> Problem {
-        let is_itself = self.declarations.iter().take_while(|it| it.word.span.start < name.span.start).last();
-        match (self.meaning(&name.text), is_itself.map(|declaration| &declaration.kind)) {
-            (_, Some(tree::Declared::Function(own, ..))) if own.text == name.text => Problem::new(
-                name.span,
-                format!("`{}` calls itself", name.text),
-                "there is no recursion; use a loop",
-            ),
-            (Some(_), _) => Problem::new(
-                name.span,
-                format!("`{}` is not a function", name.text),
-                "an index goes in square brackets",
-            ),
-            (None, _) => match foreign::advice(&name.text) {
-                Some(advice) if !self.is_declared_later(&name.text, name.span) => Problem::new(
-                    name.span,
-                    format!("`{}` is not declared", name.text),
-                    "there is no such built-in function",
-                )
-                .help(advice),
-                _ => self.unknown(&name.text, name.span),
-            },
+        if let Some(tree::Declared::Function(own, ..)) = self.enclosing(name.span)
+            && own.text == name.text
+        {
+            return name.problem("calls itself", "there is no recursion; use a loop");
+        }
+        if self.meaning(&name.text).is_some() {
+            return name.problem("is not a function", "an index goes in square brackets");
+        }
+        match foreign::advice(&name.text) {
+            Some(advice) if !self.is_declared_later(&name.text, name.span) => {
+                name.problem("is not declared", "there is no such built-in function").help(advice)
+            }
+            _ => self.unknown(&name.text, name.span),
         }
     }
 

@@ -14,11 +14,7 @@ impl Checker<'_> {
         body: &tree::Body,
     ) -> Checked<()> {
         if self.callables.contains_key(&name.text) {
-            return Err(Problem::new(
-                name.span,
-                format!("`{}` is declared twice", name.text),
-                "another name was expected",
-            ));
+            return Err(name.problem("is declared twice", "another name was expected"));
         }
         let mark = self.mark();
         let before = self.operations;
@@ -31,24 +27,20 @@ impl Checker<'_> {
                 .zip(&types)
                 .map(|((name, _), &of)| this.declare(name, Role::Local, of, Vec::new()));
             let parameters = declared.collect::<Checked<_>>()?;
-            Ok(match body {
-                tree::Body::Value(value) => {
-                    let (body, of) = this.single(value)?;
-                    this.program.functions.push(Routine { parameters, body });
-                    (this.program.functions.len() - 1, Some(of))
-                }
+            let (body, of) = match body {
+                tree::Body::Value(value) => this.single(value)?,
                 tree::Body::Giving(of, block) => {
                     let of = named_type(of)?;
-                    let body = this.giving(name, of, block)?;
-                    this.program.functions.push(Routine { parameters, body });
-                    (this.program.functions.len() - 1, Some(of))
+                    (this.giving(name, of, block)?, of)
                 }
                 tree::Body::Block(block) => {
                     let body = this.block(block)?;
                     this.program.procedures.push(Routine { parameters, body });
-                    (this.program.procedures.len() - 1, None)
+                    return Ok((this.program.procedures.len() - 1, None));
                 }
-            })
+            };
+            this.program.functions.push(Routine { parameters, body });
+            Ok((this.program.functions.len() - 1, Some(of)))
         })?;
         let mut effects = std::mem::take(&mut self.effects);
         effects.assigns.sort_unstable();
@@ -73,10 +65,15 @@ impl Checker<'_> {
         let block = block?;
         self.must_have_no_effects("a function with a value", name.span)?;
         if !block.iter().any(Statement::may_give) {
-            let message = format!("`{}` never returns its value", name.text);
-            return Err(Problem::new(name.span, message, "write `return` before the value"));
+            return Err(name.problem("never returns its value", "write `return` before the value"));
         }
         Ok(Expression { kind: Kind::Body(block.into()), span: name.span, size: self.operations - before })
+    }
+
+    /// Makes `body` a procedure with no name, and returns its call.
+    pub(super) fn procedure_of(&mut self, body: Vec<Statement>) -> Statement {
+        self.program.procedures.push(Routine { parameters: Vec::new(), body });
+        Statement::Call(self.program.procedures.len() - 1, Vec::new())
     }
 
     /// `what` is the code that has just been checked.
@@ -101,10 +98,6 @@ fn named_type(word: &tree::Name) -> Checked<Type> {
         "int" => Ok(Type::Integer),
         "bool" => Ok(Type::Bool),
         "char" => Ok(Type::Character),
-        other => Err(Problem::new(
-            word.span,
-            format!("`{other}` is no type"),
-            "`int`, `bool` or `char` was expected",
-        )),
+        _ => Err(word.problem("is no type", "`int`, `bool` or `char` was expected")),
     }
 }

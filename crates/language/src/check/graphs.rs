@@ -14,8 +14,7 @@ impl Checker<'_> {
         let [from, to] = &written.ends;
         let ends = [self.ends_of_edges(from)?, self.ends_of_edges(to)?];
         if ends[0] == ends[1] {
-            let message = format!("`{}` cannot be both ends of the edges", to.text);
-            return Err(Problem::new(to.span, message, "another array was expected"));
+            return Err(to.problem("cannot be both ends of the edges", "another array was expected"));
         }
         let mark = self.mark();
         // The vertices are a size of the input, even if no array has a cell for each.
@@ -27,8 +26,9 @@ impl Checker<'_> {
         for (name, id) in written.ends.iter().zip(ends) {
             if self.program.variables[id].of != of {
                 let vertices = if of == Type::Character { "characters" } else { "numbers" };
-                let message = format!("`{}` does not hold vertices", name.text);
-                return Err(Problem::new(name.span, message, format!("an array of {vertices} was expected")));
+                return Err(
+                    name.problem("does not hold vertices", format!("an array of {vertices} was expected"))
+                );
             }
         }
         let last = written.properties.last().map_or(written.vertices.span, |name| name.span);
@@ -45,8 +45,8 @@ impl Checker<'_> {
 
     fn ends_of_edges(&self, name: &tree::Name) -> Checked<Id> {
         let refuse = |what: &str| {
-            let message = format!("`{}` {what}", name.text);
-            Err(Problem::new(name.span, message, "an array with one end of each edge was expected")
+            Err(name
+                .problem(what, "an array with one end of each edge was expected")
                 .help("read the edges first: `input for i in 1..m { a: 1..n, b: 1..n }`"))
         };
         let id = match self.meaning(&name.text) {
@@ -67,7 +67,7 @@ impl Checker<'_> {
 fn properties(written: &[tree::Name]) -> Checked<Properties> {
     for (at, name) in written.iter().enumerate() {
         if written[..at].iter().any(|earlier| earlier.text == name.text) {
-            return Err(Problem::new(name.span, format!("`{}` is said twice", name.text), "once is enough"));
+            return Err(name.problem("is said twice", "once is enough"));
         }
     }
     let says = |word: &str| written.iter().any(|name| name.text == word);

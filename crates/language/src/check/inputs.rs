@@ -30,17 +30,15 @@ impl Checker<'_> {
                 Cases::Until(tokens.text.split_whitespace().map(String::from).collect())
             }
             tree::Cases::Counted(low, high) => {
-                let [least, most] = [low, high].map(|end| {
-                    let refused = || {
-                        Problem::new(
-                            end.span,
-                            "the number of cases needs plain bounds",
-                            "a number from 0 up was expected",
-                        )
-                    };
-                    plain_number(&self.typed(end, Type::Integer)?).filter(|&end| end >= 0).ok_or_else(refused)
-                });
-                Cases::Counted(least?..=most?)
+                let mut bound = |end: &tree::Expression| match plain_number(&self.typed(end, Type::Integer)?)
+                {
+                    Some(number @ 0..) => Ok(number),
+                    _ => {
+                        let label = "a number from 0 up was expected";
+                        Err(Problem::new(end.span, "the number of cases needs plain bounds", label))
+                    }
+                };
+                Cases::Counted(bound(low)?..=bound(high)?)
             }
         })
     }
@@ -67,12 +65,9 @@ impl Checker<'_> {
                 fields.iter().map(|field| this.field(field, Some(line))).collect::<Checked<Vec<_>>>()?;
             Ok((fields, assumes.iter().map(|assume| this.assume(assume)).collect::<Checked<_>>()?))
         })?;
-        let variables = &self.program.variables;
-        self.scope.extend(
-            fields
-                .iter()
-                .map(|field| (variables[field.variable].name.clone(), Meaning::Variable(field.variable))),
-        );
+        for &Field { variable, .. } in &fields {
+            self.scope.push((self.program.variables[variable].name.clone(), Meaning::Variable(variable)));
+        }
         self.program.setup.push(Setup::Lines { index: line, extent: checked, fields, assumes });
         Ok(())
     }
@@ -88,10 +83,8 @@ impl Checker<'_> {
     pub(super) fn extent(&mut self, written: &tree::Extent) -> Checked<(Extent, Type)> {
         self.fixed("the size of an array", written.span, |this| {
             let (low, of) = this.ordered(&written.low)?;
-            Ok((
-                Extent { low, high: written.high.as_ref().map(|high| this.typed(high, of)).transpose()? },
-                of,
-            ))
+            let high = written.high.as_ref().map(|high| this.typed(high, of)).transpose()?;
+            Ok((Extent { low, high }, of))
         })
     }
 
@@ -151,14 +144,16 @@ impl Checker<'_> {
 
     /// `line` is the number of the line, within `input for`.
     fn field(&mut self, written: &tree::Field, line: Option<Id>) -> Checked<Field> {
-        let tree::Variable { name, extents, domain } = &written.variable;
+        let tree::Variable { name, extents: brackets, domain } = &written.variable;
         self.must_be_new(name)?;
         let mark = self.mark();
         let reads_line = |this: &Self, mark| this.read_since(mark).any(|id| Some(id) == line);
-        let (mut checked, mut indexes): (Vec<_>, Vec<_>) =
-            extents.iter().map(|extent| self.input_extent(extent)).collect::<Checked<_>>()?;
-        let open = extents.iter().find(|extent| extent.high.is_none());
-        if let Some(open) = open.filter(|_| line.is_some()) {
+        let (mut extents, mut indexes): (Vec<_>, Vec<_>) =
+            brackets.iter().map(|extent| self.input_extent(extent)).collect::<Checked<_>>()?;
+        let open = brackets.iter().find(|extent| extent.high.is_none());
+        if line.is_some()
+            && let Some(open) = open
+        {
             return Err(Problem::new(
                 open.span,
                 "`*` cannot stand within `input for`",
@@ -174,7 +169,9 @@ impl Checker<'_> {
                 "only a plain row can have its own",
             ));
         }
-        if let Some(open) = open.filter(|_| extents.len() > 2) {
+        if extents.len() > 2
+            && let Some(open) = open
+        {
             return Err(Problem::new(
                 open.span,
                 "`*` works for a row or a grid",
@@ -190,10 +187,10 @@ impl Checker<'_> {
         let range_reads = self.sources_since(mark);
         let layout = layout(written, &domain, of)?;
         let stands_alone = matches!(&domain, Domain::Range(_, high) if plain_number(high).is_some())
-            || self.sources_since(mark).iter().all(|id| self.sources.contains_key(id));
+            || range_reads.iter().all(|id| self.sources.contains_key(id));
         if word.is_some() {
             must_be_letters(name, &domain, of)?;
-            checked.push(Extent { low: Expression::constant(1, name.span), high: None });
+            extents.push(Extent { low: Expression::constant(1, name.span), high: None });
             indexes.push(Type::Integer);
         }
         indexes.splice(..0, line.map(|line| self.program.variables[line].of));
@@ -204,17 +201,7 @@ impl Checker<'_> {
         let meaning =
             line.map_or(Meaning::Variable(variable), |index| Meaning::OnThisLine { array: variable, index });
         self.scope.push((name.text.clone(), meaning));
-        Ok(Field {
-            variable,
-            extents: checked,
-            domain,
-            varies,
-            stands_alone,
-            range_reads,
-            layout,
-            demands,
-            word,
-        })
+        Ok(Field { variable, extents, domain, varies, stands_alone, range_reads, layout, demands, word })
     }
 
     fn word(&mut self, field: &tree::Field, written: &tree::Extent, line: Option<Id>) -> Checked<Word> {
@@ -268,9 +255,9 @@ fn must_be_letters(word: &tree::Name, domain: &Domain, of: Type) -> Checked<()> 
     }
     let has_space = match domain {
         Domain::Characters(listed) => listed.iter().any(|character| character.is_whitespace()),
-        Domain::Range(low, high) => plain_number(low)
-            .zip(plain_number(high))
-            .is_some_and(|(low, high)| (low..=high).contains(&i64::from(b' '))),
+        Domain::Range(..) => {
+            plain_ends(domain).is_some_and(|(low, high)| (low..=high).contains(&i64::from(b' ')))
+        }
     };
     if has_space {
         let help = format!("a line with spaces in it is a row: `{}[1..n]: \" ab\"`", word.text);
@@ -281,10 +268,7 @@ fn must_be_letters(word: &tree::Name, domain: &Domain, of: Type) -> Checked<()> 
 
 fn layout(written: &tree::Field, domain: &Domain, of: Type) -> Checked<FieldLayout> {
     let extents = &written.variable.extents;
-    let ends = match domain {
-        Domain::Range(low, high) => plain_number(low).zip(plain_number(high)),
-        Domain::Characters(_) => None,
-    };
+    let ends = plain_ends(domain);
     let has_space = match domain {
         Domain::Characters(listed) => listed.contains(&' '),
         Domain::Range(..) => of == Type::Character && ends.is_some_and(|(low, _)| low <= b' '.into()),
@@ -301,7 +285,7 @@ fn layout(written: &tree::Field, domain: &Domain, of: Type) -> Checked<FieldLayo
             _ => (is_digits, "an array of `bool`, or of numbers within `0..9`"),
         };
         if !fits || extents.is_empty() {
-            return Err(Problem::new(word.span, format!("`{}` needs {wanted}", word.text), "here"));
+            return Err(word.problem(&format!("needs {wanted}"), "here"));
         }
         match &*word.text {
             "flat" => layout.is_flat = true,
@@ -321,22 +305,17 @@ fn demands(written: &tree::Field, domain: &Domain, of: Type, rank: usize) -> Che
     let name = &written.variable.name;
     let characters = |listed: &Option<tree::Name>| {
         let Some(tree::Name { text, span }) = listed else { return Ok(Vec::new()) };
-        let stray = text
-            .chars()
-            .find(|character| matches!(domain, Domain::Characters(known) if !known.contains(character)));
-        match stray {
-            _ if of != Type::Character || rank == 0 => Err(Problem::new(
-                *span,
-                format!("`{}` is no array of characters", name.text),
-                "use `assume` with `count`",
-            )),
-            Some(stray) => Err(Problem::new(
-                *span,
-                format!("{} is not in the type of `{}`", quoted_character(stray), name.text),
-                "add it there",
-            )),
-            None => Ok(text.chars().map(|character| u32::from(character).into()).collect::<Vec<i64>>()),
+        if of != Type::Character || rank == 0 {
+            let message = format!("`{}` is no array of characters", name.text);
+            return Err(Problem::new(*span, message, "use `assume` with `count`"));
         }
+        if let Domain::Characters(known) = domain
+            && let Some(stray) = text.chars().find(|character| !known.contains(character))
+        {
+            let message = format!("{} is not in the type of `{}`", quoted_character(stray), name.text);
+            return Err(Problem::new(*span, message, "add it there"));
+        }
+        Ok(text.chars().map(|character| u32::from(character).into()).collect::<Vec<i64>>())
     };
     if written.distinct && rank == 0 {
         return Err(Problem::new(
@@ -346,7 +325,9 @@ fn demands(written: &tree::Field, domain: &Domain, of: Type, rank: usize) -> Che
         ));
     }
     let border = characters(&written.border)?;
-    if let Some(listed) = written.border.as_ref().filter(|_| border.len() != 1) {
+    if let Some(listed) = &written.border
+        && border.len() != 1
+    {
         return Err(Problem::new(listed.span, "a border is one character", "such as '#'"));
     }
     Ok(Demands {
@@ -357,6 +338,12 @@ fn demands(written: &tree::Field, domain: &Domain, of: Type, rank: usize) -> Che
         is_border_for_tests: written.is_border_for_tests,
         one_of: Vec::new(),
     })
+}
+
+/// The ends of a range, if both are plain numbers.
+fn plain_ends(domain: &Domain) -> Option<(i64, i64)> {
+    let Domain::Range(low, high) = domain else { return None };
+    plain_number(low).zip(plain_number(high))
 }
 
 /// The value of arithmetic on numbers alone.

@@ -21,7 +21,6 @@ mod words;
 
 use std::collections::HashMap;
 
-use bestplay_input::Cases;
 use scope::{Callable, Effects, Meaning};
 
 use super::limits::SCORES;
@@ -31,6 +30,7 @@ use super::syntax::tree::Declaration;
 
 type Checked<T> = Result<T, Problem>;
 
+#[derive(Default)]
 struct Checker<'a> {
     program: Program,
     declarations: &'a [Declaration],
@@ -63,49 +63,9 @@ struct Checker<'a> {
 pub(super) fn check(declarations: &[Declaration], end: Span) -> Checked<Program> {
     let (scores, scope) = scores::declared(declarations, end)?;
     let counts_plays = scope.is_empty();
-    let program = Program {
-        title: None,
-        variables: Vec::new(),
-        functions: Vec::new(),
-        procedures: Vec::new(),
-        cases: Cases::One,
-        framing: None,
-        setup: Vec::new(),
-        sizes: Vec::new(),
-        state_sizes: Vec::new(),
-        solvable: None,
-        start: Vec::new(),
-        moves: Vec::new(),
-        lookups: Vec::new(),
-        goal: None,
-        estimate: None,
-        hopeless: None,
-        unordered: Vec::new(),
-        scores,
-        counts_plays,
-        bottleneck_start: None,
-        answer: texts::default_answer(counts_plays, end),
-        draw: None,
-        looks: Vec::new(),
-    };
-    let mut checker = Checker {
-        program,
-        declarations,
-        scope,
-        callables: HashMap::new(),
-        reads: Vec::new(),
-        sources: HashMap::new(),
-        effects: Effects::default(),
-        can_finish: false,
-        gives: None,
-        loops: 0,
-        depth: 0,
-        deepest: 0,
-        operations: 0,
-        changed_scores: [false; SCORES],
-        hidden_score: None,
-        facts: None,
-    };
+    let answer = texts::default_answer(counts_plays, end);
+    let program = Program { scores, counts_plays, answer, ..Program::default() };
+    let mut checker = Checker { program, declarations, scope, ..Checker::default() };
     for (index, declaration) in declarations.iter().enumerate() {
         checker.declaration(declaration, &declarations[..index])?;
     }

@@ -4,7 +4,7 @@ use super::expressions::Value;
 use super::scope::must_differ;
 use super::{Checked, Checker};
 use crate::operators::Binary;
-use crate::program::{Expression, Kind, Lookup, Move, Parameter, Place, Role, Statement, Text, Type};
+use crate::program::{Expression, Kind, Lookup, Move, Parameter, Role, Statement, Text, Type};
 use crate::syntax::tree;
 
 impl Checker<'_> {
@@ -13,6 +13,7 @@ impl Checker<'_> {
         name: &tree::Name,
         bindings: &[tree::Binding],
         label: Option<&tree::Template>,
+        second: Option<&(tree::Template, Option<tree::Expression>)>,
         body: &[tree::Statement],
     ) -> Checked<Move> {
         must_differ(bindings.iter().map(|binding| &binding.name))?;
@@ -44,7 +45,7 @@ impl Checker<'_> {
             None => {
                 let mut label = vec![Text::Plain(name.text.clone())];
                 for (index, Parameter { values, .. }) in parameters.iter().enumerate() {
-                    let value = Expression::read(Place::whole(values.variable, name.span));
+                    let value = Expression::variable(values.variable, name.span);
                     let before = Text::Plain(if index == 0 { "(" } else { "," }.into());
                     label.extend([before, Text::Value(value, self.program.variables[values.variable].of)]);
                 }
@@ -52,24 +53,20 @@ impl Checker<'_> {
                 label
             }
         };
-        Ok(Move {
-            name: name.text.clone(),
-            span: name.span,
-            guards,
-            written_tests,
-            parameters,
-            body: rest,
-            label,
-            second_label: None,
-        })
+        let mut second_label = None;
+        if let Some((label, test)) = second {
+            let test = test.as_ref().map(|test| self.typed(test, Type::Bool)).transpose()?;
+            second_label = Some((self.label(label)?, test));
+        }
+        let tree::Name { text: name, span } = name.clone();
+        Ok(Move { name, span, guards, written_tests, parameters, body: rest, label, second_label })
     }
 
     fn parameter(&mut self, binding: &tree::Binding) -> Checked<Parameter> {
         let mark = self.mark();
         // Only the range has to be fixed for a lookup, so the filter is checked after it.
         let mut values = self.counter(&tree::Binding { filter: None, ..binding.clone() })?;
-        let is_fixed = self.must_not_read(mark, &[Role::State, Role::Local], "", binding.name.span).is_ok()
-            && values.through.is_none();
+        let is_fixed = self.changing_since(mark).is_none() && values.through.is_none();
         let Some(written) = &binding.filter else {
             return Ok(Parameter { values, lookup: None });
         };
@@ -80,7 +77,7 @@ impl Checker<'_> {
             first = left;
         }
         let mut lookup = None;
-        if let (true, tree::Kind::Binary(Binary::Equal, left, right)) = (is_fixed, &first.kind) {
+        if is_fixed && let tree::Kind::Binary(Binary::Equal, left, right) = &first.kind {
             for (cell, key) in [(left, right), (right, left)] {
                 let Value::Single(Expression { kind: Kind::Read(cell), .. }, of) = self.value(cell)? else {
                     continue;

@@ -3,7 +3,7 @@
 use super::scope::Meaning;
 use super::{Checked, Checker};
 use crate::program::{Role, Unordered};
-use crate::source::{Problem, Span};
+use crate::source::Span;
 use crate::syntax::tree::Name;
 
 impl Checker<'_> {
@@ -11,9 +11,7 @@ impl Checker<'_> {
     pub(super) fn unordered(&mut self, names: &[Name], span: Span) -> Checked<()> {
         let mut promise = Unordered { arrays: Vec::new(), span };
         for name in names {
-            let refuse = |what: &str, label: &str| {
-                Err(Problem::new(name.span, format!("`{}` {what}", name.text), label))
-            };
+            let refuse = |what, label| Err(name.problem(what, label));
             let expected = "an array of the position was expected";
             let id = match self.meaning(&name.text) {
                 Some(Meaning::Variable(id)) if !self.program.variables[id].indexes.is_empty() => id,

@@ -6,7 +6,7 @@ use bestplay_text::suggestion;
 
 use super::{Checked, Checker};
 use crate::limits::{NAMES, NESTING, OPERATIONS, SCORES};
-use crate::program::{Id, Role, Type, Variable};
+use crate::program::{Definition, Id, Role, Setup, Type, Variable};
 use crate::source::{Problem, Span};
 use crate::syntax::too_deep;
 use crate::syntax::tree::{Declared, Name};
@@ -60,11 +60,8 @@ impl Checker<'_> {
     /// A variable that no name stands for yet.
     pub(super) fn variable(&mut self, name: &Name, role: Role, of: Type, indexes: Vec<Type>) -> Checked<Id> {
         if self.program.variables.len() == NAMES {
-            return Err(Problem::new(
-                name.span,
-                "the rules have too many variables",
-                format!("the limit is {NAMES}"),
-            ));
+            let label = format!("the limit is {NAMES}");
+            return Err(Problem::new(name.span, "the rules have too many variables", label));
         }
         self.program.variables.push(Variable {
             name: name.text.clone(),
@@ -90,13 +87,20 @@ impl Checker<'_> {
         Ok(id)
     }
 
+    pub(super) fn define(&mut self, definition: Definition) {
+        self.program.setup.push(Setup::Define(definition));
+    }
+
     pub(super) fn must_be_new(&self, name: &Name) -> Checked<()> {
-        let problem = |message| Err(Problem::new(name.span, message, "another name was expected"));
+        let problem = |what| name.problem(what, "another name was expected");
         match self.meaning(&name.text) {
             Some(Meaning::Score(_)) if name.text == "moves" => Ok(()),
-            Some(Meaning::Score(_)) => problem(format!("`{}` is the score, which is not declared", name.text))
-                .map_err(|it| it.help("the score starts at 0, and moves change it with `+=` and `-=`; it is no part of the position")),
-            Some(_) => problem(format!("`{}` is declared twice", name.text)),
+            Some(Meaning::Score(_)) => {
+                let help = "the score starts at 0, and moves change it with `+=` and `-=`; it is no part of the \
+                            position";
+                Err(problem("is the score, which is not declared").help(help))
+            }
+            Some(_) => Err(problem("is declared twice")),
             None => Ok(()),
         }
     }
@@ -119,18 +123,26 @@ impl Checker<'_> {
         })
     }
 
+    /// Whether the file has a function of this name, above or below.
+    pub(super) fn has_function(&self, name: &str) -> bool {
+        self.declarations.iter().any(|it| matches!(&it.kind, Declared::Function(own, ..) if own.text == name))
+    }
+
+    /// The declaration in which `span` lies.
+    pub(super) fn enclosing(&self, span: Span) -> Option<&Declared> {
+        self.declarations.iter().take_while(|it| it.word.span.start < span.start).last().map(|it| &it.kind)
+    }
+
     pub(super) fn unknown(&self, name: &str, span: Span) -> Problem {
         let problem = Problem::new(span, format!("`{name}` is not declared"), "an unknown name");
-        let enclosing = self.declarations.iter().take_while(|it| it.word.span.start < span.start).last();
-        if matches!(enclosing.map(|it| &it.kind), Some(Declared::Let(table) | Declared::Computed(table, _)) if table.name.text == name)
+        if let Some(Declared::Let(table) | Declared::Computed(table, _)) = self.enclosing(span)
+            && table.name.text == name
         {
             return problem
                 .help("only statements after its first value can read a table itself: `let t[i in 1..n] = 0 { t[2] = t[1] }`");
         }
-        let facts = self
-            .facts
-            .iter()
-            .flat_map(|_| ["best", "count", "play", "length", "shortest", "longest", "case"]);
+        let facts = ["best", "count", "play", "length", "shortest", "longest", "case"];
+        let facts = self.facts.iter().flat_map(|_| facts);
         let names =
             self.scope.iter().map(|(name, _)| &**name).chain(self.callables.keys().map(|name| &**name));
         let built_in = [
@@ -205,22 +217,9 @@ impl Checker<'_> {
         behind.chain(direct.iter().copied()).collect::<BTreeSet<_>>().into_iter().collect()
     }
 
-    /// Fails if anything of these roles was read since `mark`. `what` needs a constant.
-    pub(super) fn must_not_read(&self, mark: Mark, roles: &[Role], what: &str, span: Span) -> Checked<()> {
-        let Some(id) = roles.iter().find_map(|&role| self.reads_any(mark, role)) else { return Ok(()) };
-        let Variable { name, role, .. } = &self.program.variables[id];
-        let (label, help) = match role {
-            Role::State => {
-                ("which is part of the position", "what follows the position is a function: `fn f() = ...`")
-            }
-            _ => ("which changes", "it may use the input, options and constants"),
-        };
-        Err(Problem::new(
-            span,
-            format!("{what} must be fixed once the input is read"),
-            format!("this reads `{name}`, {label}"),
-        )
-        .help(help))
+    /// A part of the position that was read since `mark`, or else a local.
+    pub(super) fn changing_since(&self, mark: Mark) -> Option<Id> {
+        self.reads_any(mark, Role::State).or_else(|| self.reads_any(mark, Role::Local))
     }
 
     /// Runs `check` on something that may read only constants.
@@ -232,7 +231,16 @@ impl Checker<'_> {
     ) -> Checked<T> {
         let mark = self.mark();
         let checked = check(self)?;
-        self.must_not_read(mark, &[Role::State, Role::Local], what, span).map(|()| checked)
+        let Some(id) = self.changing_since(mark) else { return Ok(checked) };
+        let Variable { name, role, .. } = &self.program.variables[id];
+        let (label, help) = match role {
+            Role::State => {
+                ("which is part of the position", "what follows the position is a function: `fn f() = ...`")
+            }
+            _ => ("which changes", "it may use the input, options and constants"),
+        };
+        let message = format!("{what} must be fixed once the input is read");
+        Err(Problem::new(span, message, format!("this reads `{name}`, {label}")).help(help))
     }
 }
 

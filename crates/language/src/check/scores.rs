@@ -29,15 +29,9 @@ pub(super) fn declared(declarations: &[Declaration], end: Span) -> Checked<(Vec<
         return Err(said_twice(first, second));
     }
     let Declared::Scores(written) = &first.kind else {
-        return Ok((
-            vec![Score {
-                aim: Aim::Least,
-                name: "score".into(),
-                span: first.word.span,
-                is_bottleneck: false,
-            }],
-            Vec::new(),
-        ));
+        let idle =
+            Score { aim: Aim::Least, name: "score".into(), span: first.word.span, is_bottleneck: false };
+        return Ok((vec![idle], Vec::new()));
     };
     let mut scores = Vec::new();
     let mut scope = Scope::new();
@@ -151,7 +145,7 @@ impl Checker<'_> {
             Aim::Greatest => (Binary::Min, "maximize lowest"),
         };
         let function = worse.symbol();
-        let others = self.beside_itself(name, function, value).filter(|_| operator.is_none());
+        let others = if operator.is_none() { self.beside_itself(name, function, value) } else { None };
         match (operator, others) {
             (_, Some(others)) if is_bottleneck => self.deeper(others.len(), span, |this| {
                 let mut worst = this.typed(others[0], Type::Integer)?;

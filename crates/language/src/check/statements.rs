@@ -10,10 +10,7 @@ use crate::source::Problem;
 use crate::syntax::tree;
 
 impl Checker<'_> {
-    pub(super) fn block<'t>(
-        &mut self,
-        written: impl IntoIterator<Item = &'t tree::Statement>,
-    ) -> Checked<Vec<Statement>> {
+    pub(super) fn block(&mut self, written: &[tree::Statement]) -> Checked<Vec<Statement>> {
         self.depth += 1;
         let checked = self.scoped(|this| {
             let mut out = Vec::new();
@@ -36,13 +33,7 @@ impl Checker<'_> {
     fn statement(&mut self, written: &tree::Statement, out: &mut Vec<Statement>) -> Checked<()> {
         self.operations += 1;
         let statement = match written {
-            tree::Statement::Let(declared) => {
-                let span = declared.name.span;
-                let (variable, loops, value) = self.table(declared, Role::Local)?;
-                let indexes =
-                    loops.iter().map(|each| Expression::read(Place::whole(each.variable, span))).collect();
-                looped(loops, Statement::Assign(Place { variable, indexes, span }, value))
-            }
+            tree::Statement::Let(declared) => self.local(declared)?.1,
             tree::Statement::Assign(target, operator, value) => {
                 return self.assignment(target, *operator, value, out);
             }
@@ -152,11 +143,8 @@ impl Checker<'_> {
         out: &mut Vec<Statement>,
     ) -> Checked<Statement> {
         let unused = || {
-            Problem::new(
-                name.span,
-                format!("the value of `{}` is not used", name.text),
-                "a statement was expected",
-            )
+            let message = format!("the value of `{}` is not used", name.text);
+            Problem::new(name.span, message, "a statement was expected")
         };
         let Some(callable) = self.callables.get(&name.text).cloned() else {
             return match (&*name.text, arguments) {

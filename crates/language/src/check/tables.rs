@@ -1,9 +1,8 @@
 //! Constants: those that an expression gives, those that statements fill, and sorted rows.
 
-use super::arrays::looped;
 use super::expressions::Value;
 use super::{Checked, Checker};
-use crate::program::{Axis, Definition, Expression, Id, Place, Role, Routine, Setup, Statement};
+use crate::program::{Axis, Definition, Place, Role};
 use crate::source::{Problem, Span};
 use crate::syntax::tree;
 
@@ -13,7 +12,7 @@ impl Checker<'_> {
         let table = |this: &mut Self| this.table(declared, Role::Constant);
         let (id, loops, value) = self.fixed("a `let` outside a move", declared.value.span, table)?;
         self.sources.insert(id, self.sources_since(mark));
-        self.program.setup.push(Setup::Define(Definition::Table(id, loops, value)));
+        self.define(Definition::Table(id, loops, value));
         Ok(())
     }
 
@@ -23,8 +22,13 @@ impl Checker<'_> {
         self.must_be_new(name)?;
         let mark = self.mark();
         let first_variable = self.program.variables.len();
-        let fill = |this: &mut Self| this.scoped(|this| this.filling(declared, written));
-        let (work, body) = self.fixed("a table", name.span, fill)?;
+        let fill = |this: &mut Self| {
+            let (work, first_values) = this.local(declared)?;
+            // As a procedure, its `return` leaves the table as it stands.
+            let body = this.block(written)?;
+            Ok((work, vec![first_values, this.procedure_of(body)]))
+        };
+        let (work, body) = self.fixed("a table", name.span, |this| this.scoped(fill))?;
         self.must_have_no_effects("the statements of a table", name.span)?;
         for variable in &mut self.program.variables[first_variable..] {
             variable.is_for_table = true;
@@ -32,23 +36,8 @@ impl Checker<'_> {
         let of = self.program.variables[work].of;
         let id = self.declare(name, Role::Constant, of, self.program.variables[work].indexes.clone())?;
         self.sources.insert(id, self.sources_since(mark));
-        self.program.setup.push(Setup::Define(Definition::Computed { id, work, body, span: name.span }));
+        self.define(Definition::Computed { id, work, body, span: name.span });
         Ok(())
-    }
-
-    fn filling(
-        &mut self,
-        declared: &tree::Let,
-        written: &[tree::Statement],
-    ) -> Checked<(Id, Vec<Statement>)> {
-        let span = declared.name.span;
-        let (work, loops, value) = self.table(declared, Role::Local)?;
-        let indexes = loops.iter().map(|each| Expression::read(Place::whole(each.variable, span))).collect();
-        let first_values = looped(loops, Statement::Assign(Place { variable: work, indexes, span }, value));
-        // As a procedure, its `return` leaves the table as it stands.
-        let body = self.block(written)?;
-        self.program.procedures.push(Routine { parameters: Vec::new(), body });
-        Ok((work, vec![first_values, Statement::Call(self.program.procedures.len() - 1, Vec::new())]))
     }
 
     /// `order(row)` or `sorted(row)`, as a constant of its own.
@@ -71,8 +60,8 @@ impl Checker<'_> {
         let of = if gives_indexes { indexes[0] } else { self.type_of(&row) };
         let id = self.hidden(span, Role::Constant, of, indexes)?;
         let ends = Axis { array: row.variable, index: 0 }.ends(span);
-        self.program.setup.push(Setup::Define(Definition::Shape(id, vec![ends])));
-        self.program.setup.push(Setup::Define(Definition::Sorted { id, row: row.variable, gives_indexes }));
+        self.define(Definition::Shape(id, vec![ends]));
+        self.define(Definition::Sorted { id, row: row.variable, gives_indexes });
         self.sources.insert(id, self.sources_since(mark));
         self.reads.push(id);
         Ok(Value::Array(Place::whole(id, span)))

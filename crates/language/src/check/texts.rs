@@ -37,7 +37,11 @@ fn shows_play(part: &Part) -> bool {
 
 impl Checker<'_> {
     pub(super) fn label(&mut self, written: &tree::Template) -> Checked<Vec<Text>> {
-        written.iter().map(|part| self.part(part)).collect()
+        let text = |part: &tree::Part| match part {
+            tree::Part::Text(text) => Ok(Text::Plain(text.clone())),
+            tree::Part::Hole(hole) => self.hole(hole),
+        };
+        written.iter().map(text).collect()
     }
 
     pub(super) fn answer(&mut self, written: &tree::Answer) -> Checked<()> {
@@ -59,14 +63,11 @@ impl Checker<'_> {
     }
 
     fn parts(&mut self, written: &tree::Template, occasion: Occasion) -> Checked<Vec<Part>> {
-        let mut parts = Vec::new();
-        for part in written {
-            parts.push(match part {
-                tree::Part::Text(text) => Part { text: Text::Plain(text.clone()), reads: Vec::new() },
-                tree::Part::Hole(hole) => self.hole_of_answer(hole, occasion)?,
-            });
-        }
-        Ok(parts)
+        let part = |part: &tree::Part| match part {
+            tree::Part::Text(text) => Ok(Part { text: Text::Plain(text.clone()), reads: Vec::new() }),
+            tree::Part::Hole(hole) => self.hole_of_answer(hole, occasion),
+        };
+        written.iter().map(part).collect()
     }
 
     fn hole_of_answer(&mut self, hole: &tree::Expression, occasion: Occasion) -> Checked<Part> {
@@ -88,13 +89,6 @@ impl Checker<'_> {
             _ => return Ok(part),
         };
         Err(Problem::new(hole.span, message, "so there is no such value"))
-    }
-
-    fn part(&mut self, written: &tree::Part) -> Checked<Text> {
-        match written {
-            tree::Part::Text(text) => Ok(Text::Plain(text.clone())),
-            tree::Part::Hole(hole) => self.hole(hole),
-        }
     }
 
     fn hole(&mut self, written: &tree::Expression) -> Checked<Text> {
@@ -139,14 +133,13 @@ impl Checker<'_> {
             let label = format!("this is {own}, but `{name}` is also {other}");
             Problem::new(span, format!("`{name}` has two meanings in the answer"), label)
         };
-        let is_function = |it: &tree::Declaration| matches!(&it.kind, tree::Declared::Function(function, ..) if function.text == name);
         match self.meaning(name) {
             Some(Meaning::Score(_)) if name == "best" => {}
             Some(Meaning::Score(_)) => {
                 let help = format!("for the score, write `{{best}}`; for {own}, give the score another name");
                 self.hidden_score.get_or_insert(problem("the score").help(help));
             }
-            None if !self.is_declared_later(name, span) || self.declarations.iter().any(is_function) => {}
+            None if !self.is_declared_later(name, span) || self.has_function(name) => {}
             _ => {
                 let help = format!(
                     "rename the variable, say to `my_{name}`; then `{{my_{name}}}` is its value, and `{{{name}}}` is {own}"

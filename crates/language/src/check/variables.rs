@@ -2,7 +2,7 @@
 
 use super::expressions::Value;
 use super::{Checked, Checker};
-use crate::program::{Axis, Definition, Domain, Expression, Place, Role, Setup, Statement, Type};
+use crate::program::{Axis, Definition, Domain, Expression, Place, Role, Statement, Type};
 use crate::source::{Problem, Span};
 use crate::syntax::tree;
 
@@ -18,7 +18,7 @@ impl Checker<'_> {
             Ok((domain, of, this.typed(default, of)?))
         })?;
         let id = self.declare(name, Role::Constant, of, Vec::new())?;
-        self.program.setup.push(Setup::Define(Definition::Option(id, domain, default)));
+        self.define(Definition::Option(id, domain, default));
         Ok(())
     }
 
@@ -63,18 +63,11 @@ impl Checker<'_> {
                 let id = self.declare(name, Role::State, of, Vec::new())?;
                 let (low, high) = Axis { array: place.variable, index }.ends(span);
                 self.program.variables[id].domain = Some(Domain::Range(low, high));
-                self.program.start.push(Statement::Assign(
-                    Place::whole(id, span),
-                    Expression::read(Place::whole(found, span)),
-                ));
+                let first = Expression::variable(found, span);
+                self.program.start.push(Statement::Assign(Place::whole(id, span), first));
             }
         }
-        self.program.setup.push(Setup::Define(Definition::Find {
-            indexes,
-            array: place.variable,
-            wanted,
-            span,
-        }));
+        self.define(Definition::Find { indexes, array: place.variable, wanted, span });
         Ok(())
     }
 
@@ -108,7 +101,7 @@ impl Checker<'_> {
         };
         let id = self.declare(name, Role::State, of, indexes)?;
         self.program.variables[id].domain = Some(domain);
-        self.program.setup.push(Setup::Define(Definition::Shape(id, ends)));
+        self.define(Definition::Shape(id, ends));
         let mut start = std::mem::take(&mut self.program.start);
         self.assign(Place::whole(id, span), value, span, &mut start)?;
         self.program.start = start;

@@ -2,7 +2,7 @@
 
 use super::{Checked, Checker};
 use crate::operators::{Binary, Fold};
-use crate::program::{Axis, Expression, Kind, Loop, Place, Role, Type};
+use crate::program::{Expression, Kind, Loop, Place, Role, Type};
 use crate::source::Span;
 
 impl Checker<'_> {
@@ -20,13 +20,7 @@ impl Checker<'_> {
         let offset = self.hidden(span, Role::Local, Type::Integer, Vec::new())?;
         let (length, letter) = self.length_and_letter(one, Place::whole(offset, span))?;
         let (other_length, other_letter) = self.length_and_letter(other, Place::whole(offset, span))?;
-        let each = Loop {
-            variable: offset,
-            low: Expression::constant(0, span),
-            high: Expression::binary(Binary::Subtract, length.clone(), Expression::constant(1, span), span),
-            through: None,
-            filter: None,
-        };
+        let each = Loop::over(offset, (Expression::constant(0, span), length.clone().minus_one(span)));
         let same_letter = Expression::binary(Binary::Equal, letter, other_letter, span);
         let same_letters = Expression::new(Kind::Fold(Fold::All, vec![each], same_letter.into()), span);
         let same_length = Expression::binary(Binary::Equal, length, other_length, span);
@@ -37,19 +31,16 @@ impl Checker<'_> {
     fn length_and_letter(&self, mut row: Place, offset: Place) -> Checked<(Expression, Expression)> {
         let span = row.span;
         let variable = &self.program.variables[row.variable];
-        let (first, length) = if variable.is_word && variable.is_ragged {
-            (Kind::Constant(1), Kind::RowLength(row.clone()))
+        let offset = Expression::read(offset);
+        let length;
+        if variable.is_word && variable.is_ragged {
+            length = Kind::RowLength(row.clone());
+            row.indexes.push(Expression::binary(Binary::Add, Expression::constant(1, span), offset, span));
         } else {
             self.must_be_even(&row)?;
-            let axis = Axis { array: row.variable, index: row.indexes.len() };
-            (Kind::First(axis), Kind::Length(axis))
-        };
-        row.indexes.push(Expression::binary(
-            Binary::Add,
-            Expression::new(first, span),
-            Expression::read(offset),
-            span,
-        ));
+            length = Kind::Length(row.next_axis());
+            row.push_offset(offset, span);
+        }
         Ok((Expression::new(length, span), Expression::read(row)))
     }
 }

@@ -69,12 +69,8 @@ impl Machine<'_> {
             Kind::SharedLength(one, other) => match (self.axis(*one).len, self.axis(*other).len) {
                 (one, other) if one == other => one as i64,
                 (one, other) => {
-                    return Err(Problem::new(
-                        span,
-                        "the arrays differ in shape",
-                        format!("one has {one} where the other has {other}"),
-                    )
-                    .into());
+                    let label = format!("one has {one} where the other has {other}");
+                    return Err(Problem::new(span, "the arrays differ in shape", label).into());
                 }
             },
             Kind::Fact(fact) => self.fact(*fact, span)?,
@@ -106,12 +102,8 @@ impl Machine<'_> {
             Ok(if matches!(fold, Fold::All | Fold::Any) && total != start { Flow::Break } else { Flow::Next })
         })?;
         if is_empty && matches!(fold, Fold::Min | Fold::Max) {
-            return Err(Problem::new(
-                span,
-                format!("`{}` of no values", operator.symbol()),
-                "the range is empty",
-            )
-            .into());
+            let message = format!("`{}` of no values", operator.symbol());
+            return Err(Problem::new(span, message, "the range is empty").into());
         }
         Ok(total)
     }

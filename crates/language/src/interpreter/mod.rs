@@ -85,18 +85,15 @@ impl<'a> Machine<'a> {
         mut locals: Vec<i64>,
     ) -> Self {
         locals.resize(program.variables.len(), 0);
-        let memory = Vec::new();
-        let journal = Vec::new();
-        let entries = Vec::new();
         Machine {
             program,
             values,
             instance: None,
             budget,
             locals,
-            memory,
-            journal,
-            entries,
+            memory: Vec::new(),
+            journal: Vec::new(),
+            entries: Vec::new(),
             points: [0; SCORES],
             base_points: [0; SCORES],
             limit: None,
@@ -114,13 +111,11 @@ impl<'a> Machine<'a> {
     }
 
     pub fn new(program: &'a Program, instance: &'a Instance, budget: &'a Budget<'a>) -> Self {
-        let memory = vec![0; instance.memory_cells];
-        let entries = vec![None; instance.state_cells];
         Machine {
             instance: Some(instance),
             base_points: program.base_points(),
-            memory,
-            entries,
+            memory: vec![0; instance.memory_cells],
+            entries: vec![None; instance.state_cells],
             ..Machine::for_constants(program, &instance.values, budget, Vec::new())
         }
     }

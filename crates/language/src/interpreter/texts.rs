@@ -1,7 +1,5 @@
 //! Labels, answers and positions as text.
 
-use std::fmt::Write;
-
 use super::{Machine, RunResult};
 use crate::program::{Fact, Id, Kind, Move, Role, Text, Type};
 
@@ -87,11 +85,8 @@ impl Machine<'_> {
 
     fn row(&self, id: Id, cells: std::ops::Range<usize>) -> String {
         let of = self.program.variables[id].of;
-        cells.map(|cell| of.plain(self.load(id, cell))).collect::<Vec<_>>().join(if of == Type::Character {
-            ""
-        } else {
-            " "
-        })
+        let gap = if of == Type::Character { "" } else { " " };
+        cells.map(|cell| of.plain(self.load(id, cell))).collect::<Vec<_>>().join(gap)
     }
 
     /// The parts of the position that moves change: `x = 3, tile = [1 2 0]`.
@@ -104,17 +99,14 @@ impl Machine<'_> {
                 continue;
             };
             let cells = axes.iter().map(|axis| axis.len).product::<usize>();
+            let gap = if variable.of == Type::Integer { " " } else { "" };
+            let of = if variable.of == Type::Bool { Type::Integer } else { variable.of };
             let mut text = String::new();
             for cell in 0..cells.min(SHOWN) {
-                let gap = if cell % width == 0 {
-                    " / "
-                } else if variable.of == Type::Integer {
-                    " "
-                } else {
-                    ""
-                };
-                let of = if variable.of == Type::Bool { Type::Integer } else { variable.of };
-                let _ = write!(text, "{}{}", if cell == 0 { "" } else { gap }, of.plain(self.load(id, cell)));
+                if cell > 0 {
+                    text += if cell % width == 0 { " / " } else { gap };
+                }
+                text += &of.plain(self.load(id, cell));
             }
             parts.push(format!("{} = [{text}{}]", variable.name, if cells > SHOWN { " ..." } else { "" }));
         }

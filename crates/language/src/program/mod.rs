@@ -187,7 +187,7 @@ pub struct Lookup {
     pub high: Expression,
 }
 
-#[derive(Debug)]
+#[derive(Debug, Default)]
 pub struct Program {
     pub title: Option<String>,
     pub variables: Vec<Variable>,
@@ -313,11 +313,8 @@ impl Expression {
             Kind::Binary(_, parts) => sum(&**parts),
             Kind::Within(parts) | Kind::If(parts) => sum(&**parts),
             Kind::Fold(_, loops, body) => {
-                loops
-                    .iter()
-                    .map(|each| 8 + each.low.size + each.high.size + sum(each.filter.as_slice()))
-                    .sum::<usize>()
-                    + body.size
+                let size = |each: &Loop| 8 + each.low.size + each.high.size + sum(each.filter.as_slice());
+                loops.iter().map(size).sum::<usize>() + body.size
             }
             _ => 0,
         };
@@ -331,6 +328,15 @@ impl Expression {
     pub fn read(place: Place) -> Expression {
         let span = place.span;
         Expression::new(Kind::Read(place), span)
+    }
+
+    /// The value of a variable that has no indexes.
+    pub fn variable(id: Id, span: Span) -> Expression {
+        Expression::read(Place::whole(id, span))
+    }
+
+    pub fn minus_one(self, span: Span) -> Expression {
+        Expression::binary(Binary::Subtract, self, Expression::constant(1, span), span)
     }
 
     /// Whether it is the count or arithmetic on it, which may have any size.
@@ -363,13 +369,29 @@ impl Place {
     pub fn whole(variable: Id, span: Span) -> Place {
         Place { variable, indexes: Vec::new(), span }
     }
+
+    /// The first index that it lacks.
+    pub fn next_axis(&self) -> Axis {
+        Axis { array: self.variable, index: self.indexes.len() }
+    }
+
+    /// Gives it one more index, which lies `offset` past the first of its axis.
+    pub fn push_offset(&mut self, offset: Expression, span: Span) {
+        let first = Expression::new(Kind::First(self.next_axis()), span);
+        self.indexes.push(Expression::binary(Binary::Add, first, offset, span));
+    }
+}
+
+impl Loop {
+    pub fn over(variable: Id, (low, high): (Expression, Expression)) -> Loop {
+        Loop { variable, low, high, through: None, filter: None }
+    }
 }
 
 impl Axis {
     /// The first index and the last.
     pub fn ends(self, span: Span) -> (Expression, Expression) {
         let [first, length] = [Kind::First(self), Kind::Length(self)].map(|kind| Expression::new(kind, span));
-        let reach = Expression::binary(Binary::Subtract, length, Expression::constant(1, span), span);
-        (first.clone(), Expression::binary(Binary::Add, first, reach, span))
+        (first.clone(), Expression::binary(Binary::Add, first, length.minus_one(span), span))
     }
 }

@@ -34,7 +34,7 @@ pub struct Part {
     pub reads: Vec<Fact>,
 }
 
-#[derive(Debug)]
+#[derive(Debug, Default)]
 pub struct Answer {
     pub parts: Vec<Part>,
     pub joint: String,

@@ -109,7 +109,7 @@ impl Parser<'_> {
             "estimate" => Declared::Estimate(self.expression()?),
             "hopeless" => Declared::Hopeless(self.test()?),
             "unordered" => Declared::Unordered(self.series(|this| this.name("the name of a `state` array"))?),
-            "look" => Declared::Look(self.look(&WORDS)?),
+            "look" => Declared::Look(self.look()?),
             "answer" => self.answer()?,
             "draw" => {
                 self.expect("(", "")?;

@@ -33,14 +33,11 @@ impl Parser<'_> {
     /// An expression where `=` can only be a slip for `==`.
     pub(super) fn test(&mut self) -> Parsed<Expression> {
         let test = self.expression()?;
-        match self.is("=") {
-            true => Err(Problem::new(
-                self.span(),
-                "`=` assigns, and cannot stand in a test",
-                "write `==` to compare",
-            )),
-            false => Ok(test),
+        if self.is("=") {
+            let message = "`=` assigns, and cannot stand in a test";
+            return Err(Problem::new(self.span(), message, "write `==` to compare"));
         }
+        Ok(test)
     }
 
     /// An end of a range.
@@ -200,8 +197,8 @@ impl Parser<'_> {
             Kind::If(Box::new([test, then, otherwise]))
         } else {
             let name = self.name("a value")?;
-            let fold = Fold::named(&name.text)
-                .filter(|_| !self.functions.contains(&name.text) && self.is_at(2, "in"));
+            let may_fold = !self.functions.contains(&name.text) && self.is_at(2, "in");
+            let fold = if may_fold { Fold::named(&name.text) } else { None };
             match (self.eat("("), fold) {
                 (false, _) => Kind::Name(name.text),
                 (true, None) => Kind::Call(name, self.list(")", Self::expression)?),

@@ -88,53 +88,51 @@ impl Parser<'_> {
         Ok(lengths)
     }
 
+    /// Whether `word` comes next, and not as the name of the next field of an `input for`.
+    fn is_keyword(&self, word: &str) -> bool {
+        self.is(word) && !self.is_at(1, ":") && !self.is_at(1, "[")
+    }
+
     pub(super) fn field(&mut self) -> Parsed<Field> {
         let (name, extents) = self.up_to_type()?;
         let word = self.is_word_type().then(|| self.word_lengths()).transpose()?;
         let is_text = word.is_some() || ["string", "String", "str", "text"].iter().any(|it| self.is(it));
         let domain = self.domain().map_err(|problem| if is_text { problem.help(WORD) } else { problem })?;
-        // Within `input for`, the next field may be called `of`.
-        if self.is("of") && !self.is_at(1, ":") && !self.is_at(1, "[") {
+        if self.is_keyword("of") {
             return Err(
                 Problem::new(self.span(), "`of` follows only the lengths of a word", "here").help(WORD)
             );
         }
         let variable = Variable { name, extents, domain };
-        let mut field = Field {
-            variable,
-            distinct: false,
-            once: None,
-            some: None,
-            border: None,
-            is_border_for_tests: false,
-            word,
-            layout: Vec::new(),
-        };
+        let [mut once, mut some, mut border] = [None, None, None];
+        let mut distinct = false;
+        let mut is_border_for_tests = false;
+        let mut layout = Vec::new();
         loop {
-            let slot = match () {
-                () if self.eat("distinct") => {
-                    field.distinct = true;
-                    continue;
-                }
-                // Within `input for`, the next field may have such a name.
-                () if LAYOUTS.iter().any(|word| self.is(word))
-                    && !self.is_at(1, ":")
-                    && !self.is_at(1, "[") =>
-                {
-                    field.layout.push(self.name("a layout")?);
-                    continue;
-                }
-                () if field.once.is_none() && self.eat("once") => &mut field.once,
-                () if field.some.is_none() && self.eat("some") => &mut field.some,
-                () if field.border.is_none() && self.is_at(1, "border") && self.eat("tests") => {
-                    self.advance();
-                    field.is_border_for_tests = true;
-                    &mut field.border
-                }
-                () if field.border.is_none() && self.eat("border") => &mut field.border,
-                () => return Ok(field),
-            };
-            *slot = Some(self.quoted("characters in quotes")?);
+            if self.eat("distinct") {
+                distinct = true;
+            } else if LAYOUTS.iter().any(|word| self.is_keyword(word)) {
+                layout.push(self.name("a layout")?);
+            } else if once.is_none() && self.eat("once") {
+                once = Some(self.quoted("characters in quotes")?);
+            } else if some.is_none() && self.eat("some") {
+                some = Some(self.quoted("characters in quotes")?);
+            } else if border.is_none() && (self.is("border") || self.is("tests") && self.is_at(1, "border")) {
+                is_border_for_tests = self.eat("tests");
+                self.advance();
+                border = Some(self.quoted("characters in quotes")?);
+            } else {
+                return Ok(Field {
+                    variable,
+                    distinct,
+                    once,
+                    some,
+                    border,
+                    is_border_for_tests,
+                    word,
+                    layout,
+                });
+            }
         }
     }
 

@@ -167,14 +167,11 @@ impl<'a> Lexer<'a> {
             _ => "a name, a number or an operator was expected",
         };
         let message = match quoted_character(first) {
+            _ if first == '!' => "`!` is not part of the language".into(),
             code if code.starts_with('U') => format!("{code} is not part of the language"),
             _ => format!("`{first}` (U+{:04X}) is not part of the language", u32::from(first)),
         };
-        Err(Problem::new(
-            self.since(start),
-            if first == '!' { "`!` is not part of the language".into() } else { message },
-            help,
-        ))
+        Err(Problem::new(self.since(start), message, help))
     }
 
     fn number(&mut self, start: usize) -> Result<Token, Problem> {

@@ -2,6 +2,7 @@
 
 use bestplay_text::suggestion;
 
+use super::declarations::WORDS;
 use super::lexer::Token;
 use super::parser::{Parsed, Parser};
 use crate::look::{COLOURS, Look, SHAPES};
@@ -11,8 +12,7 @@ use crate::source::Problem;
 const MOST: usize = 1024;
 
 impl Parser<'_> {
-    /// `declarations` are the words that may follow it.
-    pub(super) fn look(&mut self, declarations: &[&str]) -> Parsed<Look> {
+    pub(super) fn look(&mut self) -> Parsed<Look> {
         let mut look = Look { characters: self.drawn_characters()?, ..Look::default() };
         let mut shape = None;
         loop {
@@ -21,7 +21,7 @@ impl Parser<'_> {
                     look.name = Some(self.quoted("")?.text);
                     continue;
                 }
-                Token::Word(word) if !declarations.contains(&&**word) => word.replace("gray", "grey"),
+                Token::Word(word) if !WORDS.contains(&&**word) => word.replace("gray", "grey"),
                 _ => return Ok(Look { shape: shape.unwrap_or_default(), ..look }),
             };
             let span = self.advance();
@@ -39,8 +39,7 @@ impl Parser<'_> {
                         .is_some(),
                     _ => {
                         let shapes = SHAPES.map(|(name, _)| name);
-                        let words =
-                            [&COLOURS[..], &shapes, &["joined", "lettered", "on"], declarations].concat();
+                        let words = [&COLOURS[..], &shapes, &["joined", "lettered", "on"], &WORDS].concat();
                         let problem = Problem::new(
                             span,
                             format!("`{word}` is no colour and no shape"),

@@ -28,14 +28,8 @@ pub(super) struct Parser<'a> {
 
 impl<'a> Parser<'a> {
     pub(super) fn new(text: &'a str, range: Range<usize>) -> Parsed<Self> {
-        Ok(Parser {
-            text,
-            tokens: tokens(text, range)?,
-            at: 0,
-            depth: 0,
-            functions: HashSet::new(),
-            gives_value: false,
-        })
+        let tokens = tokens(text, range)?;
+        Ok(Parser { text, tokens, at: 0, depth: 0, functions: HashSet::new(), gives_value: false })
     }
 
     /// Parses another part of the text, such as a hole.

@@ -5,12 +5,19 @@ use bestplay_input::Framing;
 
 use crate::look::Look;
 use crate::operators::{Binary, Fold, Unary};
-use crate::source::Span;
+use crate::source::{Problem, Span};
 
 #[derive(Clone, Debug)]
 pub struct Name {
     pub text: String,
     pub span: Span,
+}
+
+impl Name {
+    /// A problem here, whose message is the name and then `what`: "`x` is no array".
+    pub fn problem(&self, what: &str, label: impl Into<String>) -> Problem {
+        Problem::new(self.span, format!("`{}` {what}", self.text), label)
+    }
 }
 
 #[derive(Clone, Debug)]
