@@ -21,34 +21,19 @@ pub struct Reading {
 
 /// All readings, from the empty one on. Of those that reach the same position at the same place, only
 /// the best is kept.
-pub struct Readings {
+pub struct Readings<'a> {
+    case: &'a dyn Case,
+    /// With its runs written out, and one space between its words.
+    text: String,
     start: Position,
     pub all: Vec<Reading>,
 }
 
-impl Readings {
-    /// Reads labels between spaces or commas, or joined as the game's answer joins them. Returns the text as the
-    /// readings see it too.
-    pub fn of_text(
-        case: &dyn Case,
-        start: Position,
-        moves: &str,
-        budget: &Budget,
-    ) -> Result<(Readings, String), Failure> {
+impl<'a> Readings<'a> {
+    /// Reads labels between spaces or commas, or joined as the game's answer joins them.
+    pub fn new(case: &'a dyn Case, start: Position, moves: &str, budget: &Budget) -> Result<Self, Failure> {
         let format = case.format();
         let text = spaced(&format.without_runs(moves)?);
-        let joint = format.joint;
-        let after = |at, label: &str| after_label(&text, at, label, joint.trim(), joint.is_empty());
-        Ok((Readings::new(case, start, after, budget)?, text))
-    }
-
-    /// `after(at, label)` says where the text goes on, if it has `label` at `at`.
-    fn new(
-        case: &dyn Case,
-        start: Position,
-        after: impl Fn(usize, &str) -> Option<usize>,
-        budget: &Budget,
-    ) -> Result<Readings, Failure> {
         let scoring = case.scoring();
         let first = Reading {
             at: 0,
@@ -57,7 +42,7 @@ impl Readings {
             is_over: case.is_over(&start, budget)?,
             last: None,
         };
-        let mut readings = Readings { start, all: vec![first] };
+        let mut readings = Readings { case, text, start, all: vec![first] };
         // By place in the text: the readings still to extend, and the best one for each position.
         let mut places = BTreeMap::from([(0, (vec![0], HashMap::<_, usize>::new()))]);
         while let Some(mut place) = places.first_entry() {
@@ -69,9 +54,10 @@ impl Readings {
             let Reading { at, ref score, length, is_over, .. } = readings.all[index];
             let score = score.clone();
             let steps = if is_over { Vec::new() } else { case.moves(readings.position(index), budget)? };
+            let after = |label| after_label(&readings.text, at, label, &format.joint);
             let mut fitting = Vec::new();
             for step in &steps {
-                fitting.extend(step.labels().filter_map(|label| Some((after(at, label)?, step.clone()))));
+                fitting.extend(step.labels().filter_map(|label| Some((after(label)?, step.clone()))));
             }
             for (next, step) in fitting {
                 let (waiting, best) = places.entry(next).or_default();
@@ -118,18 +104,15 @@ impl Readings {
         (0..self.all.len()).filter(|&index| Some(self.all[index].at) == furthest).collect()
     }
 
-    /// Why `word` cannot follow the reading `index`.
-    pub fn refusal(
-        &self,
-        case: &dyn Case,
-        index: usize,
-        word: &str,
-        budget: &Budget,
-    ) -> Result<String, Failure> {
-        let Reading { length, is_over, .. } = self.all[index];
+    /// Why the next word cannot follow the reading `index`, if there is one. `earlier` moves come before the text.
+    pub fn refusal(&self, index: usize, earlier: usize, budget: &Budget) -> Result<Option<String>, Failure> {
+        let Reading { at, length, is_over, .. } = self.all[index];
+        let Some(word) = self.text[at..].split(' ').next().filter(|word| !word.is_empty()) else {
+            return Ok(None);
+        };
         let position = self.position(index);
-        let legal = if is_over { None } else { Some(case.moves(position, budget)?) };
-        Ok(illegal_move(case, position, length + 1, word, legal.as_deref()))
+        let legal = if is_over { None } else { Some(self.case.moves(position, budget)?) };
+        Ok(Some(illegal_move(self.case, position, earlier + length + 1, word, legal.as_deref())))
     }
 }
 
@@ -162,16 +145,19 @@ fn spaced(text: &str) -> String {
     text.replace(['\u{2212}', '\u{2013}'], "-").split_whitespace().collect::<Vec<_>>().join(" ")
 }
 
-fn after_label(text: &str, at: usize, label: &str, joint: &str, may_touch: bool) -> Option<usize> {
+/// Where the text goes on, if it has `label` at `at`.
+fn after_label(text: &str, at: usize, label: &str, joint: &str) -> Option<usize> {
     let label = spaced(label);
     let rest = text[at..].strip_prefix(&label)?;
     let bare = rest.trim_start();
-    let next =
-        [joint, ",", ";"].iter().filter(|mark| !mark.is_empty()).find_map(|mark| bare.strip_prefix(mark));
+    let next = [joint.trim(), ",", ";"]
+        .iter()
+        .filter(|mark| !mark.is_empty())
+        .find_map(|mark| bare.strip_prefix(mark));
     // A joint that could also begin a label, such as a minus, counts only where it touches this one.
     let next = next
         .filter(|_| bare.len() == rest.len() || !bare.starts_with(['-', '+']))
         .map_or(bare, str::trim_start);
-    (may_touch || label.is_empty() || rest.is_empty() || next.len() < rest.len())
+    (joint.is_empty() || label.is_empty() || rest.is_empty() || next.len() < rest.len())
         .then_some(text.len() - next.len())
 }

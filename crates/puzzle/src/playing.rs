@@ -48,6 +48,11 @@ pub trait Playable {
         Ok(position)
     }
 
+    /// Where steps that were made from the start have led.
+    fn end_of(&self, steps: &[Step]) -> Position {
+        steps.last().map_or_else(|| self.start(), |step| step.to.clone())
+    }
+
     /// A position in a few words.
     fn describe(&self, position: &Position) -> String;
 }

@@ -39,7 +39,7 @@ impl Review {
     /// `moves` are labels between spaces or commas, or joined as the game's answer joins them.
     pub fn new(case: &dyn Case, moves: &str, budget: &Budget) -> Result<Review, Failure> {
         let best = case.solve(&case.start(), &Want::default(), budget)?.map(|solved| solved.best);
-        let (readings, text) = Readings::of_text(case, case.start(), moves, budget)?;
+        let readings = Readings::new(case, case.start(), moves, budget)?;
 
         // Where labels are ambiguous, the player meant the reading that leaves the best score.
         let scoring = case.scoring();
@@ -56,8 +56,7 @@ impl Review {
             }
         }
         let (index, way_on) = chosen.unwrap_or((0, None));
-        let mut review =
-            Review { best, way_on, ..Review::of_reading(case, &readings, index, &text, budget)? };
+        let mut review = Review { best, way_on, ..Review::of_reading(case, &readings, index, budget)? };
         if let Some((best, (total, _))) = review.best.as_ref().zip(review.way_on.as_ref())
             && scoring.prefers(total, best)
         {
@@ -70,7 +69,7 @@ impl Review {
     /// What needs no search: the legal moves, their score, and why the next is illegal. It has no `best`, no `mistake`
     /// and no `way_on`.
     pub fn without_search(case: &dyn Case, moves: &str, budget: &Budget) -> Result<Review, Failure> {
-        let (readings, text) = Readings::of_text(case, case.start(), moves, budget)?;
+        let readings = Readings::new(case, case.start(), moves, budget)?;
         let scoring = case.scoring();
         let chosen = readings.furthest().into_iter().reduce(|chosen, index| {
             let [known, this] = [chosen, index].map(|index| &readings.all[index]);
@@ -80,18 +79,16 @@ impl Review {
             };
             if is_better { index } else { chosen }
         });
-        Review::of_reading(case, &readings, chosen.unwrap_or(0), &text, budget)
+        Review::of_reading(case, &readings, chosen.unwrap_or(0), budget)
     }
 
     fn of_reading(
         case: &dyn Case,
         readings: &Readings,
         index: usize,
-        text: &str,
         budget: &Budget,
     ) -> Result<Review, Failure> {
         let scoring = case.scoring();
-        let unread = text[readings.all[index].at..].split(' ').next().filter(|word| !word.is_empty());
         let steps = readings.steps(index);
         let mut scores = vec![scoring.start()];
         for (made, step) in steps.iter().enumerate() {
@@ -101,7 +98,7 @@ impl Review {
             steps,
             scores,
             is_finished: readings.all[index].is_over,
-            illegal: unread.map(|word| readings.refusal(case, index, word, budget)).transpose()?,
+            illegal: readings.refusal(index, 0, budget)?,
             best: None,
             mistake: None,
             way_on: None,
@@ -160,9 +157,7 @@ impl Review {
         if left == self.best {
             return Ok(None);
         }
-        let position = |moves: usize| {
-            moves.checked_sub(1).map_or_else(|| case.start(), |last| self.steps[last].to.clone())
-        };
+        let position = |moves: usize| case.end_of(&self.steps[..moves]);
         let mut kept = 0;
         let mut lost = self.steps.len();
         while kept + 1 < lost {

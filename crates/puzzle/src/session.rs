@@ -19,12 +19,8 @@ impl<'a> Session<'a> {
         Session { case, steps: Vec::new(), scores: vec![case.scoring().start()] }
     }
 
-    fn position_after(&self, moves: usize) -> Position {
-        moves.checked_sub(1).map_or_else(|| self.case.start(), |last| self.steps[last].to.clone())
-    }
-
     fn position(&self) -> Position {
-        self.position_after(self.steps.len())
+        self.case.end_of(&self.steps)
     }
 
     pub fn score(&self) -> &Score {
@@ -46,7 +42,7 @@ impl<'a> Session<'a> {
 
     /// Makes the moves that a text names. If one is not legal it makes none, and says why.
     pub fn make_named(&mut self, moves: &str, budget: &Budget) -> Result<Option<String>, Failure> {
-        let (mut readings, text) = Readings::of_text(self.case, self.position(), moves, budget)?;
+        let readings = Readings::new(self.case, self.position(), moves, budget)?;
         let scoring = self.case.scoring();
         let mut chosen = 0;
         for index in readings.furthest() {
@@ -56,13 +52,11 @@ impl<'a> Session<'a> {
                 chosen = index;
             }
         }
-        if let Some(word) = text[readings.all[chosen].at..].split(' ').next().filter(|word| !word.is_empty())
-        {
-            readings.all[chosen].length += self.steps.len();
-            return readings.refusal(self.case, chosen, word, budget).map(Some);
+        let refusal = readings.refusal(chosen, self.steps.len(), budget)?;
+        if refusal.is_none() {
+            readings.steps(chosen).into_iter().for_each(|step| self.make(step));
         }
-        readings.steps(chosen).into_iter().for_each(|step| self.make(step));
-        Ok(None)
+        Ok(refusal)
     }
 
     /// Takes back all moves but the first `kept`.
@@ -85,13 +79,7 @@ impl<'a> Session<'a> {
     pub fn story(&self, first: Option<u32>, budget: &Budget) -> Result<Story, Failure> {
         let before = self.steps.len().saturating_sub(1);
         let number = self.steps.last().map(|step| step.number).or(first);
-        Story::of_move(
-            self.case,
-            self.position_after(before),
-            self.scores[before].clone(),
-            before,
-            number,
-            budget,
-        )
+        let from = self.case.end_of(&self.steps[..before]);
+        Story::of_move(self.case, from, self.scores[before].clone(), before, number, budget)
     }
 }

@@ -90,8 +90,7 @@ impl Story {
         let mut route = route.clone();
         let mistake = review.and_then(|review| review.mistake.as_ref()).map(|mistake| mistake.index);
         let steps = review.map_or(&[][..], |review| &review.steps);
-        let before =
-            |moves: usize| moves.checked_sub(1).map_or_else(|| case.start(), |last| steps[last].to.clone());
+        let before = |moves: usize| case.end_of(&steps[..moves]);
         let is_late = |at: usize| {
             at + LEAD_IN >= most_moves
                 || !steps[..at].iter().all(|step| case.is_in_view(&case.start(), &step.to))
@@ -115,13 +114,11 @@ impl Story {
         let mut builder = StoryBuilder::new(case, before(skipped), score, skipped, budget)?;
         builder.story.best.clone_from(best);
         builder.follow(&route, most_moves)?;
-        match graph {
-            Some(graph) => branches::branch_out(&mut builder, graph, most_moves)?,
-            None if builder.story.best.is_some() => builder
-                .story
-                .notes
-                .push("The other best plays are too many to look at quickly; `count` counts them.".into()),
-            None => {}
+        if let Some(graph) = graph {
+            branches::branch_out(&mut builder, graph, most_moves)?;
+        } else if best.is_some() {
+            let note = "The other best plays are too many to look at quickly; `count` counts them.";
+            builder.story.notes.push(note.into());
         }
         if let Some(review) = review {
             builder.add_own(review, most_moves);
@@ -168,9 +165,8 @@ impl Story {
     /// The best score and the count, in a line.
     pub fn headline(&self) -> String {
         let Some(best) = &self.best else { return "no play ends the game".into() };
-        self.count
-            .iter()
-            .fold(format!("best: {}", self.scoring.in_brief(best)), |best, count| format!("{best}, {count}"))
+        let count = self.count.as_ref().map(|count| format!(", {count}")).unwrap_or_default();
+        format!("best: {}{count}", self.scoring.in_brief(best))
     }
 }
 
@@ -196,12 +192,11 @@ impl Solution {
             return Ok(Solution::of_graph(case.graph(budget)?.map(|(best, graph)| (best, Arc::new(graph)))));
         }
         let Some(solved) = case.solve(&case.start(), &Want::PLAY, budget)? else {
-            return Ok(Solution { best: None, graph: None, route: Route::default() });
+            return Ok(Solution::of_graph(None));
         };
         let route = solved.route.unwrap_or_default();
-        let graph = match (route.moves.len() as u64 <= QUICK)
-            .then(|| case.graph(&budget.for_work(budget.tuning().prices.stored_position * QUICK)))
-        {
+        let quick = budget.tuning().prices.stored_position * QUICK;
+        let graph = match (route.moves.len() as u64 <= QUICK).then(|| case.graph(&budget.for_work(quick))) {
             None => None,
             Some(Err(failure)) if failure.is_too_large() => None,
             Some(graph) => graph?.map(|(_, graph)| Arc::new(graph)),
