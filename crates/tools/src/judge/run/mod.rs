@@ -47,17 +47,20 @@ pub struct Program {
     pub stack: Stack,
 }
 
-/// How a run ended. The texts say why.
-pub(super) enum Ending {
-    Exited,
-    NoUsableOutput(String),
-    Crashed(String),
-    TooSlow(String),
-    TooLarge(String),
+/// The way in which a program fails.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum FailureKind {
+    WrongAnswer,
+    Crash,
+    TimeLimit,
+    MemoryLimit,
 }
 
+/// How a run failed and why, or `None` if it ended well and left an output to judge.
+type Fault = Option<(FailureKind, String)>;
+
 pub(super) struct Run {
-    pub(super) ending: Ending,
+    pub(super) fault: Fault,
     pub(super) output: Vec<u8>,
     pub(super) errors: String,
     pub(super) time: Duration,
@@ -90,21 +93,18 @@ impl Program {
 
         let most_output = 2 * expected as u64 + SPARE_OUTPUT;
         let writes_too_much = || answer.len() > most_output;
-        let (mut ending, time) =
-            self.watch(family, &mut errors, time, writes_too_much).map_err(no_scratch)?;
+        let (mut fault, time) = self.watch(family, &mut errors, time, writes_too_much).map_err(no_scratch)?;
         let output = match answer.open() {
             Ok(file) => read(&file, most_output).map_err(no_scratch)?,
             Err(why) => {
-                if matches!(ending, Ending::Exited) {
-                    ending = Ending::NoUsableOutput(why);
-                }
+                fault.get_or_insert((FailureKind::WrongAnswer, why));
                 Vec::new()
             }
         };
         if output.len() < expected {
             check_room(output.len(), expected).map_err(no_scratch)?;
         }
-        Ok(Run { ending, output, errors: errors.finish(), time })
+        Ok(Run { fault, output, errors: errors.finish(), time })
     }
 
     fn connect(&self, command: &mut Command, input: &[u8], answer: &Destination) -> io::Result<ErrorTail> {
@@ -129,18 +129,15 @@ impl Program {
         errors: &mut ErrorTail,
         limit: Duration,
         writes_too_much: impl Fn() -> bool,
-    ) -> io::Result<(Ending, Duration)> {
+    ) -> io::Result<(Fault, Duration)> {
         let breach = |resident: u64| {
             if resident > self.memory {
                 let held = resident.div_ceil(1 << 20);
-                Some(Ending::TooLarge(format!(
-                    "it held {held} MB, and the limit is {} MB",
-                    self.memory >> 20
-                )))
-            } else {
-                writes_too_much()
-                    .then(|| Ending::NoUsableOutput("its output does not end, and was cut off".into()))
+                let why = format!("it held {held} MB, and the limit is {} MB", self.memory >> 20);
+                return Some((FailureKind::MemoryLimit, why));
             }
+            writes_too_much()
+                .then(|| (FailureKind::WrongAnswer, "its output does not end, and was cut off".into()))
         };
         let mut time = Duration::ZERO;
         let mut last_look = Instant::now();
@@ -155,39 +152,41 @@ impl Program {
             last_look = now;
             if has_exited {
                 let (status, peak) = family.end()?;
-                let ending = breach(memory::without_ours(peak, self.memory));
-                return Ok((ending.unwrap_or_else(|| self.ending(status)), time));
+                let fault = breach(memory::without_ours(peak, self.memory));
+                return Ok((fault.or_else(|| self.crash(status)), time));
             }
             tick = if errors.drain() { SHORT_TICK } else { TICK };
             let mut resident = 0;
             if now >= next_measure {
-                resident = family.resident(self.memory);
+                resident = memory::resident(family.id(), self.memory);
                 // Telling shared pages apart is slow, and holds the program up.
                 next_measure = now + (4 * now.elapsed()).clamp(TICK, 25 * TICK);
             }
-            let late = is_late
-                .then(|| Ending::TooSlow(format!("it was still running after {} s", limit.as_secs_f64())));
-            if let Some(mut ending) = breach(resident).or(late) {
+            let late = is_late.then(|| {
+                (FailureKind::TimeLimit, format!("it was still running after {} s", limit.as_secs_f64()))
+            });
+            if let Some((kind, mut why)) = breach(resident).or(late) {
                 // Endless recursion does not crash when the stack may grow this far.
-                if let Ending::TooSlow(why) | Ending::TooLarge(why) = &mut ending
-                    && let stack @ DEEP_STACK.. = family.stack()
+                if kind != FailureKind::WrongAnswer
+                    && let stack @ DEEP_STACK.. = memory::stack(family.id())
                 {
-                    *why += &format!("; its stack had grown to {} MB", stack >> 20);
+                    why += &format!("; its stack had grown to {} MB", stack >> 20);
                 }
-                return family.end().map(|_| (ending, time));
+                return family.end().map(|_| (Some((kind, why)), time));
             }
         }
     }
 
-    fn ending(&self, status: ExitStatus) -> Ending {
-        match status.code() {
-            Some(0) => Ending::Exited,
-            Some(code) => Ending::Crashed(format!("it exited with status {code}")),
+    fn crash(&self, status: ExitStatus) -> Fault {
+        let why = match status.code() {
+            Some(0) => return None,
+            Some(code) => format!("it exited with status {code}"),
             None => {
                 let signal = status.to_string().replace("signal: ", "signal ");
-                Ending::Crashed(format!("it was ended by {signal}{}", self.stack.remark(status, self.memory)))
+                format!("it was ended by {signal}{}", self.stack.remark(status, self.memory))
             }
-        }
+        };
+        Some((FailureKind::Crash, why))
     }
 }
 
@@ -238,15 +237,13 @@ fn check_room(written: usize, expected: usize) -> io::Result<()> {
 }
 
 fn cannot_start(name: &OsString, cause: &io::Error) -> Diagnostic {
-    let error = Diagnostic::new(format!("cannot start `{}`: {cause}", name.display()));
-    let shown = name.display();
+    let shown = name.to_string_lossy();
+    let error = Diagnostic::new(format!("cannot start `{shown}`: {cause}"));
     match cause.kind() {
-        io::ErrorKind::NotFound
-            if std::path::Path::new(name).is_file() && !shown.to_string().contains('/') =>
-        {
+        io::ErrorKind::NotFound if std::path::Path::new(name).is_file() && !shown.contains('/') => {
             error.help(format!("a program in this folder is `./{shown}`"))
         }
-        io::ErrorKind::NotFound if shown.to_string().contains(' ') => error.help(
+        io::ErrorKind::NotFound if shown.contains(' ') => error.help(
             "the command is run with no shell: give each word by itself, without quotes round them all",
         ),
         io::ErrorKind::PermissionDenied => {

@@ -9,8 +9,6 @@ use std::time::Duration;
 #[cfg(windows)]
 use process_wrap::std::ChildWrapper;
 
-use super::memory;
-
 /// By the number of the first process.
 static RUNNING: Mutex<BTreeMap<u32, system::Group>> = Mutex::new(BTreeMap::new());
 /// Held for reading while a program starts, so that none can slip past [`end_all`].
@@ -56,13 +54,9 @@ impl ProcessGroup {
         Ok(false)
     }
 
-    /// The bytes that its processes hold, which are exact if they pass `limit`.
-    pub(super) fn resident(&self, limit: u64) -> u64 {
-        memory::resident(self.leader.id(), limit)
-    }
-
-    pub(super) fn stack(&self) -> u64 {
-        memory::stack(self.leader.id())
+    /// The number of the first process.
+    pub(super) fn id(&self) -> u32 {
+        self.leader.id()
     }
 
     /// Ends whatever is left. Returns how the first process ended, and the system's figure for its peak.

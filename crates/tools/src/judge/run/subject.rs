@@ -4,7 +4,7 @@ use std::time::{Duration, Instant};
 
 use bestplay_text::Diagnostic;
 
-use super::{Ending, Program, Run};
+use super::{FailureKind, Program, Run};
 
 #[derive(Clone, Copy)]
 pub enum Subject<'a> {
@@ -34,10 +34,10 @@ impl Subject<'_> {
             Subject::Function(function) => function,
         };
         let started = Instant::now();
-        let (ending, output) = match function(&String::from_utf8_lossy(input)) {
-            Ok(output) => (Ending::Exited, output.into_bytes()),
-            Err(why) => (Ending::Crashed(why), Vec::new()),
+        let (fault, output) = match function(&String::from_utf8_lossy(input)) {
+            Ok(output) => (None, output.into_bytes()),
+            Err(why) => (Some((FailureKind::Crash, why)), Vec::new()),
         };
-        Ok(Run { ending, output, errors: String::new(), time: started.elapsed() })
+        Ok(Run { fault, output, errors: String::new(), time: started.elapsed() })
     }
 }

@@ -8,8 +8,8 @@ use bestplay_input::{Values, shrink};
 use bestplay_puzzle::Failure;
 
 use super::pace::{MARGIN, Pace};
-use super::trial::{FailureKind, Finding, Trial, best_plays, trial};
-use super::{Report, Stress};
+use super::trial::{Finding, Trial, best_plays};
+use super::{FailureKind, Report, Stress};
 use crate::judge::inputs::fingerprint;
 
 /// Shrinking ends after this many runs that pass, or this many that fail.
@@ -227,7 +227,7 @@ impl<'a> Minimiser<'a> {
 
     /// `None` if the input cannot be judged. The first such error goes in the report.
     fn trial(&mut self, input: &str, limit: Duration) -> Option<Trial> {
-        match trial(&self.stress.inputs, self.stress.program, input, limit, self.budget, self.budget) {
+        match self.stress.trial(input, input.as_bytes(), limit, Some(self.budget), self.budget) {
             Ok(trial) => {
                 if let Trial::Passed(time) = trial {
                     self.pace.record(input, time);

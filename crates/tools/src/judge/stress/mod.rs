@@ -16,10 +16,11 @@ use bestplay_text::Diagnostic;
 use minimise::Minimiser;
 
 use super::inputs::Inputs;
+pub use super::run::FailureKind;
 use super::run::{Program, Subject};
 pub use own_inputs::{TestOutcome, Tested, generator};
 use search::Search;
-pub use trial::{FailureKind, Finding};
+pub use trial::Finding;
 
 pub struct Stress<'a> {
     pub inputs: Inputs<'a>,

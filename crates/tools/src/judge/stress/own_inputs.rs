@@ -10,10 +10,10 @@ use bestplay_text::{Diagnostic, unreadable};
 
 use super::minimise::Minimiser;
 use super::pace::Pace;
-use super::trial::{FailureKind, Finding, Trial, trial_of_bytes};
-use super::{Report, Stress};
+use super::trial::{Finding, Trial};
+use super::{FailureKind, Report, Stress};
 use crate::judge::given::Given;
-use crate::judge::run::{Ending, Program, Stack};
+use crate::judge::run::{Program, Stack};
 
 const GENERATOR_TIME: Duration = Duration::from_secs(60);
 const GENERATOR_MEMORY: u64 = 4 << 30;
@@ -53,16 +53,10 @@ impl Stress<'_> {
         let run = self::generator(command)?.run(&[], 0, generator.time.min(time_left))?;
         // If that cut it short, it is not at fault.
         budget.check()?;
-        match run.ending {
-            Ending::Exited => {}
-            Ending::NoUsableOutput(why)
-            | Ending::Crashed(why)
-            | Ending::TooSlow(why)
-            | Ending::TooLarge(why) => {
-                let error = Diagnostic::new(format!("the generator failed with the seed {seed}: {why}"));
-                let errors = run.errors.trim();
-                return Err(if errors.is_empty() { error } else { error.note(errors) }.into());
-            }
+        if let Some((_, why)) = run.fault {
+            let error = Diagnostic::new(format!("the generator failed with the seed {seed}: {why}"));
+            let errors = run.errors.trim();
+            return Err(if errors.is_empty() { error } else { error.note(errors) }.into());
         }
         let given = self.inputs.given("<generator>", &run.output, budget)?;
         Ok((run.output, given.map_err(|why| self.generators_fault(why, index))?))
@@ -84,9 +78,7 @@ impl Stress<'_> {
         budget: &Budget,
     ) -> Result<Result<Trial, Diagnostic>, Failure> {
         let text = &given.clean.text;
-        let run = |bytes| {
-            trial_of_bytes(&self.inputs, self.program, text, bytes, self.program.time(), before, budget)
-        };
+        let run = |bytes| self.trial(text, bytes, self.program.time(), before, budget);
         Ok(match (run(bytes)?, &given.layout_fault) {
             (Trial::Unused(why), _) => Err(why),
             (Trial::Failed(_), Some(fault)) => match run(text.as_bytes())? {

@@ -11,7 +11,7 @@ use bestplay_puzzle::Failure;
 use super::Stress;
 use super::log::{Fate, Log};
 use super::schedule::{Lead, OPENING, RUN, Turn};
-use super::trial::{Trial, trial};
+use super::trial::Trial;
 use crate::judge::given::Given;
 use crate::judge::inputs::{Input, Miss, fingerprint};
 use crate::judge::plan::Plan;
@@ -168,7 +168,7 @@ impl<'a> Search<'a> {
                 let tried = stress.try_given(bytes, &given, Some(in_time), budget)?;
                 tried.map_err(|why| stress.generators_fault(why, turn.round))?
             }
-            None => trial(&stress.inputs, stress.program, text, stress.program.time(), in_time, budget)?,
+            None => stress.trial(text, text.as_bytes(), stress.program.time(), Some(in_time), budget)?,
         };
         let fate = match trial {
             Trial::Passed(_) | Trial::Failed(_) => Fate::Run,
