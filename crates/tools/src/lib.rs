@@ -4,3 +4,14 @@
 pub mod design;
 pub mod judge;
 pub mod view;
+
+/// Runs `work` on this thread, and on others up to `threads` in all. One that cannot start leaves its share to the rest.
+#[cfg(feature = "cli")]
+fn on_threads(threads: usize, work: impl Fn() + Sync) {
+    std::thread::scope(|scope| {
+        for _ in 1..threads {
+            let _ = std::thread::Builder::new().stack_size(8 << 20).spawn_scoped(scope, &work);
+        }
+        work();
+    });
+}

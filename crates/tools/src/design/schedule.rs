@@ -46,9 +46,8 @@ pub(super) fn search<'a>(
     observer: Observer,
     budget: &Budget,
 ) -> Result<(Shelf<'a>, u64), Failure> {
-    let annealing = Annealing::new(workshop);
     let mut schedule = Schedule {
-        annealing,
+        annealing: Annealing::new(workshop),
         length,
         started,
         jobs: VecDeque::new(),
@@ -61,7 +60,7 @@ pub(super) fn search<'a>(
     let schedule = Mutex::new(schedule);
     let changed = Condvar::new();
     let lock = || schedule.lock().unwrap_or_else(PoisonError::into_inner);
-    let work = || {
+    crate::on_threads(budget.threads(), || {
         let mut held = lock();
         while held.end.is_none() {
             let Some(job) = held.jobs.pop_front() else {
@@ -77,13 +76,6 @@ pub(super) fn search<'a>(
             observer(held.taken, shelf.hardest().or(shelf.nearest.as_ref().map(|level| level.best)));
             changed.notify_all();
         }
-    };
-    std::thread::scope(|scope| {
-        for _ in 1..budget.threads() {
-            // A thread that cannot start only leaves its share to the others.
-            let _ = std::thread::Builder::new().stack_size(8 << 20).spawn_scoped(scope, work);
-        }
-        work();
     });
     let Schedule { annealing, taken, end, .. } =
         schedule.into_inner().unwrap_or_else(PoisonError::into_inner);

@@ -69,20 +69,13 @@ impl<'a> Search<'a> {
 
     /// Each thread takes whole rounds. All turns before a failure are finished, so threads never change what is found.
     pub(super) fn run(&self, threads: usize) {
-        let work = || {
+        crate::on_threads(threads, || {
             while let Some(round) = self.next_round() {
                 let mut turn = Turn { round, place: 0 };
                 if let Err(error) = self.unless_late(self.round(&mut turn)) {
                     self.log().errors.insert(turn, error);
                 }
             }
-        };
-        std::thread::scope(|scope| {
-            for _ in 1..threads {
-                // A thread that cannot start leaves its share to the others.
-                let _ = std::thread::Builder::new().stack_size(8 << 20).spawn_scoped(scope, work);
-            }
-            work();
         });
     }
 
@@ -122,7 +115,9 @@ impl<'a> Search<'a> {
             }
             log.unmet.get_or_insert_with(|| why.clone());
         }
-        self.attempt_drawn(*turn, input)?;
+        if let Ok(clean) = input {
+            self.attempt(*turn, Given { clean, layout_fault: None }, None)?;
+        }
         while owed > Work::NONE {
             turn.place += 1;
             if !self.may_begin(*turn, &self.log()) {
@@ -132,16 +127,11 @@ impl<'a> Search<'a> {
                 .metered(Work::UNLIMITED, |budget| (stress.follower(plan, *turn, budget), budget.spent()));
             // Whether it is run depends on other threads, so it pays for a run in any case.
             owed = owed - (spent + RUN);
-            self.attempt_drawn(*turn, input?)?;
+            if let Ok(clean) = input? {
+                self.attempt(*turn, Given { clean, layout_fault: None }, None)?;
+            }
         }
         Ok(())
-    }
-
-    fn attempt_drawn(&self, turn: Turn, input: Result<Input, Miss>) -> Result<(), Failure> {
-        match input {
-            Ok(clean) => self.attempt(turn, Given { clean, layout_fault: None }, None),
-            Err(_) => Ok(()),
-        }
     }
 
     /// `bytes` are those that a generator wrote.
