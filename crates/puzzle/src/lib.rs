@@ -91,9 +91,14 @@ pub trait Puzzle: Send + Sync {
         false
     }
 
+    /// The input that has just this case.
+    fn text(&self, values: &Values) -> String {
+        bestplay_input::write(self.schema(), std::slice::from_ref(values))
+    }
+
     /// One case, from values that the schema accepts.
     fn case(&self, values: &Values, settings: &Settings, budget: &Budget) -> Result<Box<dyn Case>, Failure> {
-        let text = bestplay_input::write(self.schema(), std::slice::from_ref(values));
+        let text = self.text(values);
         Ok(self.read(&mut Reader::new("<generated>", text.as_bytes())?, settings, budget)?.swap_remove(0))
     }
 

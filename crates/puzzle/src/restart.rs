@@ -2,7 +2,6 @@
 
 use bestplay_base::budget::Budget;
 use bestplay_base::tally::Counting;
-use bestplay_input as input;
 use bestplay_text::{Diagnostic, Reader};
 
 use super::{Case, Failure, Position, Puzzle, Settings, Want};
@@ -21,7 +20,7 @@ pub fn restart(
                     that shows the input's grid";
         return Err(refusal(&format!("it is {}", case.describe(at))).help(help).into());
     };
-    let text = input::write(puzzle.schema(), &[values]);
+    let text = puzzle.text(&values);
     let other = match puzzle.read(&mut Reader::new("<position>", text.as_bytes())?, settings, budget) {
         Err(Failure::Refused(why)) => return Err(refusal(why.headline()).into()),
         read => read?.pop(),

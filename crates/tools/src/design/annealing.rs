@@ -65,7 +65,7 @@ impl<'a> Annealing<'a> {
 
     pub(super) fn take(&mut self, job: &Job, RoundResult { level, moved }: RoundResult) {
         if let Some(level) = &level {
-            self.shelf.add(level, self.workshop);
+            self.shelf.add(level, self.workshop.puzzle);
         }
         if let Task::Confirm(guess) = &job.task {
             if level.is_none_or(|level| (level.best, level.ties) != (guess.best, guess.ties)) {
@@ -76,17 +76,13 @@ impl<'a> Annealing<'a> {
             return;
         }
         let moved = moved.filter(|_| !self.distrusts_starts);
-        match &moved {
-            Some(moved) => {
-                self.misses = None;
-                if self.shelf.lacks(moved) && self.unconfirmed.iter().all(|other| other.best != moved.best) {
-                    self.unconfirmed.push_back(moved.clone());
-                }
+        if let Some(moved) = &moved {
+            self.misses = None;
+            if self.shelf.lacks(moved) && self.unconfirmed.iter().all(|other| other.best != moved.best) {
+                self.unconfirmed.push_back(moved.clone());
             }
-            None => {
-                self.misses =
-                    self.misses.map(|misses| misses + u64::from(level.as_ref().is_some_and(|it| it.best > 2)))
-            }
+        } else if let Some(misses) = &mut self.misses {
+            *misses += u64::from(level.as_ref().is_some_and(|level| level.best > 2));
         }
         let Some(aim) = self.shelf.aim().filter(|_| job.climb == self.climb.number) else { return };
         self.climb.stalled += 1;

@@ -3,7 +3,6 @@
 use std::sync::Arc;
 
 use bestplay_base::budget::Budget;
-use bestplay_input::Values;
 use bestplay_puzzle::Failure;
 
 use super::workshop::{Level, Workshop};
@@ -26,25 +25,17 @@ pub(super) fn minimal(workshop: &Workshop, mut level: Level, budget: &Budget) ->
                     None => context.valid(&without_piece)?,
                     valid => valid,
                 };
-                if let Some(same) =
-                    valid.map(|values| alike(workshop, &level, values, budget)).transpose()?.flatten()
+                let Some(values) = valid else { continue };
+                let case = workshop.case(&values, budget)?;
+                if let Some(other) = workshop.measure(&Arc::new(values), &*case, &case.start(), budget)?
+                    && other.best == level.best
+                    && other.ties <= level.ties
                 {
-                    level = same;
+                    level = other;
                     has_changed = true;
                 }
             }
         }
     }
     Ok(level)
-}
-
-fn alike(
-    workshop: &Workshop,
-    level: &Level,
-    values: Values,
-    budget: &Budget,
-) -> Result<Option<Level>, Failure> {
-    let case = workshop.case(&values, budget)?;
-    let other = workshop.measure(&Arc::new(values), &*case, &case.start(), budget)?;
-    Ok(other.filter(|other| other.best == level.best && other.ties <= level.ties))
 }

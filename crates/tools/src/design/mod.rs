@@ -52,13 +52,15 @@ pub fn design(
     let nearest = shelf.nearest.clone();
     let mut pack = shelf.pack();
     let meets_brief = !pack.is_empty();
-    pack.extend(nearest.filter(|_| !meets_brief));
+    if !meets_brief {
+        pack.extend(nearest);
+    }
     let mut levels = Vec::new();
     for mut level in pack {
         if brief.is_minimal {
             level = minimal::minimal(&workshop, level, budget)?;
         }
-        let text = workshop.text(&level.values);
+        let text = puzzle.text(&level.values);
         // Two levels may come to the same.
         if !levels.contains(&text) {
             levels.push(text);

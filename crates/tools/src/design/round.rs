@@ -82,11 +82,7 @@ pub(super) fn run(workshop: &Workshop, job: &Job, budget: &Budget) -> Result<Rou
     else {
         return Ok(RoundResult { level, moved: None });
     };
-    let moved = if route.is_empty() {
-        None
-    } else {
-        unless_failed(moved(workshop, &*case, &route, budget))?.flatten()
-    };
+    let moved = unless_failed(moved(workshop, &*case, &route, budget))?.flatten();
     if rival.is_some() && moved.as_ref().is_none_or(|moved| moved.best > wanted) {
         level = measure()?;
     }
@@ -101,6 +97,9 @@ fn moved(
     route: &[u32],
     budget: &Budget,
 ) -> Result<Option<Level>, Failure> {
+    if route.is_empty() {
+        return Ok(None);
+    }
     let start = case.after(route, budget)?;
     let Some(values) = case.as_input(&start, budget)? else { return Ok(None) };
     workshop.measure(&Arc::new(values), case, &start, &budget.for_work(work_for(MOST_POSITIONS)))

@@ -3,8 +3,10 @@
 use std::collections::BTreeMap;
 use std::ops::RangeInclusive;
 
+use bestplay_puzzle::Puzzle;
+
 use super::brief::{Brief, distance, evenly};
-use super::workshop::{Level, Workshop};
+use super::workshop::Level;
 
 /// With so many scores, only a level that is of special use is added.
 const MOST_SCORES: usize = 2048;
@@ -59,13 +61,13 @@ impl<'a> Shelf<'a> {
             || self.missing() == Some(best)
     }
 
-    pub(super) fn add(&mut self, level: &Level, workshop: &Workshop) {
+    pub(super) fn add(&mut self, level: &Level, puzzle: &dyn Puzzle) {
         if !self.meets_brief(level) {
             if self.is_nearer(level) {
                 self.nearest = Some(level.clone());
             }
         } else if self.has_room(level.best) {
-            let text = workshop.text(&level.values);
+            let text = puzzle.text(&level.values);
             let peers = self.levels.entry(level.best).or_default();
             peers.retain(|(other, _)| *other != text);
             // Later ones come from other climbs, and so are less like their neighbours.

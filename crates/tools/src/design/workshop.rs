@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use bestplay_base::budget::{Budget, Limit, Stopped};
+use bestplay_base::budget::Budget;
 use bestplay_base::random::Random;
 use bestplay_base::tally::Counting;
 use bestplay_base::work::Work;
@@ -74,10 +74,6 @@ impl<'a> Workshop<'a> {
         Context { schema: self.puzzle.schema(), settings: self.settings, size, budget }
     }
 
-    pub(super) fn text(&self, values: &Values) -> String {
-        input::write(self.puzzle.schema(), std::slice::from_ref(values))
-    }
-
     fn draw(&self, random: &mut Random, budget: &Budget) -> Result<Values, Failure> {
         let size = self.brief.size;
         let scale = Scale {
@@ -87,15 +83,8 @@ impl<'a> Workshop<'a> {
             ..Scale::ANY
         };
         let leeway = Leeway { frees_lone_numbers: true, ..Leeway::default() };
-        Ok(draw_case_with(
-            leeway,
-            Work::UNLIMITED,
-            self.puzzle.schema(),
-            self.settings,
-            scale,
-            random,
-            budget,
-        )?)
+        let schema = self.puzzle.schema();
+        Ok(draw_case_with(leeway, Work::UNLIMITED, schema, self.settings, scale, random, budget)?)
     }
 
     /// A draw gives way in its sizes when it has trouble with an assumption.
@@ -119,8 +108,8 @@ impl<'a> Workshop<'a> {
         let Some(look) = self.look(&empty, budget)? else { return Ok(()) };
         for kind in palette.kinds.clone() {
             let filled = palette.painted(&empty, kind, |_, cell| cell == palette.blank);
-            if self.text(&filled) != self.text(&empty) && self.look(&filled, budget)?.as_ref() == Some(&look)
-            {
+            let differs = self.puzzle.text(&filled) != self.puzzle.text(&empty);
+            if differs && self.look(&filled, budget)?.as_ref() == Some(&look) {
                 palette.kinds.retain(|other| *other != kind);
                 self.frame = palette.painted(&self.frame, palette.blank, |_, cell| cell == kind);
             }
@@ -165,8 +154,10 @@ impl<'a> Workshop<'a> {
                 return Ok(Some(values));
             }
         }
-        for palette in self.palettes.iter().filter(|_| self.brief.sketch.is_none()) {
-            values = self.context(budget).valid(&palette.cleared(&values))?.unwrap_or(values);
+        if self.brief.sketch.is_none() {
+            for palette in &self.palettes {
+                values = self.context(budget).valid(&palette.cleared(&values))?.unwrap_or(values);
+            }
         }
         for _ in 0..random.magnitude(MOST_FIRST_CHANGES) {
             values = self.changed(&values, random, budget)?.unwrap_or(values);
@@ -183,7 +174,7 @@ impl<'a> Workshop<'a> {
         let context = self.context(budget);
         let is_painted = |slot: usize| self.palettes.iter().any(|palette| palette.slot == slot);
         let has_others = context.schema.fields().any(|field| !field.is_count() && !is_painted(field.slot));
-        let text = self.text(values);
+        let text = self.puzzle.text(values);
         for _ in 0..ATTEMPTS {
             let changed = if self.palettes.is_empty() || has_others && random.chance(30) {
                 let keeps_grids = |other: &Values| {
@@ -198,9 +189,9 @@ impl<'a> Workshop<'a> {
                 if random.chance(25) {
                     edited = palette.edited(&edited, random);
                 }
-                if self.text(&edited) == text { None } else { context.valid(&edited)? }
+                if self.puzzle.text(&edited) == text { None } else { context.valid(&edited)? }
             };
-            if let Some(changed) = changed.filter(|changed| self.text(changed) != text) {
+            if let Some(changed) = changed.filter(|changed| self.puzzle.text(changed) != text) {
                 return Ok(Some(changed));
             }
         }
@@ -208,9 +199,8 @@ impl<'a> Workshop<'a> {
     }
 
     pub(super) fn case(&self, values: &Values, budget: &Budget) -> Result<Box<dyn Case>, Failure> {
-        self.puzzle
-            .case(values, self.settings, budget)
-            .map_err(|failure| on_input(failure, &self.text(values)))
+        let case = self.puzzle.case(values, self.settings, budget);
+        case.map_err(|failure| on_input(failure, &self.puzzle.text(values)))
     }
 
     /// `values` as a level, if `case` has a best play from `from` that a search within `budget` finds.
@@ -226,11 +216,8 @@ impl<'a> Workshop<'a> {
             Want { play: is_nominal, count: self.brief.is_unique.then_some(Counting::Exact), lengths: false };
         let solved = match case.solve(from, &want, budget) {
             Err(Failure::Unsolvable(_) | Failure::Unbounded(..)) => None,
-            Err(Failure::Stopped(
-                Stopped { limit: Limit::Positions | Limit::Cap | Limit::Work(_), .. },
-                _,
-            )) => None,
-            solved => solved.map_err(|failure| on_input(failure, &self.text(values)))?,
+            Err(failure) if failure.is_too_large() => None,
+            solved => solved.map_err(|failure| on_input(failure, &self.puzzle.text(values)))?,
         };
         let Some(solved) = solved else { return Ok(None) };
         // Where no score is named, the moves of the first play stand in for it.

@@ -85,9 +85,7 @@ fn height(
     budget: &Budget,
 ) -> Result<Option<UBig>, Failure> {
     let height = searching(ONE_ROUND, budget, |budget| measured(inputs, values, measure, budget));
-    unless_too_big(height).map_err(|failure| {
-        on_input(failure, &input::write(inputs.puzzle.schema(), std::slice::from_ref(values)))
-    })
+    unless_too_big(height).map_err(|failure| on_input(failure, &inputs.puzzle.text(values)))
 }
 
 fn unless_too_big<T>(result: Result<Option<T>, Failure>) -> Result<Option<T>, Failure> {

@@ -4,7 +4,7 @@
 //! steps for its input are spent. So what is drawn depends on no clock.
 
 use std::collections::HashMap;
-use std::hash::{DefaultHasher, Hash, Hasher};
+use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
 use std::sync::{Mutex, PoisonError};
 
 use bestplay_base::budget::{Budget, Limit, Stopped};
@@ -275,7 +275,7 @@ impl<'a> Inputs<'a> {
         budget: &Budget,
     ) -> Result<Solvability, Failure> {
         let cache = || self.cache.lock().unwrap_or_else(PoisonError::into_inner);
-        let text = || input::write(self.puzzle.schema(), std::slice::from_ref(values));
+        let text = || self.puzzle.text(values);
         let search = |budget: &Budget| match searching(work, budget, |budget| self.search(values, budget)) {
             Err(failure) if is_too_big(&failure) => Ok(Solvability::TooBig),
             searched => searched.map_err(|failure| on_input(failure, &text())),
@@ -319,30 +319,17 @@ pub(super) fn searching<T>(work: Work, budget: &Budget, search: impl FnOnce(&Bud
 }
 
 pub(super) fn fingerprint(input: &str) -> u64 {
-    let mut hasher = DefaultHasher::new();
-    input.hash(&mut hasher);
-    hasher.finish()
+    BuildHasherDefault::<DefaultHasher>::new().hash_one(input)
 }
 
 pub(super) fn is_too_big(failure: &Failure) -> bool {
-    matches!(
-        failure,
-        Failure::Stopped(
-            Stopped { limit: Limit::Cap | Limit::Positions | Limit::Work(_) | Limit::Memory(_), .. },
-            _
-        )
-    )
+    failure.is_too_large() || matches!(failure, Failure::Stopped(Stopped { limit: Limit::Memory(_), .. }, _))
 }
 
 /// Adds the input to an error that the rules have on it.
 pub fn on_input(failure: Failure, text: &str) -> Failure {
     let (Failure::Refused(error) | Failure::Unbounded(error, ..)) = failure else { return failure };
     let (shown, more) = text.split_at(text.floor_char_boundary(400));
-    error
-        .note(format!(
-            "on this generated input:\n{}{}",
-            shown.trim_end(),
-            if more.is_empty() { "" } else { " ..." }
-        ))
-        .into()
+    let dots = if more.is_empty() { "" } else { " ..." };
+    error.note(format!("on this generated input:\n{}{dots}", shown.trim_end())).into()
 }
