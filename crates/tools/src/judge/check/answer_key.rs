@@ -39,38 +39,29 @@ pub(super) struct Ends {
 
 impl AnswerKey {
     pub(super) fn new(case: Box<dyn Case>, want: Want, budget: &Budget) -> Result<AnswerKey, Failure> {
-        let format = case.format();
-        let solved = case.solve(&case.start(), &want, budget);
-        let mut key = AnswerKey {
-            case,
-            format,
-            want,
-            facts: None,
-            is_unbounded: false,
-            route: None,
-            plays: OnceLock::new(),
-        };
-        match solved {
-            Ok(Some(found)) => {
-                key.facts = Some(Facts {
-                    best: found.best,
-                    count: found.count.unwrap_or(0u8.into()),
-                    length: found.route.as_ref().map(Route::length).unwrap_or_default(),
-                    lengths: found.lengths,
-                });
-                key.route = found.route;
-            }
-            Ok(None) if key.format.otherwise.is_some() => {}
-            Ok(None) => {
+        let mut format = case.format();
+        let mut is_unbounded = false;
+        let found = match case.solve(&case.start(), &want, budget) {
+            Ok(None) if format.otherwise.is_none() => {
                 let message = "no play ends the game, so this input has no answer";
                 return Err(Failure::Unsolvable(Diagnostic::new(message)));
             }
+            Ok(found) => found,
             Err(failure) => {
-                key.format = key.format.answering(&failure).ok_or(failure)?;
-                key.is_unbounded = true;
+                format = format.answering(&failure).ok_or(failure)?;
+                is_unbounded = true;
+                None
             }
+        };
+        let mut route = None;
+        let mut facts = None;
+        if let Some(found) = found {
+            route = found.route;
+            let length = route.as_ref().map(Route::length).unwrap_or_default();
+            let count = found.count.unwrap_or(0u8.into());
+            facts = Some(Facts { best: found.best, count, length, lengths: found.lengths });
         }
-        Ok(key)
+        Ok(AnswerKey { case, format, want, facts, is_unbounded, route, plays: OnceLock::new() })
     }
 
     /// Appends our own answer.
@@ -221,8 +212,7 @@ impl AnswerKey {
         ends: &mut BTreeSet<usize>,
     ) -> Result<usize, Failure> {
         let plays = self.plays(grammar.budget)?;
-        let mut walker = self.case.walker(grammar.budget);
-        let mut matcher = PlayMatcher::new(plays, &*self.case, &mut *walker, grammar);
+        let mut matcher = PlayMatcher::new(plays, &*self.case, grammar);
         matcher.read(start, ends)?;
         Ok(matcher.reached)
     }
@@ -234,9 +224,8 @@ impl AnswerKey {
         first: usize,
         spare: usize,
     ) -> Result<Replay, Failure> {
-        let mut walker = self.case.walker(grammar.budget);
         let best = grammar.facts.best.clone();
-        let replay = replay(&*self.case, &mut *walker, grammar, first, spare, Some(&best))?;
+        let replay = replay(&*self.case, grammar, first, spare, Some(&best))?;
         match replay.best.iter().find(|reading| grammar.facts.best != reading.score) {
             Some(better) => Err(bestplay_puzzle::beaten(&*self.case, &grammar.facts.best, &better.score)),
             None => Ok(replay),

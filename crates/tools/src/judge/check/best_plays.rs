@@ -26,7 +26,7 @@ pub(super) struct BestPlays {
 pub(super) struct PlayMatcher<'r, 'a> {
     plays: &'r BestPlays,
     case: &'r dyn Case,
-    walker: &'r mut dyn Walker,
+    walker: Box<dyn Walker + 'r>,
     grammar: &'r mut Grammar<'a>,
     /// How far into the output some best play is followed.
     pub(super) reached: usize,
@@ -52,13 +52,8 @@ impl BestPlays {
 }
 
 impl<'r, 'a> PlayMatcher<'r, 'a> {
-    pub(super) fn new(
-        plays: &'r BestPlays,
-        case: &'r dyn Case,
-        walker: &'r mut dyn Walker,
-        grammar: &'r mut Grammar<'a>,
-    ) -> Self {
-        PlayMatcher { plays, case, walker, grammar, reached: 0 }
+    pub(super) fn new(plays: &'r BestPlays, case: &'r dyn Case, grammar: &'r mut Grammar<'a>) -> Self {
+        PlayMatcher { plays, case, walker: case.walker(grammar.budget), grammar, reached: 0 }
     }
 
     /// Adds to `ends` every place where a right answer that begins at `start` ends.

@@ -31,6 +31,18 @@ pub enum Verdict {
     Unreadable(String),
 }
 
+impl Verdict {
+    /// Names the case with `index` others before it, if there are several.
+    fn in_case(mut self, index: usize, cases: usize) -> Verdict {
+        if let Verdict::Wrong(why) | Verdict::Unreadable(why) = &mut self
+            && cases > 1
+        {
+            *why = format!("case {}: {why}", index + 1);
+        }
+        self
+    }
+}
+
 /// The cases of an input, solved.
 pub struct Jury {
     cases: Vec<AnswerKey>,
@@ -74,14 +86,13 @@ impl Jury {
     }
 
     fn solving(cases: Vec<Box<dyn Case>>, answers: bool, budget: &Budget) -> Result<Jury, Failure> {
-        let mut solved = Vec::new();
-        for case in cases {
+        let solve = |case: Box<dyn Case>| {
             let format = case.format();
             let mut want = format.want();
             want.play &= answers || !format.has_play();
-            solved.push(AnswerKey::new(case, want, budget)?);
-        }
-        Ok(Jury { cases: solved })
+            AnswerKey::new(case, want, budget)
+        };
+        Ok(Jury { cases: cases.into_iter().map(solve).collect::<Result<_, _>>()? })
     }
 
     /// Our own answer.
@@ -133,12 +144,9 @@ impl Jury {
         let Refusal { mut verdict, is_proved } = refusal::explain(&self.cases[case], &mut grammar, start)?;
         let doubt = if is_proved { None } else { self.confirm(case, &output, budget)? };
         if let Verdict::Wrong(why) | Verdict::Unreadable(why) = &mut verdict {
-            if self.cases.len() > 1 {
-                *why = format!("case {}: {why}", case + 1);
-            }
             why.push_str(&doubt.unwrap_or_default());
         }
-        Ok((verdict, case + 1))
+        Ok((verdict.in_case(case, self.cases.len()), case + 1))
     }
 
     /// `None` if the output is right.
@@ -172,12 +180,11 @@ impl Jury {
     /// Solves the cases up to `stuck` again without the promises of their rules, and fails if that changes
     /// anything. If it cannot be done, returns what the verdict must add.
     fn confirm(&self, stuck: usize, output: &Output, budget: &Budget) -> Result<Option<String>, Failure> {
-        let Some(promise) = self.cases[stuck].case.promise() else { return Ok(None) };
+        let Some(Promise { name, broken, .. }) = self.cases[stuck].case.promise() else { return Ok(None) };
         match self.refutation(stuck, output, budget) {
             Ok(None) => Ok(None),
-            Ok(Some(proof)) => Err(promise.broken.note(proof).into()),
+            Ok(Some(proof)) => Err(broken.note(proof).into()),
             Err(failure) => {
-                let Promise { name, .. } = promise;
                 let cause = failure.message().cause();
                 let cause = cause.lines().next().unwrap_or_default();
                 Ok(Some(format!("; this rests on {name}, since a search without it failed: {cause}")))

@@ -200,11 +200,8 @@ pub(super) fn fault_of_play(
     let Some(word) = next.filter(|_| !is_closed) else {
         return Ok(Verdict::Wrong(if reading.is_over {
             let scoring = case.scoring();
-            format!(
-                "the play scores {}, but the best is {}",
-                scoring.in_words(&reading.score),
-                scoring.bare(best)
-            )
+            let score = scoring.in_words(&reading.score);
+            format!("the play scores {score}, but the best is {}", scoring.bare(best))
         } else {
             let moves = plural(reading.length, "move");
             format!("the play is unfinished: after {moves} it is at {}", case.describe(&reading.position))

@@ -37,14 +37,13 @@ pub(super) struct Replay {
 /// that ends the game counts as best.
 pub(super) fn replay(
     case: &dyn Case,
-    walker: &mut dyn Walker,
     grammar: &mut Grammar,
     first: usize,
     spare: usize,
     best: Option<&Score>,
 ) -> Result<Replay, Failure> {
     let mut replay = Replay::default();
-    match replay.read(case, walker, grammar, first, spare, best) {
+    match replay.read(case, grammar, first, spare, best) {
         // The rules have an error off the best plays, where the search did not look.
         Err(Failure::Refused(_)) => Ok(replay),
         read => read.map(|()| replay),
@@ -55,12 +54,12 @@ impl Replay {
     fn read(
         &mut self,
         case: &dyn Case,
-        walker: &mut dyn Walker,
         grammar: &mut Grammar,
         first: usize,
         spare: usize,
         best: Option<&Score>,
     ) -> Result<(), Failure> {
+        let walker = &mut *case.walker(grammar.budget);
         let scoring = case.scoring();
         // No output is long enough for such a play.
         if best.is_some_and(|best| i128::try_from(&best.first).is_err()) {
@@ -80,15 +79,9 @@ impl Replay {
             rank(reading).cmp(&rank(other)).then_with(|| distance(other).cmp(&distance(reading))).is_gt()
         };
 
-        let position = case.start();
-        let mut waiting = vec![Prefix {
-            at: first,
-            length: 0,
-            score: scoring.start(),
-            position,
-            trail: NO_LABELS,
-            is_over: false,
-        }];
+        let (score, position) = (scoring.start(), case.start());
+        let start = Prefix { at: first, length: 0, score, position, trail: NO_LABELS, is_over: false };
+        let mut waiting = vec![start];
         let mut scores = HashMap::new();
         let mut reached = first;
         let mut tried = 0;

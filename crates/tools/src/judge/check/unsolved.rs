@@ -50,14 +50,7 @@ fn first_fault(
         budget.pace(index)?;
         match examine(&**case, output, start, index + 1 == cases.len(), budget) {
             Ok(Finding::EndsAt(end)) => start = end,
-            Ok(Finding::Fault(mut verdict)) => {
-                if let Verdict::Wrong(why) | Verdict::Unreadable(why) = &mut verdict
-                    && cases.len() > 1
-                {
-                    *why = format!("case {}: {why}", index + 1);
-                }
-                return Ok(Some(verdict));
-            }
+            Ok(Finding::Fault(verdict)) => return Ok(Some(verdict.in_case(index, cases.len()))),
             // A hole may have no text for the score of a play that is not best.
             Ok(Finding::Nothing) | Err(Failure::Refused(_)) => break,
             Err(failure) => return Err(failure),
@@ -96,7 +89,7 @@ fn examine(
     let grammar_for =
         |facts: &Facts| Grammar::new(&format, format.pieces[..].into(), Some(facts), output, is_last, budget);
     let mut grammar = grammar_for(&Facts { best: case.scoring().start(), ..Facts::default() })?;
-    let replay = replay(case, &mut *case.walker(budget), &mut grammar, first, SPARE_READINGS, None)?;
+    let replay = replay(case, &mut grammar, first, SPARE_READINGS, None)?;
     let needs_other_plays = format.counting.is_some() || format.reads_extremes;
     if !replay.is_complete || needs_other_plays && !replay.best.is_empty() {
         return Ok(Finding::Nothing);
