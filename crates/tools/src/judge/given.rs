@@ -43,7 +43,10 @@ impl Inputs<'_> {
 
     /// Why an input breaks `assume solvable`, if it does.
     pub fn unsolvable(&self, input: &Input, budget: &Budget) -> Result<Option<Diagnostic>, Failure> {
-        for values in input.cases.iter().filter(|_| self.puzzle.assumes_solvable()) {
+        if !self.puzzle.assumes_solvable() {
+            return Ok(None);
+        }
+        for values in &input.cases {
             let case = self.puzzle.case(values, self.settings, budget)?;
             match case.solve(&case.start(), &Want::SCORE, budget) {
                 Err(Failure::Unsolvable(why)) => return Ok(Some(why)),

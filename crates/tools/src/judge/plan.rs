@@ -101,9 +101,9 @@ impl Plan {
             Recipe::new("few items, least values", few(Lean::Least), Wish::Any),
             Recipe::new("few items, mixed extremes", few(Lean::Mixed), Wish::Play),
         ]);
-        corners.extend(
-            may_lack_play.then(|| Recipe::new("no play", scale(Some(SOME), false, Lean::Free), Wish::NoPlay)),
-        );
+        if may_lack_play {
+            corners.push(Recipe::new("no play", scale(Some(SOME), false, Lean::Free), Wish::NoPlay));
+        }
 
         let mut large = vec![match long {
             Some(shape) => Recipe::shaped("largest, greatest values", largest(Lean::Greatest), shape),
@@ -119,9 +119,9 @@ impl Plan {
         large.push(Recipe::new("largest, small values", largest(Lean::Low), Wish::Play));
         large.extend(peaks(schema, scale(Some(FEW), false, Lean::Mixed)));
         large.push(Recipe::new("largest", largest(Lean::Free), Wish::Play));
-        large.extend(
-            may_lack_play.then(|| Recipe::new("largest, no play", largest(Lean::Mixed), Wish::NoPlay)),
-        );
+        if may_lack_play {
+            large.push(Recipe::new("largest, no play", largest(Lean::Mixed), Wish::NoPlay));
+        }
         large.push(Recipe::new("largest, mostly plain values", largest(Lean::Sparse), Wish::Play));
         large.push(Recipe::new("largest, mixed extremes", largest(Lean::Mixed), Wish::Play));
         large.extend(others.map(of_shape));
@@ -139,15 +139,8 @@ impl Plan {
                 .push(Recipe { shape, ..Recipe::new(format!("bred for {name}"), some, Wish::Most(measure)) });
         }
         guided.push(Recipe::new("no best score", scale(Some(FEW), false, Lean::Mixed), Wish::Unbounded));
-        Plan {
-            smallest: Recipe::new("smallest", scale(Some(0), false, Lean::Least), Wish::Any),
-            corners,
-            large,
-            guided,
-            shapes,
-            size,
-            may_lack_play,
-        }
+        let smallest = Recipe::new("smallest", scale(Some(0), false, Lean::Least), Wish::Any);
+        Plan { smallest, corners, large, guided, shapes, size, may_lack_play }
     }
 
     /// All recipes, those that a small set should have first, each with its place in the order of sizes.
@@ -177,13 +170,8 @@ impl Plan {
             Lean::Mixed,
         ];
         let lean = random.pick(&LEANS).unwrap_or_default();
-        let scale = Scale {
-            size: self.size,
-            items,
-            is_max: items.is_none() || random.chance(50),
-            lean,
-            ..Scale::ANY
-        };
+        let is_max = items.is_none() || random.chance(50);
+        let scale = Scale { size: self.size, items, is_max, lean, ..Scale::ANY };
         match random.pick(&self.shapes).filter(|_| random.chance(65)) {
             Some(shape) => Recipe::shaped("random", scale, shape),
             None if self.may_lack_play && random.chance(20) => {

@@ -23,8 +23,8 @@ pub struct TestSet<'a> {
     inputs: &'a Inputs<'a>,
     seed: u64,
     scale: Scale,
-    /// The planned inputs that are still to come, the next one last, each with its purpose.
-    planned: Vec<(Input, String)>,
+    /// The planned inputs that are still to come, the next one last, each with its place by size and its purpose.
+    planned: Vec<(usize, Input, String)>,
     seen: HashSet<u64>,
     drawn: u64,
     is_exhausted: bool,
@@ -75,14 +75,13 @@ impl<'a> TestSet<'a> {
             }
         }
         planned.sort_by_key(|&(place, ..)| std::cmp::Reverse(place));
-        let planned = planned.into_iter().map(|(_, input, purpose)| (input, purpose)).collect();
         Ok(TestSet { inputs, seed, scale, planned, seen, drawn: 0, is_exhausted: false })
     }
 
     /// The next input, and its purpose.
     pub fn next(&mut self, budget: &Budget) -> Result<(Input, String), Failure> {
-        if let Some(planned) = self.planned.pop() {
-            return Ok(planned);
+        if let Some((_, input, purpose)) = self.planned.pop() {
+            return Ok((input, purpose));
         }
         budget.metered(Work::UNLIMITED, |budget| self.random(budget))
     }
@@ -90,15 +89,10 @@ impl<'a> TestSet<'a> {
     fn draw(&self, budget: &Budget) -> Result<Input, Failure> {
         let TestSet { inputs, seed, scale, drawn, .. } = *self;
         let size = if scale.is_max { scale.size } else { inputs.ceiling(scale.size, budget)? };
+        let random = &mut Random::nth(seed, drawn);
         // Some inputs above the ceiling are easy. Others would each cost a whole search that fails.
         if size != scale.size
-            && let Ok(input) = inputs.try_draw(
-                scale,
-                MOST_WORK / 8,
-                IfTooBig::GiveUp,
-                &mut Random::nth(seed, drawn),
-                budget,
-            )?
+            && let Ok(input) = inputs.try_draw(scale, MOST_WORK / 8, IfTooBig::GiveUp, random, budget)?
         {
             return Ok(input);
         }

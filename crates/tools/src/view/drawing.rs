@@ -28,35 +28,22 @@ pub(super) fn drawing(exhibit: &Exhibit) -> String {
     let mut wide = (19.0 * width_of(&title)).max(14.0 * width_of(&headline)).max(420.0);
     let mut bottom = 0.0_f64;
     for (panel, (plate, size)) in exhibit.panels.iter().zip(plates) {
-        shapes.add(format_args!(
-            r#"<g class="{}" transform="translate({:.1} {:.1})">"#,
-            if panel.is_own { "own" } else { "best" },
-            corner.0,
-            corner.1
-        ));
+        let (x, y) = corner;
+        shapes.add(format_args!(r#"<g class="{}" transform="translate({x:.1} {y:.1})">"#, panel.name()));
         shapes.text((0.0, 0.0), panel.heading(story), "strong tinted left");
         shapes.add(format_args!(r#"<g transform="translate(0 16)">{}</g></g>"#, plate.0));
-        wide = wide.max(corner.0 - MARGIN + size.0);
-        bottom = bottom.max(corner.1 + 16.0 + size.1);
-        corner = if is_abreast {
-            (corner.0 + size.0.max(110.0) + MARGIN, corner.1)
-        } else {
-            (MARGIN, bottom + MARGIN)
-        };
+        wide = wide.max(x - MARGIN + size.0);
+        bottom = bottom.max(y + 16.0 + size.1);
+        corner = if is_abreast { (x + size.0.max(110.0) + MARGIN, y) } else { (MARGIN, bottom + MARGIN) };
     }
     if let Figure::Frames(frames) = &exhibit.panels[0].scene.figure {
         bottom += legend(&mut shapes, &Board::new(frames), (MARGIN, bottom), wide);
     }
-    let mistake = exhibit
-        .panels
-        .iter()
-        .any(|panel| panel.mistake.is_some())
-        .then_some("! marks the first move that lost something.");
-    let small = [pictures[0].legend]
-        .into_iter()
-        .chain(mistake)
-        .chain(exhibit.notes())
-        .map(|text| (text, "small muted left"));
+    let mut small = vec![pictures[0].legend];
+    if exhibit.panels.iter().any(|panel| panel.mistake.is_some()) {
+        small.push("! marks the first move that lost something.");
+    }
+    let small = small.into_iter().chain(exhibit.notes()).map(|text| (text, "small muted left"));
     for (text, class) in exhibit.verdict().iter().map(|line| (&**line, "small left")).chain(small) {
         for line in wrapped(&text.replace('`', ""), (wide / 6.6) as usize, 0) {
             bottom += 19.0;

@@ -33,12 +33,9 @@ impl<'a> Layout<'a> {
         for (depth, row) in rows.iter_mut().enumerate() {
             // Under the middle of the nodes that lead to it, a node's edges cross few others.
             let pull = |node: usize| {
-                let above: Vec<_> = links
-                    .iter()
-                    .flatten()
-                    .filter(|link| link.1 == node && depths[link.0] < depth)
-                    .map(|link| spots[link.0].0)
-                    .collect();
+                let from_above = |&&(from, to): &&(usize, usize)| to == node && depths[from] < depth;
+                let above: Vec<_> =
+                    links.iter().flatten().filter(from_above).map(|link| spots[link.0].0).collect();
                 above.iter().sum::<f64>() / above.len().max(1) as f64
             };
             let mut pulls: Vec<_> = row.iter().map(|&node| (pull(node), node)).collect();
@@ -101,13 +98,8 @@ impl<'a> Layout<'a> {
                 self.curve(&mut trail, edge, "move").inspect(|&spot| trail.pill(spot, &label(edge), "badge"));
             Layer { trail, marker: self.links[edge].map(|link| ring(link.1)).unwrap_or_default(), anchor }
         };
-        Picture {
-            size: self.size,
-            backdrop,
-            start: ring(0),
-            layers: (0..self.links.len()).map(layer).collect(),
-            legend: "",
-        }
+        let layers = (0..self.links.len()).map(layer).collect();
+        Picture { size: self.size, backdrop, start: ring(0), layers, legend: "" }
     }
 }
 
@@ -116,19 +108,20 @@ fn depths(nodes: usize, links: &[Option<(usize, usize)>]) -> Vec<usize> {
     let settle = |is_further: fn(usize, usize) -> bool, unreached: usize| {
         let mut depths = vec![unreached; nodes];
         depths[0] = 0;
-        let mut pass = || {
-            links.iter().flatten().fold(false, |changed, &(from, to)| {
-                let moves_on = depths[from] != usize::MAX && is_further(depths[from] + 1, depths[to]);
-                depths[to] = if moves_on { depths[from] + 1 } else { depths[to] };
-                changed || moves_on
-            })
-        };
-        (0..=nodes).any(|_| !pass()).then_some(depths)
+        for _ in 0..=nodes {
+            let mut has_changed = false;
+            for &(from, to) in links.iter().flatten() {
+                if depths[from] != usize::MAX && is_further(depths[from] + 1, depths[to]) {
+                    depths[to] = depths[from] + 1;
+                    has_changed = true;
+                }
+            }
+            if !has_changed {
+                return Some(depths);
+            }
+        }
+        None
     };
-    settle(|new, old| new > old, 0)
-        .or_else(|| settle(|new, old| new < old, usize::MAX))
-        .unwrap_or_default()
-        .into_iter()
-        .map(|depth| depth.min(nodes))
-        .collect()
+    let depths = settle(|new, old| new > old, 0).or_else(|| settle(|new, old| new < old, usize::MAX));
+    depths.unwrap_or_default().into_iter().map(|depth| depth.min(nodes)).collect()
 }

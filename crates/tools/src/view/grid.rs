@@ -19,20 +19,11 @@ pub(super) fn text(grid: &Grid, story: &Story, panel: &Panel, width: usize) -> V
     // On a narrow terminal the columns nearest the descent are kept.
     let fits = (width.saturating_sub(margin + 30) / 2).clamp(5, 25).min(columns);
     let visited = descents.iter().map(|(_, descent)| descent.column.saturating_sub(grid.first_column));
-    let first = visited
-        .clone()
-        .min()
-        .unwrap_or(0)
-        .midpoint(visited.max().unwrap_or(0))
-        .saturating_sub(fits / 2)
-        .min(columns - fits);
-    let mut lines = vec![format!(
-        "{:margin$}  {} {} to {}",
-        "",
-        grid.columns_name,
-        grid.first_column + first,
-        grid.first_column + first + fits - 1
-    )];
+    let middle = visited.clone().min().unwrap_or(0).midpoint(visited.max().unwrap_or(0));
+    let first = middle.saturating_sub(fits / 2).min(columns - fits);
+    let leftmost = grid.first_column + first;
+    let mut lines =
+        vec![format!("{:margin$}  {} {leftmost} to {}", "", grid.columns_name, leftmost + fits - 1)];
     for (row, cells) in (grid.first_row..).zip(&grid.rows) {
         let here = descents.iter().find(|(_, descent)| descent.row == row);
         let is_in_band = band_rows.as_ref().is_some_and(|rows| rows.contains(&row));
@@ -47,21 +38,15 @@ pub(super) fn text(grid: &Grid, story: &Story, panel: &Panel, width: usize) -> V
         });
         let mut remarks = Vec::new();
         if let Some(&(edge, descent)) = here {
-            remarks.extend(
-                descent
-                    .prize
-                    .map(|prize| format!("{prize} {}", story.scoring.bare(&story.edges[edge].score))),
-            );
+            if let Some(prize) = descent.prize {
+                remarks.push(format!("{prize} {}", story.scoring.bare(&story.edges[edge].score)));
+            }
             remarks.extend(descent.band.as_ref().map(|band| band.text.clone()));
             remarks.extend(descent.alarm.map(String::from));
             remarks.extend((panel.mistake == Some(edge)).then(|| "<- first mistake".into()));
         }
-        lines.push(format!(
-            "{row:>margin$} {} {} {}",
-            bracketed(cells),
-            if is_in_band { "|" } else { " " },
-            remarks.join(", ")
-        ));
+        let band = if is_in_band { "|" } else { " " };
+        lines.push(format!("{row:>margin$} {} {band} {}", bracketed(cells), remarks.join(", ")));
     }
     lines.push(grid.key.into());
     lines

@@ -60,19 +60,13 @@ impl<'a> Exhibit<'a> {
     ) -> Result<Self, Failure> {
         let best: Vec<usize> =
             (0..story.edges.len()).filter(|&edge| story.edges[edge].nodes.is_some()).collect();
-        let panel = |is_own: bool, play: &'a [usize], mistake| {
-            let focus = if shows_all && !is_own { &best } else { play };
-            Ok(Panel { is_own, play, mistake, scene: story.scene(case, focus, room, budget)? })
-        };
-        let own = story.own.as_ref().map(|own| panel(true, &own.play, own.mistake));
-        Ok(Exhibit {
-            title,
-            story,
-            panels: [panel(false, &story.play, None)]
-                .into_iter()
-                .chain(own)
-                .collect::<Result<_, Failure>>()?,
-        })
+        let scene = story.scene(case, if shows_all { &best } else { &story.play }, room, budget)?;
+        let mut panels = vec![Panel { is_own: false, play: &story.play, mistake: None, scene }];
+        if let Some(own) = &story.own {
+            let scene = story.scene(case, &own.play, room, budget)?;
+            panels.push(Panel { is_own: true, play: &own.play, mistake: own.mistake, scene });
+        }
+        Ok(Exhibit { title, story, panels })
     }
 
     /// The verdict on the own play.
@@ -82,19 +76,13 @@ impl<'a> Exhibit<'a> {
 
     /// All that was left out.
     fn notes(&self) -> Vec<&str> {
-        let mut notes: Vec<_> = self
-            .story
-            .notes
-            .iter()
-            .chain(self.panels.iter().flat_map(|panel| &panel.scene.note))
-            .map(|note| &**note)
-            .collect();
+        let of_scenes = self.panels.iter().flat_map(|panel| &panel.scene.note);
+        let mut notes: Vec<_> = self.story.notes.iter().chain(of_scenes).map(String::as_str).collect();
         notes.dedup();
         // Only the number line shows the other plays in every form. The page's graph has its own note.
-        notes.extend(
-            (self.story.is_cut && matches!(self.panels[0].scene.figure, Figure::NumberLine(_)))
-                .then_some(CUT),
-        );
+        if self.story.is_cut && matches!(self.panels[0].scene.figure, Figure::NumberLine(_)) {
+            notes.push(CUT);
+        }
         notes
     }
 }
@@ -106,6 +94,11 @@ impl Panel<'_> {
             (false, Some(_)) => "A best play",
             (false, None) => "The start",
         }
+    }
+
+    /// The name of its colour, and of its parts on a page.
+    fn name(&self) -> &'static str {
+        if self.is_own { "own" } else { "best" }
     }
 
     /// Whole positions have none: they are drawn on a [`Board`](board::Board).

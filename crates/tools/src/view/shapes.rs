@@ -111,12 +111,17 @@ impl Shapes {
         self.add(format_args!(r#"<polygon class="{class}" points="{}"/>"#, points.join(" ")));
     }
 
+    /// The head of an arrow, which points along `(dx, dy)`.
+    pub(super) fn head(&mut self, tip: Spot, (dx, dy): Spot, (length, half_width): Spot, class: &str) {
+        let corner = |side: f64| (-length * dx + side * dy, -length * dy - side * dx);
+        self.polygon(tip, &[(0.0, 0.0), corner(half_width), corner(-half_width)], &format!("{class}-head"));
+    }
+
     /// A straight arrow whose tip is at `to`.
     pub(super) fn arrow(&mut self, from: Spot, to: Spot, class: &str) {
         let (dx, dy) = heading(from, to);
         self.line(from, (to.0 - 6.0 * dx, to.1 - 6.0 * dy), class);
-        let corner = |side: f64| (-9.0 * dx + side * dy, -9.0 * dy - side * dx);
-        self.polygon(to, &[(0.0, 0.0), corner(4.5), corner(-4.5)], &format!("{class}-head"));
+        self.head(to, (dx, dy), (9.0, 4.5), class);
     }
 
     /// Other shapes, with their origin at the spot.
@@ -144,8 +149,7 @@ impl Shapes {
         let end_x = to - 7.0 * dx;
         let end_y = y - 7.0 * dy;
         self.add(format_args!(r#"<path class="{class}" d="M{from:.1} {y:.1}C{:.1} {bend:.1} {:.1} {bend:.1} {end_x:.1} {end_y:.1}"/>"#, from + lean, to - lean));
-        let corner = |side: f64| (-10.0 * dx + side * dy, -10.0 * dy - side * dx);
-        self.polygon((to, y), &[(0.0, 0.0), corner(4.5), corner(-4.5)], &format!("{class}-head"));
+        self.head((to, y), (dx, dy), (10.0, 4.5), class);
         (from.midpoint(to), y - rise)
     }
 }

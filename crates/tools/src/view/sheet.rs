@@ -41,19 +41,14 @@ fn route(board: &mut Board, symbol: u32, shown: &[&Frame], story: &Story, panel:
         let is_mistake = panel.mistake == Some(panel.play[index]);
         let has_number = has_numbers && !is_last || is_mistake;
         let tail = along(pair[0], if index == 0 { 11.0 } else { 0.0 });
-        let tip = along(
-            pair[1],
-            if is_last {
-                -9.0
-            } else if has_number {
-                -6.0
-            } else {
-                0.0
-            },
-        );
+        let gap = match (is_last, has_number) {
+            (true, _) => -9.0,
+            (false, true) => -6.0,
+            (false, false) => 0.0,
+        };
+        let tip = along(pair[1], gap);
         shapes.line(tail, along(tip, -3.0), "step");
-        let corner = |side: f64| (-5.5 * dx + side * dy, -5.5 * dy - side * dx);
-        shapes.polygon(tip, &[(0.0, 0.0), corner(3.0), corner(-3.0)], "step-head");
+        shapes.head(tip, (dx, dy), (5.5, 3.0), "step");
         if has_number {
             numbers.circle(pair[1], 6.0, if is_mistake { "flag" } else { "badge" });
             let number = if is_mistake { "!".into() } else { (story.skipped + index + 1).to_string() };
@@ -78,7 +73,7 @@ fn frame_by_frame(board: &mut Board, shown: &[&Frame], story: &Story, panel: &Pa
     for (index, at) in board.places().enumerate().filter(|&(index, _)| is_fixed[index]) {
         fixed.place(board.corner(at), &board.tiles[tiles[0][index]].0);
     }
-    let id = if panel.is_own { "own" } else { "best" };
+    let id = panel.name();
     let mut shapes = Shapes(format!(r#"<defs><g id="{id}-board">{}</g>"#, fixed.0));
     for (number, (tile, _)) in board.tiles.iter().enumerate() {
         shapes.add(format_args!(r#"<g id="{id}{number}">{}</g>"#, tile.0));
@@ -99,11 +94,8 @@ fn frame_by_frame(board: &mut Board, shown: &[&Frame], story: &Story, panel: &Pa
         if is_mistake {
             shapes.rect((x - 5.0, y - 2.0), (wide - 6.0, tall - 6.0), 6.0, "mistake");
         }
-        shapes.text(
-            (x + 2.0, y + 9.0),
-            &caption(moves),
-            if is_mistake { "small alarm left" } else { "small left" },
-        );
+        let class = if is_mistake { "small alarm left" } else { "small left" };
+        shapes.text((x + 2.0, y + 9.0), &caption(moves), class);
         let top = y + 19.0;
         shapes.add(format_args!(
             r##"<g transform="translate({x:.1} {top:.1}) scale({scale:.3})"><use href="#{id}-board"/>"##

@@ -41,11 +41,8 @@ pub(super) fn text(strip: &Strip, story: &Story, panel: &Panel, width: usize) ->
 pub(super) fn move_line(story: &Story, panel: &Panel, index: usize, text: &str) -> String {
     let edge = panel.play[index];
     let mark = if panel.mistake == Some(edge) { " <- first mistake" } else { "" };
-    format!(
-        "{}. {text} ({}){mark}",
-        story.skipped + index + 1,
-        story.scoring.in_words(&story.edges[edge].score)
-    )
+    let score = story.scoring.in_words(&story.edges[edge].score);
+    format!("{}. {text} ({score}){mark}", story.skipped + index + 1)
 }
 
 fn rise(squares: usize) -> f64 {

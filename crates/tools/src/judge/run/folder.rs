@@ -17,20 +17,20 @@ pub struct Files {
     root: TempDir,
 }
 
+/// `None` for the standard stream.
+fn plain_name(path: &Path) -> Result<Option<PathBuf>, Diagnostic> {
+    match path.components().filter(|part| *part != Component::CurDir).collect::<Vec<_>>()[..] {
+        _ if path.as_os_str() == "-" => Ok(None),
+        [Component::Normal(name)] => Ok(Some(PathBuf::from(name))),
+        _ => Err(Diagnostic::new(format!("--files takes plain file names, not `{}`", path.display()))
+            .note("each run has a fresh folder")),
+    }
+}
+
 impl Files {
     pub fn new(input: &Path, output: &Path) -> Result<Files, Diagnostic> {
-        let name = |path: &Path| match path
-            .components()
-            .filter(|part| *part != Component::CurDir)
-            .collect::<Vec<_>>()[..]
-        {
-            _ if path.as_os_str() == "-" => Ok(None),
-            [Component::Normal(name)] => Ok(Some(PathBuf::from(name))),
-            _ => Err(Diagnostic::new(format!("--files takes plain file names, not `{}`", path.display()))
-                .note("each run has a fresh folder")),
-        };
-        let input = name(input)?;
-        let output = name(output)?;
+        let input = plain_name(input)?;
+        let output = plain_name(output)?;
         let root = tempfile::Builder::new().prefix("bestplay-").tempdir().map_err(super::no_scratch)?;
         Ok(Files { input, output, root })
     }

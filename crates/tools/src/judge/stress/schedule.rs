@@ -86,13 +86,8 @@ impl Stress<'_> {
     /// One of another sequence, all of whose inputs are small.
     pub(super) fn small(&self, number: u64, budget: &Budget) -> Drawn<Input> {
         let scale = Scale { size: Some(self.size.unwrap_or(u64::MAX).min(2 + number % 8)), ..Scale::ANY };
-        self.inputs.try_draw(
-            scale,
-            LITTLE_WORK,
-            IfTooBig::GiveUp,
-            &mut Random::nth(!self.seed, number),
-            budget,
-        )
+        let random = &mut Random::nth(!self.seed, number);
+        self.inputs.try_draw(scale, LITTLE_WORK, IfTooBig::GiveUp, random, budget)
     }
 
     fn stream(&self, Turn { round, place }: Turn) -> Random {

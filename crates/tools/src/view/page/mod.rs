@@ -68,7 +68,7 @@ pub(super) fn page(exhibit: &Exhibit, by_distance: Option<&[usize]>) -> String {
 }
 
 fn stage(story: &Story, panel: &Panel, step: usize) -> Stage {
-    let name = if panel.is_own { "own" } else { "best" };
+    let name = panel.name();
     let heading = panel.heading(story);
     let label = format!("{heading}, as a picture; its moves follow");
     let (picture, legend, film) = match &panel.scene.figure {
@@ -120,14 +120,8 @@ fn data(story: &Story, step: usize) -> Value {
     let score = |score| story.scoring.in_brief(score);
     let edges = story.edges.iter().map(|edge| {
         let (from, to) = edge.nodes.unzip();
-        json!([
-            from,
-            to,
-            shortened(&edge.label, 40),
-            score(&edge.score),
-            shortened(&edge.text, 120),
-            edge.is_over
-        ])
+        let label = shortened(&edge.label, 40);
+        json!([from, to, label, score(&edge.score), shortened(&edge.text, 120), edge.is_over])
     });
     let first = &story.nodes[0];
     json!({

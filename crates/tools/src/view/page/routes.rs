@@ -38,12 +38,8 @@ pub(super) fn routes(story: &Story) -> String {
     let dots: Vec<_> =
         nodes.iter().map(|&node| story.nodes[node].ways.as_ref().map(ways_in_words)).map(dot).collect();
     let layout = Layout::new(&dots, &links);
-    let spots: Vec<Spot> = layout
-        .spots
-        .iter()
-        .zip(&layout.depths)
-        .map(|(spot, &row)| (spot.0, TARGET / 2.0 + ROW * row as f64))
-        .collect();
+    let in_row = |(spot, &row): (&Spot, &usize)| (spot.0, TARGET / 2.0 + ROW * row as f64);
+    let spots: Vec<Spot> = layout.spots.iter().zip(&layout.depths).map(in_row).collect();
     let branches = branches(story, &links, &spots, &layout.depths);
 
     let mut body = Shapes::default();
