@@ -10,7 +10,7 @@ use bestplay_text::{Diagnostic, Reader, unreadable};
 use bestplay_tools::judge::{Jury, Verdict};
 use clap::Args;
 
-use super::input::{GameArgs, open_file};
+use super::input::{GameArgs, open, reader};
 use super::judge_words::{JudgeWords, TestlibArgs};
 use super::limits::LimitArgs;
 use super::output::{named, print, save};
@@ -98,11 +98,9 @@ impl Check {
         budget: &Budget,
     ) -> Result<(), Failure> {
         let Some(path) = call.report.as_deref() else { return Ok(()) };
-        let files: Vec<_> = [Some(call.input), call.output.or(Some(Path::new("-"))), call.answer]
-            .into_iter()
-            .flatten()
-            .collect();
-        let sources = [&self.game.sources()[..], &files].concat();
+        let mut files = vec![call.input, call.output.unwrap_or(Path::new("-"))];
+        files.extend(call.answer);
+        let sources = self.game.sources(files.iter().copied());
         keep_apart(&[Some(path)], &sources)?;
         let is_named_by_us = self.protocol == Protocol::Kattis;
         // As in `check GAME 1.in 1.out 2.in 2.out`, where the jury fails since 2.in is no answer.
@@ -124,11 +122,7 @@ impl Check {
     }
 
     fn judge(&self, call: &Call, (puzzle, settings): &Game, budget: &Budget) -> Result<Verdict, Failure> {
-        let mut input = match named(Some(call.input)) {
-            Some(path) => open_file(path)?,
-            None => Reader::new("<stdin>", std::io::stdin())?,
-        };
-        let cases = puzzle.read(&mut input, settings, budget)?;
+        let cases = puzzle.read(&mut reader(named(Some(call.input)))?, settings, budget)?;
         let output = contents(named(call.output));
         let jury = match Jury::for_output(cases, output.as_deref().unwrap_or_default(), budget)? {
             Ok(jury) => jury,
@@ -154,12 +148,8 @@ fn fail(failure: Failure) -> u8 {
 
 /// A file, or standard input.
 fn contents(path: Option<&Path>) -> Result<Vec<u8>, Diagnostic> {
-    let name = path.map_or("<stdin>".into(), |path| path.display().to_string());
+    let (name, source) = open(path)?;
     let mut bytes = Vec::new();
-    let source: Box<dyn Read> = match path {
-        Some(path) => Box::new(std::fs::File::open(path).map_err(|cause| unreadable(&name, &cause))?),
-        None => Box::new(std::io::stdin()),
-    };
     source.take(MOST_OUTPUT + 1).read_to_end(&mut bytes).map_err(|cause| unreadable(&name, &cause))?;
     if bytes.len() as u64 > MOST_OUTPUT {
         return Err(Diagnostic::new(format!("{name} is longer than the limit of {MOST_OUTPUT} bytes")));

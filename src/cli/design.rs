@@ -151,9 +151,7 @@ impl Design {
     }
 
     fn sources(&self) -> Vec<&Path> {
-        let mut sources = self.game.sources();
-        sources.extend(self.from.as_deref());
-        sources
+        self.game.sources(self.from.as_deref())
     }
 
     fn deliver(
@@ -181,11 +179,8 @@ impl Design {
             save(&[(path, text.clone())], &self.sources())?;
             tell(format_args!("best: {best}, {}", plural(count, "best play")));
         }
-        tell(format_args!(
-            "{}; --seed {} --rounds {rounds} repeats this",
-            plural(rounds, "round"),
-            self.seed
-        ));
+        let seed = self.seed;
+        tell(format_args!("{}; --seed {seed} --rounds {rounds} repeats this", plural(rounds, "round")));
         let shortfall = match levels.len() {
             _ if !is_short => return Ok(Status::Done),
             0 => "no level that can be solved was found".to_owned(),

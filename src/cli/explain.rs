@@ -3,14 +3,14 @@
 use std::path::PathBuf;
 
 use bestplay_puzzle::{Failure, Review, Solution};
-use bestplay_text::Diagnostic;
 use bestplay_tools::view::{Explanation, Medium};
 use clap::Args;
 
 use super::input::CaseArgs;
 use super::limits::LimitArgs;
 use super::output::{named, print, save};
-use super::{Status, no_play, tell};
+use super::replay::refuse;
+use super::{Status, no_play};
 
 #[derive(Args)]
 #[command(after_help = "Examples:
@@ -40,12 +40,11 @@ pub(super) struct Explain {
 impl Explain {
     pub(super) fn run(&self) -> Result<Status, Failure> {
         let budget = self.limits.budget();
-        let (puzzle, _, case) = self.case.read_with_game(&budget)?;
+        let (puzzle, _, case) = self.case.read(&budget)?;
         if let Some(moves) = &self.moves
             && let Some(illegal) = Review::without_search(&*case, moves, &budget)?.illegal
         {
-            tell(Diagnostic::new(illegal).styled());
-            return Ok(Status::No);
+            return Ok(refuse(&illegal));
         }
         let review = self.moves.as_ref().map(|moves| Review::new(&*case, moves, &budget)).transpose()?;
         let title = puzzle.title_of(&*case);
@@ -68,11 +67,8 @@ impl Explain {
         if files.iter().all(|(path, _)| named(*path).is_some()) {
             print(&(headline + "\n"))?;
         }
-        Ok(if solution.best.is_some() || case.format().otherwise.is_some() {
-            Status::Done
-        } else {
-            no_play()
-        })
+        let is_answered = solution.best.is_some() || case.format().otherwise.is_some();
+        Ok(if is_answered { Status::Done } else { no_play() })
     }
 }
 

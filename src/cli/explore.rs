@@ -59,20 +59,15 @@ impl Explore {
             keep_apart(&[self.output.output.as_deref(), self.save_hardest.as_deref()], &sources)?;
         }
         self.output.write(&sources, |out: &mut dyn Write| {
-            let (puzzle, settings, case) = self.case.read_with_game(&budget)?;
+            let (puzzle, settings, case) = self.case.read(&budget)?;
             let options = [
                 ("the command", "explore".into()),
                 ("--case", self.case.number().to_string()),
                 ("--past-goals", self.past_goals.to_string()),
                 ("--save-hardest", self.save_hardest.is_some().to_string()),
             ];
-            self.hosts.agree(
-                &self.case.input.game,
-                &options,
-                &*puzzle,
-                std::slice::from_ref(&case),
-                &budget,
-            )?;
+            let cases = std::slice::from_ref(&case);
+            self.hosts.agree(&self.case.input.game, &options, &*puzzle, cases, &budget)?;
             let (explored, note) = self.explore(&*case, &budget)?;
             let mut hardest = None;
             if explored.hardest.is_none() && self.save_hardest.is_some() {
@@ -123,7 +118,7 @@ impl Explore {
 
     fn explore(&self, case: &dyn Case, budget: &Budget) -> Result<(Exploration, Option<String>), Failure> {
         let reason = "`explore` visits every position, breadth first";
-        let choice = self.case.choice();
+        let choice = self.case.input.game.choice();
         if !matches!(choice, Choice::Automatic | Choice::Plain | Choice::Only(Method::Bfs)) {
             return Err(choice.refusal(Obstacle::new(reason)).into());
         }

@@ -69,8 +69,10 @@ impl Generate {
         let scale = Scale { size: self.size, is_max: self.max, ..Scale::ANY };
         let Some((count, folder)) = self.count.zip(self.output.as_ref()) else {
             let input = inputs.draw(self.seed, 0, scale, true, &budget)?;
-            let status = save(&[(self.output.as_deref(), input.text)], &self.game.sources())?;
-            for values in input.cases.iter().take(usize::from(self.max)) {
+            let status = save(&[(self.output.as_deref(), input.text)], &self.game.sources(None))?;
+            if self.max
+                && let Some(values) = input.cases.first()
+            {
                 for shortfall in shortfalls(puzzle.schema(), values, self.size, &budget)? {
                     tell(format_args!("note: {shortfall}, to meet an assumption or to leave a play"));
                 }
@@ -87,7 +89,7 @@ impl Generate {
         let write_all = || {
             let mut tests = TestSet::new(&inputs, self.seed, scale, count.get(), &budget)?;
             let mut rows = vec![["test", "bytes", "sizes", "best", "purpose"].map(String::from)];
-            pack.write(count.get(), self.force, &self.game.sources(), |number| {
+            pack.write(count.get(), self.force, &self.game.sources(None), |number| {
                 let (input, purpose) = tests.next(&budget)?;
                 let jury = Jury::new(inputs.read(&input.text, &budget)?, &budget)?;
                 let answer = jury.answer(&budget)?;

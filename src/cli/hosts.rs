@@ -1,6 +1,5 @@
 //! `--hosts`: the arguments that make this process one rank of several, and what they must agree on.
 
-use std::fs::File;
 use std::hash::Hasher;
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
@@ -10,11 +9,11 @@ use bestplay_base::budget::{Budget, Limit};
 use bestplay_engine::methods::Method;
 use bestplay_engine::planner::Choice;
 use bestplay_puzzle::{Case, Failure, Puzzle};
-use bestplay_text::{Diagnostic, plural, unreadable};
+use bestplay_text::{Diagnostic, plural};
 use clap::Args;
 use xxhash_rust::xxh3::{Xxh3, xxh3_64};
 
-use super::input::GameArgs;
+use super::input::{GameArgs, open};
 use super::limits::LimitArgs;
 use super::values::seconds;
 use super::{CLUSTER, Status, rank};
@@ -62,13 +61,11 @@ impl HostArgs {
                 Diagnostic::new("--hosts searches breadth first, so --method can only be `bfs`").into()
             );
         }
-        let name = path.display().to_string();
-        let hosts = Hosts::read(&name, File::open(path).map_err(|cause| unreadable(&name, &cause))?)?;
+        let (name, file) = open(Some(path))?;
+        let hosts = Hosts::read(&name, file)?;
         if rank >= hosts.len() {
-            let error = Diagnostic::new(format!(
-                "there is no rank {rank}: {name} lists {}",
-                plural(hosts.len(), "host")
-            ));
+            let listed = plural(hosts.len(), "host");
+            let error = Diagnostic::new(format!("there is no rank {rank}: {name} lists {listed}"));
             return Err(error.help("ranks count from 0").into());
         }
         let patience = self.wait.unwrap_or(WAIT).min(limits.limits().time.unwrap_or(Duration::MAX));

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 use std::fs::File;
-use std::io::{IsTerminal, stdin};
+use std::io::{IsTerminal, Read, stdin};
 use std::num::NonZeroUsize;
 use std::path::{Path, PathBuf};
 
@@ -82,19 +82,11 @@ impl CaseArgs {
         self.case.unwrap_or(NonZeroUsize::MIN)
     }
 
-    pub(super) fn choice(&self) -> Choice {
-        self.input.game.choice()
-    }
-
     pub(super) fn sources(&self) -> Vec<&Path> {
         self.input.sources()
     }
 
-    pub(super) fn read(&self, budget: &Budget) -> Result<Box<dyn Case>, Failure> {
-        self.read_with_game(budget).map(|(_, _, case)| case)
-    }
-
-    pub(super) fn read_with_game(&self, budget: &Budget) -> Result<CaseOfGame, Failure> {
+    pub(super) fn read(&self, budget: &Budget) -> Result<CaseOfGame, Failure> {
         let (puzzle, settings) = self.input.game.load()?;
         let cases = puzzle.read(&mut self.input.open(&*puzzle)?, &settings, budget)?;
         if self.case.is_none() && cases.len() > 1 {
@@ -142,10 +134,10 @@ impl GameArgs {
         words.into_iter().map(quoted).collect::<Vec<_>>().join(" ")
     }
 
-    /// The files that are read, which no output may replace.
-    pub(super) fn sources(&self) -> Vec<&Path> {
+    /// The files that are read, which no output may replace: the rules, if they are a file, and `inputs`.
+    pub(super) fn sources<'a>(&'a self, inputs: impl IntoIterator<Item = &'a Path>) -> Vec<&'a Path> {
         let is_file = catalogue::names().all(|name| name != self.game);
-        is_file.then(|| Path::new(&self.game)).into_iter().collect()
+        is_file.then(|| Path::new(&self.game)).into_iter().chain(inputs).collect()
     }
 
     pub(super) fn choice(&self) -> Choice {
@@ -181,7 +173,7 @@ impl GameArgs {
 
 impl InputArgs {
     pub(super) fn sources(&self) -> Vec<&Path> {
-        [self.game.sources(), vec![self.input.as_deref().unwrap_or(Path::new("-"))]].concat()
+        self.game.sources([self.input.as_deref().unwrap_or(Path::new("-"))])
     }
 
     pub(super) fn open(&self, puzzle: &dyn Puzzle) -> Result<Reader<'static>, Diagnostic> {
@@ -218,7 +210,7 @@ pub(super) fn open_input(path: Option<&Path>, puzzle: &dyn Puzzle) -> Result<Rea
     if let Some(path) = named(path) {
         let is_number =
             path.to_str().is_some_and(|name| name.split(' ').all(|word| word.parse::<f64>().is_ok()));
-        return open_file(path).map_err(|error| match is_number {
+        return reader(Some(path)).map_err(|error| match is_number {
             true => {
                 error.help(format!("numbers go in a file or a pipe: echo {} | bestplay ...", path.display()))
             }
@@ -235,7 +227,15 @@ pub(super) fn open_input(path: Option<&Path>, puzzle: &dyn Puzzle) -> Result<Rea
     Reader::new("<stdin>", stdin().lock())
 }
 
-pub(super) fn open_file(path: &Path) -> Result<Reader<'static>, Diagnostic> {
+/// The name of a file for messages and its bytes, or without a path those of standard input.
+pub(super) fn open(path: Option<&Path>) -> Result<(String, Box<dyn Read>), Diagnostic> {
+    let Some(path) = path else { return Ok(("<stdin>".into(), Box::new(stdin()))) };
     let name = path.display().to_string();
-    Reader::new(&name, File::open(path).map_err(|cause| unreadable(&name, &cause))?)
+    let file = File::open(path).map_err(|cause| unreadable(&name, &cause))?;
+    Ok((name, Box::new(file)))
+}
+
+pub(super) fn reader(path: Option<&Path>) -> Result<Reader<'static>, Diagnostic> {
+    let (name, source) = open(path)?;
+    Reader::new(&name, source)
 }

@@ -54,7 +54,7 @@ impl Plays {
     pub(super) fn run(&self) -> Result<Status, Failure> {
         let budget = self.limits.budget();
         self.output.write(&self.case.sources(), |out: &mut dyn Write| {
-            let case = self.case.read(&budget)?;
+            let (_, _, case) = self.case.read(&budget)?;
             let Some((best, graph)) = case.graph(&budget)? else {
                 if self.output.json {
                     let mut object = json::best(&case.scoring(), None);
@@ -63,11 +63,8 @@ impl Plays {
                     return Ok(Status::Done);
                 }
                 let refusal = no_play();
-                return Ok(if case.format().otherwise.is_some() && self.nth.is_none() {
-                    Status::Done
-                } else {
-                    refusal
-                });
+                let is_answered = case.format().otherwise.is_some() && self.nth.is_none();
+                return Ok(if is_answered { Status::Done } else { refusal });
             };
             let best = json::best(&case.scoring(), Some(&best));
             self.each_route(&graph, &budget, |route| {
@@ -97,10 +94,8 @@ impl Plays {
         if let Some(place) = self.nth.as_ref().map(|nth| nth - 1u8) {
             let ranking = Ranking::new(graph, Some(&place), budget)?.ok_or_else(endless)?;
             let Some(route) = ranking.nth(place) else {
-                tell(format_args!(
-                    "there is no such play: the best plays number {}",
-                    abridged(ranking.total())
-                ));
+                let total = abridged(ranking.total());
+                tell(format_args!("there is no such play: the best plays number {total}"));
                 return Ok(Status::No);
             };
             each(route)?;

@@ -36,7 +36,7 @@ impl Replay {
     pub(super) fn run(&self) -> Result<Status, Failure> {
         let budget = self.limits.budget();
         self.output.write(&self.case.sources(), |out: &mut dyn Write| {
-            let case = self.case.read(&budget)?;
+            let (_, _, case) = self.case.read(&budget)?;
             let played = Review::without_search(&*case, &self.moves, &budget)?;
             match Review::new(&*case, &self.moves, &budget.for_trial(QUICK_SEARCH)) {
                 Err(Failure::Stopped(..)) => self.report_before_search(out, &*case, &played, &budget),
@@ -117,7 +117,8 @@ impl Replay {
     }
 }
 
-fn refuse(illegal: &str) -> Status {
+/// Says why a move that was given cannot be made.
+pub(super) fn refuse(illegal: &str) -> Status {
     tell(Diagnostic::new(illegal).styled());
     Status::No
 }

@@ -6,7 +6,7 @@ use std::num::NonZeroUsize;
 use bestplay_base::budget::Budget;
 use bestplay_base::count::Count;
 use bestplay_base::tally::Counting;
-use bestplay_puzzle::{Case, Failure};
+use bestplay_puzzle::{Case, Failure, Outcome, Want};
 use clap::Args;
 use serde_json::{Value, json};
 
@@ -91,6 +91,7 @@ impl Solve {
         // The answer may need only a remainder, but the key `count` is the count itself.
         want.count = want.count.map(|counting| if self.output.json { Counting::Exact } else { counting });
         let found = match case.outcome(&want, budget) {
+            Ok(found) => found,
             Err(failure) => {
                 let (Some(format), Failure::Unbounded(_, settled)) = (format.answering(&failure), &failure)
                 else {
@@ -98,24 +99,13 @@ impl Solve {
                 };
                 if self.output.json {
                     let mut object = json::unbounded(&case.scoring(), settled.as_ref());
-                    let keys = [
-                        ("count", want.count.is_some()),
-                        ("shortest", want.lengths),
-                        ("longest", want.lengths),
-                        ("play", shows_play),
-                    ];
-                    for (key, is_asked) in keys {
-                        if is_asked {
-                            object[key] = Value::Null;
-                        }
-                    }
+                    add_wanted(&mut object, None, Value::Null, &want, shows_play, budget)?;
                     json::write(out, object)?;
                 } else {
                     format.write(out, None, budget)?;
                 }
                 return Ok(Status::Done);
             }
-            Ok(found) => found,
         };
         if found.is_none()
             && let Some(note) = format.note(budget)?
@@ -125,20 +115,7 @@ impl Solve {
 
         if self.output.json {
             let mut object = json::best(&case.scoring(), found.as_ref().map(|found| &found.best));
-            if want.count.is_some() {
-                let count = found.as_ref().and_then(|found| found.count.as_ref());
-                object["count"] = count.map_or("0".into(), |count| count.to_string().into());
-            }
-            if want.lengths {
-                let lengths = found.as_ref().map(|found| found.lengths);
-                object["shortest"] = json::decimal(lengths.map(|lengths| lengths.shortest));
-                object["longest"] = json::decimal(
-                    lengths.map(|lengths| lengths.longest.map_or(Count::INFINITE, Count::from)),
-                );
-            }
-            if shows_play {
-                object["play"] = json::play(found.as_ref().map(|found| &found.play), budget)?;
-            }
+            add_wanted(&mut object, found.as_ref(), "0".into(), &want, shows_play, budget)?;
             json::write(out, object)?;
             return Ok(Status::Done);
         }
@@ -146,10 +123,37 @@ impl Solve {
             return Ok(Status::No);
         }
         format.write(out, found.as_ref(), budget)?;
-        if let Some(found) = found.filter(|_| self.play) {
+        if self.play
+            && let Some(found) = found
+        {
             found.play.write(out, " ", budget)?;
             writeln!(out)?;
         }
         Ok(Status::Done)
     }
+}
+
+/// Adds the keys that follow the best score. Without a best play they are `null`, and the count is `no_count`.
+fn add_wanted(
+    object: &mut Value,
+    found: Option<&Outcome>,
+    no_count: Value,
+    want: &Want,
+    shows_play: bool,
+    budget: &Budget,
+) -> Result<(), Failure> {
+    if want.count.is_some() {
+        let count = found.and_then(|found| found.count.as_ref());
+        object["count"] = count.map_or(no_count, |count| count.to_string().into());
+    }
+    if want.lengths {
+        let lengths = found.map(|found| found.lengths);
+        object["shortest"] = json::decimal(lengths.map(|lengths| lengths.shortest));
+        object["longest"] =
+            json::decimal(lengths.map(|lengths| lengths.longest.map_or(Count::INFINITE, Count::from)));
+    }
+    if shows_play {
+        object["play"] = json::play(found.map(|found| &found.play), budget)?;
+    }
+    Ok(())
 }

@@ -12,7 +12,7 @@ use bestplay_text::{Diagnostic, plural, unreadable};
 use bestplay_tools::judge::Inputs;
 use clap::{Args, ValueEnum};
 
-use super::input::{GameArgs, input_files};
+use super::input::{GameArgs, input_files, open};
 use super::judge_words::{JudgeWords, TESTLIB, TestlibArgs};
 use super::limits::LimitArgs;
 use super::output::{named, print, save};
@@ -136,8 +136,7 @@ impl Validate {
             let greatest = if greatest { " max-value-hit" } else { "" };
             text += &format!("\"{name}\":{least}{greatest}\n");
         }
-        let mut sources = self.game.sources();
-        sources.extend(tests.iter().map(PathBuf::as_path));
+        let sources = self.game.sources(tests.iter().map(PathBuf::as_path));
         match log.to_str() {
             Some("stdout") => drop(print(&text)?),
             Some("stderr") => text.lines().for_each(tell),
@@ -154,21 +153,18 @@ fn fault(
     reach: Option<&mut Reach>,
     budget: &Budget,
 ) -> Result<Option<Diagnostic>, Failure> {
-    let name = named(Some(path)).map_or("<stdin>".to_owned(), |path| path.display().to_string());
+    let (name, mut source) = open(named(Some(path)))?;
     let mut bytes = Vec::new();
-    let read = match named(Some(path)) {
-        Some(path) => std::fs::File::open(path).and_then(|mut file| file.read_to_end(&mut bytes)),
-        None => std::io::stdin().read_to_end(&mut bytes),
-    };
-    read.map_err(|cause| unreadable(&name, &cause))?;
+    source.read_to_end(&mut bytes).map_err(|cause| unreadable(&name, &cause))?;
     let in_file = |why: Diagnostic| Some(if why.is_in(&name) { why } else { why.note(format!("in {name}")) });
     let given = match inputs.given(&name, &bytes, budget)? {
         Ok(given) => given,
         Err(why) => return Ok(in_file(why)),
     };
-    if let Some(why) =
-        given.layout_fault.map_or_else(|| inputs.unsolvable(&given.clean, budget), |why| Ok(Some(why)))?
-    {
+    if let Some(why) = given.layout_fault {
+        return Ok(in_file(why));
+    }
+    if let Some(why) = inputs.unsolvable(&given.clean, budget)? {
         return Ok(in_file(why));
     }
     if let Some(reach) = reach {

@@ -109,10 +109,8 @@ impl Play {
         budget: &Budget,
     ) -> Result<Status, Failure> {
         let refuse = |level: &Level, what: String| {
-            let message = format!(
-                "a page must carry every position, and with {} {what}",
-                level.name.replacen('L', "l", 1)
-            );
+            let level = level.name.replacen('L', "l", 1);
+            let message = format!("a page must carry every position, and with {level} {what}");
             let error = Diagnostic::new(message)
                 .help("--case picks one level; in a terminal, `play` has no such limit");
             super::tell(error.styled());
@@ -132,15 +130,12 @@ impl Play {
             let text = level_data(&level.name, &*level.case, &map, budget)?;
             bytes += text.len();
             if bytes > MOST_PAGE_BYTES {
-                return refuse(
-                    level,
-                    format!("they take more than the limit of {} MB", MOST_PAGE_BYTES / 1_000_000),
-                );
+                let megabytes = MOST_PAGE_BYTES / 1_000_000;
+                return refuse(level, format!("they take more than the limit of {megabytes} MB"));
             }
             data.push(text);
         }
-        let mut sources = self.game.sources();
-        sources.extend(inputs.iter().map(PathBuf::as_path));
+        let sources = self.game.sources(inputs.iter().map(PathBuf::as_path));
         save(&[(Some(page), play_page(title, &data))], &sources)?;
         match named(Some(page)) {
             Some(_) => {
