@@ -87,20 +87,18 @@ impl Kept {
 /// Saves the input under a name that no file has.
 fn create(input: &str) -> io::Result<String> {
     let mut name = "counterexample.in".to_owned();
-    for number in 2.. {
+    let mut number = 1;
+    let mut file = loop {
         match File::create_new(&name) {
-            Err(cause) if cause.kind() == io::ErrorKind::AlreadyExists => {
-                name = format!("counterexample-{number}.in")
-            }
-            file => {
-                if let Err(cause) = file?.write_all(input.as_bytes()) {
-                    // Half an input would mislead.
-                    let _ = fs::remove_file(&name);
-                    return Err(cause);
-                }
-                break;
-            }
+            Err(cause) if cause.kind() == io::ErrorKind::AlreadyExists => number += 1,
+            file => break file?,
         }
+        name = format!("counterexample-{number}.in");
+    };
+    if let Err(cause) = file.write_all(input.as_bytes()) {
+        // Half an input would mislead.
+        let _ = fs::remove_file(&name);
+        return Err(cause);
     }
     Ok(name)
 }

@@ -43,10 +43,9 @@ impl JudgeWords {
                     .misspelling
                     .get_or_insert(Diagnostic::new(message).help("words after `--` are ignored"));
             }
-            if text == "-" || !text.starts_with('-') {
-                positionals += 1;
-                words.push(word);
-            } else if is_judges {
+            let is_positional = text == "-" || !text.starts_with('-');
+            positionals += usize::from(is_positional);
+            if is_judges && !is_positional {
                 taken.flags.push(word);
             } else {
                 words.push(word);

@@ -181,11 +181,7 @@ fn program() -> clap::Command {
 fn usage(error: &clap::Error, words: &[OsString]) -> u8 {
     let printed = error.print();
     if !error.use_stderr() {
-        let status = match printed {
-            Ok(()) => Status::Done,
-            Err(cause) => report(cause.into()),
-        };
-        return status as u8;
+        return printed.map_or_else(|cause| report(cause.into()), |()| Status::Done) as u8;
     }
     if error.kind() == clap::error::ErrorKind::UnknownArgument
         && words.last().is_some_and(|word| word.to_string_lossy().parse::<f64>().is_ok())
@@ -210,19 +206,20 @@ fn report(failure: Failure) -> Status {
 
 /// The status that a failure gives, and what there is to say.
 fn explained(failure: Failure) -> (Status, Option<Diagnostic>) {
-    let (status, limit) = match &failure {
+    let limit = match &failure {
         Failure::Output(cause) if cause.kind() == ErrorKind::BrokenPipe => return (Status::Done, None),
-        Failure::Stopped(stopped, _) => (Status::Stopped, Some(stopped.limit)),
-        _ => (Status::Refused, None),
+        Failure::Stopped(stopped, _) => stopped.limit,
+        _ => return (Status::Refused, Some(failure.message())),
     };
-    let mut message = failure.message();
-    if let Some(Limit::Memory(bytes)) = limit {
-        message = message.help(limits::memory_help(bytes));
-    }
-    if let Some(Limit::Work(_)) = limit {
-        message = message.help("IDA* fills no memory, so it stops here unless --timeout gives it a time");
-    }
-    (status, Some(message))
+    let message = failure.message();
+    let message = match limit {
+        Limit::Memory(bytes) => message.help(limits::memory_help(bytes)),
+        Limit::Work(_) => {
+            message.help("IDA* fills no memory, so it stops here unless --timeout gives it a time")
+        }
+        _ => message,
+    };
+    (Status::Stopped, Some(message))
 }
 
 /// Writes a line to standard error. If that is closed there is nobody to tell.

@@ -77,7 +77,9 @@ impl<'a> Call<'a> {
         if !fits {
             return Err(Diagnostic::new(format!("{cause} {usage}")));
         }
-        if let Some(misspelling) = misspelling.filter(|_| protocol == Protocol::Kattis) {
+        if protocol == Protocol::Kattis
+            && let Some(misspelling) = misspelling
+        {
             return Err(misspelling);
         }
         let input = file(0).unwrap_or(Path::new(""));

@@ -157,15 +157,11 @@ impl Stress {
             None => stress.run(&budget)?,
         };
         if report.runs == 0 && report.finding.is_none() && report.tests.is_empty() {
-            let error = match report.skipped {
-                0 => Diagnostic::new(
-                    "the program was never run, since no input was ready within the --duration",
-                ),
-                skipped => Diagnostic::new(format!(
-                    "the program was never run; {} skipped as too big for our own search",
-                    plural(skipped, "input")
-                )),
+            let why = match report.skipped {
+                0 => ", since no input was ready within the --duration".into(),
+                skipped => format!("; {} skipped as too big for our own search", plural(skipped, "input")),
             };
+            let error = Diagnostic::new(format!("the program was never run{why}"));
             tell(error.help("--size makes inputs smaller").styled());
             return Ok(Status::Stopped);
         }

@@ -22,13 +22,12 @@ pub(super) struct Reporter {
 impl Reporter {
     /// `interruption` is why the work did not come to its end.
     pub(super) fn print(&self, interruption: Option<&str>) -> Result<Status, Failure> {
-        let status = if self.keeper.has_finding() { Status::No } else { Status::Done };
+        let mut status = if self.keeper.has_finding() { Status::No } else { Status::Done };
         let Some((mut report, saved)) = self.keeper.take() else { return Ok(status) };
         report.stopped = report.stopped.or(interruption.map(String::from));
         if let Some(error) = report.error.take() {
             tell(error.note("that input was left out; the failure that is reported is on another").styled());
         }
-        let mut status = status;
         for test in &report.tests {
             if let TestOutcome::Invalid(why) = &test.outcome {
                 tell(why.clone().note(format!("{} is no valid test", test.path.display())).styled());
@@ -60,14 +59,10 @@ impl Reporter {
         let notes: Vec<_> = skipped.into_iter().chain(report.notes.iter().cloned()).collect();
         list_tests(out, &report.tests)?;
         let Some(finding) = &report.finding else {
+            let runs = plural(report.runs, "run");
             match invalid_tests(report) {
-                0 => writeln!(out, "ok: no failure in {}", plural(report.runs, "run"))?,
-                invalid => writeln!(
-                    out,
-                    "no failure in {}, but {}",
-                    plural(report.runs, "run"),
-                    plural(invalid, "invalid test")
-                )?,
+                0 => writeln!(out, "ok: no failure in {runs}")?,
+                invalid => writeln!(out, "no failure in {runs}, but {}", plural(invalid, "invalid test"))?,
             }
             if let Some(Coverage { large, unreached }) = &report.coverage {
                 writeln!(out, "inputs: {} small, {large} large", report.runs - large)?;
@@ -91,28 +86,29 @@ impl Reporter {
         } else {
             format!("      ({})", plays.join(", "))
         };
-        let lines = |text: &str| excerpt(text.lines().map(String::from).collect());
         // An answer of a few tokens reads best on one line.
         let answer = |text: &str| {
-            if text.len() <= 60 { text.split_whitespace().collect::<Vec<_>>().join(" ") } else { lines(text) }
+            if text.len() <= 60 {
+                text.split_whitespace().collect::<Vec<_>>().join(" ")
+            } else {
+                excerpt(text)
+            }
         };
         let got = Some(answer(got)).filter(|got| !got.is_empty()).unwrap_or("(nothing)".into());
         let flaky = report.flaky.map(|(failures, runs)| {
             format!("it fails on this input only sometimes: in {failures} of {runs} runs")
         });
         let rows = [
-            ("input", Some(lines(input))),
+            ("input", Some(excerpt(input))),
             ("expected", Some(answer(expected) + &plays)),
             ("got", Some(got)),
             ("why", Some(why.clone())),
-        ];
-        let more = [
-            ("stderr", Some(lines(errors)).filter(|errors| !errors.is_empty())),
+            ("stderr", Some(excerpt(errors)).filter(|errors| !errors.is_empty())),
             ("flaky", flaky),
             ("shrinking", report.stopped.as_ref().map(|reason| format!("stopped early: {reason}"))),
             ("note", Some(notes.join("\n")).filter(|notes| !notes.is_empty())),
         ];
-        for (name, text) in rows.into_iter().chain(more) {
+        for (name, text) in rows {
             if let Some(text) = text {
                 writeln!(out, "{name:10} {}", printable(&text).replace('\n', "\n           "))?;
             }
@@ -168,8 +164,9 @@ fn verdict(fault: FailureKind) -> &'static str {
 }
 
 /// The first and last of many lines, and the start of long ones.
-fn excerpt(mut lines: Vec<String>) -> String {
+fn excerpt(text: &str) -> String {
     const ENDS: usize = 12;
+    let mut lines: Vec<_> = text.lines().map(String::from).collect();
     if lines.len() > 2 * ENDS + 1 {
         let left_out = format!("... {} more lines ...", lines.len() - 2 * ENDS);
         lines.splice(ENDS..lines.len() - ENDS, [left_out]);
@@ -183,10 +180,11 @@ fn excerpt(mut lines: Vec<String>) -> String {
 }
 
 fn object(report: &Report, saved: Option<&str>) -> Value {
-    let verdict = report
-        .finding
-        .as_ref()
-        .map_or(if invalid_tests(report) > 0 { "invalid" } else { "ok" }, |finding| verdict(finding.fault));
+    let verdict = match &report.finding {
+        Some(finding) => verdict(finding.fault),
+        None if invalid_tests(report) > 0 => "invalid",
+        None => "ok",
+    };
     let mut object = json!({ "verdict": verdict, "runs": report.runs, "skipped": report.skipped });
     if let Some(Finding { input, expected, got, why, errors, case, .. }) = &report.finding {
         object["input"] = json!(input);

@@ -26,13 +26,8 @@ pub(super) fn size(text: &str) -> Result<u64, String> {
     let units = ["", "k", "m", "g", "t"];
     let power =
         units.iter().position(|name| ["", "b", "ib"].iter().any(|end| unit == format!("{name}{end}")));
-    let bytes = number
-        .trim()
-        .parse::<f64>()
-        .ok()
-        .zip(power)
-        .map(|(number, power)| number * 1024f64.powi(power as i32));
-    match bytes {
+    let number = number.trim().parse::<f64>().ok();
+    match number.zip(power).map(|(number, power)| number * 1024f64.powi(power as i32)) {
         // A bare 256 is far more likely to mean megabytes than bytes, so it is not guessed at.
         Some(bytes) if (1024.0..1e19).contains(&bytes) && (!unit.is_empty() || bytes >= 1e6) => {
             Ok(bytes as u64)

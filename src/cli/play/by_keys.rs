@@ -38,13 +38,12 @@ pub(super) fn run(player: Player) -> Result<Status, Failure> {
     let screen = Screen::open()?;
     #[cfg(unix)]
     let _watch = super::screen::end_with_terminal()?;
-    let typed = String::new();
     let mut ui = Ui {
         player,
         screen,
         legal: Vec::new(),
         has_arrows: false,
-        typed,
+        typed: String::new(),
         selected: 0,
         message: String::new(),
     };
@@ -141,7 +140,9 @@ impl Ui<'_> {
         if let Some(hinted) = hinted {
             self.typed.clear();
             self.selected = self.legal.iter().position(|step| step.number == hinted.number).unwrap_or(0);
-            if let Some(direction) = Direction::of(&hinted.label).filter(|_| self.has_arrows) {
+            if self.has_arrows
+                && let Some(direction) = Direction::of(&hinted.label)
+            {
                 self.message = format!("hint: {}", direction.name());
             }
         }

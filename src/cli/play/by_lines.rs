@@ -48,10 +48,9 @@ fn answer(player: &mut Player, line: &str, out: &mut dyn Write) -> Result<bool, 
         "help" => return say(out, HELP),
         "moves" => {
             let names: Vec<_> = legal.iter().take(LISTED).map(|step| player.name(step, &legal)).collect();
-            let more = if legal.len() > LISTED {
-                format!(" and {} more", legal.len() - LISTED)
-            } else {
-                String::new()
+            let more = match legal.len() - names.len() {
+                0 => String::new(),
+                more => format!(" and {more} more"),
             };
             return say(out, &format!("moves: {}{more}", names.join(", ")));
         }
@@ -62,13 +61,10 @@ fn answer(player: &mut Player, line: &str, out: &mut dyn Write) -> Result<bool, 
         "next" => Request::Next,
         "previous" => Request::Previous,
         _ => {
-            match place.and_then(|place| legal.get(place)).filter(|_| !is_label) {
-                Some(step) => player.session.make(step.clone()),
-                None => {
-                    if let Some(refusal) = player.session.make_named(line, &budget)? {
-                        return say(out, &format!("{refusal}\nno move was made; {HELP}"));
-                    }
-                }
+            if !is_label && let Some(step) = place.and_then(|place| legal.get(place)) {
+                player.session.make(step.clone());
+            } else if let Some(refusal) = player.session.make_named(line, &budget)? {
+                return say(out, &format!("{refusal}\nno move was made; {HELP}"));
             }
             return show(player, out);
         }

@@ -39,14 +39,8 @@ pub(super) struct Player<'a> {
 
 impl<'a> Player<'a> {
     pub(super) fn new(title: String, levels: &'a [Level], limits: Limits) -> Self {
-        Player {
-            title,
-            levels,
-            level: 0,
-            limits,
-            session: Session::new(&*levels[0].case),
-            best: Best::NotSought,
-        }
+        let session = Session::new(&*levels[0].case);
+        Player { title, levels, level: 0, limits, session, best: Best::NotSought }
     }
 
     pub(super) fn budget(&self) -> Budget<'static> {
@@ -95,11 +89,8 @@ impl<'a> Player<'a> {
         let score = self.session.score();
         let is_over = self.session.is_over(&self.budget())?;
         if scoring.is_nominal() {
-            return Ok(format!(
-                "{} move {}",
-                if is_over { "solved at" } else { "after" },
-                self.session.steps.len()
-            ));
+            let moves = self.session.steps.len();
+            return Ok(format!("{} move {moves}", if is_over { "solved at" } else { "after" }));
         }
         let best = match &self.best {
             Best::Is(best) if is_over && best == score => "that is the best".to_owned(),
@@ -165,12 +156,10 @@ impl<'a> Player<'a> {
         if self.session.steps.is_empty() {
             self.best = Best::Is(total);
         }
-        match step.filter(|_| names_move) {
-            Some(step) => {
-                Ok((format!("hint: {}", self.name(&step, &self.session.legal(budget)?)), Some(step)))
-            }
-            None => without_move(&format!("the game can still be won{at_best}")),
+        if names_move && let Some(step) = step {
+            return Ok((format!("hint: {}", self.name(&step, &self.session.legal(budget)?)), Some(step)));
         }
+        without_move(&format!("the game can still be won{at_best}"))
     }
 
     /// A move's label, and if that does not tell it from the others, its place among them and what it scores.
