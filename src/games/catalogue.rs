@@ -41,11 +41,11 @@ pub(crate) fn puzzle(name: &str, run_options: RunOptions) -> Result<Box<dyn Puzz
         return Err(unknown(name));
     }
     let file = File::open(path).map_err(|cause| {
-        let listed = name.strip_suffix(".game").filter(|stem| names().any(|known| known == *stem));
-        listed
-            .map(|stem| format!("the game that comes with bestplay is called `{stem}`"))
-            .into_iter()
-            .fold(unreadable(name, &cause), Diagnostic::help)
+        let error = unreadable(name, &cause);
+        match name.strip_suffix(".game").filter(|stem| names().any(|known| known == *stem)) {
+            Some(stem) => error.help(format!("the game that comes with bestplay is called `{stem}`")),
+            None => error,
+        }
     })?;
     rules::load(name, file, run_options).map_err(|error| match name.ends_with(".game") {
         true => error,
@@ -80,17 +80,13 @@ pub(crate) fn listed(name: &str, run_options: RunOptions) -> Result<Box<dyn Puzz
     if let Some(game) = BUILT_IN.iter().find(|game| game.name == name) {
         return Ok((game.puzzle)(run_options.choice));
     }
-    rules::load(
-        &format!("{name}.game"),
-        catalogued(name).ok_or_else(|| unknown(name))?.as_bytes(),
-        run_options,
-    )
+    rules::load(&format!("{name}.game"), catalogued(name)?.as_bytes(), run_options)
 }
 
 /// A game's rules, ready to be saved and changed.
 pub(crate) fn description(name: &str) -> Result<String, Diagnostic> {
     let Some(game) = BUILT_IN.iter().find(|game| game.name == name) else {
-        return catalogued(name).map(String::from).ok_or_else(|| unknown(name));
+        return catalogued(name).map(String::from);
     };
     let comment: String =
         game.description.lines().map(|line| format!("{}\n", format!("# {line}").trim_end())).collect();
@@ -100,8 +96,8 @@ pub(crate) fn description(name: &str) -> Result<String, Diagnostic> {
     ))
 }
 
-fn catalogued(name: &str) -> Option<&'static str> {
-    RULES.iter().find(|(known, _)| *known == name).map(|&(_, text)| text)
+fn catalogued(name: &str) -> Result<&'static str, Diagnostic> {
+    RULES.iter().find(|(known, _)| *known == name).map(|&(_, text)| text).ok_or_else(|| unknown(name))
 }
 
 pub(crate) fn names() -> impl Iterator<Item = &'static str> {

@@ -2,9 +2,10 @@
 
 use std::sync::LazyLock;
 
-use bestplay_input::{Assumption, Cases, Constraints, Extent, Field, Item, Length, Lines, Schema, formula};
+use bestplay_input::{Assumption, Extent, Field, Item, Length, Lines, Schema, formula};
 
 use super::MOST_SQUARES;
+use crate::games::built_in::schema;
 
 const N: usize = 0;
 const BOARD: usize = 1;
@@ -16,13 +17,8 @@ pub(super) static SCHEMA: LazyLock<Schema> = LazyLock::new(|| {
         usual: Some(1000),
         ..Field::numbers("n", N, vec![], formula(|_| 1), formula(|_| MOST_SQUARES))
     };
-    let board = Field::numbers(
-        "board",
-        BOARD,
-        vec![],
-        formula(|values| -values.get(N)),
-        formula(|values| values.get(N)),
-    );
+    let [least, most] = [formula(|values| -values.get(N)), formula(|values| values.get(N))];
+    let board = Field::numbers("board", BOARD, vec![], least, most);
     let extent = Extent { low: formula(|_| 1), high: Some(formula(|values| values.get(N))) };
     let first_is_0 = Assumption {
         is_for_tests: false,
@@ -33,13 +29,6 @@ pub(super) static SCHEMA: LazyLock<Schema> = LazyLock::new(|| {
     };
     let lines =
         Lines { index: SQUARE, extent, fields: vec![board], assumptions: Vec::new(), batch_tester: None };
-    Schema {
-        cases: Cases::One,
-        framing: None,
-        items: vec![Item::Line(vec![n]), Item::Lines(lines), Item::Assume(first_is_0)],
-        slots: 3,
-        constraints: Constraints::default(),
-        implied: Vec::new(),
-        lengths: vec![Length { array: BOARD, axis: 0, size: Some(N), more: 0 }],
-    }
+    let items = vec![Item::Line(vec![n]), Item::Lines(lines), Item::Assume(first_is_0)];
+    schema(items, 3, vec![Length { array: BOARD, axis: 0, size: Some(N), more: 0 }])
 });

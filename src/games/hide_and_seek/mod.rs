@@ -146,12 +146,8 @@ impl Solvable for Chase {
         let approach = Approach::new(&point(from), &self.line.to, budget)?;
         let count = want.count.as_ref().map(|counting| approach.count(counting, budget)).transpose()?;
         let route = want.play.then(|| approach.first_route());
-        Ok(Some(Solved {
-            best: approach.best().into(),
-            route,
-            count: count.map(Count::finite),
-            ..Solved::default()
-        }))
+        let count = count.map(Count::finite);
+        Ok(Some(Solved { best: approach.best().into(), route, count, ..Solved::default() }))
     }
 
     fn graph(&self, budget: &Budget) -> Result<Option<(Score, Graph)>, Failure> {

@@ -2,9 +2,10 @@
 
 use std::sync::LazyLock;
 
-use bestplay_input::{Cases, Constraints, Field, Item, Magnitude, Schema, formula};
+use bestplay_input::{Field, Item, Magnitude, Schema, formula};
 
 use super::JUDGES_END;
+use crate::games::built_in::schema;
 
 pub(super) static SCHEMA: LazyLock<Schema> = LazyLock::new(|| {
     let point = |name, slot| Field {
@@ -12,13 +13,5 @@ pub(super) static SCHEMA: LazyLock<Schema> = LazyLock::new(|| {
         usual: Some(JUDGES_END.into()),
         ..Field::numbers(name, slot, vec![], formula(|_| 0), formula(|_| i64::MAX))
     };
-    Schema {
-        cases: Cases::One,
-        framing: None,
-        items: vec![Item::Line(vec![point("n", 0), point("k", 1)])],
-        slots: 2,
-        constraints: Constraints::default(),
-        implied: Vec::new(),
-        lengths: Vec::new(),
-    }
+    schema(vec![Item::Line(vec![point("n", 0), point("k", 1)])], 2, Vec::new())
 });

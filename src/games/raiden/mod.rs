@@ -111,10 +111,12 @@ fn position(plane: &Plane) -> Position {
 
 fn plane(position: &Position) -> Plane {
     let [row, weapon, lane] = [0, 1, 2].map(|index| position.0[index] as usize);
-    let weapon = [Weapon::Ready, Weapon::Spent, Weapon::Crashed]
-        .get(weapon)
-        .copied()
-        .unwrap_or_else(|| Weapon::Until(weapon - 3));
+    let weapon = match weapon {
+        0 => Weapon::Ready,
+        1 => Weapon::Spent,
+        2 => Weapon::Crashed,
+        _ => Weapon::Until(weapon - 3),
+    };
     Plane { row, weapon, lane }
 }
 
@@ -131,12 +133,8 @@ impl Flight {
         let mut flights = BestFlights::<T>::new(self.level, &self.sky, from, budget)?;
         let count = want.count.as_ref().map(|counting| with_tally!(counting, tally => flights.count(tally)));
         let route = want.play.then(|| flights.first_route()).transpose()?;
-        Ok(Solved {
-            best: flights.coins()?.into(),
-            route,
-            count: count.transpose()?.map(Count::finite),
-            ..Solved::default()
-        })
+        let best = flights.coins()?.into();
+        Ok(Solved { best, route, count: count.transpose()?.map(Count::finite), ..Solved::default() })
     }
 }
 
@@ -230,12 +228,8 @@ impl Solvable for Flight {
 impl Drawable for Flight {
     fn scene(&self, &Shot { first, legs, focus, .. }: &Shot, _: &Budget) -> Result<Scene, Failure> {
         let focus: Vec<_> = focus.iter().map(|leg| plane(&leg.to)).collect();
-        Ok(scene::scene(
-            &self.sky,
-            &plane(first),
-            &focus,
-            legs.iter().map(|leg| [plane(&leg.from), plane(&leg.to)]),
-        ))
+        let moves = legs.iter().map(|leg| [plane(&leg.from), plane(&leg.to)]);
+        Ok(scene::scene(&self.sky, &plane(first), &focus, moves))
     }
 
     fn is_in_view(&self, first: &Position, at: &Position) -> bool {

@@ -27,11 +27,8 @@ pub(super) fn scene(
     let rows = first.row..sky.rows.min(first.row + SHOWN_ROWS);
     let lanes = first_lane..width.min(first_lane + shown);
     let note = (rows.len() < sky.rows || lanes.len() < width).then(|| {
-        format!(
-            "Only a window on the sky's {} and {} is shown.",
-            plural(sky.rows, "row"),
-            plural(width, "lane")
-        )
+        let size = [plural(sky.rows, "row"), plural(width, "lane")].join(" and ");
+        format!("Only a window on the sky's {size} is shown.")
     });
     let grid = Grid {
         first_row: first.row + 1,

@@ -2,11 +2,12 @@
 
 use std::sync::LazyLock;
 
-use bestplay_input::{Cases, Constraints, Extent, Field, Item, Length, Magnitude, Schema, formula};
+use bestplay_input::{Extent, Field, Item, Length, Magnitude, Schema, formula};
 use bestplay_text::Diagnostic;
 
 use super::read::MOST_LANES;
 use super::rules::BOMB;
+use crate::games::built_in::schema;
 
 const WIDTH: usize = 0;
 const SKY: usize = 2;
@@ -34,13 +35,5 @@ pub(super) static SCHEMA: LazyLock<Schema> = LazyLock::new(|| {
         has_start,
         Item::Line(vec![number("sky", SKY, extents.into(), 0, BOMB.into())]),
     ];
-    Schema {
-        cases: Cases::One,
-        framing: None,
-        items,
-        slots: 3,
-        constraints: Constraints::default(),
-        implied: Vec::new(),
-        lengths: vec![Length { array: SKY, axis: 1, size: Some(WIDTH), more: 0 }],
-    }
+    schema(items, 3, vec![Length { array: SKY, axis: 1, size: Some(WIDTH), more: 0 }])
 });

@@ -153,15 +153,15 @@ impl Flights {
                 if !layers.rebase() {
                     self.layers = Width::Wide(layers.widened());
                 }
-                Ok(())
             }
-            Width::Wide(layers) => match layers.rebase() {
-                true => Ok(()),
-                false => Err(Diagnostic::new(
-                    "one flight leads another by over 2000000000 coins, which is the limit",
-                )),
-            },
+            Width::Wide(layers) => {
+                if !layers.rebase() {
+                    let message = "one flight leads another by over 2000000000 coins, which is the limit";
+                    return Err(Diagnostic::new(message));
+                }
+            }
         }
+        Ok(())
     }
 }
 
