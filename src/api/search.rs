@@ -135,7 +135,7 @@ impl<'g, G: Game> Search<'g, G> {
 
     fn solution(self, searched: Result<Option<Found<G::Points>>, Halt>) -> Result<Solution<'g, G>, Error> {
         match searched.map_err(Error::from_halt)? {
-            Some(Found { best, graph: Some(graph), .. }) => Ok(Solution::new(self, best, graph)),
+            Some(Found { best, graph: Some(graph), .. }) => Ok(Solution { search: self, best, graph }),
             _ => Err(Error::NoPlay),
         }
     }

@@ -17,16 +17,12 @@ use super::{Error, Search, follow};
 /// Plays are ordered by their first differing move, in the order that moves are offered. Neither
 /// threads nor hints change that order.
 pub struct Solution<'g, G: Game> {
-    search: Search<'g, G>,
-    best: G::Points,
-    graph: Graph,
+    pub(super) search: Search<'g, G>,
+    pub(super) best: G::Points,
+    pub(super) graph: Graph,
 }
 
-impl<'g, G: Game> Solution<'g, G> {
-    pub(super) fn new(search: Search<'g, G>, best: G::Points, graph: Graph) -> Self {
-        Solution { search, best, graph }
-    }
-
+impl<G: Game> Solution<'_, G> {
     /// The best score.
     pub fn best(&self) -> G::Points {
         self.best

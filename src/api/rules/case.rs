@@ -1,24 +1,16 @@
 //! One case of an input.
 
 use std::fmt;
-use std::sync::Arc;
 
 use bestplay_base::count::Count;
-use bestplay_puzzle as puzzle;
-use bestplay_puzzle::Puzzle;
 
-use super::control::Control;
 use super::error::Error;
 use super::solution::Solution;
 
 /// One case of an input. Its own questions are the commonest of its [`Solution`]'s, with scores of 64 bits.
-pub struct Case(Solution);
+pub struct Case(pub(super) Solution);
 
 impl Case {
-    pub(super) fn new(puzzle: Arc<dyn Puzzle>, case: Box<dyn puzzle::Case>, control: Control) -> Case {
-        Case(Solution::new(puzzle, case, control))
-    }
-
     /// Its solution. Nothing is searched until that is asked something.
     pub fn solve(&self) -> Solution {
         self.0.clone()

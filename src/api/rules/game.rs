@@ -12,7 +12,7 @@ use bestplay_base::budget::{Budget, Progress};
 use bestplay_input as input;
 use bestplay_input::{GIVEN, Given, Value};
 use bestplay_puzzle as puzzle;
-use bestplay_puzzle::{Failure, Puzzle, Settings};
+use bestplay_puzzle::{Answers, Failure, Puzzle, Settings};
 use bestplay_rules as rules;
 use bestplay_solve::compiled::RunOptions;
 use bestplay_text::{Reader, unreadable};
@@ -20,6 +20,7 @@ use bestplay_text::{Reader, unreadable};
 use super::case::Case;
 use super::control::Control;
 use super::error::{Error, ErrorKind};
+use super::solution::Solution;
 use crate::games::catalogue;
 
 pub(super) const INPUT: &str = "<input>";
@@ -145,7 +146,8 @@ impl Rules {
     }
 
     fn wrap(&self, case: Box<dyn puzzle::Case>) -> Case {
-        Case::new(Arc::clone(&self.puzzle), case, self.control.clone())
+        let answers = Arc::new(Answers::new(case));
+        Case(Solution { puzzle: Arc::clone(&self.puzzle), answers, control: self.control.clone() })
     }
 
     /// One case, from a value for each input by its name. They are checked as a file is. A size may be left out if

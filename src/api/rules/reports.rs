@@ -95,11 +95,8 @@ impl Solution {
             let mut hardest = None;
             if let Some((moves_to_finish, route)) = explored.hardest {
                 let position = case.describe(&case.after(&route, budget)?);
-                hardest = Some(Hardest {
-                    moves_to_finish,
-                    position,
-                    reached_by: self.labels(route.into(), budget)?,
-                });
+                let reached_by = self.labels(route.into(), budget)?;
+                hardest = Some(Hardest { moves_to_finish, position, reached_by });
             }
             Ok(Exploration {
                 by_distance: explored.by_distance,

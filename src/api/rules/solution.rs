@@ -45,10 +45,6 @@ pub struct Stats {
 }
 
 impl Solution {
-    pub(super) fn new(puzzle: Arc<dyn Puzzle>, case: Box<dyn puzzle::Case>, control: Control) -> Solution {
-        Solution { puzzle, answers: Arc::new(Answers::new(case)), control }
-    }
-
     /// Replaces the limit of [`Rules::timeout`](super::Rules::timeout), for this clone alone.
     #[must_use]
     pub fn timeout(mut self, time: Duration) -> Solution {
@@ -103,16 +99,13 @@ impl Solution {
     /// An infinite count stays so.
     pub fn count_modulo(&self, modulus: impl Into<Integer>) -> Result<Count, Error> {
         let modulus = UBig::try_from(modulus.into().0).ok().filter(|modulus| !modulus.is_zero());
-        self.counted(Counting::Modulo(
-            modulus.ok_or_else(|| Error::argument("a modulus is a whole number from 1 up"))?,
-        ))
+        let modulus = modulus.ok_or_else(|| Error::argument("a modulus is a whole number from 1 up"))?;
+        self.counted(Counting::Modulo(modulus))
     }
 
     fn counted(&self, counting: Counting) -> Result<Count, Error> {
-        Ok(self
-            .solved(&Want::SCORE.and_count(counting))?
-            .and_then(|solved| solved.count)
-            .unwrap_or(0u8.into()))
+        let solved = self.solved(&Want::SCORE.and_count(counting))?;
+        Ok(solved.and_then(|solved| solved.count).unwrap_or(0u8.into()))
     }
 
     /// The labels of the first best play, or `None` if no play ends the game.
