@@ -1,5 +1,6 @@
 //! Everything that Rust programmers use.
 
+mod control;
 mod error;
 #[cfg(feature = "rules")]
 pub mod rules;

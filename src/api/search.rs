@@ -3,17 +3,18 @@
 use std::collections::HashMap;
 use std::fmt;
 use std::ops::ControlFlow;
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::{Mutex, PoisonError};
 use std::time::Duration;
 
 use bestplay_base::aim::Aim;
-use bestplay_base::budget::{Budget, Limits, Progress};
+use bestplay_base::budget::{Budget, Progress};
 use bestplay_engine::adapter::Adapter;
 use bestplay_engine::game::{Game, Reversible};
 use bestplay_engine::methods;
 use bestplay_engine::methods::{Found, Keep};
 use bestplay_engine::space::{Halt, Space};
 
+use super::control::Control;
 use super::{Error, Solution};
 
 /// The least score of `game`, and the plays that reach it.
@@ -35,22 +36,19 @@ pub fn maximize<G: Game>(game: &G) -> Result<Solution<'_, G>, Error> {
 /// A search with its limits. [`minimize`] and [`maximize`] use the defaults.
 pub struct Search<'g, G> {
     pub(super) game: &'g G,
-    limits: Limits,
-    watcher: Option<Arc<Watcher<'g>>>,
+    control: Control<'g>,
 }
-
-type Watcher<'g> = dyn Fn(&Progress) -> bool + Send + Sync + 'g;
 
 impl<'g, G: Game> Search<'g, G> {
     /// A search on all cores, in the memory that is free, for as long as it takes.
     pub fn new(game: &'g G) -> Self {
-        Search { game, limits: Limits::default(), watcher: None }
+        Search { game, control: Control::default() }
     }
 
     /// Uses at most this many threads; 0 means all cores. No answer depends on it.
     #[must_use]
     pub fn threads(mut self, threads: usize) -> Self {
-        self.limits.threads = Some(threads).filter(|&threads| threads > 0);
+        self.control.limits.threads = Some(threads).filter(|&threads| threads > 0);
         self
     }
 
@@ -60,14 +58,14 @@ impl<'g, G: Game> Search<'g, G> {
     /// threads of the process allocate meanwhile counts too.
     #[must_use]
     pub fn memory(mut self, bytes: u64) -> Self {
-        self.limits.memory = Some(bytes);
+        self.control.limits.memory = Some(bytes);
         self
     }
 
     /// Stops with [`Error::Stopped`] after this long. Each later count or ranking may take as long again.
     #[must_use]
     pub fn timeout(mut self, time: Duration) -> Self {
-        self.limits.time = Some(time);
+        self.control.limits.time = Some(time);
         self
     }
 
@@ -76,9 +74,7 @@ impl<'g, G: Game> Search<'g, G> {
     #[must_use]
     pub fn on_progress(mut self, callback: impl FnMut(&Progress) -> ControlFlow<()> + Send + 'g) -> Self {
         let callback = Mutex::new(callback);
-        self.watcher = Some(Arc::new(move |progress: &Progress| {
-            callback.lock().unwrap_or_else(PoisonError::into_inner)(progress).is_continue()
-        }));
+        self.control.watch(move |progress| callback.lock().unwrap_or_else(PoisonError::into_inner)(progress));
         self
     }
 
@@ -115,7 +111,7 @@ impl<'g, G: Game> Search<'g, G> {
     }
 
     pub(super) fn budget(&self) -> Budget<'_> {
-        Budget::new(self.limits, self.watcher.as_deref().map(|watcher| watcher as _))
+        self.control.budget()
     }
 
     fn run(self, aim: Aim) -> Result<Solution<'g, G>, Error> {
@@ -143,7 +139,7 @@ impl<'g, G: Game> Search<'g, G> {
 
 impl<G> fmt::Debug for Search<'_, G> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_struct("Search").field("limits", &self.limits).finish_non_exhaustive()
+        f.debug_struct("Search").field("limits", &self.control.limits).finish_non_exhaustive()
     }
 }
 

@@ -18,9 +18,9 @@ use bestplay_solve::compiled::RunOptions;
 use bestplay_text::{Reader, unreadable};
 
 use super::case::Case;
-use super::control::Control;
 use super::error::{Error, ErrorKind};
 use super::solution::Solution;
+use crate::api::control::Control;
 use crate::games::catalogue;
 
 pub(super) const INPUT: &str = "<input>";
@@ -30,7 +30,7 @@ pub(super) const INPUT: &str = "<input>";
 pub struct Rules {
     pub(super) puzzle: Arc<dyn Puzzle>,
     pub(super) settings: Settings,
-    pub(super) control: Control,
+    pub(super) control: Control<'static>,
 }
 
 fn open(path: &Path) -> Result<(String, File), Error> {

@@ -19,7 +19,6 @@
 //! ```
 
 mod case;
-mod control;
 mod error;
 mod game;
 mod judging;

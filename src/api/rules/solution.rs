@@ -14,8 +14,8 @@ use bestplay_puzzle as puzzle;
 use bestplay_puzzle::{Answers, Failure, Puzzle, Solved, Want};
 use dashu_int::UBig;
 
-use super::control::Control;
 use super::error::Error;
+use crate::api::control::Control;
 
 /// The answers to one case. Each is worked out when it is first asked for, by a search that does only what it
 /// needs, and is then kept. A clone is cheap, and shares them.
@@ -25,7 +25,7 @@ use super::error::Error;
 pub struct Solution {
     pub(super) puzzle: Arc<dyn Puzzle>,
     pub(super) answers: Arc<Answers>,
-    pub(super) control: Control,
+    pub(super) control: Control<'static>,
 }
 
 /// What the searches of a [`Solution`] have taken so far.

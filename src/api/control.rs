@@ -5,16 +5,16 @@ use std::sync::Arc;
 
 use bestplay_base::budget::{Budget, Limits, Progress};
 
-type Watcher = dyn Fn(&Progress) -> bool + Send + Sync;
+type Watcher<'a> = dyn Fn(&Progress) -> bool + Send + Sync + 'a;
 
 #[derive(Clone, Default)]
-pub(super) struct Control {
+pub(super) struct Control<'a> {
     pub(super) limits: Limits,
-    watcher: Option<Arc<Watcher>>,
+    watcher: Option<Arc<Watcher<'a>>>,
 }
 
-impl Control {
-    pub(super) fn watch(&mut self, callback: impl Fn(&Progress) -> ControlFlow<()> + Send + Sync + 'static) {
+impl<'a> Control<'a> {
+    pub(super) fn watch(&mut self, callback: impl Fn(&Progress) -> ControlFlow<()> + Send + Sync + 'a) {
         self.watcher = Some(Arc::new(move |progress| callback(progress).is_continue()));
     }
 
