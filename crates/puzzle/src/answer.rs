@@ -108,6 +108,11 @@ impl Piece {
         matches!(self, Piece::Play)
     }
 
+    /// Whether a number that stands before it is sure to end there.
+    pub fn ends_number(&self) -> bool {
+        matches!(self, Piece::Text(text) if text.starts_with(|first: char| !first.is_ascii_digit()))
+    }
+
     pub fn reads_length(&self) -> bool {
         matches!(self, Piece::Length | Piece::Hole { reads_length: true, .. })
     }

@@ -110,12 +110,7 @@ impl<'a> Grammar<'a> {
     }
 
     /// Where the output goes on if it has this piece at `at`.
-    pub(super) fn after_piece(
-        &mut self,
-        at: usize,
-        piece: usize,
-        length: usize,
-    ) -> Result<Option<usize>, Failure> {
+    fn after_piece(&mut self, at: usize, piece: usize, length: usize) -> Result<Option<usize>, Failure> {
         if let Some(text) = &self.texts[piece] {
             return Ok(self.output.after(at, text));
         }
@@ -127,14 +122,26 @@ impl<'a> Grammar<'a> {
         }
     }
 
-    /// Where the play begins if the head for `length` moves stands at `start`.
-    pub(super) fn after_head(&mut self, start: usize, length: usize) -> Result<Option<usize>, Failure> {
+    /// How many of the first `pieces` stand at `start`, and where those end.
+    pub(super) fn fitting(
+        &mut self,
+        start: usize,
+        pieces: usize,
+        length: usize,
+    ) -> Result<(usize, usize), Failure> {
         let mut at = start;
-        for piece in 0..self.head {
-            let Some(next) = self.after_piece(at, piece, length)? else { return Ok(None) };
+        for piece in 0..pieces {
+            let Some(next) = self.after_piece(at, piece, length)? else { return Ok((piece, at)) };
             at = next;
         }
-        Ok(Some(if self.shows_play() { self.output.after_any_space(at) } else { at }))
+        Ok((pieces, at))
+    }
+
+    /// Where the play begins if the head for `length` moves stands at `start`.
+    pub(super) fn after_head(&mut self, start: usize, length: usize) -> Result<Option<usize>, Failure> {
+        let (pieces, at) = self.fitting(start, self.head, length)?;
+        Ok((pieces == self.head)
+            .then(|| if self.shows_play() { self.output.after_any_space(at) } else { at }))
     }
 
     /// Where the play goes on if it has `text`, a label or a joint, at `at`.
@@ -191,7 +198,9 @@ impl<'a> Grammar<'a> {
     /// The labels and joints of a trail, in order.
     pub(super) fn links(&self, mut trail: Trail) -> Vec<&str> {
         let mut texts = Vec::new();
-        while let Some(trails) = self.trails.as_ref().filter(|_| trail != NO_LABELS) {
+        while let Some(trails) = &self.trails
+            && trail != NO_LABELS
+        {
             let (earlier, text) = &trails.links[trail - 1];
             texts.push(text.as_str());
             trail = *earlier;

@@ -94,10 +94,9 @@ pub(super) fn is_number(token: &str) -> bool {
 pub(super) fn shown(token: &str) -> String {
     match token.parse::<IBig>() {
         Ok(number) if is_number(token) => bestplay_text::abridged(&number),
-        _ => format!(
-            "`{}{}`",
-            visible(&token.chars().take(40).collect::<String>()),
-            if token.chars().nth(40).is_some() { "..." } else { "" }
-        ),
+        _ => {
+            let dots = if token.chars().nth(40).is_some() { "..." } else { "" };
+            format!("`{}{dots}`", visible(&token.chars().take(40).collect::<String>()))
+        }
     }
 }

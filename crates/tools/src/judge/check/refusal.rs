@@ -5,7 +5,6 @@ use std::collections::BTreeSet;
 use bestplay_base::budget::Budget;
 use bestplay_puzzle::{Case, Failure, Piece, illegal_move, text_without_play};
 use bestplay_text::plural;
-use dashu_int::IBig;
 
 use super::Verdict;
 use super::answer_key::AnswerKey;
@@ -29,9 +28,9 @@ pub(super) fn explain(key: &AnswerKey, grammar: &mut Grammar, start: usize) -> R
     // The length that the output seems to claim is the one with which the most of the head fits.
     let ours = key.length_to_try(grammar, start)?;
     let mut length = ours;
-    let mut fitting = fitting_pieces(grammar, start, ours)?;
+    let mut fitting = grammar.fitting(start, grammar.head, ours)?;
     for other in grammar.likely_lengths(start) {
-        let more = fitting_pieces(grammar, start, other)?;
+        let more = grammar.fitting(start, grammar.head, other)?;
         if more > fitting {
             length = other;
             fitting = more;
@@ -63,15 +62,13 @@ pub(super) fn explain(key: &AnswerKey, grammar: &mut Grammar, start: usize) -> R
         return Ok(Refusal { verdict, is_proved: false });
     }
     let readings = replay.furthest.iter().chain(&replay.best);
-    match readings.max_by_key(|reading| reading.at).filter(|_| replay.is_complete) {
-        Some(reading) => {
-            Ok(Refusal { verdict: fault_of_play(&*key.case, grammar, reading, ours)?, is_proved: true })
-        }
-        None => {
-            let reached = key.read_by_graph(grammar, start, &mut BTreeSet::new())?.max(first);
-            Ok(Refusal { verdict: departure(grammar.output, first, reached), is_proved: false })
-        }
+    if replay.is_complete
+        && let Some(reading) = readings.max_by_key(|reading| reading.at)
+    {
+        return Ok(Refusal { verdict: fault_of_play(&*key.case, grammar, reading, ours)?, is_proved: true });
     }
+    let reached = key.read_by_graph(grammar, start, &mut BTreeSet::new())?.max(first);
+    Ok(Refusal { verdict: departure(grammar.output, first, reached), is_proved: false })
 }
 
 /// Saying that no play is best is a wrong answer, however unlike the right one it looks.
@@ -108,18 +105,6 @@ pub(super) fn after_denial(
     output.after(start, &(text + "\n"))
 }
 
-/// How many pieces of the head stand at `start`, and where they end.
-fn fitting_pieces(grammar: &mut Grammar, start: usize, length: usize) -> Result<(usize, usize), Failure> {
-    let mut at = start;
-    for piece in 0..grammar.head {
-        match grammar.after_piece(at, piece, length)? {
-            Some(next) => at = next,
-            None => return Ok((piece, at)),
-        }
-    }
-    Ok((grammar.head, at))
-}
-
 /// Whether the number in the place of `{best}` is a worse score than ours.
 fn claims_worse(
     key: &AnswerKey,
@@ -127,20 +112,14 @@ fn claims_worse(
     start: usize,
     length: usize,
 ) -> Result<bool, Failure> {
-    let mut at = start;
-    for piece in 0..grammar.head {
-        if matches!(grammar.pieces[piece], Piece::Best) {
-            let may_touch_digits = grammar.pieces.get(piece + 1).is_some_and(|next| {
-                !matches!(next, Piece::Text(text) if text.starts_with(|first: char| !first.is_ascii_digit()))
-            });
-            let claimed = grammar.output.number_at(at).filter(|_| !may_touch_digits);
-            let aim = key.case.scoring().aim();
-            return Ok(claimed.is_some_and(|claimed: IBig| aim.prefers(&grammar.facts.best.first, &claimed)));
-        }
-        let Some(next) = grammar.after_piece(at, piece, length)? else { break };
-        at = next;
+    let head = &grammar.pieces[..grammar.head];
+    let Some(best) = head.iter().position(|piece| matches!(piece, Piece::Best)) else { return Ok(false) };
+    let (pieces, at) = grammar.fitting(start, best, length)?;
+    if pieces < best || !grammar.pieces.get(best + 1).is_none_or(Piece::ends_number) {
+        return Ok(false);
     }
-    Ok(false)
+    let aim = key.case.scoring().aim();
+    Ok(grammar.output.number_at(at).is_some_and(|claimed| aim.prefers(&grammar.facts.best.first, &claimed)))
 }
 
 fn text_of_head(grammar: &mut Grammar, length: usize) -> Result<String, Failure> {

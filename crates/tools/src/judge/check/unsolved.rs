@@ -131,13 +131,11 @@ enum Head {
 
 fn start_of_play(pieces: &[Piece], output: &Output, mut at: usize, budget: &Budget) -> Result<Head, Failure> {
     for (piece, next) in pieces.iter().zip(&pieces[1..]).take_while(|(piece, _)| !piece.is_play()) {
-        let ends_number =
-            matches!(next, Piece::Text(text) if text.starts_with(|first: char| !first.is_ascii_digit()));
         let text = match piece {
             Piece::Text(_) | Piece::Hole { is_constant: true, .. } => {
                 piece.text(&Facts::default(), budget)?
             }
-            Piece::Best | Piece::Length | Piece::Count if ends_number => match output.number_at(at) {
+            Piece::Best | Piece::Length | Piece::Count if next.ends_number() => match output.number_at(at) {
                 Some(number) => number.to_string(),
                 None if matches!(piece, Piece::Count) => "infinite".to_owned(),
                 None => return Ok(Head::Absent),
