@@ -2,6 +2,7 @@
 
 use bestplay_base::budget::{Budget, Stopped};
 use bestplay_base::plays::Graph;
+use dashu_int::ops::Gcd;
 
 /// Stands for the longest way from a node that can reach a cycle.
 const ENDLESS: u32 = u32::MAX;
@@ -21,7 +22,9 @@ impl Lengths {
             budget.pace(node as usize)?;
             for edge in graph.edges(node) {
                 let detour = shortest[edge.to as usize] + 1 - shortest[node as usize];
-                period = gcd(period, detour as usize);
+                if detour > 0 {
+                    period = (detour as usize).gcd(period);
+                }
             }
         }
         Ok(Lengths { shortest, longest: longest(graph, budget)?, period: period.max(1) })
@@ -65,11 +68,4 @@ fn longest(graph: &Graph, budget: &Budget) -> Result<Vec<u32>, Stopped> {
         }
     }
     Ok(longest)
-}
-
-fn gcd(mut one: usize, mut other: usize) -> usize {
-    while other != 0 {
-        (one, other) = (other, one % other);
-    }
-    one
 }
