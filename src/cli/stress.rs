@@ -144,7 +144,7 @@ impl Stress {
         let stress = judge::Stress {
             inputs: Inputs::new(&*puzzle, &settings).with_answers(),
             program: judge::run::Subject::Program(&program),
-            generator: self.generator.clone().map(|words| judge::generator(words.0)).transpose()?,
+            generator: self.generator.as_ref().map(|words| &words.0[..]),
             seed: self.seed,
             size: self.size,
             duration: self.duration,

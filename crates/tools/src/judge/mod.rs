@@ -18,5 +18,5 @@ pub use check::{Jury, Verdict};
 pub use given::tests_in;
 pub use inputs::{Inputs, on_input};
 #[cfg(feature = "cli")]
-pub use stress::{Coverage, FailureKind, Finding, Report, Stress, TestOutcome, Tested, generator};
+pub use stress::{Coverage, FailureKind, Finding, Report, Stress, TestOutcome, Tested};
 pub use test_set::TestSet;

@@ -8,6 +8,7 @@ mod schedule;
 mod search;
 mod trial;
 
+use std::ffi::OsString;
 use std::time::Duration;
 
 use bestplay_base::budget::Budget;
@@ -17,16 +18,16 @@ use minimise::Minimiser;
 
 use super::inputs::Inputs;
 pub use super::run::FailureKind;
-use super::run::{Program, Subject};
-pub use own_inputs::{TestOutcome, Tested, generator};
+use super::run::Subject;
+pub use own_inputs::{TestOutcome, Tested};
 use search::Search;
 pub use trial::Finding;
 
 pub struct Stress<'a> {
     pub inputs: Inputs<'a>,
     pub program: Subject<'a>,
-    /// It is given a seed, and writes the input. Without one, inputs are drawn from the rules.
-    pub generator: Option<Program>,
+    /// A command that is given a seed, and writes the input. Without one, inputs are drawn from the rules.
+    pub generator: Option<&'a [OsString]>,
     pub seed: u64,
     /// What the inputs grow to; `None` for the judge's limits.
     pub size: Option<u64>,

@@ -34,23 +34,20 @@ pub enum TestOutcome {
     Invalid(Diagnostic),
 }
 
-pub fn generator(command: Vec<OsString>) -> Result<Program, Diagnostic> {
-    let stack = Stack::new(None, GENERATOR_MEMORY)?;
-    Ok(Program { command, files: None, time: GENERATOR_TIME, memory: GENERATOR_MEMORY, stack })
-}
-
 impl Stress<'_> {
     /// The generator's input for one run, as it was written, and as it was read.
     pub(super) fn generated(
         &self,
-        generator: &Program,
+        generator: &[OsString],
         index: u64,
         time_left: Duration,
         budget: &Budget,
     ) -> Result<(Vec<u8>, Given), Failure> {
         let seed = self.seed.wrapping_add(index);
-        let command = generator.command.iter().cloned().chain([seed.to_string().into()]).collect();
-        let run = self::generator(command)?.run(&[], 0, generator.time.min(time_left))?;
+        let command = generator.iter().cloned().chain([seed.to_string().into()]).collect();
+        let stack = Stack::new(None, GENERATOR_MEMORY)?;
+        let program = Program { command, files: None, time: GENERATOR_TIME, memory: GENERATOR_MEMORY, stack };
+        let run = program.run(&[], 0, GENERATOR_TIME.min(time_left))?;
         // If that cut it short, it is not at fault.
         budget.check()?;
         if let Some((_, why)) = run.fault {
