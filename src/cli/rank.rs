@@ -65,8 +65,9 @@ pub(super) fn conclude(outcome: Result<Status, Failure>) -> u8 {
 
     std::mem::forget(LAST_WORD.lock());
     let is_called_off = matches!(outcome, Err(Failure::Stopped(Stopped { limit: Limit::Cancelled, .. }, _)));
-    let breakdown = watch.breakdown().filter(|_| is_called_off);
-    let status = match breakdown.clone().or(watch.first_quit().filter(|_| is_called_off)) {
+    let (breakdown, quit) =
+        if is_called_off { (watch.breakdown(), watch.first_quit()) } else { (None, None) };
+    let status = match breakdown.clone().or(quit) {
         Some(ending) => {
             say(&ending);
             listener::tell_the_rest(Status::Stopped);

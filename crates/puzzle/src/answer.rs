@@ -173,8 +173,8 @@ impl Format {
 
     /// If the game has an answer for `failure`: a format that gives it where there is no outcome.
     pub fn answering(&self, failure: &Failure) -> Option<Format> {
-        let pieces = self.unbounded.clone().filter(|_| matches!(failure, Failure::Unbounded(..)))?;
-        Some(Format { otherwise: Some(pieces), ..self.clone() })
+        let Failure::Unbounded(..) = failure else { return None };
+        Some(Format { otherwise: Some(self.unbounded.clone()?), ..self.clone() })
     }
 
     /// What must be solved for to fill the holes.

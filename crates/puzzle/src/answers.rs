@@ -73,14 +73,14 @@ impl Answers {
             Some(None) => return Ok(None),
             best => Solved {
                 best: best.clone().flatten().unwrap_or_default(),
-                route: known.route.as_ref().filter(|_| want.play).cloned(),
+                route: if want.play { known.route.clone() } else { None },
                 count: want.count.as_ref().and_then(|counting| known.count(counting)),
                 ..Solved::default()
             },
         };
         let missing = Want {
             play: want.play && solved.route.is_none(),
-            count: want.count.clone().filter(|_| solved.count.is_none()),
+            count: if solved.count.is_some() { None } else { want.count.clone() },
             lengths: want.lengths,
         };
         if known.best.is_some() && !missing.play && missing.count.is_none() && !missing.lengths {
@@ -144,14 +144,10 @@ impl Answers {
 impl Known {
     fn count(&self, counting: &Counting) -> Option<Count> {
         let Counting::Modulo(modulus) = counting else { return self.count.clone() };
-        match &self.count {
-            Some(count) => {
-                Some(count.number().map_or(Count::INFINITE, |number| Count::finite(number % modulus)))
-            }
-            None => {
-                self.remainders.iter().find(|(known, _)| known == modulus).map(|(_, count)| count.clone())
-            }
+        if let Some(count) = &self.count {
+            return Some(count.number().map_or(Count::INFINITE, |number| Count::finite(number % modulus)));
         }
+        self.remainders.iter().find(|(known, _)| known == modulus).map(|(_, count)| count.clone())
     }
 
     fn keep(&mut self, found: Option<&Solved>, want: &Want) {

@@ -146,6 +146,13 @@ pub struct Frames {
     pub moves: Vec<[Rc<Frame>; 2]>,
 }
 
+impl Frames {
+    /// The character that a symbol is, if the rules draw it.
+    pub fn character(&self, symbol: usize) -> Option<char> {
+        if self.is_drawn { self.symbols[symbol].chars().next() } else { None }
+    }
+}
+
 /// A window on a position. Each cell is the place of its symbol.
 #[derive(Default)]
 pub struct Frame {

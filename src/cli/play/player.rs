@@ -78,7 +78,7 @@ impl<'a> Player<'a> {
     pub(super) fn picture(&self, legal: &[Step], room: Room) -> Result<Vec<Line>, Failure> {
         let budget = self.budget();
         let story = self.session.story(None, &budget)?;
-        let first = legal.first().filter(|_| self.session.steps.is_empty());
+        let first = if self.session.steps.is_empty() { legal.first() } else { None };
         let ahead = first.map(|step| self.session.story(Some(step.number), &budget)).transpose()?;
         position_lines(self.session.case, &story, ahead.as_ref(), room, &budget)
     }

@@ -59,7 +59,7 @@ impl<'a> Annealing<'a> {
         let task = self.climb.level.clone().map_or(Task::Begin(self.climb.stalled), Task::Change);
         let moves_starts =
             !self.distrusts_starts && self.misses.is_none_or(|misses| misses < TRIAL_OF_STARTS);
-        let wanted = self.shelf.aim().filter(|_| moves_starts).map(|aim| *aim.start());
+        let wanted = if moves_starts { self.shelf.aim().map(|aim| *aim.start()) } else { None };
         Job { round, climb, task, wanted }
     }
 
@@ -75,7 +75,7 @@ impl<'a> Annealing<'a> {
             }
             return;
         }
-        let moved = moved.filter(|_| !self.distrusts_starts);
+        let moved = if self.distrusts_starts { None } else { moved };
         if let Some(moved) = &moved {
             self.misses = None;
             if self.shelf.lacks(moved) && self.unconfirmed.iter().all(|other| other.best != moved.best) {
@@ -84,7 +84,10 @@ impl<'a> Annealing<'a> {
         } else if let Some(misses) = &mut self.misses {
             *misses += u64::from(level.as_ref().is_some_and(|level| level.best > 2));
         }
-        let Some(aim) = self.shelf.aim().filter(|_| job.climb == self.climb.number) else { return };
+        if job.climb != self.climb.number {
+            return;
+        }
+        let Some(aim) = self.shelf.aim() else { return };
         self.climb.stalled += 1;
         if let Some(next) = level.into_iter().chain(moved).min_by_key(|level| energy(level, &aim)) {
             self.step(next, &aim);

@@ -62,9 +62,9 @@ pub(super) fn run(workshop: &Workshop, job: &Job, budget: &Budget) -> Result<Rou
     let Some(values) = values.map(Arc::new) else { return Ok(RoundResult::default()) };
     let case = workshop.case(&values, budget)?;
     let measure = || workshop.measure(&values, &*case, &case.start(), &budget.for_work(work_for(size)));
-    let can_move = job.wanted.is_some() && case.as_input(&case.start(), budget)?.is_some();
-    let Some(wanted) = job.wanted.filter(|_| can_move) else {
-        return Ok(RoundResult { level: measure()?, moved: None });
+    let wanted = match job.wanted {
+        Some(wanted) if case.as_input(&case.start(), budget)?.is_some() => wanted,
+        _ => return Ok(RoundResult { level: measure()?, moved: None }),
     };
 
     // Where the score has been the moves from the hardest position, exploring alone can rule a level out.

@@ -221,8 +221,10 @@ impl<'a> Workshop<'a> {
         };
         let Some(solved) = solved else { return Ok(None) };
         // Where no score is named, the moves of the first play stand in for it.
-        let best =
-            solved.route.filter(|_| is_nominal).map_or(solved.best.first, |route| route.length().into());
+        let best = match solved.route {
+            Some(route) if is_nominal => route.length().into(),
+            _ => solved.best.first,
+        };
         let Ok(best) = i64::try_from(best) else { return Ok(None) };
         let ties =
             solved.count.map_or(0, |count| count.number().map_or(64, |count| count.bit_len() as u64 - 1));

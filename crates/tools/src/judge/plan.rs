@@ -172,12 +172,14 @@ impl Plan {
         let lean = random.pick(&LEANS).unwrap_or_default();
         let is_max = items.is_none() || random.chance(50);
         let scale = Scale { size: self.size, items, is_max, lean, ..Scale::ANY };
-        match random.pick(&self.shapes).filter(|_| random.chance(65)) {
-            Some(shape) => Recipe::shaped("random", scale, shape),
-            None if self.may_lack_play && random.chance(20) => {
-                Recipe::new("random, no play", scale, Wish::NoPlay)
-            }
-            None => Recipe::new("random", scale, Wish::Play),
+        if let Some(shape) = random.pick(&self.shapes)
+            && random.chance(65)
+        {
+            Recipe::shaped("random", scale, shape)
+        } else if self.may_lack_play && random.chance(20) {
+            Recipe::new("random, no play", scale, Wish::NoPlay)
+        } else {
+            Recipe::new("random", scale, Wish::Play)
         }
     }
 

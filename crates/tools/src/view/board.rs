@@ -28,9 +28,8 @@ pub(super) struct Board<'a> {
 
 impl<'a> Board<'a> {
     pub(super) fn new(frames: &'a Frames) -> Self {
-        let look =
-            |symbol: &String| look_of(&frames.looks, symbol.chars().next().filter(|_| frames.is_drawn)?);
-        let looks: Vec<_> = frames.symbols.iter().map(look).collect();
+        let look = |symbol| look_of(&frames.looks, frames.character(symbol)?);
+        let looks: Vec<_> = (0..frames.symbols.len()).map(look).collect();
         let is_slim = |look: &Look| matches!(look.shape, Shape::Bar | Shape::Pole);
         let wide = match frames.is_drawn {
             true if looks.iter().flatten().all(is_slim) && looks.iter().any(Option::is_some) => SIDE / 2.5,
@@ -87,7 +86,7 @@ impl<'a> Board<'a> {
         let text = &self.frames.symbols[symbol as usize];
         let (wide, tall) = self.cell;
         let mut shapes = Shapes::default();
-        match text.chars().next().filter(|_| self.frames.is_drawn) {
+        match self.frames.character(symbol as usize) {
             Some(character) => shapes = tile(&self.frames.looks, character, self.cell, joins),
             None => shapes.text((wide / 2.0, tall / 2.0), text, ""),
         }

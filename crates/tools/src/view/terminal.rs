@@ -37,8 +37,8 @@ fn text(story: &Story, panel: &Panel, width: usize) -> Vec<String> {
     }
 }
 
-/// The last position of a story of at most one move. `ahead` is a move from there, if there is one: with no move
-/// made, it shows where in a large picture the player is.
+/// The last position of a story of at most one move. With no move made, `ahead` is one from there, if there is
+/// one: it shows where in a large picture the player is.
 pub fn position_lines(
     case: &dyn Case,
     story: &Story,
@@ -46,7 +46,7 @@ pub fn position_lines(
     room: Room,
     budget: &Budget,
 ) -> Result<Vec<Line>, Failure> {
-    let framed = ahead.filter(|_| story.play.is_empty()).unwrap_or(story);
+    let framed = ahead.unwrap_or(story);
     let scene = framed.scene(case, &framed.play, room, budget)?;
     let panel = Panel { is_own: true, play: &story.play, mistake: None, scene };
     let here = story.play.first().map_or(&story.nodes[0].text, |&edge| &story.edges[edge].text);
@@ -68,7 +68,7 @@ pub fn position_lines(
     for (row, symbols) in frame.rows.iter().enumerate() {
         let mut line = vec![(frames::name(frames, row), None)];
         for &symbol in symbols {
-            let character = frames.symbols[symbol as usize].chars().next().filter(|_| frames.is_drawn);
+            let character = frames.character(symbol as usize);
             let colour = character.and_then(|character| look_of(&frames.looks, character)?.colour);
             line.push((format!("{gap}{}", cells[symbol as usize]), colour));
         }

@@ -83,7 +83,9 @@ impl Stress<'_> {
                 if let Some((_, error)) = log.errors.pop_first() {
                     return Err(error);
                 }
-                if let Some(unmet) = log.unmet.take().filter(|_| log.seen.is_empty()) {
+                if log.seen.is_empty()
+                    && let Some(unmet) = log.unmet.take()
+                {
                     return Err(unmet.into());
                 }
                 let coverage = Some(Coverage { large: log.large_runs, unreached: search.unreached() });
