@@ -12,14 +12,15 @@ use bestplay_base::budget::{Budget, Progress};
 use bestplay_input as input;
 use bestplay_input::{GIVEN, Given, Value};
 use bestplay_puzzle as puzzle;
-use bestplay_puzzle::{Failure, Puzzle, Settings};
+use bestplay_puzzle::{Answers, Failure, Puzzle, Settings};
 use bestplay_rules as rules;
 use bestplay_solve::compiled::RunOptions;
 use bestplay_text::{Reader, unreadable};
 
 use super::case::Case;
-use super::control::Control;
 use super::error::{Error, ErrorKind};
+use super::solution::Solution;
+use crate::api::control::Control;
 use crate::games::catalogue;
 
 pub(super) const INPUT: &str = "<input>";
@@ -29,7 +30,7 @@ pub(super) const INPUT: &str = "<input>";
 pub struct Rules {
     pub(super) puzzle: Arc<dyn Puzzle>,
     pub(super) settings: Settings,
-    pub(super) control: Control,
+    pub(super) control: Control<'static>,
 }
 
 fn open(path: &Path) -> Result<(String, File), Error> {
@@ -145,7 +146,8 @@ impl Rules {
     }
 
     fn wrap(&self, case: Box<dyn puzzle::Case>) -> Case {
-        Case::new(Arc::clone(&self.puzzle), case, self.control.clone())
+        let answers = Arc::new(Answers::new(case));
+        Case(Solution { puzzle: Arc::clone(&self.puzzle), answers, control: self.control.clone() })
     }
 
     /// One case, from a value for each input by its name. They are checked as a file is. A size may be left out if

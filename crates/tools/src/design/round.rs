@@ -62,9 +62,9 @@ pub(super) fn run(workshop: &Workshop, job: &Job, budget: &Budget) -> Result<Rou
     let Some(values) = values.map(Arc::new) else { return Ok(RoundResult::default()) };
     let case = workshop.case(&values, budget)?;
     let measure = || workshop.measure(&values, &*case, &case.start(), &budget.for_work(work_for(size)));
-    let can_move = job.wanted.is_some() && case.as_input(&case.start(), budget)?.is_some();
-    let Some(wanted) = job.wanted.filter(|_| can_move) else {
-        return Ok(RoundResult { level: measure()?, moved: None });
+    let wanted = match job.wanted {
+        Some(wanted) if case.as_input(&case.start(), budget)?.is_some() => wanted,
+        _ => return Ok(RoundResult { level: measure()?, moved: None }),
     };
 
     // Where the score has been the moves from the hardest position, exploring alone can rule a level out.
@@ -82,11 +82,7 @@ pub(super) fn run(workshop: &Workshop, job: &Job, budget: &Budget) -> Result<Rou
     else {
         return Ok(RoundResult { level, moved: None });
     };
-    let moved = if route.is_empty() {
-        None
-    } else {
-        unless_failed(moved(workshop, &*case, &route, budget))?.flatten()
-    };
+    let moved = unless_failed(moved(workshop, &*case, &route, budget))?.flatten();
     if rival.is_some() && moved.as_ref().is_none_or(|moved| moved.best > wanted) {
         level = measure()?;
     }
@@ -101,6 +97,9 @@ fn moved(
     route: &[u32],
     budget: &Budget,
 ) -> Result<Option<Level>, Failure> {
+    if route.is_empty() {
+        return Ok(None);
+    }
     let start = case.after(route, budget)?;
     let Some(values) = case.as_input(&start, budget)? else { return Ok(None) };
     workshop.measure(&Arc::new(values), case, &start, &budget.for_work(work_for(MOST_POSITIONS)))

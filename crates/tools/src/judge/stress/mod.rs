@@ -8,6 +8,7 @@ mod schedule;
 mod search;
 mod trial;
 
+use std::ffi::OsString;
 use std::time::Duration;
 
 use bestplay_base::budget::Budget;
@@ -16,16 +17,17 @@ use bestplay_text::Diagnostic;
 use minimise::Minimiser;
 
 use super::inputs::Inputs;
-use super::run::{Program, Subject};
-pub use own_inputs::{TestOutcome, Tested, generator};
+pub use super::run::FailureKind;
+use super::run::Subject;
+pub use own_inputs::{TestOutcome, Tested};
 use search::Search;
-pub use trial::{FailureKind, Finding};
+pub use trial::Finding;
 
 pub struct Stress<'a> {
     pub inputs: Inputs<'a>,
     pub program: Subject<'a>,
-    /// It is given a seed, and writes the input. Without one, inputs are drawn from the rules.
-    pub generator: Option<Program>,
+    /// A command that is given a seed, and writes the input. Without one, inputs are drawn from the rules.
+    pub generator: Option<&'a [OsString]>,
     pub seed: u64,
     /// What the inputs grow to; `None` for the judge's limits.
     pub size: Option<u64>,
@@ -81,7 +83,9 @@ impl Stress<'_> {
                 if let Some((_, error)) = log.errors.pop_first() {
                     return Err(error);
                 }
-                if let Some(unmet) = log.unmet.take().filter(|_| log.seen.is_empty()) {
+                if log.seen.is_empty()
+                    && let Some(unmet) = log.unmet.take()
+                {
                     return Err(unmet.into());
                 }
                 let coverage = Some(Coverage { large: log.large_runs, unreached: search.unreached() });
