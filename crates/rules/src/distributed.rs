@@ -6,35 +6,11 @@ use bestplay_base::listener::{Obstacle, Report};
 use bestplay_base::plays::Score;
 use bestplay_compiler::objective::Objective;
 use bestplay_engine::methods::{Found, Keep, Method, Request};
-use bestplay_engine::space::Halt;
 use bestplay_puzzle::{Failure, Playable, Position, Want};
-use bestplay_solve::compiled::Task;
-use bestplay_solve::methods::distributed::{Distributed, Solved as Searched, Team};
-use bestplay_solve::word_space::CompiledSpace;
+use bestplay_solve::methods::distributed::{Distributed, Team};
 use bestplay_text::Diagnostic;
 
 use super::case::{RulesCase, is_finished};
-
-/// Hands the game to `search`.
-struct Sharing<'a, F> {
-    team: &'a dyn Team,
-    budget: &'a Budget<'a>,
-    search: F,
-}
-
-impl<T, F: Fn(Distributed) -> Result<T, Halt>> Task for Sharing<'_, F> {
-    type Output = T;
-
-    fn run<S: CompiledSpace>(&self, space: &S) -> Result<T, Halt> {
-        let words = space.words();
-        (self.search)(Distributed {
-            space: words,
-            properties: space.properties(),
-            team: self.team,
-            budget: self.budget,
-        })
-    }
-}
 
 impl RulesCase {
     pub(super) fn explore_with(
@@ -43,9 +19,8 @@ impl RulesCase {
         goals: Goals,
         budget: &Budget,
     ) -> Result<Exploration, Failure> {
-        let search = |game: Distributed| game.explore(goals);
         self.query(&self.start(), Objective::FIRST, budget, |game| {
-            game.run(&Sharing { team, budget, search })
+            game.on_words(|space| Distributed { space, team, budget }.explore(goals))
         })
     }
 
@@ -68,9 +43,10 @@ impl RulesCase {
         }
         // All best plays are as long as the first.
         let keep = if want.play || want.lengths { Keep::FirstPlay } else { Keep::Score };
-        let search = |game: Distributed| game.solve(Request::new(keep, want.count.as_ref()));
-        let found: Result<Searched, _> =
-            self.query(from, Objective::FIRST, budget, |game| game.run(&Sharing { team, budget, search }));
+        let request = Request::new(keep, want.count.as_ref());
+        let found = self.query(from, Objective::FIRST, budget, |game| {
+            game.on_words(|space| Distributed { space, team, budget }.solve(request))
+        });
         if !matches!(found, Ok(Err(_))) {
             let reason = "--hosts asks for it, and every move that was met costs the same";
             budget.listener().searched(Report::new(

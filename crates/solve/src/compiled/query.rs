@@ -22,7 +22,7 @@ use super::options::RunOptions;
 use crate::methods::distributed::explore_compiled;
 use crate::methods::{bottleneck_value, doubts_estimate, search_compiled};
 use crate::retrace::{Retraced, retrace};
-use crate::word_space::CompiledSpace;
+use crate::word_space::{CompiledSpace, WordSpace};
 
 /// A game by one of its scores, from one position on.
 pub struct Query<'a> {
@@ -60,7 +60,12 @@ impl Query<'_> {
 
     /// Whether so much `work` on the rules shows the estimate to be too high at an end, or leaves room for an error behind it.
     pub fn doubts_estimate(&self, work: Work) -> Answered<bool> {
-        self.run(&Doubting(self, work))
+        self.on_words(|words| doubts_estimate(words, work, self.budget))
+    }
+
+    /// For a search that takes positions of any width.
+    pub fn on_words<T>(&self, search: impl Fn(&dyn WordSpace) -> Result<T, Halt>) -> Answered<T> {
+        self.run(&UsingWords(search))
     }
 
     pub fn run<T: Task>(&self, task: &T) -> Answered<T::Output> {
@@ -134,13 +139,12 @@ impl Task for Exploring<'_> {
     }
 }
 
-struct Doubting<'a>(&'a Query<'a>, Work);
+struct UsingWords<F>(F);
 
-impl Task for Doubting<'_> {
-    type Output = bool;
+impl<T, F: Fn(&dyn WordSpace) -> Result<T, Halt>> Task for UsingWords<F> {
+    type Output = T;
 
-    fn run<S: CompiledSpace>(&self, space: &S) -> Result<bool, Halt> {
-        let Doubting(query, work) = *self;
-        doubts_estimate(space.words(), work, query.budget)
+    fn run<S: CompiledSpace>(&self, space: &S) -> Result<T, Halt> {
+        (self.0)(space.words())
     }
 }

@@ -7,7 +7,7 @@ use bestplay_base::work::Work;
 use bestplay_engine::methods::both_ends::Backward;
 use bestplay_engine::methods::{Found, Keep, Reply, both_ends, ida_star};
 use bestplay_engine::planner::Findings;
-use bestplay_engine::space::{Halt, Properties};
+use bestplay_engine::space::Halt;
 use bestplay_engine::stores::Packing;
 
 use super::patterns;
@@ -17,7 +17,6 @@ use crate::word_space::{CompiledSpace, WordSpace, each_offer};
 
 pub(super) struct Deep<'a> {
     words: &'a dyn WordSpace,
-    properties: Properties,
     keep: Keep,
     grounded: Result<GroundedTask, Obstacle>,
     findings: Option<Findings>,
@@ -25,13 +24,7 @@ pub(super) struct Deep<'a> {
 
 impl<'a> Deep<'a> {
     pub(super) fn new(words: &'a dyn WordSpace, keep: Keep) -> Self {
-        Deep {
-            words,
-            properties: words.properties(),
-            keep,
-            grounded: Err(Obstacle::new(TOO_MANY_CASES)),
-            findings: None,
-        }
+        Deep { words, keep, grounded: Err(Obstacle::new(TOO_MANY_CASES)), findings: None }
     }
 
     pub(super) fn ground(&mut self, work: Work, budget: &Budget) -> Result<Reply<i64>, Stopped> {
@@ -56,7 +49,7 @@ impl<'a> Deep<'a> {
                 .chain(&grounded.free_permutation)
                 .any(patterns::rules_out),
             is_one_way: grounded.is_one_way,
-            is_estimate_above_goal: self.properties.has_estimate
+            is_estimate_above_goal: self.words.properties().has_estimate
                 && self.overestimates(&grounded.some_ends)?,
             is_partial: grounded.is_partial,
         });
@@ -115,17 +108,17 @@ impl<'a> Deep<'a> {
     }
 
     pub(super) fn both_ends(&self, space: &impl CompiledSpace, budget: &Budget) -> Result<Reply<i64>, Halt> {
-        let (words, errors) = match &self.grounded {
+        let words = match &self.grounded {
             _ if self.has_no_play() => return Ok(Reply::Answer(None)),
-            Ok(GroundedTask { backward: Ok(backward), .. }) => (&**backward, backward.errors()),
+            Ok(GroundedTask { backward: Ok(backward), .. }) => &**backward,
             Ok(GroundedTask { backward: Err(obstacle), .. }) | Err(obstacle) => {
                 return Ok(Reply::Unfit(*obstacle));
             }
         };
         let width = self.words.start_words().len();
-        let backward = BackwardOnWords { words, width, least_cost: self.properties.least_cost };
+        let backward = BackwardOnWords { words, width, least_cost: self.words.properties().least_cost };
         // The way to an error may tie with the best play, so all ties are walked.
-        let keep = if errors.are_among_ends { Keep::AllPlays } else { self.keep };
+        let keep = if words.errors().are_among_ends { Keep::AllPlays } else { self.keep };
         both_ends::search(space, &backward, keep, budget)
     }
 
@@ -152,7 +145,7 @@ impl<'a> Deep<'a> {
                 return Ok(Reply::Unfit(*obstacle));
             }
         };
-        let uses_estimate = self.properties.has_estimate && !self.has_set_estimate_aside();
+        let uses_estimate = self.words.properties().has_estimate && !self.has_set_estimate_aside();
         let mut increments = None;
         if uses_estimate {
             match self.words.estimate_terms(budget.tuning().deep.grounding_for_both_ends, budget) {

@@ -26,7 +26,6 @@ impl<S: CompiledSpace> Executor<i64> for Compiled<'_, S> {
     fn attempt(&mut self, step: &PlanStep, pause_at: Work) -> Result<Reply<i64>, Halt> {
         let Compiled { space, budget, .. } = *self;
         let words = space.words();
-        let properties = &space.properties();
         let request = Request { most_foreseen: step.most_foreseen, ..self.general.request };
         let Job::Search(method) = step.job else {
             let reply = self.deep.ground(step.cap, budget)?;
@@ -37,9 +36,9 @@ impl<S: CompiledSpace> Executor<i64> for Compiled<'_, S> {
             return Ok(reply);
         };
         let reply = match method {
-            Method::Dominance => table::by_runs(words, properties, &request, budget),
-            Method::Table => table::by_cells(words, properties, &request, budget),
-            Method::Memo => memo::search(words, properties, &request, budget),
+            Method::Dominance => table::by_runs(words, &request, budget),
+            Method::Table => table::by_cells(words, None, &request, budget),
+            Method::Memo => memo::search(words, &request, budget),
             Method::BothEnds => self.deep.both_ends(space, budget),
             Method::IdaStar => self.deep.ida_star(space, step.most_visits, budget),
             Method::Patterns => self.deep.patterns(step.most_visits, budget),
@@ -100,7 +99,7 @@ impl<S: CompiledSpace> Executor<i64> for Bottleneck<'_, S> {
         let Bottleneck { space, start, budget } = *self;
         if step.job == Job::Search(Method::Table) {
             let request = Request { most_foreseen: step.most_foreseen, ..Keep::Score.into() };
-            return table::bottleneck(space.words(), space.properties().aim, start, &request, budget);
+            return table::by_cells(space.words(), Some(start), &request, budget);
         }
         let value = bottleneck::best_value(space, start, budget)?;
         Ok(Reply::Answer(value.map(|best| Found { best, graph: None, count: None })))

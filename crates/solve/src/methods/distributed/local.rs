@@ -18,9 +18,8 @@ pub fn explore_compiled<S: CompiledSpace>(
     goals: Goals,
     budget: &Budget,
 ) -> Result<Exploration, Halt> {
-    let properties = space.properties();
     // The form tells of `--plain` and of the warm-up. A quick search has no work to spare for a second try.
-    if properties.form != Form::Words || budget.work_left() != Work::UNLIMITED {
+    if space.properties().form != Form::Words || budget.work_left() != Work::UNLIMITED {
         return explore(space, goals, budget);
     }
     let tuning = budget.tuning();
@@ -35,7 +34,7 @@ pub fn explore_compiled<S: CompiledSpace>(
     teams.dedup();
     for threads in teams {
         let team = &Threads(threads as usize);
-        let tried = Distributed { space: space.words(), properties, team, budget }.explore(goals);
+        let tried = Distributed { space: space.words(), team, budget }.explore(goals);
         if !has_given_up(&tried) {
             budget.listener().took("layers");
             return tried;

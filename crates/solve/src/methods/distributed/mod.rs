@@ -30,14 +30,13 @@ use bestplay_base::exploration::{Exploration, Goals};
 use bestplay_base::listener::Obstacle;
 use bestplay_base::plays::Graph;
 use bestplay_engine::methods::{Found, Keep, Request};
-use bestplay_engine::space::{Form, Halt, Properties};
+use bestplay_engine::space::Halt;
 use bestplay_engine::stores::{Packing, Words};
 
 /// A game, and those who search it.
 #[derive(Clone, Copy)]
 pub struct Distributed<'a> {
     pub space: &'a dyn WordSpace,
-    pub properties: Properties,
     pub team: &'a dyn Team,
     pub budget: &'a Budget<'a>,
 }
@@ -57,7 +56,7 @@ trait Job: Sync {
 
 struct Exploring(Goals, Inverse);
 
-struct Solving<'a>(Properties, Request<'a>);
+struct Solving<'a>(Request<'a>);
 
 impl Distributed<'_> {
     pub fn explore(self, goals: Goals) -> Result<Exploration, Halt> {
@@ -66,10 +65,11 @@ impl Distributed<'_> {
 
     /// The graph holds only the first play.
     pub fn solve(self, request: Request) -> Result<Solved, Halt> {
-        if self.properties.may_improve {
-            return Ok(Err(bestplay_engine::methods::gain_obstacle(&self.properties)));
+        let properties = self.space.properties();
+        if properties.may_improve {
+            return Ok(Err(bestplay_engine::methods::gain_obstacle(&properties)));
         }
-        self.run(&Solving(self.properties, request))
+        self.run(&Solving(request))
     }
 
     fn run<J: Job>(self, job: &J) -> Result<J::Output, Halt> {
@@ -93,8 +93,7 @@ impl Distributed<'_> {
         job: &J,
         exchange: &mut dyn Exchange,
     ) -> Result<(Result<J::Output, Halt>, usize), Stopped> {
-        let is_plain = self.properties.form == Form::Opaque;
-        let mut worker = Worker::<K>::new(self.space, job.goals(), is_plain, exchange, self.budget)?;
+        let mut worker = Worker::<K>::new(self.space, job.goals(), exchange, self.budget)?;
         match job.run(&mut worker) {
             Err(Halt::Stopped(stopped)) => Err(stopped),
             found => Ok((found, worker.share.len())),
@@ -148,7 +147,8 @@ impl Job for Solving<'_> {
     }
 
     fn run<K: Packing>(&self, worker: &mut Worker<K>) -> Result<Solved, Halt> {
-        let Solving(properties, request) = *self;
+        let Solving(request) = *self;
+        let properties = worker.space.properties();
         let budget = worker.budget;
         let mut cost = None;
         let mut score = 0i64;

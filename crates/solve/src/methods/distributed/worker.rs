@@ -3,6 +3,7 @@
 use bestplay_base::budget::{Budget, Stopped};
 use bestplay_base::exploration::Goals;
 use bestplay_base::fault::Fault;
+use bestplay_engine::space::Form;
 use bestplay_engine::stores::Packing;
 
 use super::post::{Post, Rounds};
@@ -81,7 +82,6 @@ impl<'a, K: Packing> Worker<'a, K> {
     pub(super) fn new(
         space: &'a dyn WordSpace,
         goals: Goals,
-        is_plain: bool,
         exchange: &'a mut dyn Exchange,
         budget: &'a Budget<'a>,
     ) -> Result<Self, Stopped> {
@@ -98,6 +98,7 @@ impl<'a, K: Packing> Worker<'a, K> {
         }
         share.close_layer(budget)?;
         let rules = Rules { mover: space.mover(), goals };
+        let is_plain = space.properties().form == Form::Opaque;
         Ok(Worker { space, budget, post, share, rules, is_plain, goals: vec![], finishers: vec![] })
     }
 

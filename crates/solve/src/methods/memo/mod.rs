@@ -10,12 +10,11 @@ mod cells;
 use bestplay_base::aim::Aim;
 use bestplay_base::budget::{Budget, Stopped};
 use bestplay_base::fault::Fault;
-use bestplay_base::listener::Obstacle;
 use bestplay_base::tallies::{Tallies, Ways};
 use bestplay_engine::methods::list::MOST_MEMO_CELLS;
 use bestplay_engine::methods::walk::{Distances, signed_cost};
 use bestplay_engine::methods::{Found, Keep, Reply, Request};
-use bestplay_engine::space::{Halt, Properties};
+use bestplay_engine::space::Halt;
 use bestplay_engine::stores::WordSet;
 use cells::{Cells, NO_PLAY, OPEN, UNSEEN, cell_of, cost_in};
 
@@ -51,12 +50,8 @@ struct OpenPosition {
 const NO_ARRAY: &str = "the positions are too many for an array, and a best play may need few";
 const NOTHING_YET: i64 = i64::MAX;
 
-pub(super) fn search(
-    space: &dyn WordSpace,
-    properties: &Properties,
-    request: &Request,
-    budget: &Budget,
-) -> Result<Reply<i64>, Halt> {
+pub(super) fn search(space: &dyn WordSpace, request: &Request, budget: &Budget) -> Result<Reply<i64>, Halt> {
+    let properties = space.properties();
     let tuning = budget.tuning();
     let has_array = (1..=MOST_MEMO_CELLS).contains(&properties.indexes);
     let worth_an_array = properties.indexes / tuning.tables.cells_per_hashed_position;
@@ -68,19 +63,19 @@ pub(super) fn search(
         (true, false) => tuning.tables.cycle_search,
         (true, true) => worth_an_array,
     };
-    let mut searched = Memo::run(space, properties.aim, None, most_hashed, request, budget);
+    let mut searched = Memo::run(space, None, most_hashed, request, budget);
     if matches!(searched, Err(Break::TooMany)) {
         // A search that ends at the first goal may need far fewer positions.
         let foreseen = tuning.prices.memo_cell * properties.indexes as u64;
         if !visits_all && foreseen > request.most_foreseen {
             return Ok(Reply::Foresees(foreseen));
         }
-        searched = Memo::run(space, properties.aim, Some(properties.indexes), usize::MAX, request, budget);
+        searched = Memo::run(space, Some(properties.indexes), usize::MAX, request, budget);
     }
     let mut memo = match searched {
         Ok(memo) => memo,
         Err(Break::Stopped(stopped)) => return Err(stopped.into()),
-        Err(Break::Unfit(what)) => return Ok(Reply::Unfit(Obstacle::new(what))),
+        Err(Break::Unfit(what)) => return Ok(Reply::unfit(what)),
         Err(Break::TooMany) => return Ok(Reply::unfit(NO_ARRAY)),
     };
     budget.listener().took(if memo.slots.is_some() { "memo by hash" } else { "memo by array" });
@@ -102,7 +97,6 @@ impl<'a> Memo<'a> {
     /// Uses an array if `indexes` gives its size.
     fn run(
         space: &dyn WordSpace,
-        aim: Aim,
         indexes: Option<usize>,
         most_positions: usize,
         request: &Request,
@@ -115,7 +109,7 @@ impl<'a> Memo<'a> {
         }
         let cells = Cells::unseen(indexes.unwrap_or(0), budget)?;
         let slots = indexes.is_none().then(|| WordSet::new(start.len()));
-        let mut memo = Memo { slots, cells, ways, aim, positions: 0, budget };
+        let mut memo = Memo { slots, cells, ways, aim: space.properties().aim, positions: 0, budget };
         let first = memo.add(start)?;
         memo.visit_all(space, first, most_positions)?;
         Ok(memo)

@@ -95,7 +95,7 @@ impl Patterns<'_> {
             }
             let Some(larger) = larger else { continue };
             deepening.charge(larger.placements(), budget)?;
-            let built = larger.tables(mechanism, budget)?;
+            let built = larger.tables(budget)?;
             budget.listener().took(if mechanism.is_additive() {
                 "additive patterns"
             } else {

@@ -138,7 +138,8 @@ fn distances(mechanism: &Mechanism) -> Vec<Vec<i64>> {
 }
 
 impl Partition<'_> {
-    pub(super) fn tables(&self, mechanism: &Mechanism, budget: &Budget) -> Result<Tables, Stopped> {
+    pub(super) fn tables(&self, budget: &Budget) -> Result<Tables, Stopped> {
+        let mechanism = self.mechanism;
         let mut places = vec![Place::default(); MOST_CELLS];
         for (pattern, tokens) in (0..).zip(&self.patterns) {
             let mut stride = 1;

@@ -18,13 +18,12 @@ mod row_graph;
 mod runs;
 mod schedule;
 
-use bestplay_base::aim::Aim;
 use bestplay_base::budget::{Budget, Stopped};
 use bestplay_base::count::Count;
 use bestplay_base::listener::Obstacle;
 use bestplay_base::work::Work;
 use bestplay_engine::methods::{Found, Keep, Reply, Request};
-use bestplay_engine::space::{Halt, Properties};
+use bestplay_engine::space::Halt;
 use dashu_int::UBig;
 use dense::DenseStore;
 use pricing::{Pricing, Rest};
@@ -54,28 +53,14 @@ struct Table<'a> {
     graph: RowGraph,
 }
 
-/// The method `table`.
+/// The method `table`. With a `bottleneck`, it gives the value of one that begins there.
 pub(super) fn by_cells(
     space: &dyn WordSpace,
-    properties: &Properties,
+    bottleneck: Option<i64>,
     request: &Request,
     budget: &Budget,
 ) -> Attempted {
-    cells_at(space, Pricing { aim: properties.aim, bottleneck: None }, request, budget)
-}
-
-/// The value of a bottleneck that begins at `start`.
-pub(super) fn bottleneck(
-    space: &dyn WordSpace,
-    aim: Aim,
-    start: i64,
-    request: &Request,
-    budget: &Budget,
-) -> Attempted {
-    cells_at(space, Pricing { aim, bottleneck: Some(start) }, request, budget)
-}
-
-fn cells_at(space: &dyn WordSpace, pricing: Pricing, request: &Request, budget: &Budget) -> Attempted {
+    let pricing = Pricing { aim: space.properties().aim, bottleneck };
     let lengths = if request.is_insisted() { 1 } else { budget.tuning().tables.shortest_row }..=MOST_CELLS;
     match Table::find(space, pricing, lengths, MOST_CELLS, request, budget)? {
         Ok(table) => table.fill_cells(request, budget),
@@ -84,28 +69,19 @@ fn cells_at(space: &dyn WordSpace, pricing: Pricing, request: &Request, budget: 
 }
 
 /// The method `dominance`.
-pub(super) fn by_runs(
-    space: &dyn WordSpace,
-    properties: &Properties,
-    request: &Request,
-    budget: &Budget,
-) -> Attempted {
+pub(super) fn by_runs(space: &dyn WordSpace, request: &Request, budget: &Budget) -> Attempted {
     let tuning = &budget.tuning().tables;
     let shortest = match request.count {
         _ if request.is_insisted() => 1,
         Some(_) => tuning.longest_counted_row,
         None => tuning.long_row,
     };
-    let pricing = Pricing { aim: properties.aim, bottleneck: None };
+    let pricing = Pricing { aim: space.properties().aim, bottleneck: None };
     match Table::find(space, pricing, shortest..=i64::MAX, tuning.long_row / 2, request, budget)? {
         Ok(table) if runs::can_hold(&table.graph) => table.fill_runs(request, budget),
-        Ok(_) => Ok(unfit("some move does more than to shift a row into another, at one cost")),
+        Ok(_) => Ok(Reply::unfit("some move does more than to shift a row into another, at one cost")),
         Err(attempt) => Ok(attempt),
     }
-}
-
-fn unfit(what: &'static str) -> Reply<i64> {
-    Reply::Unfit(Obstacle::new(what))
 }
 
 /// The work of applying moves to so many cells, and of so many steps of listing.
@@ -187,7 +163,7 @@ impl<'a> Table<'a> {
         let mut needs_costs = request.count.is_none() || request.keep != Keep::Score || !graph.is_free();
         loop {
             let Some(mut store) = dense::store(graph, &*self.rows, needs_costs, budget)? else {
-                return Ok(unfit(TOO_WIDE));
+                return Ok(Reply::unfit(TOO_WIDE));
             };
             let schedule = self.sweep(&mut *store, request, tries_words, budget)?;
             let count = store.count(last, index);
@@ -248,7 +224,7 @@ impl<'a> Table<'a> {
     fn fill_runs(&self, request: &Request, budget: &Budget) -> Attempted {
         let graph = &self.graph;
         if graph.span().is_none() {
-            return Ok(unfit(TOO_WIDE));
+            return Ok(Reply::unfit(TOO_WIDE));
         }
         let keep = request.keep_for_count();
         let schedule = Schedule::new(graph, (keep != Keep::Score).then_some(1 << 20), budget);
@@ -259,7 +235,7 @@ impl<'a> Table<'a> {
             budget.spend(work_of((store.work - before) * CELLS_A_RUN, 0, budget));
             budget.note_total(store.work.try_into().unwrap_or(usize::MAX));
             if !request.is_insisted() && store.len(row) as u64 * CELLS_A_RUN * 2 > graph.axis.indexes as u64 {
-                return Ok(unfit("the runs are so short that a cell for each position is quicker"));
+                return Ok(Reply::unfit("the runs are so short that a cell for each position is quicker"));
             }
             // Nothing tells how many runs are to come, so it foresees more each time that it has done what it foresaw.
             let done = work_of(store.work * CELLS_A_RUN, 0, budget);
@@ -293,7 +269,7 @@ impl<'a> Table<'a> {
             Rest::Cost(cost) => pricing.score(cost).ok_or(Halt::Overflow)?,
             Rest::NoPlay => return Ok(Reply::Answer(None)),
             // The next method finds the way there, or an answer if no best play comes near.
-            Rest::Fault => return Ok(unfit("the rules fail at some position")),
+            Rest::Fault => return Ok(Reply::unfit("the rules fail at some position")),
         };
         let graph = match keep {
             Keep::Score => None,
