@@ -58,7 +58,6 @@ pub struct CompiledGame {
 /// The game with one objective.
 struct Version {
     source: Source,
-    options: RunOptions,
     warm_up: Mutex<Option<Arc<WarmUp>>>,
     optimized: Mutex<Option<Arc<Optimized>>>,
 }
@@ -67,6 +66,7 @@ struct Version {
 struct Source {
     rules: Arc<CheckedRules>,
     instance: Arc<Instance>,
+    options: RunOptions,
     objective: Objective,
     skips_hopeless: bool,
     pattern_cache: Arc<PatternCache>,
@@ -111,11 +111,11 @@ impl CompiledGame {
             source: Source {
                 rules: Arc::clone(&self.rules),
                 instance: Arc::clone(&self.instance),
+                options: self.options,
                 objective,
                 skips_hopeless,
                 pattern_cache: Arc::clone(&self.pattern_cache),
             },
-            options: self.options,
             warm_up: Mutex::default(),
             optimized: Mutex::default(),
         };
@@ -132,34 +132,24 @@ impl CompiledGame {
         task: &T,
     ) -> Result<Result<T::Output, Halt>, Problem> {
         let skips_hopeless = options.trusted().hopeless && self.rules.program.hopeless.is_some();
-        self.version(objective, skips_hopeless).run(state, options, budget, task)
-    }
-}
-
-impl Version {
-    fn run<T: Task>(
-        &self,
-        state: &[i64],
-        options: RunOptions,
-        budget: &Budget,
-        task: &T,
-    ) -> Result<Result<T::Output, Halt>, Problem> {
-        let search = Search { source: &self.source, state, options, budget };
-        let tried = self.try_interpreted(&search, task).and_then(|outcome| {
-            if let Some(outcome) = outcome {
-                return Ok(outcome);
-            }
-            let optimized = once(&self.optimized, || {
-                Optimized::try_new(self.source.clone(), |source| source.compile(self.options, budget))
-            })?;
-            let PlanWithCode { plan, code, rows } = optimized.borrow_dependent();
-            Ok(search.run(plan, code.as_ref(), Some(rows), None, task))
-        });
-        match tried {
+        let version = self.version(objective, skips_hopeless);
+        match version.run(&Search { source: &version.source, state, options, budget }, task) {
             Ok(outcome) => Ok(outcome),
             Err(RunError::Stopped(stopped)) => Ok(Err(Halt::Stopped(*stopped))),
             Err(RunError::Problem(problem)) => Err(problem),
         }
+    }
+}
+
+impl Version {
+    fn run<T: Task>(&self, search: &Search, task: &T) -> RunResult<Result<T::Output, Halt>> {
+        if let Some(outcome) = self.try_interpreted(search, task)? {
+            return Ok(outcome);
+        }
+        let compile = || Optimized::try_new(self.source.clone(), |source| source.compile(search.budget));
+        let optimized = once(&self.optimized, compile)?;
+        let PlanWithCode { plan, code, rows } = optimized.borrow_dependent();
+        Ok(search.run(plan, code.as_ref(), Some(rows), None, task))
     }
 
     /// `None` if the warm-up is over.
@@ -168,10 +158,10 @@ impl Version {
         search: &Search,
         task: &T,
     ) -> RunResult<Option<Result<T::Output, Halt>>> {
-        if !self.options.warms_up {
+        if !self.source.options.warms_up {
             return Ok(None);
         }
-        let warm_up = once(&self.warm_up, || self.source.warm_up(self.options, search.budget))?;
+        let warm_up = once(&self.warm_up, || self.source.warm_up(search.budget))?;
         if warm_up.fuel.load(Relaxed) < 0 {
             return Ok(None);
         }
@@ -200,8 +190,8 @@ impl Source {
         lower(&self.rules.program, &self.instance, self.objective)
     }
 
-    fn warm_up(&self, options: RunOptions, budget: &Budget) -> RunResult<WarmUp> {
-        let Source { ref rules, ref instance, objective, .. } = *self;
+    fn warm_up(&self, budget: &Budget) -> RunResult<WarmUp> {
+        let Source { ref rules, ref instance, options, objective, .. } = *self;
         let mut pipeline = Pipeline::new(budget);
         let mut moves = self.moves();
         pipeline.find_ranges(&mut moves)?;
@@ -216,8 +206,8 @@ impl Source {
         Ok(WarmUp { plan, fuel: AtomicI64::new(FUEL + FUEL_PER_OP * size(&moves.ops) as i64) })
     }
 
-    fn compile(&self, options: RunOptions, budget: &Budget) -> RunResult<PlanWithCode<'_>> {
-        let Source { ref rules, ref instance, objective, .. } = *self;
+    fn compile(&self, budget: &Budget) -> RunResult<PlanWithCode<'_>> {
+        let Source { ref rules, ref instance, options, objective, .. } = *self;
         let program = &rules.program;
         let steps = Steps { options, budget };
         let mut moves = steps.specialize("moves", self.moves())?;
@@ -230,9 +220,10 @@ impl Source {
         if !options.native && options.dump.is_none() {
             return Ok(PlanWithCode { plan, code: None, rows });
         }
-        let estimate =
-            program.estimate.as_ref().filter(|_| options.trusts.estimate && objective == Objective::FIRST);
-        let mut estimate = estimate.map(|estimate| test("estimate", estimate)).transpose()?;
+        let mut estimate = None;
+        if options.trusts.estimate && objective == Objective::FIRST {
+            estimate = program.estimate.as_ref().map(|estimate| test("estimate", estimate)).transpose()?;
+        }
         for (name, routine) in
             [("moves", Some(&mut moves)), ("goal", goal.as_mut()), ("estimate", estimate.as_mut())]
         {
@@ -285,7 +276,8 @@ impl Search<'_> {
         fuel: Option<&AtomicI64>,
         task: &T,
     ) -> Result<T::Output, Halt> {
-        let Source { ref rules, ref instance, objective, skips_hopeless, ref pattern_cache } = *self.source;
+        let Source { ref rules, ref instance, objective, skips_hopeless, ref pattern_cache, .. } =
+            *self.source;
         let Plan { mut properties, ref layout, ref order, clock, plain_cost } = *plan;
         properties.has_estimate &= self.options.trusts.estimate;
         if rows.is_none() {
@@ -297,7 +289,7 @@ impl Search<'_> {
         let mut start = vec![0; layout.words()];
         layout.pack(instance, self.state, &mut start);
         let unsorted_start = start.clone();
-        let order = order.as_ref().filter(|_| T::TAKES_SORTED && self.options.trusted().unordered);
+        let order = if T::TAKES_SORTED && self.options.trusted().unordered { order.as_ref() } else { None };
         if let Some(order) = order {
             order.sort(&mut start);
             properties.is_sorted = true;
