@@ -27,10 +27,7 @@ pub struct Tallies {
 
 impl Tallies {
     pub fn new(counting: &Counting) -> Self {
-        let modulus = match counting {
-            Counting::Modulo(modulus) => u64::try_from(modulus).ok().filter(|&modulus| modulus <= LARGE),
-            Counting::Exact => None,
-        };
+        let modulus = counting.modulus_up_to(LARGE);
         Tallies {
             counting: counting.clone(),
             limit: modulus.unwrap_or(LARGE),

@@ -11,6 +11,12 @@ pub enum Counting {
 }
 
 impl Counting {
+    /// The modulus, if there is one and it is no greater than `most`.
+    pub fn modulus_up_to(&self, most: u64) -> Option<u64> {
+        let Counting::Modulo(modulus) = self else { return None };
+        u64::try_from(modulus).ok().filter(|&modulus| modulus <= most)
+    }
+
     pub fn reduce(&self, number: UBig) -> UBig {
         match self {
             Counting::Exact => number,
@@ -62,10 +68,7 @@ pub struct WordModulus(u64);
 
 impl WordModulus {
     pub fn of(counting: &Counting) -> Option<WordModulus> {
-        match counting {
-            Counting::Exact => None,
-            Counting::Modulo(modulus) => u64::try_from(modulus).ok().map(WordModulus),
-        }
+        counting.modulus_up_to(u64::MAX).map(WordModulus)
     }
 }
 

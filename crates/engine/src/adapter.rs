@@ -76,8 +76,4 @@ impl<G: Game, N: Fn(G::Move, u32) -> u32 + Sync> Space for Adapter<'_, G, N> {
     fn index(&self, state: &G::State) -> usize {
         self.game.index(state).unwrap_or(usize::MAX)
     }
-
-    fn stage(&self, _: &G::State) -> u64 {
-        0
-    }
 }

@@ -139,7 +139,10 @@ pub trait Space: Sync {
 
     fn index(&self, key: &Key<Self>) -> usize;
 
-    fn stage(&self, key: &Key<Self>) -> u64;
+    /// Only a space whose [`Properties::stages`] are known needs to tell them apart.
+    fn stage(&self, _key: &Key<Self>) -> u64 {
+        0
+    }
 
     /// No [`Space::stage`] is greater.
     fn last_stage(&self) -> u64 {

@@ -1,6 +1,6 @@
 //! The moves of many positions at once.
 //!
-//! The positions of a *row* differ only in one variable, the *axis*. Each is a *index*, numbered from 0. Most
+//! The positions of a *row* differ only in one variable, the *axis*. Each has an *index*, from 0. Most
 //! moves do the same along a whole row, such as going 7 indexes up in the next row for 30 points.
 
 use std::hash::{Hash, Hasher};

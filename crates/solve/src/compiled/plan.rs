@@ -62,7 +62,7 @@ impl Plan {
             order: RowOrder::new(program, instance, &layout),
             layout,
             clock,
-            plain_cost: analysis.fixed_points().filter(|_| !analysis.may_finish),
+            plain_cost: if analysis.may_finish { None } else { analysis.fixed_points() },
         })
     }
 }

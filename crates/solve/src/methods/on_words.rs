@@ -56,10 +56,6 @@ impl<'a> Space for OnWords<'a> {
     fn index(&self, key: &[u64]) -> usize {
         key[0] as usize
     }
-
-    fn stage(&self, _: &[u64]) -> u64 {
-        0
-    }
 }
 
 /// The best plays by a table of `distances`, which must have one for the start.

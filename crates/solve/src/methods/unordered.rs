@@ -12,9 +12,8 @@ use bestplay_base::random::Random;
 use bestplay_engine::methods::{Found, Keep, Request};
 use bestplay_engine::space::Halt;
 use bestplay_engine::stores::WordSet;
-use bestplay_jit::offers::EXTRA_WORDS;
 
-use crate::word_space::{Mover, Symmetry};
+use crate::word_space::{Mover, Symmetry, each_offer};
 
 const DEFECT: Halt = Halt::Defect("a play of the sorted game has no real twin");
 
@@ -37,12 +36,12 @@ enum Future {
 struct Move {
     /// The position that it leads to, sorted. `None` if it finishes.
     kind: Option<Vec<u64>>,
-    points: u64,
+    points: i64,
     next: Vec<u64>,
 }
 
 impl Move {
-    fn effect(&self) -> (&Option<Vec<u64>>, u64) {
+    fn effect(&self) -> (&Option<Vec<u64>>, i64) {
         (&self.kind, self.points)
     }
 }
@@ -125,13 +124,12 @@ impl<'a> Lifter<'a> {
             Err(_) => return Ok(Future::Fault),
         };
         let mut moves = Vec::new();
-        for offer in offers.chunks_exact(position.len() + EXTRA_WORDS) {
-            let (next, extra) = offer.split_at(position.len());
-            let mut kind = (extra[1] == 0).then(|| next.to_vec());
+        for (next, points) in each_offer(offers, position.len()) {
+            let mut kind = next.map(<[u64]>::to_vec);
             if let Some(kind) = &mut kind {
                 self.symmetry.sort(kind);
             }
-            moves.push(Move { kind, points: extra[0], next: next.to_vec() });
+            moves.push(Move { kind, points, next: next.unwrap_or_default().to_vec() });
         }
         Ok(Future::Moves(moves))
     }
@@ -169,8 +167,10 @@ impl<'a> Lifter<'a> {
             (self.budget.progress().positions / SEARCHED_PER_SAMPLE).clamp(FEWEST_SAMPLES, MOST_SAMPLES);
         let mut at = None;
         for sample in 0..samples {
-            let onward = at.take().filter(|_| sample % LONGEST_WALK != 0);
-            let position = onward.unwrap_or_else(|| self.symmetry.unsorted_start().to_vec());
+            let position = match at.take() {
+                Some(onward) if sample % LONGEST_WALK != 0 => onward,
+                _ => self.symmetry.unsorted_start().to_vec(),
+            };
             if let Future::Moves(mut moves) = self.try_out(&position)? {
                 moves.retain(|made| made.kind.is_some());
                 if !moves.is_empty() {
@@ -254,7 +254,7 @@ impl<'a> Lifter<'a> {
     }
 }
 
-fn effects(moves: &[Move]) -> Vec<(&Option<Vec<u64>>, u64)> {
+fn effects(moves: &[Move]) -> Vec<(&Option<Vec<u64>>, i64)> {
     let mut effects: Vec<_> = moves.iter().map(Move::effect).collect();
     effects.sort_unstable();
     effects

@@ -23,7 +23,7 @@ pub(super) struct MergingExecutor<'f, 'a> {
     algebra: Algebra<'f>,
     guard: Value,
     /// The exits that are pending: the label of each, and the guard under which it was taken.
-    exits: Vec<(Label, Value)>,
+    pub(super) exits: Vec<(Label, Value)>,
     result: Option<Value>,
 }
 
@@ -62,11 +62,6 @@ fn within_two_cells(computed: Option<Computed>) -> Grounding<Computed> {
 impl<'f, 'a> MergingExecutor<'f, 'a> {
     pub(super) fn new(store: &'f mut SymbolicStore<'a>, algebra: Algebra<'f>) -> Self {
         MergingExecutor { store, algebra, guard: Value::Known(1), exits: Vec::new(), result: None }
-    }
-
-    /// The exits that lead out of the code that was run, each with the guard under which it is taken.
-    pub(super) fn into_exits(self) -> Vec<(Label, Value)> {
-        self.exits
     }
 
     fn is_dead(&self) -> bool {
@@ -215,18 +210,15 @@ impl<'f, 'a> MergingExecutor<'f, 'a> {
             terms.len() >= old_terms.len() && old_terms.iter().zip(terms).all(|(a, b)| Rc::ptr_eq(a, b));
         let more = match constant.checked_sub(old_constant) {
             Some(more) if goes_on => new.tail(old_terms.len(), more),
-            _ if matches!(new, Value::Sum(_)) => {
-                return Ok(within_two_cells(self.algebra.select([&self.guard, &new, old])?)?.value);
-            }
+            _ if matches!(new, Value::Sum(_)) => return self.where_guarded(&new, old),
             _ => self.surely(Operator::CheckedSubtract, &new, old)?,
         };
-        let more = within_two_cells(self.algebra.select([
-            &self.guard,
-            &self.collapsed(&more)?,
-            &Value::Known(0),
-        ])?)?
-        .value;
+        let more = self.where_guarded(&self.collapsed(&more)?, &Value::Known(0))?;
         self.surely(Operator::CheckedAdd, old, &more)
+    }
+
+    fn where_guarded(&self, then: &Value, otherwise: &Value) -> Grounding<Value> {
+        Ok(within_two_cells(self.algebra.select([&self.guard, then, otherwise])?)?.value)
     }
 
     /// The value as a single term, or as a constant if its parts cancel.

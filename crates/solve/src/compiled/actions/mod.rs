@@ -117,7 +117,7 @@ impl Subject<'_> {
             permutation,
             free_permutation,
             some_ends,
-            may_fail: model.controls.iter().flat_map(|control| &control.actions).any(|action| action.fails()),
+            may_fail: model.actions().any(|action| action.fails()),
             is_partial,
             is_one_way: model.is_one_way(),
         })

@@ -89,14 +89,11 @@ impl<'a> ActionModel<'a> {
         goal: Option<&Routine>,
         fuel: &Fuel,
     ) -> Grounding<Self> {
-        let invariants = cells
-            .arrays
-            .iter()
-            .map(|array| PermutationInvariant::new(array.clone().collect(), cells))
-            .collect();
+        let candidate =
+            |array: &std::ops::Range<usize>| PermutationInvariant::new(array.clone().collect(), cells);
         let mut model = ActionModel {
             cells,
-            invariants,
+            invariants: cells.arrays.iter().map(candidate).collect(),
             controls: Vec::new(),
             places: HashMap::new(),
             goals: Vec::new(),
@@ -199,6 +196,10 @@ impl<'a> ActionModel<'a> {
         Ok(())
     }
 
+    pub(super) fn actions(&self) -> impl Iterator<Item = &Action> {
+        self.controls.iter().flat_map(|control| &control.actions)
+    }
+
     /// Each action that a play may use, with the reachable part of its precondition and the control state that it leads
     /// to.
     pub(super) fn usable(&self) -> impl Iterator<Item = (&Action, Vec<CodeSet>, usize)> {
@@ -257,8 +258,7 @@ impl<'a> ActionModel<'a> {
 
     /// Whether values are permuted, by moves that differ in cost.
     pub(super) fn may_price_values(&self) -> bool {
-        let actions = self.controls.iter().flat_map(|control| &control.actions);
-        let mut costs = actions.filter(|action| !action.fails()).map(|action| action.cost);
+        let mut costs = self.actions().filter(|action| !action.fails()).map(|action| action.cost);
         let first = costs.next();
         !self.invariants.is_empty() && costs.any(|cost| Some(cost) != first)
     }

@@ -130,7 +130,7 @@ impl<'a> ForkingExecutor<'a> {
             match body(self) {
                 Err(Stop::GiveUp(cause)) => return Err(cause.into()),
                 Err(Stop::Fail) if self.failures.len() == MOST_ACTIONS => {
-                    return Err(Ungrounded::Impossible(Obstacle::new(super::MAY_FAIL)).into());
+                    return Err(give_up(super::MAY_FAIL));
                 }
                 Err(Stop::Fail) => {
                     self.failures.push(Failing { condition: Rc::clone(&self.condition), origin: self.origin })
@@ -222,7 +222,7 @@ impl<'a> ForkingExecutor<'a> {
         let algebra = Algebra { cells: self.cells, sets: &self.condition.sets, fuel: self.fuel };
         let mut merging = MergingExecutor::new(&mut self.store, algebra);
         let ran = optional_part(merging.run(std::slice::from_ref(block)))?;
-        let exits = merging.into_exits();
+        let exits = merging.exits;
         // An exit that depends on two cells is left to forking, where it often becomes two simple tests of one cell
         // each.
         if ran.is_err() || exits.iter().flat_map(|(_, leaves)| leaves.parts().1).any(|term| term.is_pair()) {
@@ -399,15 +399,19 @@ impl<'a> ForkingExecutor<'a> {
         let outcome = if finishes { ActionEnd::Finishes } else { ActionEnd::Moves };
         self.found.push(Action { precondition, effects, cost, outcome });
         if self.found.len() > MOST_ACTIONS {
-            return Err(Ungrounded::Impossible(Obstacle::new(TOO_MANY_CASES)).into());
+            return Err(give_up(TOO_MANY_CASES));
         }
         Ok(())
     }
 }
 
+fn give_up(what: &'static str) -> Stop {
+    Stop::GiveUp(Ungrounded::Impossible(Obstacle::new(what)))
+}
+
 /// The obstacle for an operation that only the passes introduce, and that a lowered routine should not have.
 fn unknown() -> Stop {
-    Ungrounded::Impossible(Obstacle::new("the rules use an operation that cannot be followed")).into()
+    give_up("the rules use an operation that cannot be followed")
 }
 
 /// The positions on one path at whose end the rules fail.

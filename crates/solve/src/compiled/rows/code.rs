@@ -114,6 +114,11 @@ impl<'a> RowCode<'a> {
         Ok(code)
     }
 
+    fn new_slot(&mut self, value: i64) -> Slot {
+        self.slots.push(value);
+        self.slots.len() as Slot - 1
+    }
+
     fn append(&mut self, routine: &Routine<'a>) -> Result<(), Obstacle> {
         let first_temp = self.slots.len();
         let first_table = self.tables.len();
@@ -182,7 +187,7 @@ impl<'a> Assembler<'_, 'a> {
     fn for_loop(&mut self, each: &For) -> Result<(), Obstacle> {
         let index = self.slot(Atom::Temp(each.index));
         let [low, high, one] = [each.low, each.high, Atom::Constant(1)].map(|atom| self.slot(atom));
-        let test = self.new_slot(0);
+        let test = self.code.new_slot(0);
         self.push(Instruction::Copy { to: index, from: low });
         self.push(Instruction::Binary { operator: Operator::AtMost, to: test, left: index, right: high });
         let skips = self.push(Instruction::JumpUnless(test, 0));
@@ -308,20 +313,10 @@ impl<'a> Assembler<'_, 'a> {
     fn slot(&mut self, atom: Atom) -> Slot {
         match atom {
             Atom::Temp(temp) => (self.first_temp + temp) as Slot,
-            Atom::Constant(value) => match self.constants.get(&value) {
-                Some(&slot) => slot,
-                None => {
-                    let slot = self.new_slot(value);
-                    self.constants.insert(value, slot);
-                    slot
-                }
-            },
+            Atom::Constant(value) => {
+                *self.constants.entry(value).or_insert_with(|| self.code.new_slot(value))
+            }
         }
-    }
-
-    fn new_slot(&mut self, value: i64) -> Slot {
-        self.code.slots.push(value);
-        self.code.slots.len() as Slot - 1
     }
 }
 

@@ -103,7 +103,7 @@ impl<K: Packing> Worker<'_, K> {
         });
         let backward = grounded.as_ref().map_err(|stopped| *stopped)?.as_deref();
         let [without] = self.post.sum([backward.is_none().into()])?;
-        Ok(backward.filter(|_| without == 0))
+        Ok(if without == 0 { backward } else { None })
     }
 
     /// Adds to `next` the positions with a move into `level` that were not yet reached.

@@ -75,7 +75,7 @@ impl Patterns<'_> {
         let mut deepening = Deepening::new(takes_all, most_visits);
         let mut may_grow = true;
         loop {
-            let larger = may_grow.then(|| Partition::after(mechanism, tables.size, budget)).flatten();
+            let larger = if may_grow { Partition::after(mechanism, tables.size, budget) } else { None };
             let due =
                 larger.as_ref().map_or(u64::MAX, |larger| larger.moves_to_pay(budget).saturating_sub(moves));
             if due > 0 {
@@ -85,7 +85,9 @@ impl Patterns<'_> {
                 let attempt =
                     deepening.run(&OnWords(self.words), || PermutationTree::new(bounds), due, budget);
                 moves += deepening.moves - before;
-                if let Some(pattern_cache) = pattern_cache.filter(|_| tables.size > 0) {
+                if let Some(pattern_cache) = pattern_cache
+                    && tables.size > 0
+                {
                     let kept = Kept { mechanism: mechanism.clone(), tables: Arc::clone(&tables), moves };
                     *pattern_cache.lock().unwrap_or_else(PoisonError::into_inner) = Some(Box::new(kept));
                 }

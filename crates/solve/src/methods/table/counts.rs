@@ -47,12 +47,8 @@ pub(super) fn counts<'a>(
         Ok(Box::new(CountPlane { adder, plane: Plane::new(rows, indexes, budget)?, budget }))
     }
     let size = (rows, indexes, budget);
-    let half = match counting {
-        Counting::Modulo(modulus) => u32::try_from(modulus).ok().filter(|&modulus| modulus <= 1 << 31),
-        Counting::Exact => None,
-    };
-    match (half, WordModulus::of(counting)) {
-        (Some(modulus), _) => boxed(HalfModulus(modulus), size),
+    match (counting.modulus_up_to(1 << 31), WordModulus::of(counting)) {
+        (Some(modulus), _) => boxed(HalfModulus(modulus as u32), size),
         (_, Some(modulus)) => boxed(modulus, size),
         _ if tries_words => boxed(Capped(counting.clone()), size),
         _ => boxed(counting.clone(), size),

@@ -40,15 +40,12 @@ pub(super) fn store<'a>(
 ) -> Result<Option<Box<dyn DenseStore<'a> + 'a>>, Stopped> {
     let Some(span) = graph.span() else { return Ok(None) };
     // The two marks lie just past the span, and moves can take them as far again.
-    Ok(Some(match 2 * span + 1 {
-        most if most <= i16::MAX.into() => {
-            Box::new(Dense::<i16>::new(graph, rows, span, needs_costs, budget)?)
-        }
-        most if most <= i32::MAX.into() => {
-            Box::new(Dense::<i32>::new(graph, rows, span, needs_costs, budget)?)
-        }
-        _ => Box::new(Dense::<i64>::new(graph, rows, span, needs_costs, budget)?),
-    }))
+    let boxed = match 2 * span + 1 {
+        most if most <= i16::MAX.into() => Dense::<i16>::boxed,
+        most if most <= i32::MAX.into() => Dense::<i32>::boxed,
+        _ => Dense::<i64>::boxed,
+    };
+    boxed(graph, rows, span, needs_costs, budget).map(Some)
 }
 
 struct Dense<'a, C> {
@@ -75,14 +72,14 @@ struct Dense<'a, C> {
 }
 
 impl<'a, C: Cell> Dense<'a, C> {
-    fn new(
+    fn boxed(
         graph: &'a RowGraph,
         rows: &'a dyn Rows,
         span: i64,
         needs_costs: bool,
         budget: &'a Budget<'a>,
-    ) -> Result<Self, Stopped> {
-        Ok(Dense {
+    ) -> Result<Box<dyn DenseStore<'a> + 'a>, Stopped> {
+        Ok(Box::new(Self {
             graph,
             rows,
             budget,
@@ -98,7 +95,7 @@ impl<'a, C: Cell> Dense<'a, C> {
             cached_bytes: 0,
             operands: Box::new([[0; FILLED_INDEXES]; 2]),
             unchecked: 0,
-        })
+        }))
     }
 
     /// The indexes of a row that are filled at a time: all, unless its vectors would be too large to keep.
@@ -265,7 +262,8 @@ impl<C: Cell> Store for Dense<'_, C> {
     fn fill(&mut self, row: u32) -> Result<(), Stopped> {
         let graph = self.graph;
         let reach = &graph.reach[row as usize];
-        let Some(size) = self.segment_size(row).filter(|_| !reach.is_empty()) else {
+        let size = if reach.is_empty() { None } else { self.segment_size(row) };
+        let Some(size) = size else {
             self.prepare(row, reach, true)?;
             return self.fill_prepared(row);
         };

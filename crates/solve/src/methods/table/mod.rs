@@ -113,7 +113,8 @@ impl<'a> Table<'a> {
         };
         let mut first_obstacle = None;
         for &axis in axes.iter().filter(|axis| lengths.contains(&axis.indexes)) {
-            let Some(mut rows) = space.rows(axis).filter(|_| axis.most_rows <= MOST_ROWS) else {
+            let rows = if axis.most_rows <= MOST_ROWS { space.rows(axis) } else { None };
+            let Some(mut rows) = rows else {
                 first_obstacle.get_or_insert(Obstacle::new("the other variables allow too many rows"));
                 continue;
             };

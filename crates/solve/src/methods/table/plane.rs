@@ -53,6 +53,7 @@ struct Far {
 }
 
 /// The moves of one row. Each has a number, which is its place in `all`.
+#[derive(Default)]
 pub(super) struct Arrows {
     /// The indexes to fill.
     reach: Range<usize>,
@@ -72,17 +73,8 @@ pub(super) struct Arrows {
 
 impl Arrows {
     pub(super) fn new(tuning: &BatchTuning) -> Arrows {
-        Arrows {
-            reach: 0..0,
-            all: Vec::new(),
-            leaving: Vec::new(),
-            far: Vec::new(),
-            near: Vec::new(),
-            is_downward: false,
-            covered: 0,
-            block_indexes: tuning.block_indexes.min(BLOCK),
-            near_indexes: tuning.near_indexes,
-        }
+        let block_indexes = tuning.block_indexes.min(BLOCK);
+        Arrows { block_indexes, near_indexes: tuning.near_indexes, ..Arrows::default() }
     }
 
     pub(super) fn clear(&mut self, reach: Range<usize>) {

@@ -92,7 +92,6 @@ impl<'a> Machine<'a> {
         }
     }
     /// Runs one instruction, and returns the place of the next.
-    /// Returns the next step.
     #[inline(always)]
     fn run(&mut self, instruction: &Instruction, moves: &mut Vec<RowMove>) -> Result<u32, PathEnd> {
         match *instruction {

@@ -66,7 +66,7 @@ impl RowGraph {
     pub(super) fn discover(
         rows: &mut dyn Rows,
         axis: Axis,
-        (start, start_index): (RowKey, i64),
+        start: (RowKey, i64),
         pricing: Pricing,
         effort: Effort,
         budget: &Budget,
@@ -84,9 +84,9 @@ impl RowGraph {
             covered: 0,
             steps: 0,
         };
-        let (mut graph, left) = discovery::list_rows(graph, rows, (start, start_index), effort, budget)?;
+        let (mut graph, left) = discovery::list_rows(graph, rows, start, effort, budget)?;
         graph.renumber(left, budget)?;
-        graph.reach = reach(&graph, start_index, budget)?;
+        graph.reach = reach(&graph, start.1, budget)?;
         Ok(graph)
     }
 
