@@ -9,7 +9,7 @@ use super::state_graph::{FINISH, StateGraph};
 
 /// Stores every move. It is the plain twin of the search by layers, which large rules files get.
 pub fn explore<S: Space>(space: &S, goals: Goals, budget: &Budget) -> Result<Exploration, Halt> {
-    let graph = StateGraph::reaching(space, goals == Goals::Pass, budget)?;
+    let graph = StateGraph::new(space, goals, budget)?;
     let mut by_distance = Vec::new();
     let mut layer = 0..1;
     while !layer.is_empty() {

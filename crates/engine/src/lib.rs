@@ -1,7 +1,7 @@
 //! The search for best plays.
 //!
 //! The [`planner`] picks one of the [`methods`] for a [`space::Space`], and gives the best score and the
-//! [`plays::Graph`] of best plays. Counting, listing and sampling use that graph alone.
+//! [`Graph`](bestplay_base::plays::Graph) of best plays. Counting, listing and sampling use that graph alone.
 
 pub mod adapter;
 pub mod bottleneck;

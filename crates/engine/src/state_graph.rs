@@ -3,9 +3,10 @@
 use std::ops::Range;
 
 use bestplay_base::budget::{Budget, Stopped};
+use bestplay_base::exploration::Goals;
 use bestplay_base::plays::Graph;
 
-use super::expansion::{Expanded, MoveLists};
+use super::expansion::{Expanded, MoveLists, Offer};
 use super::numbering::Numbering;
 use super::space::{Halt, Space};
 use super::stores::{Keys, hash};
@@ -29,17 +30,9 @@ pub(super) struct StateGraph<P> {
 }
 
 impl<P: Copy> StateGraph<P> {
-    pub(super) fn new<S: Space<Points = P>>(space: &S, budget: &Budget) -> Result<StateGraph<P>, Halt> {
-        StateGraph::reaching(space, false, budget)
-    }
-
-    /// With `passes_goals`, a position that is over has its moves too.
-    pub(super) fn reaching<S: Space<Points = P>>(
-        space: &S,
-        passes_goals: bool,
-        budget: &Budget,
-    ) -> Result<StateGraph<P>, Halt> {
-        let mut scratch = passes_goals.then(|| space.scratch());
+    /// With [`Goals::Pass`], a position that is over has its moves too.
+    pub(super) fn new<S: Space<Points = P>>(space: &S, goals: Goals, budget: &Budget) -> Result<Self, Halt> {
+        let mut scratch = (goals == Goals::Pass).then(|| space.scratch());
         let mut numbering = Numbering::from_start(space, budget)?;
         let mut lists = MoveLists::new(space, budget);
         let mut graph = StateGraph { first: vec![0], moves: Vec::new(), over: Vec::new() };
@@ -58,15 +51,12 @@ impl<P: Copy> StateGraph<P> {
                     }
                     Expanded::Fault => return Err(Halt::Fault(graph.route_to(graph.len()))),
                     Expanded::Moves(offers) => {
-                        for offer in offers {
-                            let to = match offer.next {
+                        for Offer { number, points, next } in offers {
+                            let to = match next {
                                 Some((key, hash)) => numbering.add(space, key, hash, budget)?.0,
                                 None => FINISH,
                             };
-                            budget.push(
-                                &mut graph.moves,
-                                Move { number: offer.number, to, points: offer.points },
-                            )?;
+                            budget.push(&mut graph.moves, Move { number, to, points })?;
                         }
                     }
                 }
@@ -95,10 +85,7 @@ impl<P: Copy> StateGraph<P> {
                 keys.push(next);
             }
         });
-        if let Err(fault) = expanded {
-            fault.check_limit()?;
-            return Err(Halt::Fault(self.route_to(self.len())));
-        }
+        expanded.map_err(|fault| Halt::after(fault, self.route_to(self.len())))?;
         for (number, next, points) in moves {
             let to = match next.map(|at| keys.get(at)) {
                 Some(key) => numbering.add(space, key, hash(key), budget)?.0,

@@ -17,7 +17,7 @@ const FEWEST_ITEMS: usize = 16;
 
 pub struct Threads<'a> {
     budget: &'a Budget<'a>,
-    most_threads: usize,
+    pub most_threads: usize,
     /// The positions that make waking a thread worth while.
     pub share: usize,
     plan: OnceLock<Plan>,
@@ -45,10 +45,6 @@ impl<'a> Threads<'a> {
     /// Only this thread.
     pub fn alone(budget: &'a Budget<'a>) -> Self {
         Threads { most_threads: 1, ..Threads::new(budget) }
-    }
-
-    pub fn most_threads(&self) -> usize {
-        self.most_threads
     }
 
     /// How many threads should share `positions`.

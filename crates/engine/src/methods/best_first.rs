@@ -139,7 +139,7 @@ impl<'a, S: Space> Frontier<'a, S> {
     ) -> Result<usize, Halt> {
         let mut done = 0;
         while let [(least, _), ..] = positions[done..] {
-            self.budget.note(self.reached.len(), least.widened().filter(|_| self.aim == Aim::Least));
+            self.budget.note(self.reached.len(), if self.aim == Aim::Least { least.widened() } else { None });
             if self.budget.spent() > pause_at {
                 break;
             }
@@ -271,15 +271,15 @@ impl<'a, S: Space> Frontier<'a, S> {
     }
 
     fn graph(mut self, best: S::Points) -> Result<Option<Graph>, Halt> {
-        if let Some(arrivals) = self.arrivals.as_ref().filter(|_| self.has_estimate) {
+        if self.has_estimate
+            && let Some(arrivals) = &self.arrivals
+        {
             for at in arrivals.leading_to(&self.ends, self.budget)? {
                 let score = self.reached[at as usize].score;
                 if score.plus(self.estimate(at)?).is_none_or(|bound| self.aim.prefers(best, bound)) {
                     return Err(Halt::HighEstimate(self.route_to(at)));
                 }
             }
-        }
-        if self.has_estimate {
             self.seek_passed_goal(best)?;
         }
         drop((self.numbering, self.reached, self.queue));

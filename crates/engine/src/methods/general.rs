@@ -2,6 +2,7 @@
 
 use bestplay_base::aim::Aim;
 use bestplay_base::budget::Budget;
+use bestplay_base::exploration::Goals;
 use bestplay_base::listener::Report;
 use bestplay_base::plays::Graph;
 use bestplay_base::work::Work;
@@ -69,14 +70,13 @@ impl<S: Space> Executor<S::Points> for General<'_, S> {
             Job::Search(method @ (Method::Topological | Method::BellmanFord)) => {
                 let listed = match self.left_over.take() {
                     Some(LeftOver::Listed(listed)) => listed,
-                    _ => Box::new(Listed::new(StateGraph::new(space, budget)?, budget)?),
+                    _ => Box::new(Listed::new(StateGraph::new(space, Goals::Stop, budget)?, budget)?),
                 };
+                budget.note_total(listed.states.len());
                 if method == Method::Topological && listed.has_cycle() {
-                    budget.note_total(listed.positions());
                     self.left_over = Some(LeftOver::Listed(listed));
                     return Ok(Reply::unfit("the game has a cycle"));
                 }
-                budget.note_total(listed.positions());
                 listed.solve(space.properties().aim, keep, budget).map(Reply::Answer)
             }
             Job::Search(Method::Stages) => {

@@ -55,8 +55,9 @@ impl Situation<'_> {
         // Where both ends have filled the memory, so would one, unless it needs only a bit for each position.
         let is_hopeless = self.properties.indexes == 0
             && self.last(BOTH_ENDS).is_some_and(|last| last.end == End::OutOfMemory);
-        let Some(mut step) = from_start.filter(|_| !is_hopeless) else {
-            return self.step_at_full_memory();
+        let mut step = match from_start {
+            Some(step) if !is_hopeless => step,
+            _ => return self.step_at_full_memory(),
         };
         if let Some(pause) = self.pause()
             && self.no_look(pause).is_none()

@@ -7,7 +7,7 @@
 //!
 //! ```text
 //! dominance   unfit: no variable has a range that is long enough
-//! table       out of work: it expects 5 ms
+//! table       out of work: it foresees 5 ms
 //! stages      out of work, after the 0.5 ms of its trial
 //! table       done
 //! ```

@@ -33,10 +33,12 @@ pub(super) struct Traceback<'a, S: Space> {
     /// In its place, if only the first play is wanted: the first hit of each node.
     first_hits: Option<Vec<Hit>>,
     /// The memory that it may take before it gives up, and whether it has.
-    most_bytes: usize,
-    has_given_up: bool,
+    /// A limit needs it to be stepwise, and for the first play.
+    pub(super) most_bytes: usize,
+    pub(super) has_given_up: bool,
     last_node: u32,
-    first_marked: Option<usize>,
+    /// The first position of the latest level that is on a best play.
+    pub(super) first_marked: Option<usize>,
     workers: Workers<'a, S, Hits>,
     offsets: Vec<usize>,
     rounds: usize,
@@ -50,34 +52,22 @@ impl<'a, S: Space> Traceback<'a, S> {
         is_stepwise: bool,
         budget: &'a Budget<'a>,
     ) -> Self {
-        let marks = Marks::new(space.start().empty());
-        let builder = Builder::default();
-        let workers = Workers::new(space, Threads::new(budget), budget);
         Traceback {
             space,
             budget,
             ends,
             is_stepwise,
-            marks,
-            builder,
+            marks: Marks::new(space.start().empty()),
+            builder: Builder::default(),
             first_hits: (!wants_all).then(Vec::new),
             most_bytes: usize::MAX,
             has_given_up: false,
             last_node: 0,
             first_marked: None,
-            workers,
+            workers: Workers::new(space, Threads::new(budget), budget),
             offsets: Vec::new(),
             rounds: 0,
         }
-    }
-
-    /// Has it give up rather than take more than about `bytes`. It must be stepwise, for the first play.
-    pub(super) fn within(self, bytes: usize) -> Self {
-        Traceback { most_bytes: bytes, ..self }
-    }
-
-    pub(super) fn has_given_up(&self) -> bool {
-        self.has_given_up
     }
 
     /// Takes some parts of the level before those taken so far, in order. `may_end` says whether any of it can be an end.
@@ -99,11 +89,6 @@ impl<'a, S: Space> Traceback<'a, S> {
         score: S::Points,
     ) -> Result<(), Stopped> {
         self.scan(keys, &[range], &|_| score, true, self.ends == Ends::Faults)
-    }
-
-    /// The first position of the latest level that is on a best play.
-    pub(super) fn first_marked(&self) -> Option<usize> {
-        self.first_marked
     }
 
     /// The positions on best plays that the next level to be taken can lead to.

@@ -40,7 +40,7 @@ struct Search<'a, P> {
 
 /// Every position and move of a game.
 pub(super) struct Listed<P> {
-    states: StateGraph<P>,
+    pub(super) states: StateGraph<P>,
     components: Components,
 }
 
@@ -49,58 +49,45 @@ impl<P: Points> Listed<P> {
         Ok(Listed { components: Components::new(&states, budget)?, states })
     }
 
-    pub(super) fn positions(&self) -> usize {
-        self.states.len()
-    }
-
     pub(super) fn has_cycle(&self) -> bool {
         self.components.has_cycle
     }
 
     /// Fails with [`Halt::Cycle`] if some play can go round a cycle that improves the score.
     pub(super) fn solve(&self, aim: Aim, keep: Keep, budget: &Budget) -> Result<Option<Found<P>>, Halt> {
-        solve(&self.states, &self.components, aim, keep, budget)
-    }
-}
-
-fn solve<P: Points>(
-    states: &StateGraph<P>,
-    components: &Components,
-    aim: Aim,
-    keep: Keep,
-    budget: &Budget,
-) -> Result<Option<Found<P>>, Halt> {
-    // Without a cycle, it does no harm to score positions from which no play ends, so none is marked.
-    let can_end = match components.has_cycle {
-        true => can_end(states, components, budget)?,
-        false => Vec::new(),
-    };
-    let costs = budget.filled(UNREACHED, states.len())?;
-    let is_expanded = budget.filled(false, states.len())?;
-    let mut search = Search { states, components, aim, budget, costs, is_expanded, rounds: 0 };
-    let mut tree = None;
-    let mut least = UNREACHED;
-    search.costs[0] = 0;
-    for members in components.iter().filter(|members| can_end.get(members[0] as usize) != Some(&false)) {
-        if components.has_cycle && search.has_gain(members) {
-            let tree = match &mut tree {
-                Some(tree) => tree,
-                None => tree.insert(Tree::new(states.len(), budget)?),
-            };
-            search.relax(members, tree)?;
-        } else if members.len() > 1 {
-            search.settle(members)?;
+        let Listed { states, components } = self;
+        // Without a cycle, it does no harm to score positions from which no play ends, so none is marked.
+        let can_end = match components.has_cycle {
+            true => can_end(states, components, budget)?,
+            false => Vec::new(),
+        };
+        let costs = budget.filled(UNREACHED, states.len())?;
+        let is_expanded = budget.filled(false, states.len())?;
+        let mut search = Search { states, components, aim, budget, costs, is_expanded, rounds: 0 };
+        let mut tree = None;
+        let mut least = UNREACHED;
+        search.costs[0] = 0;
+        for members in components.iter().filter(|members| can_end.get(members[0] as usize) != Some(&false)) {
+            if components.has_cycle && search.has_gain(members) {
+                let tree = match &mut tree {
+                    Some(tree) => tree,
+                    None => tree.insert(Tree::new(states.len(), budget)?),
+                };
+                search.relax(members, tree)?;
+            } else if members.len() > 1 {
+                search.settle(members)?;
+            }
+            for &from in members {
+                least = least.min(search.leave(from, &can_end)?);
+            }
         }
-        for &from in members {
-            least = least.min(search.leave(from, &can_end)?);
+        if least == UNREACHED {
+            return Ok(None);
         }
+        let best = search.signed(least).and_then(P::narrowed).ok_or(Halt::Overflow)?;
+        let graph = (keep != Keep::Score).then(|| search.graph(least)).transpose()?;
+        Ok(Some(Found { best, graph, count: None }))
     }
-    if least == UNREACHED {
-        return Ok(None);
-    }
-    let best = search.signed(least).and_then(P::narrowed).ok_or(Halt::Overflow)?;
-    let graph = (keep != Keep::Score).then(|| search.graph(least)).transpose()?;
-    Ok(Some(Found { best, graph, count: None }))
 }
 
 /// By position: whether some play ends the game from there.

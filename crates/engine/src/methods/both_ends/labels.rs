@@ -16,7 +16,7 @@ pub(super) struct Labels<K> {
     pub(super) distances: Vec<[u32; 2]>,
     /// By side and distance. A position that has since been reached for less is left in.
     queues: [BTreeMap<u32, Vec<u32>>; 2],
-    waiting: [usize; 2],
+    pub(super) waiting: [usize; 2],
     /// The least sum of the two distances of a position, and the positions that have it.
     pub(super) best: Option<u64>,
     meetings: Vec<u32>,
@@ -84,10 +84,6 @@ impl<K: Keys> Labels<K> {
     /// All that is nearer has been expanded. `None` if everything has.
     pub(super) fn radius(&self, side: usize) -> Option<u32> {
         self.queues[side].keys().next().copied()
-    }
-
-    pub(super) fn waiting(&self, side: usize) -> usize {
-        self.waiting[side]
     }
 
     pub(super) fn take_nearest(&mut self, side: usize) -> Vec<u32> {

@@ -168,7 +168,7 @@ impl<S: Space, B: Backward<S::Keys>> Search<'_, S, B> {
     fn cheaper_side(&self) -> usize {
         let [forward, backward] = [FORWARD, BACKWARD].map(|side| {
             let branching = self.moves[side] as f64 / self.expanded[side] as f64;
-            self.labels.waiting(side) as f64 * (1.0 + branching)
+            self.labels.waiting[side] as f64 * (1.0 + branching)
         });
         if forward <= backward { FORWARD } else { BACKWARD }
     }

@@ -39,14 +39,14 @@ impl<'a, S: Space> Layers<'a, S> {
     /// Gives `traceback` the layers before `end`.
     pub(super) fn trace_back(&self, traceback: &mut Traceback<S>, end: usize) -> Result<(), Stopped> {
         for (back, (layer, score)) in self.backwards(end).enumerate() {
-            if traceback.has_given_up() {
+            if traceback.has_given_up {
                 break;
             }
             if back == 0 {
                 traceback.last_level(&self.keys, layer, score)?;
                 continue;
             }
-            let range = self.hints.leading_past(layer, traceback.first_marked().unwrap_or(0));
+            let range = self.hints.leading_past(layer, traceback.first_marked.unwrap_or(0));
             let marked = traceback.marked();
             if self.hints.has_summaries() && marked.len() <= MOST_SOUGHT {
                 let indexes: Vec<_> = marked.run(0..marked.len()).map(|key| self.space.index(key)).collect();

@@ -160,10 +160,10 @@ impl<'a, S: Space> BreadthFirst<'a, S> {
                 if keep == Keep::FirstPlay {
                     let bytes =
                         budget.bytes_left().div_ceil(2).min(budget.tuning().searches.first_play_bytes);
-                    traceback = traceback.within(bytes as usize);
+                    traceback.most_bytes = bytes as usize;
                 }
                 layers.trace_back(&mut traceback, layer.end)?;
-                if traceback.has_given_up() {
+                if traceback.has_given_up {
                     drop((traceback, layers));
                     let mut alone = Self::with(Threads::alone(budget), space, keep, budget)?;
                     let last = alone.run(Work::UNLIMITED)?.ok_or(Halt::Defect("a search paused unasked"))?;

@@ -27,7 +27,7 @@ pub(super) enum Visited<K> {
 impl<K: Keys> Visited<K> {
     pub(super) fn new<S: Space<Keys = K>>(start: &K, layer: &LayerWorkers<S>) -> Result<Self, Stopped> {
         if K::PER_LINE > 0 {
-            return InlineSet::new(start, layer.workers.threads.most_threads(), layer.budget)
+            return InlineSet::new(start, layer.workers.threads.most_threads, layer.budget)
                 .map(Visited::Inline);
         }
         let mut table = Table::default();

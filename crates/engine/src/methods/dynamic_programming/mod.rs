@@ -32,10 +32,10 @@ pub(super) fn search<S: Space>(
     let mut lists = MoveLists::new(space, budget);
     let mut sweep = Sweep::new(space, request, budget)?;
     loop {
-        budget.note(sweep.positions() + sweep.width(), None);
+        budget.note(sweep.positions + sweep.width(), None);
         if may_need_few && !sweep.has_play() {
             let done = budget.spent() - began;
-            let foreseen = done / (sweep.positions() + sweep.width()) as u64 * sweep.positions_ahead() as u64;
+            let foreseen = done / (sweep.positions + sweep.width()) as u64 * sweep.positions_ahead() as u64;
             if foreseen > request.most_foreseen && foreseen > done * EARLY_PART {
                 return Ok(Reply::Foresees(foreseen));
             }

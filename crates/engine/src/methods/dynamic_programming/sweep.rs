@@ -19,7 +19,7 @@ use crate::expansion::{Expanded, LONE_ROUND, MoveLists};
 use crate::game::sealed::Integer;
 use crate::methods::{Found, Keep, Request};
 use crate::space::{Halt, Key, Properties, Space};
-use crate::stores::{Keys, Table, hash};
+use crate::stores::{KeySet, Keys, hash};
 use crate::traceback::Ends;
 
 /// In a large stage, the slots for the moves of a position are fetched so many positions early.
@@ -35,9 +35,9 @@ pub(super) struct Sweep<'a, S: Space> {
     keep: Keep,
     history: History<S>,
     future: Future<'a, S>,
-    sample: (S::Keys, Table),
+    sample: KeySet<S::Keys>,
     /// The positions and the stages that are done.
-    positions: usize,
+    pub(super) positions: usize,
     stages: u64,
     first_stage: u64,
     last_stage: u64,
@@ -92,16 +92,12 @@ impl<'a, S: Space> Sweep<'a, S> {
             keep: request.keep,
             history: History::new(start.empty()),
             future,
-            sample: (start.empty(), Table::default()),
+            sample: KeySet::like(&start),
             positions: 0,
             stages: 0,
             first_stage: stage,
             last_stage: space.last_stage(),
         })
-    }
-
-    pub(super) fn positions(&self) -> usize {
-        self.positions
     }
 
     /// The positions of the next stage.
@@ -186,7 +182,7 @@ impl<'a, S: Space> Sweep<'a, S> {
     /// goes unnoticed.
     fn comes_again(&mut self, stage: Range<usize>, scratch: &mut S::Scratch) -> Result<bool, Stopped> {
         let Future { space, budget, .. } = self.future;
-        let (sampled, table) = &mut self.sample;
+        let KeySet { keys: sampled, table } = &mut self.sample;
         let mut has_first = false;
         for key in self.history.keys.run(stage) {
             let hash = hash(key);
@@ -332,7 +328,9 @@ impl<S: Space> Future<'_, S> {
     fn end(&mut self, score: S::Points) {
         let before = self.best;
         self.properties.aim.improve(&mut self.best, score);
-        if let Some(Counts { here, best, .. }) = self.counts.as_mut().filter(|_| self.best == Some(score)) {
+        if let Some(Counts { here, best, .. }) = &mut self.counts
+            && self.best == Some(score)
+        {
             if before != self.best {
                 best.reset(0);
             }

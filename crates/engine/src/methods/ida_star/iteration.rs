@@ -3,7 +3,7 @@
 //! Every thread walks the top of the tree, and counts the positions at one depth. It goes on below those whose
 //! number it has drawn. That number also ranks what it finds, so the first play does not depend on timing.
 
-use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
+use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use std::sync::{Mutex, OnceLock, PoisonError};
 
 use bestplay_base::budget::{Budget, Stopped};
@@ -53,6 +53,10 @@ pub struct Threshold {
 }
 
 impl Threshold {
+    fn at(bound: u64) -> Threshold {
+        Threshold { bound, next: u64::MAX, moves: 0 }
+    }
+
     /// Whether a way that costs at least so much in all can be taken.
     #[inline(always)]
     pub fn admits(&mut self, so_far: u64, more: u64) -> bool {
@@ -95,7 +99,6 @@ pub(super) struct Iteration<'a> {
     positions: AtomicU64,
     sketch: &'a Mutex<Sketch>,
     pause: OnceLock<Pause>,
-    is_paused: AtomicBool,
     budget: &'a Budget<'a>,
 }
 
@@ -132,14 +135,13 @@ impl<'a> Iteration<'a> {
             positions: AtomicU64::new(deepening.positions),
             sketch,
             pause: OnceLock::new(),
-            is_paused: AtomicBool::new(false),
             budget,
         }
     }
 
     /// Lets threads part at the first depth that has `wanted` positions.
     pub(super) fn split<T: Tree>(&mut self, worker: &mut Worker<T>, wanted: u64) {
-        let mut threshold = Threshold { bound: self.bound, next: u64::MAX, moves: 0 };
+        let mut threshold = Threshold::at(self.bound);
         let mut widest = 0;
         let mut depth = 1;
         self.split = 1;
@@ -165,7 +167,6 @@ impl<'a> Iteration<'a> {
 
     fn pause(&self, pause: Pause) {
         self.pause.get_or_init(|| pause);
-        self.is_paused.store(true, Relaxed);
     }
 }
 
@@ -203,12 +204,12 @@ fn advance<T: Tree>(tree: &mut T, depth: &mut usize, threshold: &mut Threshold) 
 
 impl<T: Tree> Worker<T> {
     pub(super) fn new(tree: T, like: &T::Keys) -> Self {
-        let threshold = Threshold { bound: 0, next: u64::MAX, moves: 0 };
+        let threshold = Threshold::at(0);
         Worker { tree, threshold, sketch: Sketch::default(), find: None, plays: PlayLabels::new(like) }
     }
 
     pub(super) fn walk(&mut self, iteration: &Iteration) {
-        self.threshold = Threshold { bound: iteration.bound, next: u64::MAX, moves: 0 };
+        self.threshold = Threshold::at(iteration.bound);
         match self.walk_share(iteration) {
             Ok(()) => self.poll(iteration),
             Err(stopped) => iteration.pause(Pause::Stopped(stopped)),
@@ -249,7 +250,7 @@ impl<T: Tree> Worker<T> {
             }
             if self.threshold.moves >= poll_moves {
                 self.poll(iteration);
-                if iteration.is_paused.load(Relaxed) || rank > iteration.cutoff.load(Relaxed) {
+                if iteration.pause.get().is_some() || rank > iteration.cutoff.load(Relaxed) {
                     return Ok(());
                 }
             }
