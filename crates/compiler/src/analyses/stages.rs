@@ -19,7 +19,7 @@ pub(super) fn clock(moves: &Routine, offers: &[&Offer]) -> Option<Clock> {
     let mut clocks = Vec::new();
     for &(index, _) in onward.first()?.rises.as_ref()? {
         let array = &moves.arrays[index];
-        let Bounds { low, high } = onward.iter().map(|offer| rise(offer, index)).reduce(Bounds::join)?;
+        let Bounds { low, high } = onward.iter().map(|offer| offer.rise(index)).reduce(Bounds::join)?;
         // Stage numbers must leave room to count on.
         if (low > 0 || high < 0) && array.allowed.is_some_and(Allowed::is_narrow_range) {
             let is_by_one = low == high && low.unsigned_abs() == 1;
@@ -28,9 +28,4 @@ pub(super) fn clock(moves: &Routine, offers: &[&Offer]) -> Option<Clock> {
         }
     }
     clocks.into_iter().min_by_key(|clock| clock.stages != Stages::RisingByOne)
-}
-
-fn rise(offer: &Offer, array: usize) -> Bounds {
-    let Some(rises) = &offer.rises else { return Bounds::ANY };
-    rises.iter().find(|rise| rise.0 == array).map_or(Bounds::of(0), |rise| rise.1)
 }

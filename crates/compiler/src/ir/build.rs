@@ -4,7 +4,7 @@ use std::borrow::Cow;
 
 use bestplay_input::Cells;
 
-use super::{Atom, Expr, Label, Memory, Op, Operator, Register, Routine, Table, Temp};
+use super::{Atom, Expr, For, Label, Memory, Op, Operator, Register, Routine, Table, Temp};
 
 /// The list that was being written before [`Routine::begin`].
 #[must_use]
@@ -43,6 +43,12 @@ impl<'a> Routine<'a> {
     pub fn end_block(&mut self, outer: Outer, label: Label) {
         let body = self.end(outer);
         self.push(Op::Block(label, body));
+    }
+
+    /// Ends the body of a loop, which is over the values of a parameter if `is_parameter`.
+    pub fn end_for(&mut self, outer: Outer, index: Temp, [low, high]: [Atom; 2], is_parameter: bool) {
+        let body = self.end(outer);
+        self.push(Op::For(Box::new(For { index, low, high, is_parameter, body })));
     }
 
     pub fn push(&mut self, op: Op) {

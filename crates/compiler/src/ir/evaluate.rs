@@ -215,11 +215,8 @@ impl<'r> Evaluator<'r> {
         let points = self.atom(offer.points)?;
         claim(offer.bounds.covers(Bounds::of(points)), "points outside their bounds")?;
         let is_packed = self.routine.words > 0;
-        if !is_packed
-            && !offer.finishes
-            && let Some(rises) = &offer.rises
-        {
-            self.test_rises(rises)?;
+        if !is_packed && !offer.finishes {
+            self.test_rises(offer)?;
         }
         let next = if is_packed { &self.next } else { &self.memory };
         self.offers.push(Offered { next: (!offer.finishes).then(|| next.clone()), points });
@@ -228,12 +225,11 @@ impl<'r> Evaluator<'r> {
         Ok(())
     }
 
-    fn test_rises(&self, rises: &[(usize, Bounds)]) -> Result<(), Stop> {
+    fn test_rises(&self, offer: &Offer) -> Result<(), Stop> {
         for (index, array) in self.routine.arrays.iter().enumerate() {
-            if array.len == 1 && array.allowed.is_some() {
-                let claimed = rises.iter().find(|rise| rise.0 == index).map_or(Bounds::of(0), |rise| rise.1);
+            if array.is_single() {
                 let rise = i128::from(self.memory[array.home]) - i128::from(self.before[array.home]);
-                claim(claimed.covers(Bounds::fitted(rise, rise).0), "a rise outside its bounds")?;
+                claim(offer.rise(index).covers(Bounds::fitted(rise, rise).0), "a rise outside its bounds")?;
             }
         }
         Ok(())

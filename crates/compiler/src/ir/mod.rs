@@ -199,6 +199,10 @@ pub struct Routine<'a> {
 }
 
 impl Atom {
+    pub fn temp(self) -> Option<Temp> {
+        if let Atom::Temp(temp) = self { Some(temp) } else { None }
+    }
+
     pub fn constant(self) -> Option<i64> {
         if let Atom::Constant(value) = self { Some(value) } else { None }
     }
@@ -214,6 +218,14 @@ impl For {
     /// The first index and the last, if they are constants and there is at least one.
     pub fn fixed_range(&self) -> Option<(i64, i64)> {
         self.low.constant().zip(self.high.constant()).filter(|(low, high)| low <= high)
+    }
+}
+
+impl Offer {
+    /// How much an array of one cell has risen.
+    pub fn rise(&self, array: usize) -> Bounds {
+        let Some(rises) = &self.rises else { return Bounds::ANY };
+        rises.iter().find(|rise| rise.0 == array).map_or(Bounds::of(0), |rise| rise.1)
     }
 }
 
@@ -254,6 +266,16 @@ impl Array<'_> {
 
     pub fn allows(&self, value: i64) -> bool {
         self.allowed.is_none_or(|allowed| allowed.contains(value))
+    }
+
+    /// Whether it is a part of the position with one cell.
+    pub fn is_single(&self) -> bool {
+        self.len == 1 && self.allowed.is_some()
+    }
+
+    /// Of [`Expr::Codes`] for so many cells.
+    pub fn code_bounds(&self, count: usize) -> Bounds {
+        Bounds { low: 0, high: (1 << (count as u32 * self.bits())) - 1 }
     }
 
     /// The bits that one cell takes when it is packed.

@@ -11,7 +11,7 @@ use bestplay_language::program::{Expression, Id, Kind, Move, Parameter};
 
 use super::places::Source;
 use super::{Context, Lowering};
-use crate::ir::{Atom, Bounds, Expr, For, Label, Offer, Op, Operator, Register};
+use crate::ir::{Atom, Bounds, Expr, Label, Offer, Op, Operator, Register};
 use crate::objective::Objective;
 
 /// What a move keeps in registers.
@@ -82,8 +82,7 @@ impl Lowering<'_> {
         self.take_value(parameter, Atom::Temp(index), lookup, next);
         self.choose(rest, tried, then);
         self.ir.end_block(inner, next);
-        let body = self.ir.end(outer);
-        self.ir.push(Op::For(Box::new(For { index, low, high, is_parameter: true, body })));
+        self.ir.end_for(outer, index, [low, high], true);
     }
 
     /// The first index and the last: of the parameter's values, or of the matches of a lookup.
@@ -162,10 +161,8 @@ impl Lowering<'_> {
         let dropped = self.ir.label();
         self.exits.on_drop = dropped;
         let outer = self.ir.begin();
-        let mut points = Vec::new();
-        for &base in &self.program.base_points()[..self.program.scores.len()] {
-            points.push(self.ir.declare(base));
-        }
+        let bases = &self.program.base_points()[..self.program.scores.len()];
+        let points = bases.iter().map(|&base| self.ir.declare(base)).collect();
         self.context = Context::Move(Working { points, objective, origin, singles: BTreeMap::new() });
         self.with_exit(|exits| &mut exits.on_finish, &mut |this| {
             this.with_exit(|exits| &mut exits.on_return, &mut |this| this.block(&offered.body));

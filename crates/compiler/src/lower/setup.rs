@@ -5,7 +5,7 @@ use bestplay_language::instance::Instance;
 use bestplay_language::program::{Expression, Id, Loop, Place, Program, Statement};
 
 use super::{Context, Lowering};
-use crate::ir::{Array, Atom, For, Memory, Op, Operator, Routine};
+use crate::ir::{Array, Atom, Memory, Op, Operator, Routine};
 
 /// The variables of an `input for` whose fields are single values.
 #[derive(Clone, Copy)]
@@ -129,7 +129,6 @@ impl<'a> Lowering<'a> {
         self.ir.push(Op::ResetRounds);
         let row = self.ir.binary(Operator::Subtract, Atom::Temp(index), low);
         body(self, row, Atom::Temp(index));
-        let body = self.ir.end(outer);
-        self.ir.push(Op::For(Box::new(For { index, low, high, is_parameter: false, body })));
+        self.ir.end_for(outer, index, [low, high], false);
     }
 }

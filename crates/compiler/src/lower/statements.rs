@@ -5,7 +5,7 @@ use bestplay_language::program::{Expression, Loop, Place, Statement};
 
 use super::places::Source;
 use super::{Context, Exits, Lowering};
-use crate::ir::{Atom, Bounds, For, Label, Op, Operator, Score};
+use crate::ir::{Atom, Bounds, Label, Op, Operator, Score};
 
 impl Lowering<'_> {
     pub(super) fn block(&mut self, block: &[Statement]) {
@@ -131,8 +131,7 @@ impl Lowering<'_> {
         self.ir.push(Op::Round);
         self.bind_counter(each, Atom::Temp(index));
         body(self);
-        let body = self.ir.end(outer);
-        self.ir.push(Op::For(Box::new(For { index, low, high, is_parameter: false, body })));
+        self.ir.end_for(outer, index, [low, high], false);
     }
 
     #[inline(never)]

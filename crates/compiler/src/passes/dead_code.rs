@@ -40,8 +40,7 @@ impl Liveness {
         let mut needs = Vec::new();
         let mut waiting = Vec::new();
         visit(&routine.ops, &mut |op| {
-            let read =
-                op.atoms().filter_map(|atom| if let Atom::Temp(temp) = atom { Some(temp) } else { None });
+            let read = op.atoms().filter_map(Atom::temp);
             match (op, liveness.sole_effect(op)) {
                 (Op::Let(temp, Expr::Get(register)), _) => needs.push((*temp, temps + register)),
                 (_, Some(written)) => needs.extend(read.map(|temp| (written, temp))),

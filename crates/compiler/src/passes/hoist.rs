@@ -51,10 +51,8 @@ pub(super) fn run(routine: &mut Routine) {
         if matches!(op, Op::Let(temp, _) if worthwhile(temp).is_some()) {
             return;
         }
-        for atom in op.atoms() {
-            if let Atom::Temp(temp) = atom
-                && let Some(&number) = worthwhile(&temp)
-            {
+        for temp in op.atoms().filter_map(Atom::temp) {
+            if let Some(&number) = worthwhile(&temp) {
                 is_pinned[number] = true;
             }
         }
@@ -138,9 +136,7 @@ impl Invariants {
             Expr::Load(Memory::State { array, in_range: true }, _) if !has_stored => {
                 Some(routine.arrays[array].bounds())
             }
-            Expr::Codes { array, count, .. } if !has_stored => {
-                Some(Bounds { low: 0, high: (1 << (count as u32 * routine.arrays[array].bits())) - 1 })
-            }
+            Expr::Codes { array, count, .. } if !has_stored => Some(routine.arrays[array].code_bounds(count)),
             Expr::Get(_) | Expr::Binary(..) | Expr::Load(..) | Expr::Codes { .. } | Expr::IsListed(..) => {
                 None
             }
@@ -157,10 +153,8 @@ impl Invariants {
             (0..self.all.len()).map(|number| self.is_worthwhile(number)).collect();
         for number in (0..self.all.len()).rev() {
             let mut expr = self.all[number].expr;
-            for atom in expr.atoms_mut() {
-                if let Atom::Temp(operand) = *atom {
-                    is_hoisted[operand] |= is_hoisted[number];
-                }
+            for operand in expr.atoms_mut().filter_map(|atom| atom.temp()) {
+                is_hoisted[operand] |= is_hoisted[number];
             }
         }
         is_hoisted

@@ -9,7 +9,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use bestplay_input::Allowed;
 
 use crate::ir::Operator::*;
-use crate::ir::{Atom, Expr, For, Label, Memory, Op, Operator, Register, Routine, any, op_kind, visit};
+use crate::ir::{Atom, Expr, Label, Memory, Op, Operator, Register, Routine, any, op_kind, visit};
 use crate::layout::{Layout, Spot};
 
 /// A longer position is changed in place, in the next offer.
@@ -153,14 +153,9 @@ impl<'r> Packer<'r, '_> {
         for &array in arrays {
             let index = self.ir.temp();
             let high = Atom::Constant(self.ir.arrays[array].len as i64 - 1);
-            let body = vec![Op::Store(Memory::Array(array), Atom::Temp(index), Atom::Constant(0))];
-            self.ir.push(Op::For(Box::new(For {
-                index,
-                low: Atom::Constant(0),
-                high,
-                is_parameter: false,
-                body,
-            })));
+            let inner = self.ir.begin();
+            self.ir.push(Op::Store(Memory::Array(array), Atom::Temp(index), Atom::Constant(0)));
+            self.ir.end_for(inner, index, [Atom::Constant(0), high], false);
         }
         self.ir.end_block(outer, end);
     }

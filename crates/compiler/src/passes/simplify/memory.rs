@@ -21,7 +21,8 @@ impl Simplifier<'_, '_> {
                 let declared = self.ir.arrays[array].bounds();
                 let known = Known {
                     bounds: if in_range { declared } else { declared.join(fact.stored) },
-                    shift: (self.is_single(array) && fact.version == 0).then_some((array, Bounds::of(0))),
+                    shift: (self.ir.arrays[array].is_single() && fact.version == 0)
+                        .then_some((array, Bounds::of(0))),
                     type_of: in_range.then_some(array),
                 };
                 (Memory::State { array, in_range }, known, fact.version)
@@ -75,11 +76,6 @@ impl Simplifier<'_, '_> {
                     || value.constant().is_some_and(|value| arrays[array].allows(value))
             }
         }
-    }
-
-    /// Whether it is a part of the position with one cell.
-    pub(super) fn is_single(&self, array: usize) -> bool {
-        self.ir.arrays[array].len == 1 && self.ir.arrays[array].allowed.is_some()
     }
 
     pub(super) fn array_fact(&self, array: usize) -> ArrayFact {

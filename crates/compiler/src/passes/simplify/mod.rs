@@ -166,14 +166,13 @@ impl Simplifier<'_, '_> {
     fn offer(&mut self, offer: &Offer) {
         let points = self.renamed(offer.points);
         let stored = self.facts.iter().flat_map(|facts| &facts.arrays);
-        let singles = stored.filter(|fact| self.is_single(fact.array));
+        let singles = stored.filter(|fact| self.ir.arrays[fact.array].is_single());
         let offer = Offer {
-            origin: offer.origin,
             points,
-            finishes: offer.finishes,
             only_if: offer.only_if.map(|test| self.renamed(test)),
             bounds: self.bounds(points).meet(offer.bounds).unwrap_or(offer.bounds),
             rises: Some(singles.map(|fact| (fact.array, fact.rise)).collect()),
+            ..*offer
         };
         self.ir.push(Op::Offer(Box::new(offer)));
     }
@@ -234,7 +233,7 @@ impl Simplifier<'_, '_> {
             self.homes[register] = Home::Fixed(value);
             return;
         };
-        let temp = temp_of(value);
+        let temp = value.temp();
         let likely = temp.map_or(Bounds::ANY, |temp| self.definitions[temp].known.bounds);
         self.homes[register] = Home::Slot(facts.registers.len());
         facts.registers.push(RegisterFact { register, known, temp, likely });
@@ -245,7 +244,7 @@ impl Simplifier<'_, '_> {
         let known = self.known(value);
         if let Some(fact) = self.register_fact(register) {
             fact.known = known;
-            fact.temp = temp_of(value);
+            fact.temp = value.temp();
         }
         self.ir.push(Op::Set(register, value));
     }
@@ -271,8 +270,4 @@ impl Simplifier<'_, '_> {
         let Home::Slot(slot) = self.homes[register] else { return None };
         self.facts.as_mut()?.registers.get_mut(slot).filter(|fact| fact.register == register)
     }
-}
-
-fn temp_of(atom: Atom) -> Option<Temp> {
-    if let Atom::Temp(temp) = atom { Some(temp) } else { None }
 }

@@ -15,8 +15,8 @@ impl Simplifier<'_, '_> {
             Expr::Select(test, then, otherwise) => self.select(test, then, otherwise),
             Expr::Load(memory, offset) => self.load(memory, offset),
             Expr::Codes { array, count, .. } => {
-                let high = (1 << (count as u32 * self.ir.arrays[array].bits())) - 1;
-                self.shared(with_bounds(Bounds { low: 0, high }), self.array_fact(array).version)
+                let bounds = self.ir.arrays[array].code_bounds(count);
+                self.shared(with_bounds(bounds), self.array_fact(array).version)
             }
             Expr::IsListed(array, value) if self.is_within_type(array, value) => Atom::Constant(1),
             Expr::IsListed(..) => self.shared(with_bounds(Bounds::TRUTH), 0),
