@@ -4,7 +4,7 @@ use bestplay_base::budget::Budget;
 use bestplay_input::{Array, Axis, Cells, MOST_CELLS, Settings, Values};
 use bestplay_language::CheckedRules;
 use bestplay_language::instantiate::allowed;
-use bestplay_language::interpreter::{Machine, RunError, RunResult};
+use bestplay_language::interpreter::{Machine, RunResult};
 use bestplay_language::program::{Definition, Expression, Id};
 use bestplay_language::source::{Problem, Span};
 use bestplay_solve::compiled::RunOptions;
@@ -20,6 +20,7 @@ pub(super) fn define(
     budget: &Budget,
 ) -> RunResult<()> {
     let variables = &rules.program.variables;
+    let runner = Runner { program: &rules.program, options, budget };
     let machine = &mut Machine::for_constants(&rules.program, values, budget, Vec::new());
     match definition {
         Definition::Option(id, domain, default) => {
@@ -36,12 +37,8 @@ pub(super) fn define(
             values.set(*id, value);
         }
         Definition::Shape(id, ends) => values.0[*id].axes = shape(machine, ends, variables[*id].span)?,
-        Definition::Table(id, loops, value) => {
-            let runner = Runner { program: &rules.program, options, budget };
-            values.0[*id].cells = runner.table(values, loops, value)?;
-        }
+        Definition::Table(id, loops, value) => values.0[*id].cells = runner.table(values, loops, value)?,
         Definition::Computed { id, work, body, span } => {
-            let runner = Runner { program: &rules.program, options, budget };
             let computed = runner.computed(values, *work, body, *span)?;
             let mut cells = Cells::default();
             budget.reserve::<i64>(computed.len())?;
@@ -81,18 +78,14 @@ fn sorted(row: &Array, gives_indexes: bool, budget: &Budget) -> RunResult<Cells>
 }
 
 fn shape(machine: &mut Machine, ends: &[(Expression, Expression)], span: Span) -> RunResult<Vec<Axis>> {
-    let too_large = || {
-        RunError::from(Problem::new(
-            span,
-            "this array is too large",
-            format!("the limit is {MOST_CELLS} cells"),
-        ))
-    };
-    let axes = ends
-        .iter()
-        .map(|(low, high)| Axis::between(machine.value(low)?, machine.value(high)?).ok_or_else(too_large));
-    let axes = axes.collect::<RunResult<Vec<_>>>()?;
-    Array::size(&axes).map(|_| axes).ok_or_else(too_large)
+    let too_large =
+        || Problem::new(span, "this array is too large", format!("the limit is {MOST_CELLS} cells"));
+    let mut axes = Vec::new();
+    for (low, high) in ends {
+        axes.push(Axis::between(machine.value(low)?, machine.value(high)?).ok_or_else(too_large)?);
+    }
+    Array::size(&axes).ok_or_else(too_large)?;
+    Ok(axes)
 }
 
 fn find(rules: &CheckedRules, id: Id, values: &Values, wanted: &[i64], span: Span) -> RunResult<Vec<i128>> {

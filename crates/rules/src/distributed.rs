@@ -62,10 +62,7 @@ impl RulesCase {
         let message = format!(
             "--hosts solves only games whose moves all cost the same and more than nothing: here {obstacle}"
         );
-        let mut error = Diagnostic::new(message);
-        if self.rules.program.has_cases() {
-            error = error.note(format!("in case {}", self.number));
-        }
+        let error = self.in_case(Diagnostic::new(message));
         error.help("`explore` takes any rules file, and one machine solves any").into()
     }
 }

@@ -9,6 +9,8 @@ use bestplay_puzzle::{Failure, MovePoints, Play, Playable, Position, Scoring, St
 
 use super::case::{RulesCase, cells, is_finished, level, position};
 
+const LOST_MOVE: &str = "the interpreter does not offer a move of a play that was found";
+
 impl Playable for RulesCase {
     fn scoring(&self) -> Scoring {
         if self.rules.program.counts_plays {
@@ -52,15 +54,12 @@ impl Playable for RulesCase {
                 Ok(step.is_some())
             })
         })?;
-        Ok(step.ok_or_else(|| {
-            self.rules
-                .source
-                .report(self.defect("the interpreter does not offer a move of a play that was found"))
-        })?)
+        Ok(step.ok_or_else(|| self.rules.source.report(self.defect(LOST_MOVE)))?)
     }
 
     fn walker<'a>(&'a self, budget: &'a Budget<'a>) -> Box<dyn Walker + 'a> {
-        Box::new(RulesWalker::new(self, Machine::new(&self.rules.program, &self.instance, budget)))
+        let machine = Machine::new(&self.rules.program, &self.instance, budget);
+        Box::new(RulesWalker { case: self, machine, state: Vec::new(), label: String::new() })
     }
 
     fn describe(&self, at: &Position) -> String {
@@ -109,18 +108,11 @@ impl RulesCase {
     pub fn walk(&self, machine: &mut Machine, numbers: &[u32], play: &mut Play) -> RunResult<()> {
         let mut known = HashMap::new();
         for &number in numbers {
-            let label = machine.advance(number)?.ok_or_else(|| {
-                self.defect("the interpreter does not offer a move of a play that was found")
-            })?;
-            let name = match known.get(&label) {
-                Some(&name) => name,
-                None => {
-                    let name = play.names.len() as u32;
-                    known.insert(label.clone(), name);
-                    play.names.push(label);
-                    name
-                }
-            };
+            let label = machine.advance(number)?.ok_or_else(|| self.defect(LOST_MOVE))?;
+            let name = *known.entry(label).or_insert_with_key(|label| {
+                play.names.push(label.clone());
+                play.names.len() as u32 - 1
+            });
             play.route.push(name, None);
         }
         Ok(())
@@ -135,11 +127,7 @@ struct RulesWalker<'a> {
     label: String,
 }
 
-impl<'a> RulesWalker<'a> {
-    fn new(case: &'a RulesCase, machine: Machine<'a>) -> Self {
-        RulesWalker { case, machine, state: Vec::new(), label: String::new() }
-    }
-
+impl RulesWalker<'_> {
     fn stand_at(&mut self, at: &Position) {
         self.state.clear();
         self.state.extend(cells(at));

@@ -35,10 +35,8 @@ impl RulesCase {
         let trusted = self.trusted();
         let mut promises = Vec::new();
         if let (true, Some(estimate)) = (trusted.estimate, &program.estimate) {
-            promises.push((
-                "the estimate",
-                high_estimate(estimate.span, "at some position, a way on costs less"),
-            ));
+            let problem = high_estimate(estimate.span, "at some position, a way on costs less");
+            promises.push(("the estimate", problem));
         }
         if let (true, Some(test)) = (trusted.hopeless, &program.hopeless) {
             let label = "the game can be ended from some position where this holds";
@@ -69,11 +67,8 @@ impl RulesCase {
             positions[0][cells.clone()] != positions[1][cells]
         };
         let promise = program.unordered.iter().find(|promise| promise.arrays.iter().any(differs));
-        let mut error =
-            self.rules.source.report(asymmetry(promise.map_or(program.scores[0].span, |it| it.span)));
-        if program.has_cases() {
-            error = error.note(format!("in case {}", self.number));
-        }
+        let span = promise.map_or(program.scores[0].span, |it| it.span);
+        let mut error = self.in_case(self.rules.source.report(asymmetry(span)));
         let mut machine = Machine::new(program, &self.instance, budget);
         for (word, position) in ["one is", "the other is"].into_iter().zip(positions) {
             machine.set_state(position);

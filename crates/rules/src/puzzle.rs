@@ -146,10 +146,7 @@ impl Puzzle for RulesPuzzle {
         settings: &Settings,
         budget: &Budget,
     ) -> Result<Vec<Box<dyn Case>>, Failure> {
-        Ok(self
-            .cases(input, settings, budget)?
-            .into_iter()
-            .map(|case| Box::new(case) as Box<dyn Case>)
-            .collect())
+        let cases = self.cases(input, settings, budget)?;
+        Ok(cases.into_iter().map(|case| Box::new(case) as Box<dyn Case>).collect())
     }
 }

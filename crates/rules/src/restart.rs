@@ -100,7 +100,8 @@ impl RulesCase {
                 && array.ragged.is_none()
                 && array.cells.len() <= MOST_DRAWN
         });
-        grids.next().filter(|_| grids.next().is_none())
+        let only = grids.next()?;
+        grids.next().is_none().then_some(only)
     }
 
     /// Each cell that is drawn otherwise than at first takes the input that was drawn so then.

@@ -6,20 +6,23 @@ use bestplay_engine::space::Halt;
 use bestplay_language::interpreter::{Machine, RunError, RunResult};
 use bestplay_language::source::Problem;
 use bestplay_puzzle::{Failure, Play, Playable, Position};
+use bestplay_text::Diagnostic;
 
 use super::case::RulesCase;
 use super::promises::high_estimate;
 
 impl RulesCase {
+    /// Says which case an error is in, if the input has several.
+    pub(super) fn in_case(&self, error: Diagnostic) -> Diagnostic {
+        if self.rules.program.has_cases() { error.note(format!("in case {}", self.number)) } else { error }
+    }
+
     /// `play` has the moves that were made before, if they are known.
     pub(super) fn explain(&self, run_error: RunError, machine: &mut Machine, play: Option<&Play>) -> Failure {
         let mut error = match run_error {
             RunError::Stopped(stopped) => return Failure::stopped(*stopped, Some(self.scoring())),
-            RunError::Problem(problem) => self.rules.source.report(problem),
+            RunError::Problem(problem) => self.in_case(self.rules.source.report(problem)),
         };
-        if self.rules.program.has_cases() {
-            error = error.note(format!("in case {}", self.number));
-        }
         if let Some(made) = machine.describe_move() {
             error = error.note(format!("in the move `{made}`"));
         }
@@ -53,17 +56,10 @@ impl RulesCase {
                 return Failure::stopped(stopped, (objective == Objective::FIRST).then(|| self.scoring()));
             }
             Halt::Overflow => {
-                return self
-                    .rules
-                    .source
-                    .report(at_score("overflow: the score does not fit 64 bits", "this score"))
-                    .into();
+                let problem = at_score("overflow: the score does not fit 64 bits", "this score");
+                return self.rules.source.report(problem).into();
             }
-            Halt::Refused(refusal) => {
-                let error = Failure::from(*refusal).message();
-                let is_alone = !program.has_cases();
-                return if is_alone { error } else { error.note(format!("in case {}", self.number)) }.into();
-            }
+            Halt::Refused(refusal) => return self.in_case(Failure::from(*refusal).message()).into(),
             Halt::Asymmetry(positions) => return self.asymmetry(&positions, budget).into(),
             Halt::BadIndex => Ok(self.defect("a position lies outside the ranges of its variables")),
             Halt::Defect(what) => Ok(self.defect(what)),
@@ -92,11 +88,8 @@ impl RulesCase {
             }),
         };
         let is_unbounded = is_unbounded && found.is_ok();
-        match self.explain(
-            found.map_or_else(|run_error| run_error, RunError::from),
-            &mut machine,
-            Some(&play),
-        ) {
+        let run_error = found.map_or_else(|run_error| run_error, RunError::from);
+        match self.explain(run_error, &mut machine, Some(&play)) {
             Failure::Refused(error) if is_unbounded => Failure::Unbounded(error, None),
             failure => failure,
         }

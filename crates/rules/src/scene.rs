@@ -200,7 +200,7 @@ impl<'a> Camera<'a> {
             is_cut |= origin[side] > 0 || all.clone().nth(sides[side]).is_some();
             Ok(all.skip(origin[side]).take(sides[side]).collect())
         };
-        let rows = loops.first().filter(|_| loops.len() > 1);
+        let rows = if loops.len() > 1 { loops.first() } else { None };
         let columns = &loops[loops.len() - 1];
         let mut picture = Vec::new();
         for row in rows.map_or(Ok(vec![0]), |rows| indexes(machine, rows, 0))? {

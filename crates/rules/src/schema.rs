@@ -11,6 +11,7 @@ use bestplay_input as input;
 use bestplay_input::{BatchTest, BatchTester, Formula, Item, Schema};
 use bestplay_language::interpreter::Machine;
 use bestplay_language::program::{Definition, Expression, Id, Setup, Type};
+use bestplay_language::source::Span;
 use bestplay_language::{CheckedRules, program};
 use bestplay_solve::compiled::RunOptions;
 use bestplay_solve::compiled::setup::Runner;
@@ -154,7 +155,7 @@ impl Builder<'_> {
             name: variable.name.clone(),
             slot: field.variable,
             extents,
-            ragged: own.filter(|_| field.word.is_none()),
+            ragged: if field.word.is_none() { own } else { None },
             word: field.word.as_ref().map(word),
             domain,
             varies: field.varies,
@@ -174,11 +175,17 @@ impl Builder<'_> {
         }
     }
 
-    fn graph(&self, graph: &program::Graph) -> input::Graph {
+    /// Where a part of the rules is, and its text on one line.
+    fn quote(&self, span: Span) -> (String, String) {
         let source = &self.rules.source;
+        let (line, column) = source.place(span);
+        let words: Vec<_> = source.quote(span).split_whitespace().collect();
+        (format!("{}:{line}:{column}", source.name), words.join(" "))
+    }
+
+    fn graph(&self, graph: &program::Graph) -> input::Graph {
         let variables = &self.rules.program.variables;
-        let (line, column) = source.place(graph.span);
-        let text = source.quote(graph.span).split_whitespace().collect::<Vec<_>>().join(" ");
+        let (place, text) = self.quote(graph.span);
         input::Graph {
             ends: graph.ends,
             names: graph.ends.map(|id| variables[id].name.clone()),
@@ -186,20 +193,17 @@ impl Builder<'_> {
             is_lettered: variables[graph.ends[0]].of == Type::Character,
             reads: graph.reads.clone(),
             properties: graph.properties,
-            origin: format!("{}:{line}:{column} says `{text}`", source.name),
+            origin: format!("{place} says `{text}`"),
         }
     }
 
     fn assumption(&self, assume: &program::Assume) -> input::Assumption {
-        let source = &self.rules.source;
-        let span = assume.test.span;
-        let (line, column) = source.place(span);
-        let test = source.quote(span).split_whitespace().collect::<Vec<_>>().join(" ");
+        let (place, test) = self.quote(assume.test.span);
         let words = if assume.is_for_tests { "tests keep" } else { "assume" };
         input::Assumption {
             test: self.formula(&assume.test),
             message: assume.message.clone().unwrap_or_else(|| format!("`{test}`")),
-            origin: format!("{}:{line}:{column} says `{words} {test}`", source.name),
+            origin: format!("{place} says `{words} {test}`"),
             reads: assume.reads.clone(),
             is_for_tests: assume.is_for_tests,
         }

@@ -15,7 +15,7 @@ use bestplay_compiler::objective::Objective;
 use bestplay_engine::methods::{Found, Keep, Request};
 use bestplay_engine::planner::Choice;
 use bestplay_puzzle::{Failure, Playable, Solvable};
-use bestplay_solve::compiled::{RunOptions, Trust};
+use bestplay_solve::compiled::Trust;
 
 use super::case::RulesCase;
 
@@ -59,18 +59,11 @@ impl RulesCase {
         if answer == truth {
             return Ok(());
         }
-        let mut culprit = trusted;
-        for alone in trusted.each() {
-            if !self.trial(alone, work, request, budget).is_ok_and(|it| it.is_none_or(|it| it == truth)) {
-                culprit = alone;
-                break;
-            }
-        }
+        let agrees =
+            |alone| self.trial(alone, work, request, budget).is_ok_and(|it| it.is_none_or(|it| it == truth));
+        let culprit = trusted.each().find(|&alone| !agrees(alone)).unwrap_or(trusted);
         let Some(promise) = self.trusting(culprit).promises() else { return Ok(()) };
-        let mut error = promise.broken;
-        if self.rules.program.has_cases() {
-            error = error.note(format!("in case {}", self.number));
-        }
+        let error = self.in_case(promise.broken);
         let [with, without] = [self.in_words(&answer, budget)?, self.in_words(&truth, budget)?];
         Err(error
             .note(format!("a search that trusts it finds {with}"))
@@ -116,7 +109,7 @@ impl RulesCase {
     ) -> Result<Option<Gist>, Failure> {
         let mut case = self.trusting(trusts);
         if case.run_options.choice != Choice::Plain {
-            case.run_options = RunOptions { choice: Choice::Automatic, ..case.run_options };
+            case.run_options.choice = Choice::Automatic;
         }
         let budget = budget.for_work(work).with_listener(&Nobody);
         let start = self.start();

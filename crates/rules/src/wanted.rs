@@ -20,7 +20,7 @@ pub fn solved<P: Into<Score>>(
 ) -> Result<Solved, Stopped> {
     let Some(graph) = graph else { return Ok(Solved { best: best.into(), count, ..Solved::default() }) };
     // Some methods count as they search.
-    let rest = Want { count: want.count.clone().filter(|_| count.is_none()), ..*want };
+    let rest = Want { count: if count.is_none() { want.count.clone() } else { None }, ..*want };
     let solved = Solved::of_graph(best.into(), &graph, &rest, budget)?;
     Ok(Solved { count: count.or(solved.count), ..solved })
 }
