@@ -210,11 +210,6 @@ impl<'a> Context<'a> {
         context
     }
 
-    #[inline(always)]
-    pub fn offers(&self) -> &[u64] {
-        &self.offers.words
-    }
-
     fn point_at_offers(&mut self) {
         self.first = self.offers.words.as_mut_ptr().expose_provenance() as u64;
         self.enough = self.first + 8 * self.budget.tuning().batches.offer_words as u64;

@@ -69,7 +69,8 @@ pub fn compile<'a>(
         let defined = module.define_function(id, &mut context);
         debug_assert!(defined.is_ok(), "{defined:?}");
         module.clear_context(&mut context);
-        ids[index] = Some(defined.ok().map(|()| id)?);
+        defined.ok()?;
+        ids[index] = Some(id);
     }
     let tables = routines.into_iter().flatten().flat_map(|routine| routine.tables);
     code.finish(ids, tables.map(|table| table.cells).collect())
@@ -121,11 +122,8 @@ fn processor() -> Option<OwnedTargetIsa> {
             flags.set(name, value).ok()?;
         }
         // Addresses are written as 64-bit constants.
-        cranelift_native::builder()
-            .ok()?
-            .finish(settings::Flags::new(flags))
-            .ok()
-            .filter(|isa| isa.pointer_bits() == 64)
+        let isa = cranelift_native::builder().ok()?.finish(settings::Flags::new(flags)).ok()?;
+        (isa.pointer_bits() == 64).then_some(isa)
     };
     PROCESSOR.get_or_init(find).clone()
 }

@@ -30,7 +30,7 @@ impl Analysis {
                 offers.push(offer);
             }
         });
-        let points = points::of_all(&offers);
+        let points = offers.iter().map(|offer| offer.bounds).reduce(Bounds::join);
         Analysis {
             points,
             may_improve: points.is_some_and(|points| points::may_improve(points, false, aim)),

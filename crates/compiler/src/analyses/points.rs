@@ -3,11 +3,7 @@
 use bestplay_base::aim::Aim;
 use bestplay_language::source::Span;
 
-use crate::ir::{Bounds, Offer, Op, Routine, visit};
-
-pub(super) fn of_all(offers: &[&Offer]) -> Option<Bounds> {
-    offers.iter().map(|offer| offer.bounds).reduce(Bounds::join)
-}
+use crate::ir::{Bounds, Op, Routine, visit};
 
 pub(super) fn may_improve(points: Bounds, subtracts: bool, aim: Aim) -> bool {
     let (low, high) = points.ends();

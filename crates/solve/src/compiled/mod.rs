@@ -7,7 +7,8 @@
 //!                              `-> actions, from which it undoes moves and builds pattern tables
 //! ```
 //!
-//! [`game`] drives that for the moves, and [`setup`] for `start`, tables and assumptions.
+//! `bestplay-compiler` has `lower`, `ir`, `passes` and `analyses`, and `bestplay-jit` makes the native code. [`CompiledGame`]
+//! drives all that for the moves, and [`setup`] for `start`, tables and assumptions.
 
 mod actions;
 mod game;

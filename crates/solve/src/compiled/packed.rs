@@ -245,7 +245,7 @@ impl<'a, K: Packing> Keyed<'a, K> {
     #[inline(always)]
     fn listed<'r>(&self, runner: &'r Runner, end: usize) -> impl Iterator<Item = (&'r [u64], &'r [u64])> {
         let offers = match runner {
-            Runner::Native(_, context) => context.offers(),
+            Runner::Native(_, context) => &context.offers.words,
             Runner::Interpreted(interpreter) => &interpreter.offers.words,
         };
         let words = K::WORDS.unwrap_or(self.0.start.len());

@@ -3,14 +3,12 @@
 use bestplay_base::budget::{Budget, Limit, Stopped};
 use bestplay_base::exploration::{Exploration, Goals};
 use bestplay_base::work::Work;
+use bestplay_engine::expansion;
 use bestplay_engine::explore::explore;
 use bestplay_engine::space::{Form, Halt};
 
 use super::{Distributed, Threads};
 use crate::word_space::CompiledSpace;
-
-/// Near a limit on memory, there is one thread for each so many bytes that are left.
-const BYTES_PER_THREAD: u64 = 8 << 20;
 
 /// The same result as [`explore`], which stores every move. That is still the quickest way through a small game.
 pub fn explore_compiled<S: CompiledSpace>(
@@ -30,10 +28,10 @@ pub fn explore_compiled<S: CompiledSpace>(
             return tried;
         }
     }
-    let mut teams = vec![(budget.bytes_left() / BYTES_PER_THREAD).clamp(1, budget.threads() as u64), 1];
+    let mut teams = vec![expansion::Threads::new(budget).wanted_for(usize::MAX), 1];
     teams.dedup();
     for threads in teams {
-        let team = &Threads(threads as usize);
+        let team = &Threads(threads);
         let tried = Distributed { space: space.words(), team, budget }.explore(goals);
         if !has_given_up(&tried) {
             budget.listener().took("layers");

@@ -48,19 +48,17 @@ pub type Solved = Result<Option<Found<i64>>, Obstacle>;
 trait Job: Sync {
     type Output: Send + Sync;
 
-    fn goals(&self) -> Goals;
-
     /// All workers return the same, unless one is stopped.
     fn run<K: Packing>(&self, worker: &mut Worker<K>) -> Result<Self::Output, Halt>;
 }
 
-struct Exploring(Goals, Inverse);
+struct Exploring(Inverse);
 
 struct Solving<'a>(Request<'a>);
 
 impl Distributed<'_> {
     pub fn explore(self, goals: Goals) -> Result<Exploration, Halt> {
-        self.run(&Exploring(goals, Inverse::new()))
+        self.run(&Exploring(Inverse::new()), goals)
     }
 
     /// The graph holds only the first play.
@@ -69,16 +67,16 @@ impl Distributed<'_> {
         if properties.may_improve {
             return Ok(Err(bestplay_engine::methods::gain_obstacle(&properties)));
         }
-        self.run(&Solving(request))
+        self.run(&Solving(request), Goals::Stop)
     }
 
-    fn run<J: Job>(self, job: &J) -> Result<J::Output, Halt> {
+    fn run<J: Job>(self, job: &J, goals: Goals) -> Result<J::Output, Halt> {
         let outcome = OnceLock::new();
         let work = |exchange: &mut dyn Exchange| {
             let (found, positions) = match self.space.start_words().len() {
-                1 => self.work::<Vec<u64>, J>(job, exchange),
-                2 => self.work::<Vec<[u64; 2]>, J>(job, exchange),
-                _ => self.work::<Words, J>(job, exchange),
+                1 => self.work::<Vec<u64>, J>(job, goals, exchange),
+                2 => self.work::<Vec<[u64; 2]>, J>(job, goals, exchange),
+                _ => self.work::<Words, J>(job, goals, exchange),
             }?;
             outcome.get_or_init(|| found);
             Ok(positions)
@@ -91,9 +89,10 @@ impl Distributed<'_> {
     fn work<K: Packing, J: Job>(
         self,
         job: &J,
+        goals: Goals,
         exchange: &mut dyn Exchange,
     ) -> Result<(Result<J::Output, Halt>, usize), Stopped> {
-        let mut worker = Worker::<K>::new(self.space, job.goals(), exchange, self.budget)?;
+        let mut worker = Worker::<K>::new(self.space, goals, exchange, self.budget)?;
         match job.run(&mut worker) {
             Err(Halt::Stopped(stopped)) => Err(stopped),
             found => Ok((found, worker.share.len())),
@@ -103,10 +102,6 @@ impl Distributed<'_> {
 
 impl Job for Exploring {
     type Output = Exploration;
-
-    fn goals(&self) -> Goals {
-        self.0
-    }
 
     fn run<K: Packing>(&self, worker: &mut Worker<K>) -> Result<Exploration, Halt> {
         let budget = worker.budget;
@@ -125,7 +120,7 @@ impl Job for Exploring {
                 return Err(fault(worker, by_distance.len() - 1)?);
             }
         }
-        let Finishing { positions, hardest } = worker.finishing(all, &self.1)?;
+        let Finishing { positions, hardest } = worker.finishing(all, &self.0)?;
         let dead_ends = (all - positions) as usize;
         let Some((moves, mut positions)) = hardest else {
             return Ok(Exploration { by_distance, dead_ends, hardest: None });
@@ -141,10 +136,6 @@ impl Job for Exploring {
 
 impl Job for Solving<'_> {
     type Output = Solved;
-
-    fn goals(&self) -> Goals {
-        Goals::Stop
-    }
 
     fn run<K: Packing>(&self, worker: &mut Worker<K>) -> Result<Solved, Halt> {
         let Solving(request) = *self;
