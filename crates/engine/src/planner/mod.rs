@@ -1,6 +1,6 @@
 //! Chooses the methods of a search, and runs them.
 //!
-//! [`Situation::next_step`] is the one place that chooses. It is a pure function of what is known of the game, what is
+//! `Situation::next_step` is the one place that chooses. It is a pure function of what is known of the game, what is
 //! asked, and how the attempts so far have ended. [`run`] is the one loop that does what it says. A method calls no other.
 //!
 //! A knapsack with a large capacity goes like this:
