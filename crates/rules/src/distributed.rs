@@ -41,9 +41,7 @@ impl RulesCase {
         if self.rules.program.scores.len() > 1 {
             return Ok(Err(Obstacle::new("a second score settles ties")));
         }
-        // All best plays are as long as the first.
-        let keep = if want.play || want.lengths { Keep::FirstPlay } else { Keep::Score };
-        let request = Request::new(keep, want.count.as_ref());
+        let request = team_request(want);
         let found = self.query(from, Objective::FIRST, budget, |game| {
             game.on_words(|space| Distributed { space, team, budget }.solve(request))
         });
@@ -65,4 +63,10 @@ impl RulesCase {
         let error = self.in_case(Diagnostic::new(message));
         error.help("`explore` takes any rules file, and one machine solves any").into()
     }
+}
+
+/// A team keeps only the first play. All best plays are as long as that.
+pub(super) fn team_request(want: &Want) -> Request<'_> {
+    let keep = if want.play || want.lengths { Keep::FirstPlay } else { Keep::Score };
+    Request::new(keep, want.count.as_ref())
 }

@@ -11,6 +11,7 @@ use bestplay_puzzle::{Failure, Play, Playable, Position, Promise, Solvable, Solv
 use bestplay_solve::compiled::Trust;
 
 use super::case::RulesCase;
+use super::distributed::team_request;
 use crate::wanted;
 
 impl RulesCase {
@@ -44,15 +45,17 @@ impl RulesCase {
         found: Option<Found<Score>>,
         from: &Position,
         want: &Want,
+        request: Request,
         budget: &Budget,
     ) -> Result<Option<Solved>, Failure> {
-        let Some(found) = self.held(found, from, wanted::request(want), budget)? else { return Ok(None) };
+        let Some(found) = self.held(found, from, request, budget)? else { return Ok(None) };
         Ok(Some(wanted::solved(found, want, budget)?))
     }
 
     fn solve_alone(&self, from: &Position, want: &Want, budget: &Budget) -> Result<Option<Solved>, Failure> {
         budget.weigh(from.0.len());
-        self.solved(self.best(from, wanted::request(want), budget)?, from, want, budget)
+        let request = wanted::request(want);
+        self.solved(self.best(from, request, budget)?, from, want, request, budget)
     }
 }
 
@@ -60,7 +63,8 @@ impl Solvable for RulesCase {
     fn solve(&self, from: &Position, want: &Want, budget: &Budget) -> Result<Option<Solved>, Failure> {
         if let Some(team) = self.run_options.team {
             let found = self.best_with(team, from, want, budget)?;
-            return self.solved(found.map_err(|obstacle| self.unfit_for_team(obstacle))?, from, want, budget);
+            let found = found.map_err(|obstacle| self.unfit_for_team(obstacle))?;
+            return self.solved(found, from, want, team_request(want), budget);
         }
         self.solve_alone(from, want, budget)
     }
@@ -69,7 +73,7 @@ impl Solvable for RulesCase {
         if let Some(team) = self.run_options.team
             && let Ok(found) = self.best_with(team, from, want, budget)?
         {
-            return self.solved(found, from, want, budget);
+            return self.solved(found, from, want, team_request(want), budget);
         }
         self.solve_alone(from, want, budget)
     }

@@ -59,9 +59,10 @@ impl RulesCase {
         if answer == truth {
             return Ok(());
         }
-        let agrees =
-            |alone| self.trial(alone, work, request, budget).is_ok_and(|it| it.is_none_or(|it| it == truth));
-        let culprit = trusted.each().find(|&alone| !agrees(alone)).unwrap_or(trusted);
+        // A trial that fails says nothing of its promise, since the error may lie beyond a hopeless position.
+        let differs =
+            |&alone: &Trust| matches!(self.trial(alone, work, request, budget), Ok(Some(it)) if it != truth);
+        let culprit = trusted.each().find(differs).unwrap_or(trusted);
         let Some(promise) = self.trusting(culprit).promises() else { return Ok(()) };
         let error = self.in_case(promise.broken);
         let [with, without] = [self.in_words(&answer, budget)?, self.in_words(&truth, budget)?];

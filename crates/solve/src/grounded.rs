@@ -5,6 +5,7 @@ use bestplay_base::listener::Obstacle;
 
 use super::permutation::PermutationTask;
 
+pub const MAY_FAIL: &str = "the rules may fail at many positions, which it would skip";
 pub const TOO_MANY_CASES: &str = "the moves or the goal have too many cases";
 
 pub struct GroundedTask {

@@ -115,3 +115,12 @@ fn ranks_may_differ_in_what_changes_no_answer() {
     let answer = spoken_by_first(vec![first, second]).json();
     assert_eq!((&answer["best"], &answer["stats"]["hosts"]["threads"]), (&"17".into(), &2.into()));
 }
+
+#[test]
+fn a_true_promise_is_not_blamed_where_only_the_first_play_is_kept() {
+    let ranks = Ranks::new(2);
+    let rules =
+        "state x: 0..9 move one { x += 1 } move other { x += 1 } hopeless x > 3 goal x == 3 minimize moves";
+    ranks.folder.write("twins.game", format!("{rules} answer \"{{longest}}\""));
+    assert_eq!(assert_as_alone(&ranks, "solve twins.game", ""), Some(0));
+}

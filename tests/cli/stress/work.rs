@@ -69,3 +69,10 @@ fn rules_with_a_promise_are_solved_on_small_inputs_before_anything_else() {
         assert!(!folder.path("out").exists() && !folder.path("tests/01.in").exists(), "{words}");
     }
 }
+
+#[test]
+fn a_generator_leaves_the_programs_limit_on_the_stack_alone() {
+    let folder = with_script("ulimit -s");
+    folder.write("sum.game", "input n: 1..1 goal true minimize moves answer \"16384\"");
+    report(&folder, "--stack-limit 16M --generator 'sh -c \"echo 1\"' --duration 0.5", "ok");
+}

@@ -120,6 +120,8 @@ impl Situation<'_> {
                 End::Unfit(_) => {}
                 End::OutOfMemory if method.fills_table() => {}
                 End::Foresees(work) if work > trial.unwrap_or(self.work_left) => {}
+                // It was free to go ahead, so it had too little work left, and would have no more now.
+                End::Foresees(work) if work <= last.step.most_foreseen && last.step.cap >= step.cap => {}
                 End::Foresees(work) => {
                     step.most_foreseen = work * tables.forecast_slack;
                     let later = self.first_of(&candidates[place + 1..], Some(work / tables.trial_share));

@@ -33,6 +33,8 @@ const STAGED: Properties = Properties { equal_costs: false, stages: Stages::Risi
 const NO: Obstacle = Obstacle { line: None, what: "no" };
 const UNFIT: End = End::Unfit(NO);
 const LARGE: End = End::Foresees(Work::millis(50));
+/// Within a trial before `LARGE`, but not once its rows have been listed.
+const NEARLY_FITS: End = End::Foresees(Work::micros(4990));
 const REVERSIBLE: Findings = Findings {
     no_regression: None,
     no_patterns: Some(NO),
@@ -92,6 +94,11 @@ fn a_large_table_waits_for_a_trial_of_the_later_methods() {
             KNAPSACK,
             &[UNFIT, LARGE, OutOfMemory, OutOfMemory],
             "dominance, table, stages for 5000 us, table, nothing",
+        ),
+        (
+            KNAPSACK,
+            &[LARGE, NEARLY_FITS, OutOfWork, NEARLY_FITS],
+            "dominance, table for 5000 us, stages for 499 us, table for 5000 us, stages for 5000 us",
         ),
         (KNAPSACK, &[UNFIT; 5], "dominance, table, stages, memo, topological, bellman-ford"),
         (

@@ -12,7 +12,7 @@ use bestplay_engine::stores::Packing;
 
 use super::patterns;
 use super::patterns::{Increments, Patterns};
-use crate::grounded::{GroundedTask, Regression, TOO_MANY_CASES, Ungrounded};
+use crate::grounded::{GroundedTask, MAY_FAIL, Regression, TOO_MANY_CASES, Ungrounded};
 use crate::word_space::{CompiledSpace, WordSpace, each_offer};
 
 pub(super) struct Deep<'a> {
@@ -73,7 +73,11 @@ impl<'a> Deep<'a> {
 
     /// Whether grounding gives cause to doubt a search by the estimate: that is too high at an end, or may hide an error.
     pub(super) fn doubts_estimate(&self) -> bool {
-        self.has_set_estimate_aside() || self.grounded.as_ref().is_ok_and(|grounded| grounded.may_fail)
+        let may_fail = match &self.grounded {
+            Ok(grounded) => grounded.may_fail,
+            Err(obstacle) => obstacle.what == MAY_FAIL,
+        };
+        may_fail || self.has_set_estimate_aside()
     }
 
     pub(super) fn has_set_estimate_aside(&self) -> bool {

@@ -13,6 +13,7 @@ use super::model::{ActionModel, intersection};
 use super::path_condition::PathCondition;
 use super::paths::Failing;
 use super::{Fuel, Grounding, impossible, totals};
+use crate::grounded::MAY_FAIL;
 use crate::permutation::members;
 
 const MOST_BOXES: usize = 4096;
@@ -31,7 +32,7 @@ pub(super) fn add_as_actions(model: &mut ActionModel, least_cost: u64, fuel: &Fu
             let Some(sets) = intersection(&condition.sets, &model.controls[at].reachable) else { continue };
             let mut reached = PathCondition::clone(condition);
             reached.sets = sets;
-            for precondition in boxes(reached, model, &mut room, fuel)? {
+            for precondition in boxes(reached, model, fuel)? {
                 let totals = match &totals {
                     Some(totals) => totals,
                     None => totals.insert(totals::prove(model, fuel)?),
@@ -39,6 +40,8 @@ pub(super) fn add_as_actions(model: &mut ActionModel, least_cost: u64, fuel: &Fu
                 if !totals.iter().all(|total| total.allows(&precondition, model.cells)) {
                     continue;
                 }
+                let Some(left) = room.checked_sub(1) else { return impossible(MAY_FAIL) };
+                room = left;
                 let cost = if origin.is_some() { move_cost } else { 0 };
                 let control = &mut model.controls[at];
                 control.actions.push(Action {
@@ -55,22 +58,16 @@ pub(super) fn add_as_actions(model: &mut ActionModel, least_cost: u64, fuel: &Fu
 }
 
 /// Turns a path condition into boxes, by splitting on the cells of its binary constraints until none is left open.
-fn boxes(
-    condition: PathCondition,
-    model: &ActionModel,
-    room: &mut usize,
-    fuel: &Fuel,
-) -> Grounding<Vec<Vec<CodeSet>>> {
+fn boxes(condition: PathCondition, model: &ActionModel, fuel: &Fuel) -> Grounding<Vec<Vec<CodeSet>>> {
     let mut boxes = Vec::new();
     let mut waiting = vec![condition];
     while let Some(condition) = waiting.pop() {
         let Some(condition) = condition.propagated(&model.invariants, fuel)? else { continue };
         if let Some(cell) = condition.constrained_cell() {
             waiting.extend(members(condition.sets[cell]).map(|code| condition.with(cell, 1 << code)));
-        } else if *room == 0 {
-            return impossible(super::MAY_FAIL);
+        } else if boxes.len() == MOST_BOXES {
+            return impossible(MAY_FAIL);
         } else {
-            *room -= 1;
             boxes.push(condition.sets);
         }
     }

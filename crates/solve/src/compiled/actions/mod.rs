@@ -51,9 +51,7 @@ use cells::Cells;
 use fuel::Fuel;
 use model::ActionModel;
 
-use crate::grounded::{EstimateTerms, GroundedTask, TOO_MANY_CASES, Ungrounded};
-
-const MAY_FAIL: &str = "the rules may fail at many positions, which it would skip";
+use crate::grounded::{EstimateTerms, GroundedTask, MAY_FAIL, TOO_MANY_CASES, Ungrounded};
 
 type Grounding<T> = Result<T, Ungrounded>;
 

@@ -29,6 +29,11 @@ impl Stack {
         Ok(Stack { wanted, granted })
     }
 
+    /// For a program that runs beside the tested one, whose limit it must leave alone. Java is still told of `memory`.
+    pub fn inherited(memory: u64) -> Stack {
+        Stack { wanted: memory, granted: u64::MAX }
+    }
+
     pub(super) fn apply(&self, command: &mut Command) {
         if self.granted < USUAL {
             system::lower(command, self.granted);

@@ -45,7 +45,7 @@ impl Stress<'_> {
     ) -> Result<(Vec<u8>, Given), Failure> {
         let seed = self.seed.wrapping_add(index);
         let command = generator.iter().cloned().chain([seed.to_string().into()]).collect();
-        let stack = Stack::new(None, GENERATOR_MEMORY)?;
+        let stack = Stack::inherited(GENERATOR_MEMORY);
         let program = Program { command, files: None, time: GENERATOR_TIME, memory: GENERATOR_MEMORY, stack };
         let run = program.run(&[], 0, GENERATOR_TIME.min(time_left))?;
         // If that cut it short, it is not at fault.
