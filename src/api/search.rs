@@ -10,8 +10,8 @@ use bestplay_base::aim::Aim;
 use bestplay_base::budget::{Budget, Progress};
 use bestplay_engine::adapter::Adapter;
 use bestplay_engine::game::{Game, Reversible};
-use bestplay_engine::methods;
 use bestplay_engine::methods::{Found, Keep};
+use bestplay_engine::search;
 use bestplay_engine::space::{Halt, Space};
 
 use super::control::Control;
@@ -94,7 +94,7 @@ impl<'g, G: Game> Search<'g, G> {
     /// Without a [timeout](Search::timeout) it stops after 2^32 moves, with [`Limit::Work`](crate::Limit::Work).
     /// With signed points it is [`Search::minimize`].
     pub fn minimize_by_ida_star(self) -> Result<Solution<'g, G>, Error> {
-        let searched = methods::search_by_ida_star(&self.space(Aim::Least)?, &self.budget());
+        let searched = search::search_by_ida_star(&self.space(Aim::Least)?, &self.budget());
         self.solution(searched)
     }
 
@@ -106,7 +106,7 @@ impl<'g, G: Game> Search<'g, G> {
     where
         G: Reversible,
     {
-        let searched = methods::search_from_both_ends(&self.space(Aim::Least)?, self.game, &self.budget());
+        let searched = search::search_from_both_ends(&self.space(Aim::Least)?, self.game, &self.budget());
         self.solution(searched.ok_or(Error::FalseReverse)?)
     }
 
@@ -115,7 +115,7 @@ impl<'g, G: Game> Search<'g, G> {
     }
 
     fn run(self, aim: Aim) -> Result<Solution<'g, G>, Error> {
-        let searched = methods::search(&self.space(aim)?, Keep::AllPlays, &self.budget());
+        let searched = search::search(&self.space(aim)?, Keep::AllPlays, &self.budget());
         self.solution(searched)
     }
 

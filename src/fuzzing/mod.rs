@@ -48,9 +48,15 @@ fn compared() {
     COMPARISONS.set(COMPARISONS.get() + 1);
 }
 
-fn budget() -> Budget<'static> {
+/// For reading, which is quick on inputs of this size.
+fn uncapped_budget() -> Budget<'static> {
     let limits = Limits { threads: Some(1), memory: None, time: Some(PATIENCE.get()) };
-    Budget::new(limits, None).tuned(&TUNING).for_work(Work::micros(200))
+    Budget::new(limits, None).tuned(&TUNING)
+}
+
+/// For searches of a few thousand positions.
+fn budget() -> Budget<'static> {
+    uncapped_budget().for_work(Work::micros(500))
 }
 
 /// The outcome, or the text of its message. `None` if a limit was reached, which proves nothing.

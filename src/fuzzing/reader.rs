@@ -5,7 +5,7 @@ use bestplay_input::Settings;
 use bestplay_puzzle::{Failure, Puzzle, Want};
 use bestplay_text::{Diagnostic, Reader};
 
-use super::{budget, compared, game, settled};
+use super::{budget, compared, game, settled, uncapped_budget};
 
 type Way = fn(&dyn Puzzle, Reader) -> Result<String, Failure>;
 
@@ -49,7 +49,7 @@ fn outcome(
 }
 
 fn by_schema(puzzle: &dyn Puzzle, mut input: Reader) -> Result<String, Failure> {
-    let cases = input::read(puzzle.schema(), &mut input, &Settings::default(), &budget())?;
+    let cases = input::read(puzzle.schema(), &mut input, &Settings::default(), &uncapped_budget())?;
     Ok(input::write(puzzle.schema(), &cases))
 }
 

@@ -13,6 +13,7 @@ pub mod methods;
 mod numbering;
 pub mod plain;
 pub mod planner;
+pub mod search;
 pub mod space;
 mod state_graph;
 pub mod stores;

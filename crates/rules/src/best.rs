@@ -10,7 +10,8 @@ use bestplay_base::aim::Aim;
 use bestplay_base::budget::{Budget, Limit};
 use bestplay_base::plays::{Graph, Score};
 use bestplay_compiler::objective::Objective;
-use bestplay_engine::methods::{Found, Keep, Request, best_among};
+use bestplay_engine::methods::{Found, Keep, Request};
+use bestplay_engine::search::best_among;
 use bestplay_puzzle::{Failure, Playable, Position};
 use bestplay_solve::compiled::{Answered, Query};
 

@@ -13,8 +13,7 @@ use bestplay_base::budget::{Budget, Stopped};
 use bestplay_base::plays::{Builder, End, Graph};
 use bestplay_base::work::Work;
 
-use super::general::Searched;
-use super::{Found, Keep};
+use super::{Found, Keep, Searched};
 use crate::expansion::{Expanded, LONE_ROUND, MoveLists, Offer};
 use crate::game::sealed::Integer;
 use crate::numbering::Numbering;
@@ -32,7 +31,7 @@ struct Reached<P> {
 }
 
 /// A search that can pause.
-pub(super) struct Frontier<'a, S: Space> {
+pub(crate) struct Frontier<'a, S: Space> {
     space: &'a S,
     budget: &'a Budget<'a>,
     scratch: S::Scratch,
@@ -53,7 +52,7 @@ pub(super) struct Frontier<'a, S: Space> {
 }
 
 impl<'a, S: Space> Frontier<'a, S> {
-    pub(super) fn new(
+    pub(crate) fn new(
         space: &'a S,
         keep: Keep,
         has_estimate: bool,
@@ -83,7 +82,7 @@ impl<'a, S: Space> Frontier<'a, S> {
     }
 
     /// The answer, once the search has run to its end.
-    pub(super) fn found(mut self) -> Searched<S::Points> {
+    pub(crate) fn found(mut self) -> Searched<S::Points> {
         self.budget.note_total(self.reached.len());
         if let Some((score, route)) = self.failed.take()
             && self.best != Some(score)
@@ -98,7 +97,7 @@ impl<'a, S: Space> Frontier<'a, S> {
     }
 
     /// Returns whether it has come to its end. If not, it has paused, since the budget has spent `pause_at`.
-    pub(super) fn run(&mut self, pause_at: Work) -> Result<bool, Halt> {
+    pub(crate) fn run(&mut self, pause_at: Work) -> Result<bool, Halt> {
         let mut lists = MoveLists::new(self.space, self.budget);
         let mut first = Vec::new();
         let mut ahead = MOST_AHEAD;

@@ -7,7 +7,7 @@ use bestplay_base::plays::Graph;
 use bestplay_base::tally::Counting;
 use bestplay_base::work::Work;
 
-use crate::planner::Findings;
+use crate::space::Halt;
 
 /// What a search is asked for.
 #[derive(Clone, Copy)]
@@ -51,6 +51,9 @@ pub enum Keep {
     AllPlays,
 }
 
+/// `None` if no play ends the game.
+pub type Searched<P> = Result<Option<Found<P>>, Halt>;
+
 /// The best score, and the graph of best plays if it was asked for.
 pub struct Found<P> {
     pub best: P,
@@ -83,4 +86,23 @@ impl<P> Reply<P> {
     pub fn unfit(what: &'static str) -> Self {
         Reply::Unfit(Obstacle::new(what))
     }
+}
+
+/// What grounding has shown of a game.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Findings {
+    /// Why the game cannot be searched from its ends.
+    pub no_regression: Option<Obstacle>,
+    /// Why it has no pattern databases.
+    pub no_patterns: Option<Obstacle>,
+    /// Each move carries at most one token, so the bounds of disjoint patterns add up.
+    pub are_patterns_additive: bool,
+    /// The parity of the permutation allows no play.
+    pub has_no_play: bool,
+    /// Every move uses something up, so the positions thin out toward the end anyway.
+    pub is_one_way: bool,
+    /// The estimate is too high at some position where the game ends.
+    pub is_estimate_above_goal: bool,
+    /// More work may yet give pattern databases.
+    pub is_partial: bool,
 }

@@ -3,7 +3,7 @@
 use bestplay_base::listener::Obstacle;
 use bestplay_base::work::Work;
 
-use crate::methods::Method;
+use crate::methods::{Findings, Method};
 
 /// The next thing to try.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -83,23 +83,4 @@ pub(super) enum End {
     OutOfMemory,
     /// The whole search has reached its limit.
     Stopped,
-}
-
-/// What grounding has shown of a game.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Findings {
-    /// Why the game cannot be searched from its ends.
-    pub no_regression: Option<Obstacle>,
-    /// Why it has no pattern databases.
-    pub no_patterns: Option<Obstacle>,
-    /// Each move carries at most one token, so the bounds of disjoint patterns add up.
-    pub are_patterns_additive: bool,
-    /// The parity of the permutation allows no play.
-    pub has_no_play: bool,
-    /// Every move uses something up, so the positions thin out toward the end anyway.
-    pub is_one_way: bool,
-    /// The estimate is too high at some position where the game ends.
-    pub is_estimate_above_goal: bool,
-    /// More work may yet give pattern databases.
-    pub is_partial: bool,
 }

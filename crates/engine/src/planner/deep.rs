@@ -8,10 +8,10 @@ use bestplay_base::listener::Obstacle;
 use bestplay_base::stages::Stages;
 use bestplay_base::work::Work;
 
-use super::attempt::{Attempt, End, Findings, Job, PlanStep};
+use super::attempt::{Attempt, End, Job, PlanStep};
 use super::choice::Choice;
 use super::situation::Situation;
-use crate::methods::{Method, gain_obstacle};
+use crate::methods::{Findings, Method, gain_obstacle};
 use crate::space::Form;
 
 const BOTH_ENDS: Job = Job::Search(Method::BothEnds);

@@ -23,7 +23,7 @@ mod situation;
 #[cfg(test)]
 mod tests;
 
-pub use attempt::{Findings, Job, PlanStep};
+pub use attempt::{Job, PlanStep};
 pub use choice::{Choice, TUNED};
 pub use run::{Executor, run};
 pub use situation::{Question, unused_estimate};

@@ -4,9 +4,9 @@ use bestplay_base::listener::Obstacle;
 use bestplay_base::tuning::Tuning;
 use bestplay_base::work::Work;
 
-use super::attempt::{Attempt, End, Findings, Job, PlanStep};
+use super::attempt::{Attempt, End, Job, PlanStep};
 use super::choice::Choice;
-use crate::methods::{Fit, Keep, Method};
+use crate::methods::{Findings, Fit, Keep, Method};
 use crate::space::{Form, Properties};
 
 pub(super) const INSISTED: &str = "--method asks for it";

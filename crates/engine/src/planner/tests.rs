@@ -6,10 +6,10 @@ use bestplay_base::stages::Stages;
 use bestplay_base::tuning::Tuning;
 use bestplay_base::work::Work;
 
-use super::attempt::{Attempt, End, Findings, Job, PlanStep};
+use super::attempt::{Attempt, End, Job, PlanStep};
 use super::choice::Choice;
 use super::situation::{Question, Situation};
-use crate::methods::{Keep, Method};
+use crate::methods::{Findings, Keep, Method};
 use crate::space::{Form, Properties};
 
 const PUZZLE: Properties = Properties {

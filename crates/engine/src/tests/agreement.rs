@@ -11,8 +11,9 @@ use super::maps::{COSTS, SHAPES, random_map, walk, widen};
 use super::spaces::{Compiled, Interrupted, Listing, random_compiled};
 use super::{adapter, assert_agrees, assert_every_store_agrees, budget};
 use crate::explore::explore;
-use crate::methods::{Keep, search};
+use crate::methods::Keep;
 use crate::plain;
+use crate::search::search;
 use crate::space::Halt;
 
 #[test]

@@ -10,8 +10,9 @@ use bestplay_base::tally::Counting;
 use super::maps::{COSTS, Colliding, Map, SHAPES, random_map, walk};
 use super::{adapter, budget};
 use crate::game::{Game, Reversible};
-use crate::methods::{Found, Keep, search, search_by_ida_star, search_from_both_ends};
+use crate::methods::{Found, Keep};
 use crate::plain;
+use crate::search::{search, search_by_ida_star, search_from_both_ends};
 use crate::space::Halt;
 
 /// The best score, the count, the first plays and some samples.

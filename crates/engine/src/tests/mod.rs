@@ -16,8 +16,9 @@ use maps::{Colliding, Map, walk};
 
 use super::adapter::Adapter;
 use super::game::{Game, Points};
-use super::methods::{Keep, search};
+use super::methods::Keep;
 use super::plain;
+use super::search::search;
 use super::space::{Halt, Space};
 
 fn budget(threads: usize) -> Budget<'static> {

@@ -9,8 +9,9 @@ use bestplay_base::stages::Stages;
 use super::maps::{Map, MapKind, random_map};
 use super::spaces::{Compiled, Interrupted};
 use super::{assert_agrees, budget};
-use crate::methods::{Keep, search, search_by};
+use crate::methods::Keep;
 use crate::planner::Choice;
+use crate::search::{search, search_by};
 use crate::space::{Form, Properties};
 
 fn staged(map: &Map, aim: Aim, stages: Stages) -> Compiled<'_> {

@@ -125,7 +125,7 @@ fn puzzles_are_explored_and_solved_as_on_one_machine() {
             |seed| if seed % 3 == 0 { counters(seed / 3) } else { shuffle(seed) },
         );
     assert!(solved > 40 && refused > 40, "{solved}, {refused}");
-    for path in ["layers", "derived moves", "stored moves", "sieve", "dropped duplicate"] {
+    for path in ["layers", "regression", "stored moves", "sieve", "dropped duplicate"] {
         assert!(paths.uses(path) > 100, "{path}: {}", paths.uses(path));
     }
 }

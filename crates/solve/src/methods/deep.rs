@@ -5,8 +5,7 @@ use bestplay_base::fault::Fault;
 use bestplay_base::listener::Obstacle;
 use bestplay_base::work::Work;
 use bestplay_engine::methods::both_ends::Backward;
-use bestplay_engine::methods::{Found, Keep, Reply, both_ends, ida_star};
-use bestplay_engine::planner::Findings;
+use bestplay_engine::methods::{Findings, Found, Keep, Reply, both_ends, ida_star};
 use bestplay_engine::space::Halt;
 use bestplay_engine::stores::Packing;
 

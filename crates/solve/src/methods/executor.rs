@@ -4,9 +4,9 @@ use bestplay_base::aim::Aim;
 use bestplay_base::budget::Budget;
 use bestplay_base::listener::Report;
 use bestplay_base::work::Work;
-use bestplay_engine::methods::general::{General, Searched, with_way_to_error};
-use bestplay_engine::methods::{Found, Keep, Method, Reply, Request};
+use bestplay_engine::methods::{Found, Keep, Method, Reply, Request, Searched};
 use bestplay_engine::planner::{Choice, Executor, Job, PlanStep, Question};
+use bestplay_engine::search::{General, with_way_to_error};
 use bestplay_engine::space::{Halt, Space};
 use bestplay_engine::{bottleneck, planner};
 

@@ -39,22 +39,22 @@ struct Search<'a, P> {
 }
 
 /// Every position and move of a game.
-pub(super) struct Listed<P> {
-    pub(super) states: StateGraph<P>,
+pub(crate) struct Listed<P> {
+    pub(crate) states: StateGraph<P>,
     components: Components,
 }
 
 impl<P: Points> Listed<P> {
-    pub(super) fn new(states: StateGraph<P>, budget: &Budget) -> Result<Self, Stopped> {
+    pub(crate) fn new(states: StateGraph<P>, budget: &Budget) -> Result<Self, Stopped> {
         Ok(Listed { components: Components::new(&states, budget)?, states })
     }
 
-    pub(super) fn has_cycle(&self) -> bool {
+    pub(crate) fn has_cycle(&self) -> bool {
         self.components.has_cycle
     }
 
     /// Fails with [`Halt::Cycle`] if some play can go round a cycle that improves the score.
-    pub(super) fn solve(&self, aim: Aim, keep: Keep, budget: &Budget) -> Result<Option<Found<P>>, Halt> {
+    pub(crate) fn solve(&self, aim: Aim, keep: Keep, budget: &Budget) -> Result<Option<Found<P>>, Halt> {
         let Listed { states, components } = self;
         // Without a cycle, it does no harm to score positions from which no play ends, so none is marked.
         let can_end = match components.has_cycle {

@@ -21,7 +21,7 @@ use crate::game::Reversible;
 use crate::space::{Halt, Space};
 use crate::stores::{Keys, hash};
 
-pub(super) const TOO_FAR: &str = "a score passes 32 bits";
+pub(crate) const TOO_FAR: &str = "a score passes 32 bits";
 const MAY_SKIP_ERROR: &str =
     "the rules may fail at many positions within the best score, which it would skip";
 

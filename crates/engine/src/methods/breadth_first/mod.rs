@@ -27,7 +27,7 @@ use crate::stores::Keys;
 use crate::traceback::{Ends, Traceback};
 
 /// A search that can pause between two layers.
-pub(super) struct BreadthFirst<'a, S: Space> {
+pub(crate) struct BreadthFirst<'a, S: Space> {
     layers: Layers<'a, S>,
     workers: LayerWorkers<'a, S>,
     visited: Visited<S::Keys>,
@@ -43,7 +43,7 @@ pub(super) struct BreadthFirst<'a, S: Space> {
 }
 
 /// What the last layer has shown.
-pub(super) enum LastLayer {
+pub(crate) enum LastLayer {
     Play,
     Fault,
     DeadEnd,
@@ -52,7 +52,7 @@ pub(super) enum LastLayer {
 }
 
 impl<'a, S: Space> BreadthFirst<'a, S> {
-    pub(super) fn new(space: &'a S, keep: Keep, budget: &'a Budget<'a>) -> Result<Self, Halt> {
+    pub(crate) fn new(space: &'a S, keep: Keep, budget: &'a Budget<'a>) -> Result<Self, Halt> {
         Self::with(Threads::new(budget), space, keep, budget)
     }
 
@@ -72,7 +72,7 @@ impl<'a, S: Space> BreadthFirst<'a, S> {
     }
 
     /// `None` if it has paused before a layer that would take the budget past `pause_at`.
-    pub(super) fn run(&mut self, pause_at: Work) -> Result<Option<LastLayer>, Halt> {
+    pub(crate) fn run(&mut self, pause_at: Work) -> Result<Option<LastLayer>, Halt> {
         let LayerWorkers { space, budget, cost, .. } = self.workers;
         let properties = space.properties();
         if cost == S::Points::NOTHING {
@@ -137,7 +137,7 @@ impl<'a, S: Space> BreadthFirst<'a, S> {
         Ok(visited.expand(&mut layers.keys, layer.clone(), &mut layers.hints, workers)?)
     }
 
-    pub(super) fn reply(self, last: LastLayer) -> Result<Reply<S::Points>, Halt> {
+    pub(crate) fn reply(self, last: LastLayer) -> Result<Reply<S::Points>, Halt> {
         let BreadthFirst { layers, workers, visited, layer, score, .. } = self;
         let LayerWorkers { space, budget, keep, is_in_order, .. } = workers;
         drop((visited, workers));

@@ -20,7 +20,7 @@ use crate::space::{Halt, Space};
 /// A sweep that has done more than one part in so many of its work is not worth beginning again.
 const EARLY_PART: u64 = 16;
 
-pub(super) fn search<S: Space>(
+pub(crate) fn search<S: Space>(
     space: &S,
     request: &Request,
     budget: &Budget,

@@ -114,7 +114,7 @@ impl<K: Packing> Worker<'_, K> {
         reached: &Bitmap,
         next: &mut Vec<u32>,
     ) -> Result<(), Stopped> {
-        self.budget.listener().took("grounded moves");
+        self.budget.listener().took("regression");
         let width = self.share.width();
         let mut entries = Vec::new();
         let mut sent = Sent::<K>::new(width);

@@ -1,4 +1,4 @@
-//! Runs the methods that any [`Space`] gets.
+//! Searches any [`Space`]: runs the methods that the planner asks for.
 
 use bestplay_base::aim::Aim;
 use bestplay_base::budget::Budget;
@@ -7,18 +7,15 @@ use bestplay_base::listener::Report;
 use bestplay_base::plays::Graph;
 use bestplay_base::work::Work;
 
-use super::bellman_ford::Listed;
-use super::best_first::Frontier;
-use super::both_ends::{self, Backward};
-use super::breadth_first::BreadthFirst;
-use super::{Found, Keep, Method, Reply, Request, dynamic_programming, ida_star};
+use crate::methods::bellman_ford::Listed;
+use crate::methods::best_first::Frontier;
+use crate::methods::both_ends::{self, Backward};
+use crate::methods::breadth_first::BreadthFirst;
+use crate::methods::{Keep, Method, Reply, Request, Searched, dynamic_programming, ida_star};
 use crate::planner;
 use crate::planner::{Choice, Executor, Job, PlanStep, Question};
 use crate::space::{Halt, Space};
 use crate::state_graph::StateGraph;
-
-/// `None` if no play ends the game.
-pub type Searched<P> = Result<Option<Found<P>>, Halt>;
 
 pub struct General<'a, S: Space> {
     space: &'a S,
