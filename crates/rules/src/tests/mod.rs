@@ -20,6 +20,7 @@ mod shortcuts;
 mod survey;
 mod tables;
 mod warm_up;
+mod work;
 
 use std::ops::Range;
 use std::panic::{AssertUnwindSafe, catch_unwind};

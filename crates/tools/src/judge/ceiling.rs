@@ -56,7 +56,7 @@ impl Inputs<'_> {
         Ok(fits)
     }
 
-    /// `None` if a largest input within `size` is drawn and solved in `work` steps each. Otherwise its own size.
+    /// `None` if a largest input within `size` is drawn and solved with so much `work` each. Otherwise its own size.
     fn excess(&self, size: Option<u64>, work: Work, budget: &Budget) -> Result<Option<u64>, Failure> {
         let scale = Scale { size, is_max: true, ..Scale::ANY };
         let Ok(values) = self.values(Leeway::default(), scale, work, &mut Random::new(0), budget)? else {

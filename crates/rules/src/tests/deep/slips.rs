@@ -1,12 +1,10 @@
 //! One slip in a valid game must never give a confident wrong answer.
 
 use bestplay_base::budget::Budget;
-use bestplay_base::tally::Counting;
 use bestplay_base::tuning::Tuning;
 use bestplay_base::work::Work;
 use bestplay_engine::methods::Method;
 use bestplay_engine::planner::Choice;
-use bestplay_puzzle::{Playable, Solvable, Want};
 use bestplay_solve::compiled::Trust;
 use fastrand::Rng;
 
@@ -147,16 +145,4 @@ fn a_sum_that_never_changes_rules_out_an_overflow() {
     assert_eq!(by_both_ends(0).unwrap().solved[0].as_ref().unwrap().0, 15.into());
     let refusal = by_both_ends(1).unwrap_err();
     assert!(refusal.contains("line 2 may leave a range"), "{refusal}");
-}
-
-#[test]
-fn long_counts_and_short_steps_in_a_table_are_counted_as_work() {
-    let paths = "state x: 0..3000\nstate y: 0..3000\nmove a { require x < 3000; x += 1 }\n\
-                 move b { require y < 3000; y += 1 }\ngoal x == 3000 and y == 3000\ncount plays";
-    let countdown = "state x: 0..100000000 = 100000000\nmove a { x -= 1 }\ngoal x == 0\nminimize moves";
-    for (rules, want) in [(paths, Want::SCORE.and_count(Counting::Exact)), (countdown, Want::SCORE)] {
-        let case = case(rules);
-        let solved = case.solve(&case.start(), &want, &Budget::default().for_work(Work::millis(50)));
-        assert!(solved.is_err_and(|failure| failure.is_too_large()), "{rules}");
-    }
 }

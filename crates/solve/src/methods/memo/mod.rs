@@ -67,9 +67,12 @@ pub(super) fn search(space: &dyn WordSpace, request: &Request, budget: &Budget) 
     if matches!(searched, Err(Break::TooMany)) {
         // A search that ends at the first goal may need far fewer positions.
         let foreseen = tuning.prices.memo_cell * properties.indexes as u64;
-        if !visits_all && foreseen > request.most_foreseen {
+        if !visits_all && foreseen > request.most_foreseen
+            || foreseen > budget.attempt_left() && !request.is_insisted()
+        {
             return Ok(Reply::Foresees(foreseen));
         }
+        budget.spend(foreseen);
         searched = Memo::run(space, Some(properties.indexes), usize::MAX, request, budget);
     }
     let mut memo = match searched {
