@@ -45,6 +45,8 @@ pub struct Prices {
     /// A position, apart from its moves, where it is numbered and queued: best first, from both ends, or listed.
     pub stored_position: Work,
     pub bfs_position: Work,
+    /// A layer of a breadth-first search, apart from its positions. It is most of the time of a game that is one long corridor.
+    pub bfs_layer: Work,
     pub stage_position: Work,
     pub memo_position: Work,
     /// A cell of memo's array, which is filled whether or not a play comes to it.
@@ -209,6 +211,7 @@ impl Tuning {
             compilation: Work::micros(200),
             stored_position: Work(100),
             bfs_position: Work(40),
+            bfs_layer: Work(200),
             stage_position: Work(10),
             memo_position: Work(20),
             memo_cell: Work(5),

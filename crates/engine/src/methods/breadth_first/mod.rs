@@ -26,6 +26,8 @@ use crate::space::{Halt, Space};
 use crate::stores::Keys;
 use crate::traceback::{Ends, Traceback};
 
+const COUNTED_LAYERS: u64 = 256;
+
 /// A search that can pause between two layers.
 pub(crate) struct BreadthFirst<'a, S: Space> {
     layers: Layers<'a, S>,
@@ -34,6 +36,8 @@ pub(crate) struct BreadthFirst<'a, S: Space> {
     /// The positions that are to be expanded next, and their score.
     layer: Range<usize>,
     score: S::Points,
+    /// The layers that are done.
+    depth: u64,
     /// The positions that have been dropped, since only the score is wanted.
     forgotten: usize,
     /// A move from the layer before has finished the game.
@@ -65,6 +69,7 @@ impl<'a, S: Space> BreadthFirst<'a, S> {
             workers,
             layer: 0..1,
             score: S::Points::NOTHING,
+            depth: 0,
             forgotten: 0,
             has_finished: false,
             work_per_position: Work::NONE,
@@ -98,6 +103,11 @@ impl<'a, S: Space> BreadthFirst<'a, S> {
             }
             budget.note_total(self.forgotten + self.layers.keys.len());
             self.work_per_position = (budget.spent() - before) / self.layer.len().max(1) as u64;
+            // The meter may be shared, so thin layers come to it only now and then.
+            self.depth += 1;
+            if self.depth.is_multiple_of(COUNTED_LAYERS) {
+                budget.spend(budget.tuning().prices.bfs_layer * COUNTED_LAYERS);
+            }
             match notes {
                 Notes { bad_index: true, .. } => return Err(Halt::BadIndex),
                 Notes { unequal: true, .. } => return Ok(Some(LastLayer::OtherCost)),
