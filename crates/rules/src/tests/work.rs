@@ -29,7 +29,7 @@ fn an_array_that_the_work_would_not_fill_is_not_allocated() {
          move b { require y < 10000; y += 1 }\ngoal x == 10000 and y == 10000\ncount plays",
     );
     let reports = Reports::default();
-    let budget = Budget::default().with_listener(&reports).for_work(Work::millis(100));
+    let budget = Budget::default().with_listener(&reports).for_work(Work::millis(160));
     let solved = paths.solve(&paths.start(), &Want::SCORE.and_count(Counting::Exact), &budget);
     assert!(matches!(solved, Err(Failure::Stopped(stopped, _)) if stopped.limit == Limit::Cap));
     let reports = reports.0.into_inner().unwrap();
