@@ -7,11 +7,13 @@
 use bestplay_input::Allowed;
 use bestplay_language::instance::Instance;
 use bestplay_language::limits::POSITION_WORDS;
-use bestplay_language::program::{Id, Program, Role};
+use bestplay_language::program::{Id, Program, Role, Type};
 use bestplay_language::source::Problem;
 
 /// The entries of all tables of [`Spot::codes`]. One string's characters can lie a million apart.
 const MOST_CODES: usize = 1 << 24;
+/// Listed integers that span more than this are hashed.
+const MOST_UNHASHED_SPAN: u64 = 1 << 12;
 
 pub struct Layout {
     /// By variable.
@@ -31,8 +33,10 @@ pub struct Spot {
     pub(super) per_word: Option<usize>,
     /// The cells run on from the first word into the second with no gap.
     pub(super) straddles: bool,
-    /// For listed characters: the code of each value from the least on, or -1.
+    /// For listed values: the code of each value from the least on, or -1.
     pub(super) codes: Vec<i64>,
+    /// The values lie far apart, so the distance from the least is taken modulo the length of `codes`.
+    pub(super) is_hashed: bool,
 }
 
 impl Layout {
@@ -48,14 +52,13 @@ impl Layout {
             let allowed = &instance.allowed[id];
             let cells = instance.cells_of(id);
             let (low, high) = allowed.ends();
-            let codes = match allowed {
-                Allowed::Range(_) => Vec::new(),
-                Allowed::Listed(listed) => {
-                    let mut codes = vec![-1; high.abs_diff(low) as usize + 1];
-                    listed.iter().zip(0..).for_each(|(value, code)| codes[(value - low) as usize] = code);
-                    codes
-                }
-            };
+            let mut codes = Vec::new();
+            let mut is_hashed = false;
+            if let Allowed::Listed(listed) = allowed {
+                let span = high.abs_diff(low);
+                is_hashed = span > MOST_UNHASHED_SPAN && program.variables[id].of == Type::Integer;
+                codes = codes_by_remainder(listed, low, if is_hashed { listed.len() } else { span as usize + 1 });
+            }
             all_codes += codes.len();
             if all_codes > MOST_CODES {
                 let label = format!(
@@ -67,7 +70,7 @@ impl Layout {
                     label,
                 ));
             }
-            let mut spot = Spot { bits: allowed.bits(), codes, ..Spot::default() };
+            let mut spot = Spot { bits: allowed.bits(), codes, is_hashed, ..Spot::default() };
             match u32::try_from(cells * spot.bits as usize) {
                 Ok(0) => {}
                 Ok(total @ ..=64) => {
@@ -143,7 +146,8 @@ impl Layout {
             for (cell, value) in state[instance.homes[id]..][..instance.cells_of(id)].iter().enumerate() {
                 let (word, shift) = spot.locate(cell);
                 let above = value.abs_diff(low);
-                let code = if spot.codes.is_empty() { above } else { spot.codes[above as usize] as u64 };
+                let slot = if spot.is_hashed { above % spot.codes.len() as u64 } else { above };
+                let code = if spot.codes.is_empty() { above } else { spot.codes[slot as usize] as u64 };
                 words[word] |= code << shift;
                 if shift + spot.bits > 64 {
                     words[word + 1] |= code >> (64 - shift);
@@ -183,6 +187,21 @@ impl Layout {
                 };
             }
         }
+    }
+}
+
+/// A short table of at least `len` slots in which the distances of distinct `values` from `low` all have remainders
+/// of their own. A slot holds the place of its value, or -1.
+fn codes_by_remainder(values: &[i64], low: i64, mut len: usize) -> Vec<i64> {
+    loop {
+        let mut codes = vec![-1; len];
+        let mut takes_slot = |(value, code): (&i64, i64)| {
+            std::mem::replace(&mut codes[(value.abs_diff(low) % len as u64) as usize], code) < 0
+        };
+        if values.iter().zip(0..).all(&mut takes_slot) {
+            return codes;
+        }
+        len += 1 + len / 16;
     }
 }
 

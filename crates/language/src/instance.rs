@@ -1,12 +1,16 @@
 //! One case of a game: its constants, where its variables live, and its first position.
 
+use std::sync::Arc;
+
 use bestplay_input::{Allowed, Cells, Values};
 
 use super::lookup::Matches;
 use super::program::{Id, Program, Role};
 
+/// A clone shares the constants, which may be large.
+#[derive(Clone)]
 pub struct Instance {
-    pub values: Values,
+    pub values: Arc<Values>,
     /// By variable: where the cells of a part of the position, or of a local array, begin.
     pub homes: Vec<usize>,
     pub state_cells: usize,
@@ -14,7 +18,7 @@ pub struct Instance {
     /// By variable: the values that a part of the position may have.
     pub allowed: Vec<Allowed>,
     /// By lookup; `None` where each value of the parameter must be tried after all.
-    pub matches: Vec<Option<Matches>>,
+    pub matches: Arc<[Option<Matches>]>,
     pub start: Vec<i64>,
     /// By variable: the cells of a part of the position that no move assigns.
     pub unmoved: Vec<Cells>,

@@ -15,12 +15,12 @@ impl Instance {
     pub fn new(program: &Program, values: Values, budget: &Budget) -> RunResult<Instance> {
         let count = program.variables.len();
         let mut instance = Instance {
-            values,
+            values: values.into(),
             homes: vec![0; count],
             state_cells: 0,
             memory_cells: 0,
             allowed: vec![Allowed::Listed(Vec::new()); count],
-            matches: Vec::new(),
+            matches: [].into(),
             start: Vec::new(),
             unmoved: vec![Cells::default(); count],
         };
@@ -36,9 +36,8 @@ impl Instance {
                 instance.allowed[id] = allowed(&mut machine, domain)?;
             }
         }
-        for lookup in &program.lookups {
-            instance.matches.push(matches(lookup, &mut machine, &instance.values, budget)?);
-        }
+        let found = program.lookups.iter().map(|it| matches(it, &mut machine, &instance.values, budget));
+        instance.matches = found.collect::<RunResult<_>>()?;
         Ok(instance)
     }
 

@@ -21,7 +21,7 @@ impl RulesCase {
             return Ok(None);
         }
         if *at == self.start() {
-            return Ok(Some(self.instance.values.clone()));
+            return Ok(Some(Values::clone(&self.instance.values)));
         }
         match self.by_copies(&state(at)) {
             None => self.by_picture(at, budget),
@@ -32,7 +32,7 @@ impl RulesCase {
     /// For variables that begin as a copy of an input, or at a place that `find` gives.
     fn by_copies(&self, now: &[i64]) -> Option<Values> {
         let program = &self.rules.program;
-        let given = &self.instance.values;
+        let given = &*self.instance.values;
         let cells_of = |id: Id| self.instance.homes[id]..self.instance.homes[id] + self.instance.cells_of(id);
         let mut changed: Vec<Id> = program.with_role(Role::State).map(|(id, _)| id).collect();
         changed.retain(|&id| now[cells_of(id)] != self.instance.start[cells_of(id)]);
@@ -117,7 +117,7 @@ impl RulesCase {
             // The picture has other indexes than the grid.
             _ => return Ok(None),
         };
-        let mut values = self.instance.values.clone();
+        let mut values = Values::clone(&self.instance.values);
         let mut cells: Vec<i64> = values.0[grid].cells.iter().collect();
         let mut sources = HashMap::new();
         for (&drawn, &cell) in first.iter().zip(&cells) {

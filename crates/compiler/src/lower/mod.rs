@@ -66,12 +66,22 @@ pub fn moves<'a>(program: &'a Program, instance: &'a Instance, objective: Object
 
 /// The same, but none from a position that is hopeless.
 pub fn hopeful_moves<'a>(program: &'a Program, instance: &'a Instance, objective: Objective) -> Routine<'a> {
-    let Some(hopeless) = &program.hopeless else { return moves(program, instance, objective) };
+    moves_unless(program.hopeless.as_ref(), program, instance, objective)
+}
+
+/// The same, but none from a position where `test` holds.
+pub fn moves_unless<'a>(
+    test: Option<&Expression>,
+    program: &'a Program,
+    instance: &'a Instance,
+    objective: Objective,
+) -> Routine<'a> {
+    let Some(test) = test else { return moves(program, instance, objective) };
     let mut lowering = Lowering::new(program, &instance.values, Some(instance));
     let end = lowering.ir.label();
     let outer = lowering.ir.begin();
     lowering.ir.push(Op::ResetRounds);
-    lowering.require(hopeless, false, end);
+    lowering.require(test, false, end);
     lowering.offer_all(objective);
     lowering.ir.end_block(outer, end);
     lowering.finish()

@@ -6,7 +6,7 @@ mod if_conversion;
 mod lookups;
 mod pack;
 mod predicate;
-mod simplify;
+pub(crate) mod simplify;
 mod tabulate;
 mod unroll;
 
@@ -87,7 +87,7 @@ impl<'p> Pipeline<'p> {
     ) -> Result<bool, Stopped> {
         let mut has_changed = true;
         match (pass, layout) {
-            (Pass::Simplify, _) => simplify::run(routine, self.budget)?,
+            (Pass::Simplify, _) => drop(simplify::run(routine, self.budget)?),
             (Pass::DeadCode, _) => dead_code::run(routine),
             (Pass::Tabulate, _) => has_changed = tabulate::run(routine),
             (Pass::Unroll, _) => has_changed = unroll::run(routine),

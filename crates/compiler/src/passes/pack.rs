@@ -9,7 +9,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use bestplay_input::Allowed;
 
 use crate::ir::Operator::*;
-use crate::ir::{Atom, Expr, Label, Memory, Op, Operator, Register, Routine, any, op_kind, visit};
+use crate::ir::{Atom, Expr, Label, Memory, Op, Operator, Register, Routine, Temp, any, op_kind, visit};
 use crate::layout::{Layout, Spot};
 
 /// A longer position is changed in place, in the next offer.
@@ -23,8 +23,10 @@ struct Packer<'r, 'a> {
     words: Words,
     /// The arrays whose cells may stray in this move, and the count of those that do.
     strays: Option<(BTreeSet<usize>, Register)>,
-    /// For an array of listed characters: the table of their codes, and that of their values.
+    /// For an array of listed values: the table of their codes, and that of the values.
     listings: BTreeMap<usize, (Memory, Memory)>,
+    /// The temps that were looked up in such a table of values, each with the array and the code.
+    decoded: BTreeMap<Temp, (usize, Atom)>,
 }
 
 /// Where the words of the position are.
@@ -39,7 +41,8 @@ pub(super) fn run(routine: &mut Routine, layout: &Layout) {
     routine.words = layout.words();
     let renamed = (0..routine.temps).map(Atom::Temp).collect();
     let words = Words::In(Memory::Position);
-    let mut packer = Packer { ir: routine, layout, renamed, words, strays: None, listings: BTreeMap::new() };
+    let (listings, decoded) = Default::default();
+    let mut packer = Packer { ir: routine, layout, renamed, words, strays: None, listings, decoded };
     for op in ops {
         packer.op(op);
     }
@@ -201,11 +204,26 @@ impl<'r> Packer<'r, '_> {
 
     /// The bits for a value that is within its type.
     fn encode(&mut self, array: usize, value: Atom) -> Atom {
+        // A value that is only copied keeps its code.
+        if let Some(&(source, code)) = value.temp().and_then(|temp| self.decoded.get(&temp))
+            && self.ir.arrays[source].allowed == self.ir.arrays[array].allowed
+        {
+            return code;
+        }
         let above = self.ir.binary(Subtract, value, self.ir.arrays[array].bounds().low);
         match self.listing(array) {
-            Some((codes, _)) => self.look_up(codes, above),
+            Some((codes, _)) => self.look_up_code(array, codes, above),
             None => above,
         }
+    }
+
+    /// See [`Spot::codes`].
+    fn look_up_code(&mut self, array: usize, codes: Memory, mut above: Atom) -> Atom {
+        let spot = self.spot(array);
+        if spot.is_hashed {
+            above = self.ir.binary(RemainderUnsigned, above, spot.codes.len() as i64);
+        }
+        self.look_up(codes, above)
     }
 
     /// The bits for any value, which are 0 for one outside its type, and whether it is within.
@@ -215,7 +233,14 @@ impl<'r> Packer<'r, '_> {
         let is_between = self.ir.binary(AtMostUnsigned, above, bounds.high.wrapping_sub(bounds.low));
         let above = self.ir.select(is_between, above, 0);
         let Some((codes, _)) = self.listing(array) else { return (above, is_between) };
-        let code = self.look_up(codes, above);
+        let code = self.look_up_code(array, codes, above);
+        if self.spot(array).is_hashed {
+            // Other values have the same remainder.
+            let code = self.ir.binary(Max, code, 0);
+            let listed = self.decode(array, code);
+            let is_listed = self.ir.binary(Equal, listed, value);
+            return (self.ir.select(is_listed, code, 0), is_listed);
+        }
         let has_code = self.ir.binary(AtMost, 0, code);
         let is_listed = self.ir.binary(And, is_between, has_code);
         (self.ir.select(is_listed, code, 0), is_listed)
@@ -223,7 +248,11 @@ impl<'r> Packer<'r, '_> {
 
     fn decode(&mut self, array: usize, code: Atom) -> Atom {
         match self.listing(array) {
-            Some((_, values)) => self.look_up(values, code),
+            Some((_, values)) => {
+                let value = self.look_up(values, code);
+                self.decoded.extend(value.temp().map(|temp| (temp, (array, code))));
+                value
+            }
             None => self.ir.binary(Add, code, self.ir.arrays[array].bounds().low),
         }
     }

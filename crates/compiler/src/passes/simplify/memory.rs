@@ -44,7 +44,9 @@ impl Simplifier<'_, '_> {
                 }
                 *in_range |= fact.in_range && self.is_within_type(array, value);
                 fact.in_range = *in_range;
-                fact.stored = fact.stored.join(self.bounds(value));
+                let bounds = self.bounds(value);
+                fact.stored = fact.stored.join(bounds);
+                self.stored[array] = Some(self.stored[array].map_or(bounds, |known| known.join(bounds)));
                 fact.rise = self.rise(array, value);
             }
             fact.version = self.new_version();

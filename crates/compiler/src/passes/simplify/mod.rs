@@ -36,6 +36,8 @@ struct Simplifier<'r, 'a> {
     facts: Option<Facts>,
     /// By label: what holds on all exits to it so far, and their number.
     exits: Vec<Option<(Facts, usize)>>,
+    /// By array of the position: bounds on all that has been stored to it.
+    stored: Vec<Option<Bounds>>,
     effort: Effort<'r>,
 }
 
@@ -62,7 +64,8 @@ struct Effort<'r> {
     stopped: Option<Stopped>,
 }
 
-pub(super) fn run(routine: &mut Routine, budget: &Budget) -> Result<(), Stopped> {
+/// Returns, by array of the position, bounds on all that the routine stores to it.
+pub(crate) fn run(routine: &mut Routine, budget: &Budget) -> Result<Vec<Option<Bounds>>, Stopped> {
     let ops = std::mem::take(&mut routine.ops);
     let mut homes = vec![Home::Fixed(Atom::Constant(0)); routine.registers];
     visit(&ops, &mut |op| {
@@ -80,11 +83,12 @@ pub(super) fn run(routine: &mut Routine, budget: &Budget) -> Result<(), Stopped>
         homes,
         facts: Some(Facts::default()),
         exits: vec![None; routine.labels],
+        stored: vec![None; routine.arrays.len()],
         effort: Effort { spent: 0, next_check: CHECK_EVERY, budget, stopped: None },
         ir: routine,
     };
     simplifier.list(&ops);
-    simplifier.effort.stopped.map_or(Ok(()), Err)
+    simplifier.effort.stopped.map_or(Ok(simplifier.stored), Err)
 }
 
 impl Effort<'_> {
