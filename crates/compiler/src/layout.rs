@@ -57,7 +57,8 @@ impl Layout {
             if let Allowed::Listed(listed) = allowed {
                 let span = high.abs_diff(low);
                 is_hashed = span > MOST_UNHASHED_SPAN && program.variables[id].of == Type::Integer;
-                codes = codes_by_remainder(listed, low, if is_hashed { listed.len() } else { span as usize + 1 });
+                codes =
+                    codes_by_remainder(listed, low, if is_hashed { listed.len() } else { span as usize + 1 });
             }
             all_codes += codes.len();
             if all_codes > MOST_CODES {

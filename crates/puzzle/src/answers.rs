@@ -9,6 +9,7 @@ use bestplay_base::listener::{Listener, Report};
 use bestplay_base::plays::route::Route;
 use bestplay_base::plays::{Graph, Score};
 use bestplay_base::tally::Counting;
+use bestplay_base::work::Work;
 use dashu_int::UBig;
 
 use super::{Case, Failure, Solved, Want};
@@ -132,7 +133,7 @@ impl Answers {
     ) -> Result<T, Failure> {
         let report = LastReport::default();
         let began = budget.progress().elapsed;
-        let found = search(&budget.heard_by(&report))?;
+        let found = search(&budget.for_trial(Work::UNLIMITED).with_listener(&report))?;
         let effort = &mut self.known().effort;
         effort.last = report.0.into_inner().unwrap_or_else(PoisonError::into_inner);
         effort.searches += 1;

@@ -5,6 +5,7 @@ use std::collections::VecDeque;
 use bestplay_base::budget::{Budget, Limit};
 use bestplay_base::exploration::Goals;
 use bestplay_base::plays::Score;
+use bestplay_base::work::Work;
 use bestplay_text::Diagnostic;
 use hashbrown::HashMap;
 
@@ -31,7 +32,8 @@ impl PositionMap {
     /// Past `most` positions it stops with [`Limit::Positions`].
     pub fn new(case: &dyn Case, most: usize, budget: &Budget) -> Result<PositionMap, Failure> {
         // Compiled code finds out far sooner that they are too many.
-        let (explored, left_out) = case.explore(Goals::Stop, &budget.for_positions(most as u64))?;
+        let (explored, left_out) =
+            case.explore(Goals::Stop, &budget.for_work(Work::UNLIMITED).with_most_positions(most as u64))?;
         if explored.positions() > most || left_out.is_some() {
             return Err(budget.stop(Limit::Positions).into());
         }

@@ -80,46 +80,29 @@ impl<'a> Budget<'a> {
         Budget { tuning, ..self }
     }
 
-    /// A budget for one of many small searches, on one thread. It ends when this one does, or with [`Limit::Cap`]
-    /// after `work`. What it spends is spent from this one too.
-    pub fn for_work(&self, work: Work) -> Budget<'a> {
-        Budget {
-            clock: self.clock.clone(),
-            allowance: self.allowance.clone(),
-            granted: AtomicU64::new(0),
-            threads: Threads::new(Some(1)),
-            meter: Meter::new(work.min(self.work_left()), Some(&self.meter)),
-            most_positions: self.most_positions,
-            tracker: Tracker::new(None, self.tuning.prices.stored_position),
-            listener: self.listener,
-            tuning: self.tuning,
-        }
+    /// For listing a game: it ends with [`Limit::Positions`] past so many, or a few times as many moves.
+    pub fn with_most_positions(self, most_positions: u64) -> Self {
+        Budget { most_positions, ..self }
     }
 
-    /// The same for listing a game. It ends with [`Limit::Positions`] past so many, or a few times as many moves.
-    pub fn for_positions(&self, most_positions: u64) -> Budget<'a> {
-        Budget { most_positions, ..self.for_work(Work::UNLIMITED) }
+    /// It also ends after `time` from now.
+    pub fn with_time(self, time: Duration) -> Self {
+        Budget { clock: self.clock.for_time(time), ..self }
     }
 
-    /// A budget like this one, which also ends after `work`.
+    /// A budget like this one, which also ends with [`Limit::Cap`] after `work`.
     pub fn for_trial(&self, work: Work) -> Budget<'a> {
-        Budget {
-            threads: Threads::new(Some(self.threads())),
-            tracker: self.tracker.afresh(),
-            ..self.for_work(work)
-        }
+        self.child(work.min(self.work_left()), self.threads(), self.tracker.afresh())
     }
 
-    /// A budget like this one, which also ends after `time` from now.
-    pub fn for_time(&self, time: Duration) -> Budget<'a> {
-        Budget { clock: self.clock.for_time(time), ..self.for_trial(Work::UNLIMITED) }
+    /// The same for one of many small searches: it has one thread, and nobody watches its progress.
+    pub fn for_work(&self, work: Work) -> Budget<'a> {
+        self.child(work.min(self.work_left()), 1, Tracker::new(None, self.tuning.prices.stored_position))
     }
 
     /// Does `part` on one thread and on a meter of its own, which stops it past `work`, however much this budget has left.
-    /// What it spends is spent from this budget too.
     pub fn metered<T>(&self, work: Work, part: impl FnOnce(&Budget<'a>) -> T) -> T {
-        let meter = Meter::new(work, Some(&self.meter));
-        let budget = Budget { meter, tracker: self.tracker.afresh(), ..self.for_work(work) };
+        let budget = self.child(work, 1, self.tracker.afresh());
         let done = part(&budget);
         // Parts may be tiny and many. Each would otherwise find a poll and a report overdue.
         self.clock.follow(&budget.clock);
@@ -127,9 +110,17 @@ impl<'a> Budget<'a> {
         done
     }
 
-    /// A budget like this one, with another listener.
-    pub fn heard_by<'b>(&'b self, listener: &'b dyn Listener) -> Budget<'b> {
-        Budget { listener, ..self.for_trial(Work::UNLIMITED) }
+    /// It has the same limits on time and memory, and what it spends is spent from this budget too.
+    fn child(&self, work: Work, threads: usize, tracker: Tracker<'a>) -> Budget<'a> {
+        Budget {
+            clock: self.clock.clone(),
+            allowance: self.allowance.clone(),
+            granted: AtomicU64::new(0),
+            threads: Threads::new(Some(threads)),
+            meter: Meter::new(work, Some(&self.meter)),
+            tracker,
+            ..*self
+        }
     }
 
     pub fn tuning(&self) -> &'a Tuning {

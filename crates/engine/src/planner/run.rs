@@ -1,7 +1,7 @@
 //! The loop that takes the planner's steps.
 
 use bestplay_base::budget::{Budget, Limit, Stopped};
-use bestplay_base::listener::{Obstacle, Report};
+use bestplay_base::listener::Report;
 use bestplay_base::work::Work;
 
 use super::attempt::{Attempt, End, Job, PlanStep};
@@ -47,11 +47,17 @@ pub fn run<P>(
     let (mut result, last) = loop {
         let situation = Situation { attempts: &attempts, work_left: budget.work_left(), ..at_first };
         let Some(step) = situation.next_step() else {
-            match (filled, attempts.last().map(|attempt| attempt.end)) {
-                (Some((place, stopped)), _) => break (Err(stopped.into()), place),
-                (None, Some(End::Unfit(obstacle))) => return refused(obstacle),
-                (None, _) => return refused(Obstacle::new("no method is left")),
+            if let Some((place, stopped)) = filled {
+                break (Err(stopped.into()), place);
             }
+            if let Some(place) = attempts.iter().rposition(|it| matches!(it.end, End::Foresees(_))) {
+                // That method would have answered, with more work than was left.
+                break (Err(budget.stop(Limit::Cap).into()), place);
+            }
+            return match attempts.last().map(|attempt| attempt.end) {
+                Some(End::Unfit(obstacle)) => refused(obstacle),
+                _ => (Err(Halt::Defect("no method is left")), None),
+            };
         };
         let mut positions = 0;
         if !step.is_brief() {
@@ -65,12 +71,13 @@ pub fn run<P>(
             budget.listener().attempting(method.name(), step.reason);
         }
         let before = budget.spent();
-        let (reply, cells) = match take(&step, positions, began + step.pause_at, executor, budget) {
+        let reply = take(&step, positions, began + step.pause_at, executor, budget);
+        let progress = budget.progress();
+        let end = end_of(&reply, budget);
+        let (reply, cells) = match reply {
             Ok(Reply::TableStopped(cells, stopped)) => (Err(stopped.into()), Some(cells)),
             reply => (reply, None),
         };
-        let progress = budget.progress();
-        let end = end_of(&reply, budget);
         let work = budget.spent() - before;
         attempts.push(Attempt {
             step,

@@ -1,6 +1,7 @@
 //! The planner as a table, with the numbers that ship. Each row gives how the attempts end, and the steps that follow.
 
 use bestplay_base::aim::Aim;
+use bestplay_base::budget::{Budget, Limit};
 use bestplay_base::listener::Obstacle;
 use bestplay_base::stages::Stages;
 use bestplay_base::tuning::Tuning;
@@ -8,9 +9,10 @@ use bestplay_base::work::Work;
 
 use super::attempt::{Attempt, End, Job, PlanStep};
 use super::choice::Choice;
+use super::run::{Executor, run};
 use super::situation::{Question, Situation};
-use crate::methods::{Findings, Keep, Method};
-use crate::space::{Form, Properties};
+use crate::methods::{Findings, Keep, Method, Reply};
+use crate::space::{Form, Halt, Properties};
 
 const PUZZLE: Properties = Properties {
     aim: Aim::Least,
@@ -107,6 +109,27 @@ fn a_large_table_waits_for_a_trial_of_the_later_methods() {
             "dominance, table, bfs, stages, memo for 5000 us, dijkstra for 5000 us, stages",
         ),
     ]);
+}
+
+#[test]
+fn work_that_no_method_can_do_within_the_cap_is_a_limit() {
+    /// Only the method with this name fits, or all do.
+    struct Foreseeing(Option<&'static str>);
+
+    impl Executor<i64> for Foreseeing {
+        fn attempt(&mut self, step: &PlanStep, _: Work) -> Result<Reply<i64>, Halt> {
+            let fits = self.0.is_none_or(|name| name == step.job.name());
+            Ok(if fits { Reply::Foresees(Work::millis(50)) } else { Reply::Unfit(NO) })
+        }
+    }
+
+    for name in [None, Some("table")] {
+        let question = Question { choice: Choice::Automatic, keep: Keep::Score, is_bottleneck: false };
+        let budget = Budget::default().for_work(Work::millis(1));
+        let (result, report) = run(KNAPSACK, question, &mut Foreseeing(name), &budget);
+        assert!(matches!(result, Err(Halt::Stopped(stopped)) if stopped.limit == Limit::Cap));
+        assert!(report.is_some());
+    }
 }
 
 #[test]

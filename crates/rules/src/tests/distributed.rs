@@ -77,7 +77,7 @@ fn hold_to_one_machine(games: u64, paths: &Paths, write: impl Fn(u64) -> String)
         let survey = Survey::new(&alone);
         // Past its goals a game can be far larger.
         let is_small =
-            |goals| plain(&alone).explore(goals, &budget(None).for_positions(300)).map_err(message);
+            |goals| plain(&alone).explore(goals, &budget(None).with_most_positions(300)).map_err(message);
         if !survey.is_complete || is_small(Goals::Pass).is_err_and(|error| error.contains("the limit")) {
             return;
         }
@@ -164,7 +164,7 @@ fn every_limit_stops_the_whole_team() {
     let calls = AtomicUsize::new(0);
     let watcher = |_: &_| calls.fetch_add(1, Relaxed) > 0;
     for (budget, limit) in [
-        (budget(None).for_positions(500), Limit::Positions),
+        (budget(None).with_most_positions(500), Limit::Positions),
         (budget(None).for_work(bestplay_base::work::Work::millis(1)), Limit::Cap),
         (Budget::new(Limits::default(), Some(&watcher)), Limit::Cancelled),
     ] {

@@ -2,6 +2,7 @@
 
 use bestplay_base::budget::Budget;
 use bestplay_base::exploration::Goals;
+use bestplay_base::work::Work;
 use bestplay_puzzle::scene::{Figure, Room};
 use bestplay_puzzle::{Case, Failure, Review, Solution, Story};
 
@@ -72,7 +73,8 @@ impl Explanation<'_> {
 
     /// The positions at each distance, if they are few. An error beyond the best plays costs only the chart.
     fn positions_by_distance(&self, budget: &Budget) -> Result<Option<Vec<usize>>, Failure> {
-        let explored = self.case.explore(Goals::Stop, &budget.for_positions(CHARTED));
+        let explored =
+            self.case.explore(Goals::Stop, &budget.for_work(Work::UNLIMITED).with_most_positions(CHARTED));
         budget.check()?;
         Ok(explored.ok().map(|(explored, _)| explored.by_distance))
     }

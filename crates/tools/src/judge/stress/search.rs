@@ -41,7 +41,7 @@ impl<'a> Search<'a> {
             plan: Plan::new(stress.inputs.puzzle, stress.size),
             started: Instant::now(),
             budget,
-            in_time: budget.for_time(stress.duration.saturating_add(GRACE)),
+            in_time: budget.for_trial(Work::UNLIMITED).with_time(stress.duration.saturating_add(GRACE)),
             log: Mutex::default(),
             reach: Mutex::default(),
         }
