@@ -6,7 +6,7 @@ use std::num::NonZeroUsize;
 use bestplay_base::budget::Budget;
 use bestplay_base::count::Count;
 use bestplay_base::tally::Counting;
-use bestplay_puzzle::{Case, Failure, Outcome, Want};
+use bestplay_puzzle::{Case, Extremes, Failure, Outcome, Want};
 use clap::Args;
 use serde_json::{Value, json};
 
@@ -88,8 +88,10 @@ impl Solve {
         let mut want = format.want();
         let shows_play = self.play || format.has_play();
         want.play |= self.play;
-        // The answer may need only a remainder, but the key `count` is the count itself.
-        want.count = want.count.map(|counting| if self.output.json { Counting::Exact } else { counting });
+        if self.output.json {
+            want.count = format.reported_counting();
+            want.lengths = if want.lengths.any() { Extremes::BOTH } else { Extremes::NONE };
+        }
         let found = match case.outcome(&want, budget) {
             Ok(found) => found,
             Err(failure) => {
@@ -142,11 +144,17 @@ fn add_wanted(
     shows_play: bool,
     budget: &Budget,
 ) -> Result<(), Failure> {
-    if want.count.is_some() {
-        let count = found.and_then(|found| found.count.as_ref());
-        object["count"] = count.map_or(no_count, |count| count.to_string().into());
+    let count =
+        found.and_then(|found| found.count.as_ref()).map_or(no_count, |count| count.to_string().into());
+    match &want.count {
+        Some(Counting::Modulo(modulus)) => {
+            object["remainder"] = count;
+            object["modulus"] = modulus.to_string().into();
+        }
+        Some(_) => object["count"] = count,
+        None => {}
     }
-    if want.lengths {
+    if want.lengths.any() {
         let lengths = found.map(|found| found.lengths);
         object["shortest"] = json::decimal(lengths.map(|lengths| lengths.shortest));
         object["longest"] =

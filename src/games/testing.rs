@@ -19,7 +19,7 @@ pub(super) fn assert_agrees<G: Game<Move = u32>>(
     aim: Aim,
 ) -> Option<(Vec<u32>, plain::Answer<u32>)> {
     let solve =
-        |play, count| case.solve(from, &Want { play, count, lengths: false }, &Budget::default()).unwrap();
+        |play, count| case.solve(from, &Want { play, count, ..Want::SCORE }, &Budget::default()).unwrap();
     let expected = plain::solve_from(game, state, aim).unwrap();
     let best = expected.as_ref().map(|answer| Score::from(answer.best));
     assert_eq!(solve(false, None).map(|solved| solved.best), best);

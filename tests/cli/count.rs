@@ -2,7 +2,7 @@
 
 use serde_json::json;
 
-use crate::run::run;
+use crate::run::{Folder, run};
 use crate::samples::*;
 
 fn count(arguments: &str, input: impl AsRef<[u8]>) -> String {
@@ -12,6 +12,23 @@ fn count(arguments: &str, input: impl AsRef<[u8]>) -> String {
 #[test]
 fn the_published_board_has_3_best_plays() {
     assert_eq!(count("checker", PUBLISHED_BOARD), "3\n");
+}
+
+#[test]
+fn json_has_a_remainder_where_the_answer_shows_only_that() {
+    let folder = Folder::new();
+    let json = |command: &str, answer: &str| {
+        let doubling = "state x: 0..70 move step(way: bool) { x += 1 } goal x == 70 count plays";
+        folder.write("a.game", format!("{doubling} answer \"{answer}\""));
+        folder.run(&format!("{command} a.game --json"), "").json()
+    };
+    let exact = json!({ "best": "0", "count": (1u128 << 70).to_string() });
+    let remainder = json!({ "best": "0", "remainder": "424", "modulus": "1000" });
+    assert_eq!(json("solve", "{count % 1000}"), remainder);
+    assert_eq!(json("solve", "{if count == 0 { -1 } else { count % 1000 }}"), remainder);
+    assert_eq!(json("solve", "{count % 1000} {count}"), exact);
+    assert_eq!(json("solve", "{count > 1}"), exact);
+    assert_eq!(json("count", "{count % 1000}"), exact);
 }
 
 #[test]

@@ -4,37 +4,42 @@ use dashu_int::UBig;
 
 use super::budget::{Budget, Stopped};
 use super::count::Count;
-use super::tally::{Counting, Tally};
+use super::tally::{Counting, Tally, WordCap, WordModulus};
 
-/// A cell with this bit holds a place in [`Tallies::large`].
+/// Where counts may outgrow a word, a cell with this bit holds a place in [`Tallies::large`].
 const LARGE: u64 = 1 << 63;
 
-/// One count, which is reduced by its modulus if it has one.
+/// One count.
 #[derive(Clone)]
 pub enum Ways {
     Small(u64),
     Large(UBig),
 }
 
+/// How two cells are added.
+#[derive(Clone, Copy)]
+enum Sums {
+    Modulo(WordModulus),
+    Capped(WordCap<u64>),
+    /// A sum that does not fit below [`LARGE`] is held as a large number. Only that is reduced at once.
+    Growing,
+}
+
 pub struct Tallies {
     counting: Counting,
-    /// A sum of two words from here on must be reduced, or held as a large number.
-    limit: u64,
-    is_limit_modulus: bool,
+    sums: Sums,
     cells: Vec<u64>,
     large: Vec<UBig>,
 }
 
 impl Tallies {
     pub fn new(counting: &Counting) -> Self {
-        let modulus = counting.modulus_up_to(LARGE);
-        Tallies {
-            counting: counting.clone(),
-            limit: modulus.unwrap_or(LARGE),
-            is_limit_modulus: modulus.is_some(),
-            cells: Vec::new(),
-            large: Vec::new(),
-        }
+        let sums = match (WordModulus::of(counting), WordCap::of(counting)) {
+            (Some(modulus), _) => Sums::Modulo(modulus),
+            (_, Some(cap)) => Sums::Capped(cap),
+            _ => Sums::Growing,
+        };
+        Tallies { counting: counting.clone(), sums, cells: Vec::new(), large: Vec::new() }
     }
 
     /// One with no cells, which counts in the same way.
@@ -43,7 +48,7 @@ impl Tallies {
     }
 
     pub fn one(&self) -> Ways {
-        Ways::Small(u64::from(self.limit > 1))
+        Ways::Small(if let Sums::Modulo(modulus) = self.sums { modulus.one() } else { 1 })
     }
 
     /// Adds cells that count 0.
@@ -61,34 +66,37 @@ impl Tallies {
 
     #[inline]
     pub fn get(&self, at: usize) -> Ways {
-        match self.cells[at] {
-            small @ ..LARGE => Ways::Small(small),
-            place => Ways::Large(self.large[(place - LARGE) as usize].clone()),
-        }
+        self.place(at).map_or(Ways::Small(self.cells[at]), |place| Ways::Large(self.large[place].clone()))
+    }
+
+    /// Where the count of a cell is, if it is large.
+    #[inline]
+    fn place(&self, at: usize) -> Option<usize> {
+        let cell = self.cells[at];
+        (cell >= LARGE && matches!(self.sums, Sums::Growing)).then(|| (cell - LARGE) as usize)
     }
 
     pub fn count(&self, at: usize) -> Count {
-        Count::finite(UBig::from(self.get(at)))
+        Count::finite(self.counting.reduce(self.get(at).into()))
     }
 
     #[inline]
     pub fn reset(&mut self, at: usize) {
-        match self.cells[at] {
-            ..LARGE => self.cells[at] = 0,
-            place => self.large[(place - LARGE) as usize] = UBig::ZERO,
+        match self.place(at) {
+            None => self.cells[at] = 0,
+            Some(place) => self.large[place] = UBig::ZERO,
         }
     }
 
     #[inline]
     pub fn add(&mut self, at: usize, more: &Ways) {
-        if let (known @ ..LARGE, &Ways::Small(more)) = (self.cells[at], more) {
-            let sum = known + more;
-            if self.is_limit_modulus || sum < self.limit {
-                self.cells[at] = sum.min(sum.wrapping_sub(self.limit));
-                return;
-            }
+        let cell = &mut self.cells[at];
+        match (self.sums, more) {
+            (Sums::Modulo(modulus), Ways::Small(more)) => modulus.add(cell, more),
+            (Sums::Capped(cap), &Ways::Small(more)) => *cell = cap.sum(*cell, more),
+            (Sums::Growing, &Ways::Small(more)) if cell.saturating_add(more) < LARGE => *cell += more,
+            _ => self.add_large(at, more),
         }
-        self.add_large(at, more);
     }
 
     #[inline(never)]
@@ -107,10 +115,7 @@ impl Tallies {
 
 impl From<UBig> for Ways {
     fn from(number: UBig) -> Ways {
-        match u64::try_from(&number) {
-            Ok(small @ ..LARGE) => Ways::Small(small),
-            _ => Ways::Large(number),
-        }
+        u64::try_from(&number).map_or(Ways::Large(number), Ways::Small)
     }
 }
 
@@ -129,15 +134,17 @@ mod tests {
 
     #[test]
     fn doubling_gives_the_powers_of_two_under_every_kind_of_modulus() {
-        let moduli = [1, 7, u128::from(LARGE) - 1, LARGE.into(), u128::from(LARGE) + 1, u128::MAX];
-        for counting in
-            moduli.map(|modulus| Counting::Modulo(modulus.into())).into_iter().chain([Counting::Exact])
-        {
+        let moduli = [1, 7, u128::from(LARGE) - 1, LARGE.into(), u128::from(LARGE) + 1, 1 << 64, u128::MAX];
+        let capped =
+            |period: u128| Counting::Capped { cap: (period - period / 3).into(), period: period.into() };
+        let countings =
+            moduli.into_iter().flat_map(|modulus| [Counting::Modulo(modulus.into()), capped(modulus)]);
+        for counting in countings.chain([Counting::Exact]) {
             let mut tallies = Tallies::new(&counting);
             tallies.extend(1, &Budget::default()).unwrap();
             tallies.add(0, &tallies.one());
             for power in 0..200 {
-                assert_eq!(UBig::from(tallies.get(0)), counting.reduce(UBig::ONE << power));
+                assert_eq!(tallies.count(0), Count::finite(counting.reduce(UBig::ONE << power)));
                 tallies.add(0, &tallies.get(0));
             }
             tallies.reset(0);

@@ -1,4 +1,6 @@
-//! The arithmetic that plays are counted in: exact, or modulo a number.
+//! The arithmetic that plays are counted in: exact, modulo a number, or capped.
+
+use std::ops::{Add, Sub};
 
 use dashu_int::UBig;
 
@@ -8,6 +10,14 @@ pub enum Counting {
     Exact,
     /// The modulus is at least 1.
     Modulo(UBig),
+    /// Exact below `cap`. A greater count is given as the least number from `cap` on that has the same remainder
+    /// modulo `period`. With a cap of 2 and a period of 10, the counts 1, 11, 12 and 21 are given as 1, 11, 2 and 11.
+    ///
+    /// The cap is at least 1, and the period is at least the cap.
+    Capped {
+        cap: UBig,
+        period: UBig,
+    },
 }
 
 impl Counting {
@@ -21,6 +31,8 @@ impl Counting {
         match self {
             Counting::Exact => number,
             Counting::Modulo(modulus) => number % modulus,
+            Counting::Capped { cap, .. } if number < *cap => number,
+            Counting::Capped { cap, period } => (number - cap) % period + cap,
         }
     }
 }
@@ -31,7 +43,7 @@ pub trait Tally {
 
     fn one(&self) -> Self::Ways;
     fn add(&self, sum: &mut Self::Ways, more: &Self::Ways);
-    /// Takes back something that was added to `sum`.
+    /// Takes back something that was added to `sum`. A capped count cannot do that.
     fn remove(&self, sum: &mut Self::Ways, part: &Self::Ways);
 }
 
@@ -45,30 +57,32 @@ impl Tally for Counting {
     #[inline]
     fn add(&self, sum: &mut UBig, more: &UBig) {
         *sum += more;
-        if let Counting::Modulo(modulus) = self
-            && *sum >= *modulus
-        {
-            *sum -= modulus;
+        match self {
+            Counting::Modulo(modulus) if *sum >= *modulus => *sum -= modulus,
+            Counting::Capped { period, .. } if *sum > *period => *sum = self.reduce(std::mem::take(sum)),
+            _ => {}
         }
     }
 
     #[inline]
     fn remove(&self, sum: &mut UBig, part: &UBig) {
-        if let Counting::Modulo(modulus) = self
-            && *sum < *part
-        {
-            *sum += modulus;
+        match self {
+            Counting::Modulo(modulus) if *sum < *part => *sum += modulus,
+            Counting::Capped { .. } => unreachable!("only the answers of rules files cap a count"),
+            _ => {}
         }
         *sum -= part;
     }
 }
 
-/// Counting modulo a number that fits a machine word.
+/// Counting modulo a number up to 2^64, which is held as 0.
+#[derive(Clone, Copy)]
 pub struct WordModulus(u64);
 
 impl WordModulus {
     pub fn of(counting: &Counting) -> Option<WordModulus> {
-        counting.modulus_up_to(u64::MAX).map(WordModulus)
+        let Counting::Modulo(modulus) = counting else { return None };
+        u64::try_from(modulus - 1u8).ok().map(|most| WordModulus(most.wrapping_add(1)))
     }
 }
 
@@ -76,18 +90,42 @@ impl Tally for WordModulus {
     type Ways = u64;
 
     fn one(&self) -> u64 {
-        1 % self.0
+        u64::from(self.0 != 1)
     }
 
     #[inline(always)]
     fn add(&self, sum: &mut u64, more: &u64) {
-        let room = self.0 - *more;
+        let room = self.0.wrapping_sub(*more);
         *sum = if *sum >= room { *sum - room } else { *sum + *more };
     }
 
     #[inline(always)]
     fn remove(&self, sum: &mut u64, part: &u64) {
-        *sum = if *sum >= *part { *sum - *part } else { *sum + (self.0 - *part) };
+        *sum = if *sum >= *part { *sum - *part } else { *sum + self.0.wrapping_sub(*part) };
+    }
+}
+
+/// Capped counting in words of the type `W`, which hold the sum of any two counts.
+#[derive(Clone, Copy)]
+pub struct WordCap<W> {
+    /// All counts are less than this.
+    end: W,
+    period: W,
+}
+
+impl<W: Copy + Ord + Add<Output = W> + Sub<Output = W> + TryFrom<UBig>> WordCap<W> {
+    pub fn of(counting: &Counting) -> Option<Self> {
+        let Counting::Capped { cap, period } = counting else { return None };
+        let end = cap + period;
+        W::try_from((&end - 1u8) * 2u8).ok()?;
+        Some(WordCap { end: end.try_into().ok()?, period: period.clone().try_into().ok()? })
+    }
+
+    /// The period is at least the cap, so a sum is at most two periods too high.
+    #[inline(always)]
+    pub fn sum(&self, one: W, other: W) -> W {
+        let lowered = |sum: W| if sum >= self.end { sum - self.period } else { sum };
+        lowered(lowered(one + other))
     }
 }
 
@@ -118,5 +156,17 @@ mod tests {
         assert_eq!(sum, u64::MAX - 3);
         tally.remove(&mut sum, &(u64::MAX - 2));
         assert_eq!(sum, u64::MAX - 1);
+    }
+
+    #[test]
+    fn two_to_the_64_is_a_word_modulus() {
+        let tally = WordModulus::of(&Counting::Modulo(UBig::ONE << 64)).unwrap();
+        for (one, other) in [(0, 0), (5, 0), (0, 5), (u64::MAX, 1), (u64::MAX, u64::MAX)] {
+            let mut sum = one;
+            tally.add(&mut sum, &other);
+            assert_eq!(sum, one.wrapping_add(other));
+            tally.remove(&mut sum, &other);
+            assert_eq!(sum, one);
+        }
     }
 }

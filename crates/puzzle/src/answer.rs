@@ -8,8 +8,9 @@ use bestplay_base::budget::Budget;
 use bestplay_base::plays::Facts;
 use bestplay_base::tally::Counting;
 use bestplay_text::{Diagnostic, MOST_REPEATED, TooLong, expand_runs};
+use dashu_int::UBig;
 
-use super::{Failure, Outcome, Want};
+use super::{Extremes, Failure, Outcome, Want};
 
 /// Text with holes.
 #[derive(Clone)]
@@ -29,8 +30,10 @@ pub struct Format {
     pub run_labels: Option<String>,
     /// How the holes need the count, if they do.
     pub counting: Option<Counting>,
-    /// They need the fewest or the most moves of a best play.
-    pub reads_extremes: bool,
+    /// If they take remainders of the count and do not need all of it: a multiple of each modulus.
+    pub modulus: Option<UBig>,
+    /// Whether they need the fewest and the most moves of a best play.
+    pub extremes: Extremes,
     /// The score counts the moves, so all best plays have that length.
     pub length_is_best: bool,
 }
@@ -130,7 +133,8 @@ impl Format {
             otherwise: None,
             unbounded: None,
             counting,
-            reads_extremes: false,
+            modulus: None,
+            extremes: Extremes::NONE,
             length_is_best: false,
         }
     }
@@ -177,12 +181,17 @@ impl Format {
         Some(Format { otherwise: Some(self.unbounded.clone()?), ..self.clone() })
     }
 
+    /// How the count is told apart from the answer's text, if the answer has it: as a remainder, or else exactly.
+    pub fn reported_counting(&self) -> Option<Counting> {
+        self.counting.as_ref().map(|_| self.modulus.clone().map_or(Counting::Exact, Counting::Modulo))
+    }
+
     /// What must be solved for to fill the holes.
     pub fn want(&self) -> Want {
         Want {
             play: self.has_play() || self.reads_length(),
             count: self.counting.clone(),
-            lengths: self.reads_extremes,
+            lengths: self.extremes,
         }
     }
 

@@ -10,14 +10,13 @@ use bestplay_base::plays::route::Route;
 use bestplay_base::plays::{Graph, Score};
 use bestplay_base::tally::Counting;
 use bestplay_base::work::Work;
-use dashu_int::UBig;
 
 use super::{Case, Failure, Solved, Want};
 
 /// After a search of so few positions, the next keeps all best plays, which answer every later question.
 const SMALL: u64 = 100_000;
-/// The remainders that are kept.
-const MODULI: usize = 16;
+/// The remainders and capped counts that are kept.
+const REDUCED_COUNTS: usize = 16;
 
 pub struct Answers {
     pub case: Box<dyn Case>,
@@ -31,7 +30,7 @@ struct Known {
     best: Option<Option<Score>>,
     route: Option<Route>,
     count: Option<Count>,
-    remainders: Vec<(UBig, Count)>,
+    reduced_counts: Vec<(Counting, Count)>,
     graph: Option<Arc<Graph>>,
     effort: Effort,
 }
@@ -84,7 +83,7 @@ impl Answers {
             count: if solved.count.is_some() { None } else { want.count.clone() },
             lengths: want.lengths,
         };
-        if known.best.is_some() && !missing.play && missing.count.is_none() && !missing.lengths {
+        if known.best.is_some() && !missing.play && missing.count.is_none() && !missing.lengths.any() {
             return Ok(Some(solved));
         }
         let was_small =
@@ -144,11 +143,14 @@ impl Answers {
 
 impl Known {
     fn count(&self, counting: &Counting) -> Option<Count> {
-        let Counting::Modulo(modulus) = counting else { return self.count.clone() };
         if let Some(count) = &self.count {
-            return Some(count.number().map_or(Count::INFINITE, |number| Count::finite(number % modulus)));
+            return Some(
+                count
+                    .number()
+                    .map_or(Count::INFINITE, |number| Count::finite(counting.reduce(number.clone()))),
+            );
         }
-        self.remainders.iter().find(|(known, _)| known == modulus).map(|(_, count)| count.clone())
+        self.reduced_counts.iter().find(|(known, _)| known == counting).map(|(_, count)| count.clone())
     }
 
     fn keep(&mut self, found: Option<&Solved>, want: &Want) {
@@ -158,11 +160,11 @@ impl Known {
             self.route.clone_from(&found.route);
         }
         match (&want.count, &found.count) {
-            (Some(Counting::Modulo(modulus)), Some(count)) => {
-                self.remainders.truncate(MODULI - 1);
-                self.remainders.insert(0, (modulus.clone(), count.clone()));
+            (Some(Counting::Exact), count) => self.count.clone_from(count),
+            (Some(counting), Some(count)) => {
+                self.reduced_counts.truncate(REDUCED_COUNTS - 1);
+                self.reduced_counts.insert(0, (counting.clone(), count.clone()));
             }
-            (Some(_), count) => self.count.clone_from(count),
             _ => {}
         }
     }

@@ -40,7 +40,7 @@ pub use restart::restart;
 pub use review::{QUICK_SEARCH, Review};
 pub use scoring::{MovePoints, Scoring};
 pub use session::Session;
-pub use solving::{Outcome, Solvable, Solved, Want};
+pub use solving::{Extremes, Outcome, Solvable, Solved, Want};
 pub use story::{BRANCHED_MOVES, Solution, Story, ways_in_words};
 
 use bestplay_base::budget::Budget;

@@ -64,12 +64,36 @@ pub struct Want {
     pub play: bool,
     pub count: Option<Counting>,
     /// Only the answers of rules files ask for it.
-    pub lengths: bool,
+    pub lengths: Extremes,
+}
+
+/// Which of the fewest and the most moves in a best play are asked for.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Extremes {
+    pub shortest: bool,
+    pub longest: bool,
+}
+
+impl Extremes {
+    pub const NONE: Extremes = Extremes { shortest: false, longest: false };
+    pub const BOTH: Extremes = Extremes { shortest: true, longest: true };
+
+    pub fn any(self) -> bool {
+        self.shortest || self.longest
+    }
+
+    /// What is not asked for is left blank, so that it does not depend on how the rest was found.
+    pub fn of(self, lengths: LengthRange) -> LengthRange {
+        LengthRange {
+            shortest: if self.shortest { lengths.shortest } else { 0 },
+            longest: if self.longest { lengths.longest } else { None },
+        }
+    }
 }
 
 impl Want {
-    pub const SCORE: Want = Want { play: false, count: None, lengths: false };
-    pub const PLAY: Want = Want { play: true, count: None, lengths: false };
+    pub const SCORE: Want = Want { play: false, count: None, lengths: Extremes::NONE };
+    pub const PLAY: Want = Want { play: true, count: None, lengths: Extremes::NONE };
 
     pub fn and_count(self, counting: Counting) -> Want {
         Want { count: Some(counting), ..self }
@@ -91,7 +115,11 @@ impl Solved {
             best,
             route: want.play.then(|| graph.first_route()),
             count: want.count.as_ref().map(|counting| graph.count(counting, budget)).transpose()?,
-            lengths: want.lengths.then(|| graph.lengths(budget)).transpose()?.unwrap_or_default(),
+            lengths: if want.lengths.any() {
+                want.lengths.of(graph.lengths(budget)?)
+            } else {
+                LengthRange::default()
+            },
         })
     }
 }

@@ -4,15 +4,14 @@ use std::sync::Arc;
 
 use bestplay_base::budget::Budget;
 use bestplay_base::plays::Facts;
-use bestplay_base::tally::Counting;
 use bestplay_input::Framing;
 use bestplay_language::CheckedRules;
 use bestplay_language::instance::Instance;
-use bestplay_language::interpreter::{Machine, RunError, RunResult};
+use bestplay_language::interpreter::{Machine, RunResult};
 use bestplay_language::program::{Expression, Fact, Kind, Part, Program, Text};
-use bestplay_puzzle::{Branching, Failure, Format, Piece};
-use dashu_int::UBig;
-use dashu_int::ops::Gcd;
+use bestplay_puzzle::{Branching, Extremes, Failure, Format, Piece};
+
+use super::counting::counting;
 
 /// `case` counts from 1.
 pub(super) fn format(
@@ -50,9 +49,11 @@ pub(super) fn format(
         )),
     });
 
-    let mut machine = Machine::for_constants(&rules.program, &instance.values, budget, Vec::new());
-    let counting = counting(&answer.counts, &mut machine)?;
-    let mut reads = answer.parts.iter().flat_map(|part| &part.reads);
+    let reads = |parts: &[Part], fact| parts.iter().any(|part| part.reads.contains(&fact));
+    let mut texts = [&answer.parts].into_iter().chain(&answer.otherwise).chain(&answer.note);
+    let has_count = texts.any(|parts| reads(parts, Fact::Count));
+    let needs = has_count.then(|| counting(&rules.program, &instance.values, budget)).transpose()?;
+    let (counting, modulus) = needs.unzip();
     Ok(Format {
         pieces: if branching.is_some() { Vec::new() } else { pieces(&answer.parts) },
         branching,
@@ -61,8 +62,12 @@ pub(super) fn format(
         unbounded: answer.unbounded.as_ref().map(pieces),
         note: answer.note.as_ref().map(pieces),
         run_labels: run_labels(&rules.program),
-        counting: (!answer.counts.is_empty()).then_some(counting),
-        reads_extremes: reads.any(|fact| matches!(fact, Fact::Shortest | Fact::Longest)),
+        counting,
+        modulus: modulus.flatten(),
+        extremes: Extremes {
+            shortest: reads(&answer.parts, Fact::Shortest),
+            longest: reads(&answer.parts, Fact::Longest),
+        },
         length_is_best: rules.program.scores[0].counts_moves(),
     })
 }
@@ -100,22 +105,4 @@ fn run_labels(program: &Program) -> Option<String> {
         }
     }
     Some(letters)
-}
-
-/// The cheapest way to count that serves all `uses`: modulo a multiple of their moduli, if each has one.
-fn counting(uses: &[Option<Vec<Expression>>], machine: &mut Machine) -> RunResult<Counting> {
-    let mut multiple = UBig::ONE;
-    for factors in uses {
-        let Some(factors) = factors else { return Ok(Counting::Exact) };
-        let mut modulus = UBig::ONE;
-        for factor in factors {
-            match machine.value(factor) {
-                // A bad divisor is an error only if its branch of the hole is taken.
-                Ok(0) | Err(RunError::Problem(_)) => return Ok(Counting::Exact),
-                value => modulus *= value?.unsigned_abs(),
-            }
-        }
-        multiple *= &modulus / (&multiple).gcd(&modulus);
-    }
-    Ok(Counting::Modulo(multiple))
 }

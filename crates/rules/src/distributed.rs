@@ -67,6 +67,6 @@ impl RulesCase {
 
 /// A team keeps only the first play. All best plays are as long as that.
 pub(super) fn team_request(want: &Want) -> Request<'_> {
-    let keep = if want.play || want.lengths { Keep::FirstPlay } else { Keep::Score };
+    let keep = if want.play || want.lengths.any() { Keep::FirstPlay } else { Keep::Score };
     Request::new(keep, want.count.as_ref())
 }

@@ -5,6 +5,7 @@ mod at_limit;
 mod best;
 mod case;
 mod constants;
+mod counting;
 mod distributed;
 mod implied;
 mod lengths;

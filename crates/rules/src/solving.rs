@@ -1,9 +1,11 @@
 //! Runs the engine's searches on a case of a rules file.
 
 use bestplay_base::budget::Budget;
+use bestplay_base::count::Count;
 use bestplay_base::exploration::{Exploration, Goals};
 use bestplay_base::plays::route::Route;
 use bestplay_base::plays::{Graph, Score};
+use bestplay_base::tally::Counting;
 use bestplay_compiler::objective::Objective;
 use bestplay_engine::methods::{Found, Keep, Request};
 use bestplay_language::source::Problem;
@@ -53,6 +55,18 @@ impl RulesCase {
     }
 
     fn solve_alone(&self, from: &Position, want: &Want, budget: &Budget) -> Result<Option<Solved>, Failure> {
+        if let Some(capped @ Counting::Capped { cap, period }) = &want.count
+            && cap.is_one()
+            && !period.is_one()
+        {
+            // Where there is a best play, the count has reached this cap, so its remainder tells the rest.
+            let remainder = want.clone().and_count(Counting::Modulo(period.clone()));
+            let lifted = |count: Count| {
+                count.number().map_or(Count::INFINITE, |rest| Count::finite(capped.reduce(rest + period)))
+            };
+            let solved = self.solve_alone(from, &remainder, budget)?;
+            return Ok(solved.map(|solved| Solved { count: solved.count.map(lifted), ..solved }));
+        }
         budget.weigh(from.0.len());
         let request = wanted::request(want);
         self.solved(self.best(from, request, budget)?, from, want, request, budget)

@@ -7,7 +7,7 @@ use bestplay_puzzle::{Solved, Want};
 
 pub fn request(want: &Want) -> Request<'_> {
     match want {
-        Want { lengths: true, .. } => Keep::AllPlays.into(),
+        _ if want.lengths.any() => Keep::AllPlays.into(),
         Want { play: true, .. } => Request::new(Keep::FirstPlay, want.count.as_ref()),
         _ => Request::new(Keep::Score, want.count.as_ref()),
     }

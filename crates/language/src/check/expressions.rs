@@ -155,8 +155,10 @@ impl Checker<'_> {
         right: &tree::Expression,
         span: Span,
     ) -> Checked<Value> {
-        if operator == Binary::Remainder && self.facts.is_some() {
-            return Ok(Value::Single(self.remainder_in_answer(left, right, span)?, Type::Integer));
+        if operator == Binary::Remainder
+            && let Some(remainder) = self.count_modulo(left, right, span)?
+        {
+            return Ok(Value::Single(remainder, Type::Integer));
         }
         let (left, takes, gives) = match operator {
             Binary::And | Binary::Or => (self.typed(left, Type::Bool)?, Type::Bool, Type::Bool),
@@ -288,7 +290,7 @@ impl Checker<'_> {
         let arguments = self.arguments(name, &callable, arguments)?;
         let mut call = Expression::new(Kind::Call(callable.index, arguments), span);
         call.size += self.program.functions[callable.index].body.size;
-        Ok(Value::Single(call, of))
+        Ok(Value::Single(self.written_out_for_count(call), of))
     }
 
     pub(super) fn not_callable(&self, name: &tree::Name) -> Problem {

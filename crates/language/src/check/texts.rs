@@ -26,7 +26,6 @@ pub(super) fn default_answer(counts_plays: bool, span: Span) -> Answer {
         note: None,
         parts,
         joint: " ".into(),
-        counts: if counts_plays { vec![None] } else { Vec::new() },
     }
 }
 
@@ -46,7 +45,6 @@ impl Checker<'_> {
 
     pub(super) fn answer(&mut self, written: &tree::Answer) -> Checked<()> {
         let tree::Answer { text, joint, otherwise, unbounded, note } = written;
-        self.program.answer.counts.clear();
         let parts = self.parts(text, Occasion::Best)?;
         self.program.answer.otherwise = match otherwise {
             Some(text) => Some(self.parts(text, Occasion::NoPlay)?),
@@ -178,7 +176,6 @@ impl Checker<'_> {
             },
         };
         self.facts.get_or_insert_default().push(fact);
-        self.program.answer.counts.extend((fact == Fact::Count).then_some(None));
         Ok(Some(Expression::new(Kind::Fact(fact), span)))
     }
 }

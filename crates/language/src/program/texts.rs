@@ -42,6 +42,4 @@ pub struct Answer {
     pub unbounded: Option<Vec<Part>>,
     /// A remark for the user where no play ends the game.
     pub note: Option<Vec<Part>>,
-    /// For each use of the count, the factors of a modulus that serves it; `None` if it needs the count itself.
-    pub counts: Vec<Option<Vec<Expression>>>,
 }

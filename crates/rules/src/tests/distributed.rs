@@ -12,7 +12,7 @@ use bestplay_base::tally::Counting;
 use bestplay_base::tuning::Tuning;
 use bestplay_engine::methods::Method;
 use bestplay_engine::planner::Choice;
-use bestplay_puzzle::{Playable, Solvable, Want};
+use bestplay_puzzle::{Extremes, Playable, Solvable, Want};
 use bestplay_solve::compiled::{RunOptions, Trust};
 use bestplay_solve::methods::distributed::{Batch, Exchange, Team, Threads, Work};
 
@@ -57,7 +57,7 @@ fn shared(case: &RulesCase, team: &'static dyn Team, choice: Choice) -> RulesCas
 
 /// All that `solve` and `count` can print, or the message.
 fn solved(case: &RulesCase, paths: &Paths) -> Result<Vec<String>, String> {
-    let lengths = Want { lengths: true, ..Want::PLAY };
+    let lengths = Want { lengths: Extremes::BOTH, ..Want::PLAY };
     let modulo = |modulus: u128| Want::SCORE.and_count(Counting::Modulo(modulus.into()));
     let wants = [Want::SCORE, lengths.and_count(Counting::Exact), modulo(3), modulo(1 << 70)];
     let answer =

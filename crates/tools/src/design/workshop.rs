@@ -213,7 +213,7 @@ impl<'a> Workshop<'a> {
     ) -> Result<Option<Level>, Failure> {
         let is_nominal = case.scoring().is_nominal();
         let want =
-            Want { play: is_nominal, count: self.brief.is_unique.then_some(Counting::Exact), lengths: false };
+            Want { play: is_nominal, count: self.brief.is_unique.then_some(Counting::Exact), ..Want::SCORE };
         let solved = match case.solve(from, &want, budget) {
             Err(Failure::Unsolvable(_) | Failure::Unbounded(..)) => None,
             Err(failure) if failure.is_too_large() => None,

@@ -104,9 +104,8 @@ fn measured(
     let case = inputs.puzzle.case(values, inputs.settings, budget)?;
     let want = match measure {
         Measure::Length => Want::PLAY,
-        Measure::Count => {
-            Want::SCORE.and_count(case.format().counting.unwrap_or(Counting::Modulo(MODULUS.into())))
-        }
+        Measure::Count => Want::SCORE
+            .and_count(case.format().reported_counting().unwrap_or(Counting::Modulo(MODULUS.into()))),
         Measure::Score | Measure::Positions => Want::SCORE,
     };
     let solved = match case.solve(&case.start(), &want, budget) {

@@ -12,7 +12,7 @@ use bestplay_base::plays::{LengthRange, Score};
 use bestplay_base::tally::Counting;
 use bestplay_compiler::objective::Objective;
 use bestplay_engine::planner::Choice;
-use bestplay_puzzle::{Failure, Playable, Review, Solution, Solvable, Story, Want};
+use bestplay_puzzle::{Extremes, Failure, Playable, Review, Solution, Solvable, Story, Want};
 use bestplay_solve::compiled::RunOptions;
 use fastrand::Rng;
 use twin::{Answer, Map};
@@ -45,7 +45,7 @@ fn edges(case: &RulesCase, route: Route) -> Vec<usize> {
 /// Asks every question, unless the method that is insisted on cannot be used.
 fn assert_answers(case: &RulesCase, expected: &Answer, methods: &Methods) {
     let budget = budget(None).with_listener(methods);
-    let everything = Want { lengths: true, ..Want::PLAY.and_count(Counting::Exact) };
+    let everything = Want { lengths: Extremes::BOTH, ..Want::PLAY.and_count(Counting::Exact) };
     for want in [everything, Want::PLAY, Want::SCORE] {
         let (solved, scores, plays, is_infinite) = match (case.solve(&case.start(), &want, &budget), expected)
         {
@@ -66,13 +66,13 @@ fn assert_answers(case: &RulesCase, expected: &Answer, methods: &Methods) {
         if want.play {
             assert_eq!(edges(case, solved.route.unwrap()), plays[0]);
         }
-        if want.lengths {
+        if want.lengths.any() {
             let count = if is_infinite { Count::INFINITE } else { Count::finite(plays.len()) };
             let shortest = plays.iter().map(Vec::len).min().unwrap();
             let longest = plays.iter().map(Vec::len).max().filter(|_| !is_infinite);
             assert_eq!((solved.count, solved.lengths), (Some(count), LengthRange { shortest, longest }));
         }
-        if want.lengths && !is_infinite {
+        if want.lengths.any() && !is_infinite {
             let (_, graph) = case.graph(&budget).unwrap().unwrap();
             assert_eq!(graph.plays().map(|route| edges(case, route)).collect::<Vec<_>>(), *plays);
         }

@@ -29,7 +29,7 @@ const SCORES: [(&str, &[&str]); 9] = [
     ("maximize lowest a from 3", &["a = min(a, _)"]),
 ];
 
-pub(super) fn game(seed: u64) -> String {
+pub fn game(seed: u64) -> String {
     let mut random = Rng::with_seed(seed);
     let (score, scoring) = SCORES[random.usize(..SCORES.len())];
     let low = random.i64(-3..3);

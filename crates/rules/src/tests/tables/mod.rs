@@ -1,6 +1,6 @@
 //! The methods that fill tables, held to `--plain`, and the moves of rows to those of their positions.
 
-mod generator;
+pub(super) mod generator;
 mod rows;
 
 use bestplay_base::budget::{Budget, Limits};

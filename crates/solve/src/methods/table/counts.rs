@@ -4,11 +4,13 @@ use std::ops::Range;
 
 use bestplay_base::avx2::with_avx2;
 use bestplay_base::budget::{Budget, Stopped};
-use bestplay_base::tally::{Counting, Tally, WordModulus};
+use bestplay_base::tally::{Counting, Tally, WordCap, WordModulus};
 use bestplay_engine::expansion::Threads;
 use dashu_int::UBig;
 
 use super::plane::{Arrows, BLOCK, Pass, Plane, in_order, overlap};
+
+const MOST_HALF_MODULUS: u128 = 1 << 127;
 
 /// Takes an arrow, and a mark for each index from a first one on.
 type Marker<'a> = &'a (dyn Fn(usize, usize, &mut [bool]) + Sync);
@@ -24,9 +26,15 @@ pub(super) struct Ties<'a> {
 pub(super) trait Counts {
     fn cell_bytes(&self) -> u64;
 
+    /// Whether its cells hold numbers of any size.
+    fn are_long(&self) -> bool;
+
     fn fill(&mut self, row: u32, arrows: &Arrows, ties: Ties, threads: &Threads) -> Result<(), Stopped>;
 
     fn forget(&mut self, row: u32);
+
+    /// Frees the numbers in some cells of a row.
+    fn release(&mut self, row: u32, indexes: Range<usize>);
 
     /// `None` if the count does not fit these cells.
     fn get(&self, row: u32, index: usize) -> Option<UBig>;
@@ -47,11 +55,22 @@ pub(super) fn counts<'a>(
         Ok(Box::new(CountPlane { adder, plane: Plane::new(rows, indexes, budget)?, budget }))
     }
     let size = (rows, indexes, budget);
-    match (counting.modulus_up_to(1 << 31), WordModulus::of(counting)) {
-        (Some(modulus), _) => boxed(HalfModulus(modulus as u32), size),
-        (_, Some(modulus)) => boxed(modulus, size),
-        _ if tries_words => boxed(Capped(counting.clone()), size),
-        _ => boxed(counting.clone(), size),
+    if let Some(modulus) = counting.modulus_up_to(1 << 31) {
+        boxed(HalfModulus(modulus as u32), size)
+    } else if let Some(modulus) = WordModulus::of(counting) {
+        boxed(modulus, size)
+    } else if let Some(cap) = WordCap::<u32>::of(counting) {
+        boxed(cap, size)
+    } else if let Some(cap) = WordCap::<u64>::of(counting) {
+        boxed(cap, size)
+    } else if tries_words {
+        boxed(Saturating(counting.clone()), size)
+    } else if let Counting::Modulo(modulus) = counting
+        && let Ok(modulus @ ..=MOST_HALF_MODULUS) = u128::try_from(modulus)
+    {
+        boxed(HalfModulus(modulus), size)
+    } else {
+        boxed(counting.clone(), size)
     }
 }
 
@@ -69,26 +88,35 @@ trait Adder: Sync {
     fn spend(&self, _cells: &[Self::Ways], _budget: &Budget) {}
 }
 
-/// At most 2^31, so that a sum of two fits.
-struct HalfModulus(u32);
+/// At most half of what a `W` holds, so that a sum of two fits.
+struct HalfModulus<W>(W);
 
-impl Adder for HalfModulus {
-    type Ways = u32;
+/// Adds in words by `$sum`, which gives the sum of two.
+macro_rules! word_adder {
+    ($adder:ty, $word:ty, $sum:expr) => {
+        impl Adder for $adder {
+            type Ways = $word;
 
-    fn unit(&self) -> u32 {
-        1 % self.0
-    }
+            fn unit(&self) -> $word {
+                $sum(self, 0, 1)
+            }
 
-    #[inline(always)]
-    fn add_if(&self, sum: &mut u32, more: &u32, counts: bool) {
-        let both = *sum + (*more & u32::from(counts).wrapping_neg());
-        *sum = both.min(both.wrapping_sub(self.0));
-    }
+            #[inline(always)]
+            fn add_if(&self, sum: &mut $word, more: &$word, counts: bool) {
+                *sum = $sum(self, *sum, *more & <$word>::from(counts).wrapping_neg());
+            }
 
-    fn total(&self, ways: &u32) -> Option<UBig> {
-        Some((*ways).into())
-    }
+            fn total(&self, ways: &$word) -> Option<UBig> {
+                Some((*ways).into())
+            }
+        }
+    };
 }
+
+word_adder!(HalfModulus<u32>, u32, |it: &Self, a: u32, b: u32| (a + b).min((a + b).wrapping_sub(it.0)));
+word_adder!(HalfModulus<u128>, u128, |it: &Self, a: u128, b: u128| (a + b).min((a + b).wrapping_sub(it.0)));
+word_adder!(WordCap<u32>, u32, WordCap::sum);
+word_adder!(WordCap<u64>, u64, WordCap::sum);
 
 impl Adder for WordModulus {
     type Ways = u64;
@@ -108,9 +136,9 @@ impl Adder for WordModulus {
 }
 
 /// The greatest word stands for that much or more, and so does every sum that it is part of.
-struct Capped(Counting);
+struct Saturating(Counting);
 
-impl Adder for Capped {
+impl Adder for Saturating {
     type Ways = u64;
 
     fn unit(&self) -> u64 {
@@ -162,6 +190,10 @@ impl<A: Adder> Counts for CountPlane<'_, A> {
         size_of::<A::Ways>() as u64
     }
 
+    fn are_long(&self) -> bool {
+        std::mem::needs_drop::<A::Ways>()
+    }
+
     fn fill(&mut self, row: u32, arrows: &Arrows, ties: Ties, threads: &Threads) -> Result<(), Stopped> {
         self.plane.fill(
             row,
@@ -174,6 +206,10 @@ impl<A: Adder> Counts for CountPlane<'_, A> {
 
     fn forget(&mut self, row: u32) {
         self.plane.forget(row);
+    }
+
+    fn release(&mut self, row: u32, indexes: Range<usize>) {
+        self.plane.rows[row as usize][indexes].fill_with(Default::default);
     }
 
     fn get(&self, row: u32, index: usize) -> Option<UBig> {

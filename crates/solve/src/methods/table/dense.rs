@@ -1,4 +1,4 @@
-//! Rows with a cell for every index.
+//! Rows with a cell for every index that plays may reach.
 
 use std::ops::Range;
 use std::sync::Arc;
@@ -11,8 +11,9 @@ use dashu_int::UBig;
 use foldhash::HashMap;
 
 use super::counts::{Counts, Ties};
+use super::front::Front;
 use super::kernels::{Cell, Costs, Relaxing, find_made, find_ties};
-use super::plane::{Arrow, Arrows, Plane, Source, piece, shifted};
+use super::plane::{Arrow, Arrows, Plane, Source, Vector, piece, shifted};
 use super::pricing::{Pricing, Rest};
 use super::row_graph::{END, FAULT, Link, RowGraph};
 use super::schedule::Store;
@@ -24,6 +25,9 @@ pub(super) trait DenseStore<'a>: Store {
 
     /// The rows that are filled from now on are counted too, or no longer.
     fn set_counts(&mut self, counts: Option<Box<dyn Counts + 'a>>);
+
+    /// Fills all rows side by side, if the counts are long and fewer are then held at a time. Says whether it did.
+    fn fill_abreast(&mut self) -> Result<bool, Stopped>;
 
     fn forget_count(&mut self, row: u32);
 
@@ -86,7 +90,7 @@ impl<'a, C: Cell> Dense<'a, C> {
             threads: Threads::new(budget),
             span,
             needs_costs,
-            plane: Plane::new(graph.len(), graph.axis.indexes as usize, budget)?,
+            plane: Plane::new(graph.len(), graph.widest() as usize, budget)?,
             counts: None,
             arrows: Arrows::new(&budget.tuning().batches),
             costs: Vec::new(),
@@ -114,9 +118,12 @@ impl<'a, C: Cell> Dense<'a, C> {
         (bytes > most).then(|| (most / 4 / bytes_an_index).max(tuning.block_indexes / 4))
     }
 
-    /// Lists the moves on `indexes`. Those of a whole row are not cut to them, so that later rows can share their vectors.
+    /// Lists the moves on `indexes`. The vectors of a whole row are not cut to them, so that later rows can share them.
     fn prepare(&mut self, row: u32, indexes: &Range<i64>, is_whole: bool) -> Result<(), Stopped> {
-        self.arrows.clear(indexes.start as usize..indexes.end as usize);
+        let graph = self.graph;
+        let first = |row: u32| graph.reach[row as usize].start;
+        let own_first = first(row);
+        self.arrows.clear((indexes.start - own_first) as usize..(indexes.end - own_first) as usize);
         self.costs.clear();
         if self.cached_bytes > self.budget.tuning().batches.cached_vector_bytes || !is_whole {
             self.cached_costs.clear();
@@ -127,24 +134,34 @@ impl<'a, C: Cell> Dense<'a, C> {
             let transition = &self.graph.transitions[transition as usize];
             let Some(part) = &transition.within(indexes) else { continue };
             let transition = if is_whole { transition } else { part };
+            let skipped = (part.first - transition.first) as usize;
+            // Where the first cell of this row would lead, among the cells of the other.
+            let landing = |base: i64, step: i32| base + i64::from(step) * own_first - first(to);
             let source = match (to, transition.next) {
                 (END, _) => Source::End,
                 (FAULT, _) => Source::Fault,
                 (_, Value::Affine { base, step: 1 }) if to == row => Source::Own(base as isize),
-                (_, Value::Affine { base, step: 1 }) => Source::Shifted { row: to, shift: base as isize },
-                (_, Value::Affine { base, step: 0 }) => Source::Fixed { row: to, index: base as usize },
-                (_, Value::Affine { base, step }) if !self.is_gathered(transition) => {
-                    Source::Strided { row: to, base: base as isize, step: step as usize }
+                (_, Value::Affine { base, step: 1 }) => {
+                    Source::Shifted { row: to, shift: landing(base, 1) as isize }
                 }
-                _ => Source::Gathered { row: to, indexes: self.next_indexes(transition)? },
+                (_, Value::Affine { base, step: 0 }) => {
+                    Source::Fixed { row: to, index: landing(base, 0) as usize }
+                }
+                (_, Value::Affine { base, step }) if !self.is_gathered(transition) => {
+                    Source::Strided { row: to, base: landing(base, step) as isize, step: step as usize }
+                }
+                _ => {
+                    let indexes = Vector { values: self.next_indexes(transition)?, skipped };
+                    Source::Gathered { row: to, indexes, first: first(to) as u32 }
+                }
             };
             let costs = match transition.points.constant() {
                 Some(points) if transition.has_one_cost() => {
                     Costs::Same(C::of(self.graph.pricing.cost(points) as i64))
                 }
-                _ => Costs::Each(self.index_costs(transition)?),
+                _ => Costs::Each(Vector { values: self.index_costs(transition)?, skipped }),
             };
-            let indexes = transition.first as usize..transition.last as usize + 1;
+            let indexes = (part.first - own_first) as usize..(part.last - own_first) as usize + 1;
             self.unchecked += indexes.len() + 64;
             self.arrows.push(Arrow { indexes, source });
             self.costs.push(costs);
@@ -283,7 +300,11 @@ impl<C: Cell> Store for Dense<'_, C> {
     }
 
     fn rest(&self, row: u32, index: i64) -> Rest {
-        let cost: i64 = self.plane.rows[row as usize][index as usize].into();
+        let reach = &self.graph.reach[row as usize];
+        if !reach.contains(&index) {
+            return Rest::NoPlay;
+        }
+        let cost: i64 = self.plane.rows[row as usize][(index - reach.start) as usize].into();
         if cost > self.graph.loss as i64 {
             Rest::NoPlay
         } else if cost < -(self.graph.gain as i64) {
@@ -300,7 +321,37 @@ impl<'a, C: Cell> DenseStore<'a> for Dense<'a, C> {
     }
 
     fn set_counts(&mut self, counts: Option<Box<dyn Counts + 'a>>) {
+        let tuning = &self.budget.tuning().batches;
+        let are_long = counts.as_ref().is_some_and(|counts| counts.are_long());
+        self.arrows = if are_long { Arrows::for_long_cells(tuning) } else { Arrows::new(tuning) };
         self.counts = counts;
+    }
+
+    fn fill_abreast(&mut self) -> Result<bool, Stopped> {
+        if !self.counts.as_ref().is_some_and(|counts| counts.are_long()) {
+            return Ok(false);
+        }
+        let graph = self.graph;
+        let Some(front) = Front::of(graph, &self.budget.tuning().batches) else { return Ok(false) };
+        self.budget.listener().took("rows abreast");
+        for (segment, left_behind) in front.segments() {
+            let within = |indexes: &Range<i64>, reach: &Range<i64>| {
+                Some(indexes.start.max(reach.start)..indexes.end.min(reach.end))
+                    .filter(|both| !both.is_empty())
+            };
+            for (row, reach) in (0..).zip(&graph.reach) {
+                let Some(indexes) = within(&segment, reach) else { continue };
+                self.prepare(row, &indexes, false)?;
+                self.fill_prepared(row)?;
+            }
+            for (row, reach) in (0..).zip(&graph.reach) {
+                if let (Some(counts), Some(done)) = (&mut self.counts, within(&left_behind, reach)) {
+                    counts
+                        .release(row, (done.start - reach.start) as usize..(done.end - reach.start) as usize);
+                }
+            }
+        }
+        Ok(true)
     }
 
     fn forget_count(&mut self, row: u32) {
@@ -310,6 +361,6 @@ impl<'a, C: Cell> DenseStore<'a> for Dense<'a, C> {
     }
 
     fn count(&self, row: u32, index: i64) -> Option<UBig> {
-        self.counts.as_ref()?.get(row, index as usize)
+        self.counts.as_ref()?.get(row, (index - self.graph.reach[row as usize].start) as usize)
     }
 }

@@ -2,11 +2,10 @@
 //! for any processor.
 
 use std::ops::Range;
-use std::sync::Arc;
 
 use bestplay_base::avx2::with_avx2;
 
-use super::plane::{Arrows, BLOCK, Pass, in_order, overlap, piece, shifted};
+use super::plane::{Arrows, BLOCK, Pass, Vector, in_order, overlap, piece, shifted};
 
 /// A scan by doubling ends with moves over so many indexes, which fill whole vectors.
 const DOUBLED: usize = 32;
@@ -51,7 +50,7 @@ cells!(i16, i32, i64);
 pub(super) enum Costs<C> {
     Same(C),
     /// By index, from the move's first on.
-    Each(Arc<Vec<C>>),
+    Each(Vector<C>),
 }
 
 /// Gives each index the least cost of its moves.

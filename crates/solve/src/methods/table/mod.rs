@@ -11,6 +11,7 @@
 
 mod counts;
 mod dense;
+mod front;
 mod kernels;
 mod plane;
 mod pricing;
@@ -148,10 +149,9 @@ impl<'a> Table<'a> {
         }
         budget.spend(work_of(moves, 0, budget));
         match self.fill_and_answer(request, budget) {
-            Err(Halt::Stopped(stopped)) => Ok(Reply::TableStopped(
-                u64::from(graph.len()).saturating_mul(graph.axis.indexes as u64),
-                stopped,
-            )),
+            Err(Halt::Stopped(stopped)) => {
+                Ok(Reply::TableStopped(u64::from(graph.len()).saturating_mul(graph.widest()), stopped))
+            }
             other => other,
         }
     }
@@ -195,7 +195,7 @@ impl<'a> Table<'a> {
         budget: &'s Budget<'s>,
     ) -> Result<Schedule<'s>, Stopped> {
         let graph = &self.graph;
-        let indexes = graph.axis.indexes as u64;
+        let indexes = graph.widest();
         let row_bytes = indexes * store.cell_bytes();
         let schedule = Schedule::new(graph, (request.keep != Keep::Score).then_some(row_bytes), budget);
         let count_with =
@@ -207,9 +207,12 @@ impl<'a> Table<'a> {
         budget.reserve::<u8>(bytes.try_into().unwrap_or(usize::MAX))?;
 
         store.set_counts(counts);
+        let are_filled = store.fill_abreast()?;
         let mut cells = 0;
         for (row, reach) in (0..).zip(&graph.reach) {
-            store.fill(row)?;
+            if !are_filled {
+                store.fill(row)?;
+            }
             for done in schedule.done_after(row) {
                 store.forget_count(done);
                 if !schedule.keeps(done) {

@@ -1,6 +1,8 @@
 //! The rows of one kind of cell, and the order in which the indexes of a row are filled. Costs and counts share it.
+//!
+//! A row has cells only for the indexes that plays may reach. Here, indexes count from the first of those.
 
-use std::ops::Range;
+use std::ops::{Deref, Range};
 use std::sync::Arc;
 
 use bestplay_base::avx2::with_avx2;
@@ -10,6 +12,22 @@ use bestplay_engine::expansion::Threads;
 
 /// The most indexes that a [`Pass`] is given at once.
 pub(super) const BLOCK: usize = Tuning::SHIPPED.batches.block_indexes;
+
+/// A value for each index of a move, from its first on. Rows that reach different parts of the move share the values.
+#[derive(Clone)]
+pub(super) struct Vector<T> {
+    pub(super) values: Arc<Vec<T>>,
+    pub(super) skipped: usize,
+}
+
+impl<T> Deref for Vector<T> {
+    type Target = [T];
+
+    #[inline(always)]
+    fn deref(&self) -> &[T] {
+        &self.values[self.skipped..]
+    }
+}
 
 /// Where a move leads from each index.
 #[derive(Clone)]
@@ -30,10 +48,11 @@ pub(super) enum Source {
         row: u32,
         index: usize,
     },
-    /// By index, from the move's first on.
+    /// To each of `indexes`, less `first`.
     Gathered {
         row: u32,
-        indexes: Arc<Vec<u32>>,
+        indexes: Vector<u32>,
+        first: u32,
     },
     End,
     Fault,
@@ -69,12 +88,19 @@ pub(super) struct Arrows {
     /// See [`BatchTuning`].
     block_indexes: usize,
     near_indexes: usize,
+    /// The blocks between two looks at the limits.
+    checked_blocks: usize,
 }
 
 impl Arrows {
     pub(super) fn new(tuning: &BatchTuning) -> Arrows {
         let block_indexes = tuning.block_indexes.min(BLOCK);
-        Arrows { block_indexes, near_indexes: tuning.near_indexes, ..Arrows::default() }
+        Arrows { block_indexes, near_indexes: tuning.near_indexes, checked_blocks: 16, ..Arrows::default() }
+    }
+
+    /// For cells that take memory of their own, so that the limits must be looked at after each short block.
+    pub(super) fn for_long_cells(tuning: &BatchTuning) -> Arrows {
+        Arrows { block_indexes: short_block(tuning), checked_blocks: 1, ..Arrows::new(tuning) }
     }
 
     pub(super) fn clear(&mut self, reach: Range<usize>) {
@@ -208,7 +234,7 @@ impl<T: Clone + Send + Sync> Plane<T> {
         let Some(part) = overlap(&(offset..offset + cells.len()), &arrows.reach) else { return Ok(()) };
         let mut spare = Vec::new();
         for (round, done) in (0..part.len()).step_by(arrows.block_indexes).enumerate() {
-            if round % 16 == 15 {
+            if (round + 1).is_multiple_of(arrows.checked_blocks) {
                 budget.check()?;
             }
             let block = piece(&part, done, arrows.block_indexes, arrows.is_downward);
@@ -268,10 +294,10 @@ impl<T: Clone + Send + Sync> Plane<T> {
                 }
                 spare.extend(cells.last().cloned());
             }
-            Source::Gathered { row, indexes: ref next } => {
+            Source::Gathered { row, indexes: ref next, first } => {
                 let cells = &self.rows[row as usize];
                 let next = &next[indexes.start - arrow.indexes.start..][..indexes.len()];
-                spare.extend(next.iter().map(|&index| cells[index as usize].clone()));
+                spare.extend(next.iter().map(|&index| cells[(index - first) as usize].clone()));
             }
             Source::Fixed { row, index } => {
                 spare.resize(indexes.len(), self.rows[row as usize][index].clone())
@@ -282,6 +308,11 @@ impl<T: Clone + Send + Sync> Plane<T> {
         }
         spare
     }
+}
+
+/// The indexes of a block of long counts.
+pub(super) fn short_block(tuning: &BatchTuning) -> usize {
+    (tuning.block_indexes.min(BLOCK) / 16).max(2)
 }
 
 /// The next `size` of `indexes` in the order of filling, once so many are `done`.

@@ -90,7 +90,7 @@ fn examine(
         |facts: &Facts| Grammar::new(&format, format.pieces[..].into(), Some(facts), output, is_last, budget);
     let mut grammar = grammar_for(&Facts { best: case.scoring().start(), ..Facts::default() })?;
     let replay = replay(case, &mut grammar, first, SPARE_READINGS, None)?;
-    let needs_other_plays = format.counting.is_some() || format.reads_extremes;
+    let needs_other_plays = format.counting.is_some() || format.extremes.any();
     if !replay.is_complete || needs_other_plays && !replay.best.is_empty() {
         return Ok(Finding::Nothing);
     }

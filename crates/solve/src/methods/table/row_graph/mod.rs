@@ -94,6 +94,11 @@ impl RowGraph {
         self.spans.len() as u32
     }
 
+    /// The most indexes that plays may reach in one row.
+    pub(super) fn widest(&self) -> u64 {
+        self.reach.iter().map(|reach| reach.end.abs_diff(reach.start)).max().unwrap_or(0)
+    }
+
     /// From the least cost to the greatest, if a word holds twice that and the marks beyond.
     pub(super) fn span(&self) -> Option<i64> {
         let span = i64::try_from(self.gain.checked_add(self.loss)?).ok()?;
@@ -108,7 +113,7 @@ impl RowGraph {
     /// The moves that filling follows, one for each index. One that goes less than `near` along its own row is made a
     /// cell at a time, and counts as a dozen. So does each cell of a row, for the memory that it takes.
     pub(super) fn moves_in_reach(&self, near: usize) -> u64 {
-        let mut moves = self.axis.indexes as u64 * SCALAR_UPDATE;
+        let mut moves = self.widest() * SCALAR_UPDATE;
         for (row, reach) in (0..).zip(&self.reach) {
             for link in self.links(row) {
                 let Some(transition) = self.transitions[link.transition as usize].within(reach) else {

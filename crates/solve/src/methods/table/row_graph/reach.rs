@@ -17,10 +17,14 @@ pub(super) fn reach(graph: &RowGraph, start: i64, budget: &Budget) -> Result<Vec
         if own.is_empty() {
             continue;
         }
-        match graph.leads_up_within(row) {
-            Some(true) => own.end = indexes,
-            Some(false) => own.start = 0,
-            None => {}
+        let leads_up = graph.leads_up_within(row) == Some(true);
+        for link in graph.links(row).iter().filter(|link| link.to == row) {
+            let more = landings(&graph.transitions[link.transition as usize], indexes);
+            if leads_up {
+                own.end = own.end.max(more.end);
+            } else {
+                own.start = own.start.min(more.start);
+            }
         }
         for link in graph.links(row).iter().filter(|link| link.to < FAULT && link.to != row) {
             let Some(transition) = graph.transitions[link.transition as usize].within(&own) else { continue };
