@@ -20,7 +20,7 @@ impl RulesCase {
         budget: &Budget,
     ) -> Result<Exploration, Failure> {
         self.query(&self.start(), Objective::FIRST, budget, |game| {
-            game.on_words(|space| Distributed { space, team, budget }.explore(goals))
+            game.on_words(goals, |space| Distributed { space, team, budget }.explore(goals))
         })
     }
 
@@ -43,7 +43,7 @@ impl RulesCase {
         }
         let request = team_request(want);
         let found = self.query(from, Objective::FIRST, budget, |game| {
-            game.on_words(|space| Distributed { space, team, budget }.solve(request))
+            game.on_words(Goals::Stop, |space| Distributed { space, team, budget }.solve(request))
         });
         if !matches!(found, Ok(Err(_))) {
             let reason = "--hosts asks for it, and every move that was met costs the same";

@@ -25,6 +25,7 @@ pub use progress::Watcher;
 pub use stopped::Stopped;
 use threads::Threads;
 
+use super::aim::Aim;
 use super::listener::{Listener, Nobody};
 use super::tuning::Tuning;
 use super::work::Work;
@@ -229,8 +230,8 @@ impl<'a> Budget<'a> {
         if positions as u64 > self.most_positions { Err(self.stop(Limit::Positions)) } else { Ok(()) }
     }
 
-    /// Records the positions that a search has seen, and a score that no play goes under.
-    pub fn note(&self, positions: usize, bound: Option<i128>) {
+    /// Records the positions that a search has seen, and a cost that no play goes under.
+    pub fn note(&self, positions: usize, bound: Option<u128>) {
         let mut known = self.tracker.known();
         known.bound = bound.and_then(|bound| bound.try_into().ok());
         self.spend(known.advance_to(positions as u64));
@@ -239,6 +240,16 @@ impl<'a> Budget<'a> {
     /// The same, with the bound left as it is.
     pub fn note_total(&self, positions: usize) {
         self.spend(self.tracker.known().advance_to(positions as u64));
+    }
+
+    /// Says whether the costs that are noted are scores, or losses of a score that is maximised.
+    pub fn note_aim(&self, aim: Aim) {
+        self.tracker.known().is_maximised = aim == Aim::Greatest;
+    }
+
+    /// The cost that was last noted.
+    pub fn proved_cost(&self) -> Option<i64> {
+        self.tracker.known().bound
     }
 
     /// Records [`Progress::gaining_line`].

@@ -34,7 +34,9 @@ pub(super) struct Tracker<'a> {
 #[derive(Default)]
 pub(super) struct Known {
     pub(super) positions: u64,
+    /// No play costs less. Where the score is maximised, a cost is the score without its sign.
     pub(super) bound: Option<i64>,
+    pub(super) is_maximised: bool,
     pub(super) gaining_line: Option<u32>,
     /// What the running method pays for a position, and how many times over for one of this game.
     pub(super) price: Work,
@@ -75,8 +77,8 @@ impl<'a> Tracker<'a> {
     }
 
     pub(super) fn progress(&self, elapsed: Duration) -> Progress {
-        let Known { positions, bound, gaining_line, .. } = *self.known();
-        Progress { positions, bound, elapsed, gaining_line }
+        let Known { positions, bound, is_maximised, gaining_line, .. } = *self.known();
+        Progress { positions, bound: if is_maximised { None } else { bound }, elapsed, gaining_line }
     }
 
     /// Tells the watcher, if that is due. Returns whether to go on.

@@ -1,15 +1,19 @@
 //! Answers to questions about a game, one question a file. Each reads the routine of its moves, once the
 //! ranges are known.
 
+mod offers;
 mod points;
+mod reached;
 mod stages;
 
+pub use reached::narrowed;
 pub use stages::Clock;
 
 use bestplay_base::aim::Aim;
 use bestplay_language::source::Span;
+use offers::offers;
 
-use super::ir::{Bounds, Offer, Op, Routine, visit};
+use super::ir::{Bounds, Routine};
 
 /// What is proved about all moves.
 pub struct Analysis {
@@ -24,19 +28,14 @@ pub struct Analysis {
 
 impl Analysis {
     pub fn of(moves: &Routine, aim: Aim) -> Analysis {
-        let mut offers: Vec<&Offer> = Vec::new();
-        visit(&moves.ops, &mut |op| {
-            if let Op::Offer(offer) = op {
-                offers.push(offer);
-            }
-        });
+        let offers = offers(&moves.ops);
         let points = offers.iter().map(|offer| offer.bounds).reduce(Bounds::join);
         Analysis {
             points,
             may_improve: points.is_some_and(|points| points::may_improve(points, false, aim)),
             gain: points::first_gain(moves, aim),
             may_finish: offers.iter().any(|offer| offer.finishes),
-            clock: stages::clock(moves, &offers),
+            clock: stages::clock(moves),
         }
     }
 

@@ -4,7 +4,8 @@ use bestplay_base::stages::Stages;
 use bestplay_input::Allowed;
 use bestplay_language::program::Id;
 
-use crate::ir::{Bounds, Offer, Routine};
+use super::offers::onward_offers;
+use crate::ir::{Bounds, Routine};
 
 /// A single value of the position that goes one way with every move that does not finish.
 #[derive(Clone, Copy, Debug)]
@@ -14,8 +15,8 @@ pub struct Clock {
     pub stages: Stages,
 }
 
-pub(super) fn clock(moves: &Routine, offers: &[&Offer]) -> Option<Clock> {
-    let onward: Vec<&Offer> = offers.iter().copied().filter(|offer| !offer.finishes).collect();
+pub(super) fn clock(moves: &Routine) -> Option<Clock> {
+    let onward = onward_offers(&moves.ops);
     let mut clocks = Vec::new();
     for &(index, _) in onward.first()?.rises.as_ref()? {
         let array = &moves.arrays[index];

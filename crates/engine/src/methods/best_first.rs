@@ -106,7 +106,9 @@ impl<'a, S: Space> Frontier<'a, S> {
             let is_large = self.reached.len() >= look_ahead_from;
             self.queue.pop_first(if is_large { ahead } else { 0 }, &mut first, self.budget)?;
             match first[..] {
-                [(priority, _), ..] if !self.is_beaten(priority) => {}
+                [(least, _), ..] if !self.is_beaten(least) => {
+                    self.budget.note(self.reached.len(), Some(least.magnitude()))
+                }
                 _ => return Ok(true),
             }
             for &(_, at) in first.iter().take(MOST_AHEAD) {
@@ -137,8 +139,8 @@ impl<'a, S: Space> Frontier<'a, S> {
         pause_at: Work,
     ) -> Result<usize, Halt> {
         let mut done = 0;
-        while let [(least, _), ..] = positions[done..] {
-            self.budget.note(self.reached.len(), if self.aim == Aim::Least { least.widened() } else { None });
+        while done < positions.len() {
+            self.budget.note_total(self.reached.len());
             if self.budget.spent() > pause_at {
                 break;
             }

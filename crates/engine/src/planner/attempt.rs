@@ -61,7 +61,7 @@ pub(super) struct Attempt {
     pub(super) work: Work,
     /// With those from before it was paused.
     pub(super) positions: u64,
-    /// No play scores less.
+    /// No play costs less.
     pub(super) bound: Option<i64>,
     /// Of a table that has reached a limit.
     pub(super) cells: Option<u64>,

@@ -34,8 +34,8 @@ impl Situation<'_> {
             "only a rules file gets one, when the choice is left open"
         } else if self.question.is_bottleneck {
             "the score is a bottleneck"
-        } else if properties.aim == Aim::Greatest {
-            "the score is maximised"
+        } else if properties.may_improve && properties.aim == Aim::Greatest {
+            "the score is maximised, and moves may raise it"
         } else if properties.may_improve {
             return Some(gain_obstacle(properties));
         } else if properties.stages != Stages::Unknown {

@@ -1,5 +1,6 @@
 //! The loop that takes the planner's steps.
 
+use bestplay_base::aim::Aim;
 use bestplay_base::budget::{Budget, Limit, Stopped};
 use bestplay_base::listener::Report;
 use bestplay_base::work::Work;
@@ -38,6 +39,7 @@ pub fn run<P>(
     if let Some(obstacle) = at_first.refusal() {
         return refused(obstacle);
     }
+    budget.note_aim(properties.aim);
     let began = budget.spent();
     let mut attempts: Vec<Attempt> = Vec::new();
     // The job and the positions of the search that is paused.
@@ -83,7 +85,7 @@ pub fn run<P>(
             step,
             work,
             positions: progress.positions,
-            bound: progress.bound,
+            bound: budget.proved_cost(),
             cells,
             end,
         });
@@ -95,7 +97,9 @@ pub fn run<P>(
             _ => {}
         }
     };
-    if let Err(Halt::Stopped(stopped)) = &mut result {
+    if let Err(Halt::Stopped(stopped)) = &mut result
+        && properties.aim == Aim::Least
+    {
         // A search that has given way may have proved more.
         stopped.progress.bound = attempts.iter().filter_map(|attempt| attempt.bound).max();
     }

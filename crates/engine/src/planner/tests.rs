@@ -153,6 +153,13 @@ fn a_search_that_grows_quickly_is_handed_over() {
 }
 
 #[test]
+fn to_maximise_losses_is_to_minimise() {
+    let losing = Properties { aim: Aim::Greatest, ..PUZZLE };
+    let ends = [UNFIT, UNFIT, End::Paused, End::Paused, End::Grounded(REVERSIBLE)];
+    assert_steps(&[(losing, &ends, "dominance, table, bfs, bfs, grounding, both-ends")]);
+}
+
+#[test]
 fn an_estimate_is_used_unless_it_is_above_a_goal() {
     use End::{Grounded, OutOfWork, Paused};
     let too_high = Findings { is_estimate_above_goal: true, ..REVERSIBLE };

@@ -14,6 +14,7 @@ mod mutations;
 mod passes;
 mod promises;
 mod ragged;
+mod reached;
 mod regressions;
 mod relations;
 mod scores;

@@ -23,8 +23,8 @@ fn unrolled_parameters_count_towards_the_limit_on_moves() {
 
 #[test]
 fn characters_that_lie_far_apart_do_not_fill_the_memory() {
-    let variable = |at| format!("state c{at}: \"a\u{10fffd}\" move m{at} {{ c{at} = 'a' }}\n");
-    let rules = (0..100).map(variable).collect::<String>() + "goal true minimize moves";
+    let variable = |at| format!("state c{at}: \"a\u{10fffd}\" move m{at} {{ c{at} = '\u{10fffd}' }}\n");
+    let rules = (0..100).map(variable).collect::<String>() + "goal c0 != 'a' minimize moves";
     assert!(verdict(&case(&rules), &budget(None)).unwrap_err().contains("too far apart"));
 }
 

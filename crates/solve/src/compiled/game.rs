@@ -8,6 +8,7 @@ use std::sync::{Arc, Mutex, PoisonError};
 use bestplay_base::aim::Aim;
 use bestplay_base::budget::Budget;
 use bestplay_base::listener::Obstacle;
+use bestplay_compiler::analyses;
 use bestplay_compiler::ir::{Routine, size};
 use bestplay_compiler::lower;
 use bestplay_compiler::objective::Objective;
@@ -20,7 +21,7 @@ use bestplay_jit::{Code, Routines};
 use bestplay_language::CheckedRules;
 use bestplay_language::instance::Instance;
 use bestplay_language::interpreter::{RunError, RunResult};
-use bestplay_language::program::Expression;
+use bestplay_language::program::{Expression, Role};
 use bestplay_language::source::Problem;
 use self_cell::self_cell;
 
@@ -42,6 +43,11 @@ pub trait Task {
     /// It can do with one position of each kind, where rows are `unordered`.
     const TAKES_SORTED: bool = false;
 
+    /// Whether it keeps to the positions of plays, so that it can do with the types that those reach.
+    fn stops_at_goals(&self) -> bool {
+        true
+    }
+
     fn run<S: CompiledSpace>(&self, space: &S) -> Result<Self::Output, Halt>;
 }
 
@@ -51,8 +57,10 @@ pub struct CompiledGame {
     instance: Arc<Instance>,
     options: RunOptions,
     pattern_cache: Arc<PatternCache>,
-    /// By objective, and by whether hopeless positions are skipped.
-    versions: Mutex<HashMap<(Objective, bool), Arc<Version>>>,
+    /// The case with the types that plays reach, once that has been worked out. `None` if they are as declared.
+    narrowed: Mutex<Option<Arc<Option<Arc<Instance>>>>>,
+    /// By objective, by whether hopeless positions are skipped, and by whether the types are narrowed.
+    versions: Mutex<HashMap<(Objective, bool, bool), Arc<Version>>>,
 }
 
 /// The game with one objective.
@@ -102,15 +110,27 @@ impl CompiledGame {
         options: RunOptions,
         pattern_cache: Arc<PatternCache>,
     ) -> CompiledGame {
-        CompiledGame { rules, instance, options, pattern_cache, versions: Mutex::default() }
+        CompiledGame {
+            rules,
+            instance,
+            options,
+            pattern_cache,
+            narrowed: Mutex::default(),
+            versions: Mutex::default(),
+        }
     }
 
-    fn version(&self, objective: Objective, skips_hopeless: bool) -> Arc<Version> {
+    fn version(
+        &self,
+        objective: Objective,
+        skips_hopeless: bool,
+        narrowed: Option<&Arc<Instance>>,
+    ) -> Arc<Version> {
         let mut versions = self.versions.lock().unwrap_or_else(PoisonError::into_inner);
         let make = || Version {
             source: Source {
                 rules: Arc::clone(&self.rules),
-                instance: Arc::clone(&self.instance),
+                instance: Arc::clone(narrowed.unwrap_or(&self.instance)),
                 options: self.options,
                 objective,
                 skips_hopeless,
@@ -119,7 +139,11 @@ impl CompiledGame {
             warm_up: Mutex::default(),
             optimized: Mutex::default(),
         };
-        Arc::clone(versions.entry((objective, skips_hopeless)).or_insert_with(|| Arc::new(make())))
+        Arc::clone(
+            versions
+                .entry((objective, skips_hopeless, narrowed.is_some()))
+                .or_insert_with(|| Arc::new(make())),
+        )
     }
 
     /// Runs `task` on the game from `state` on. Of `options`, only the promises and the choice count here.
@@ -131,25 +155,52 @@ impl CompiledGame {
         budget: &Budget,
         task: &T,
     ) -> Result<Result<T::Output, Halt>, Problem> {
-        let skips_hopeless = options.trusted().hopeless && self.rules.program.hopeless.is_some();
-        let version = self.version(objective, skips_hopeless);
-        match version.run(&Search { source: &version.source, state, options, budget }, task) {
+        match self.run_best_version(objective, &Search { state, options, budget }, task) {
             Ok(outcome) => Ok(outcome),
             Err(RunError::Stopped(stopped)) => Ok(Err(Halt::Stopped(*stopped))),
             Err(RunError::Problem(problem)) => Err(problem),
         }
     }
+
+    fn run_best_version<T: Task>(
+        &self,
+        objective: Objective,
+        search: &Search,
+        task: &T,
+    ) -> RunResult<Result<T::Output, Halt>> {
+        let Search { state, options, budget } = *search;
+        let program = &self.rules.program;
+        let skips_hopeless = options.trusted().hopeless && program.hopeless.is_some();
+        let declared = self.version(objective, skips_hopeless, None);
+        if let Some(outcome) = declared.try_interpreted(search, task)? {
+            return Ok(outcome);
+        }
+        let narrow = || Ok(analyses::narrowed(program, &self.instance, budget)?.map(Arc::new));
+        if task.stops_at_goals()
+            && options.choice != Choice::Plain
+            && let Some(narrowed) = &*once(&self.narrowed, narrow)?
+            && program.with_role(Role::State).all(|(id, _)| {
+                let cells = &state[narrowed.homes[id]..][..narrowed.cells_of(id)];
+                cells.iter().all(|&cell| narrowed.allowed[id].contains(cell))
+            })
+        {
+            budget.listener().took("narrowed types");
+            match self.version(objective, skips_hopeless, Some(narrowed)).run(search, task)? {
+                // From a position that no play reaches, a sound move may leave the narrowed types.
+                Err(Halt::Fault(_) | Halt::Defect(_)) if state != self.instance.start => {}
+                outcome => return Ok(outcome),
+            }
+        }
+        declared.run(search, task)
+    }
 }
 
 impl Version {
     fn run<T: Task>(&self, search: &Search, task: &T) -> RunResult<Result<T::Output, Halt>> {
-        if let Some(outcome) = self.try_interpreted(search, task)? {
-            return Ok(outcome);
-        }
         let compile = || Optimized::try_new(self.source.clone(), |source| source.compile(search.budget));
         let optimized = once(&self.optimized, compile)?;
         let PlanWithCode { plan, code, rows } = optimized.borrow_dependent();
-        Ok(search.run(plan, code.as_ref(), Some(rows), None, task))
+        Ok(search.run(&self.source, plan, code.as_ref(), Some(rows), None, task))
     }
 
     /// `None` if the warm-up is over.
@@ -165,7 +216,7 @@ impl Version {
         if warm_up.fuel.load(Relaxed) < 0 {
             return Ok(None);
         }
-        let outcome = search.run(&warm_up.plan, None, None, Some(&warm_up.fuel), task);
+        let outcome = search.run(&self.source, &warm_up.plan, None, None, Some(&warm_up.fuel), task);
         let has_fuel = warm_up.fuel.load(Relaxed) >= 0;
         Ok(match outcome {
             Ok(_) => Some(outcome),
@@ -261,7 +312,6 @@ impl Steps<'_> {
 }
 
 struct Search<'a> {
-    source: &'a Source,
     state: &'a [i64],
     options: RunOptions,
     budget: &'a Budget<'a>,
@@ -270,14 +320,14 @@ struct Search<'a> {
 impl Search<'_> {
     fn run<T: Task>(
         &self,
+        source: &Source,
         plan: &Plan,
         code: Option<&Code>,
         rows: Option<&Result<RowRules, Obstacle>>,
         fuel: Option<&AtomicI64>,
         task: &T,
     ) -> Result<T::Output, Halt> {
-        let Source { ref rules, ref instance, objective, skips_hopeless, ref pattern_cache, .. } =
-            *self.source;
+        let Source { ref rules, ref instance, objective, skips_hopeless, ref pattern_cache, .. } = *source;
         let Plan { mut properties, ref layout, ref order, clock, plain_cost } = *plan;
         properties.has_estimate &= self.options.trusts.estimate;
         if rows.is_none() {

@@ -60,12 +60,16 @@ impl Query<'_> {
 
     /// Whether so much `work` on the rules shows the estimate to be too high at an end, or leaves room for an error behind it.
     pub fn doubts_estimate(&self, work: Work) -> Answered<bool> {
-        self.on_words(|words| doubts_estimate(words, work, self.budget))
+        self.on_words(Goals::Stop, |words| doubts_estimate(words, work, self.budget))
     }
 
     /// For a search that takes positions of any width.
-    pub fn on_words<T>(&self, search: impl Fn(&dyn WordSpace) -> Result<T, Halt>) -> Answered<T> {
-        self.run(&UsingWords(search))
+    pub fn on_words<T>(
+        &self,
+        goals: Goals,
+        search: impl Fn(&dyn WordSpace) -> Result<T, Halt>,
+    ) -> Answered<T> {
+        self.run(&UsingWords(goals, search))
     }
 
     pub fn run<T: Task>(&self, task: &T) -> Answered<T::Output> {
@@ -133,18 +137,26 @@ struct Exploring<'a>(&'a Query<'a>, Goals);
 impl Task for Exploring<'_> {
     type Output = Exploration;
 
+    fn stops_at_goals(&self) -> bool {
+        self.1 == Goals::Stop
+    }
+
     fn run<S: CompiledSpace>(&self, space: &S) -> Result<Exploration, Halt> {
         let Exploring(query, goals) = *self;
         explore_compiled(space, goals, query.budget)
     }
 }
 
-struct UsingWords<F>(F);
+struct UsingWords<F>(Goals, F);
 
 impl<T, F: Fn(&dyn WordSpace) -> Result<T, Halt>> Task for UsingWords<F> {
     type Output = T;
 
+    fn stops_at_goals(&self) -> bool {
+        self.0 == Goals::Stop
+    }
+
     fn run<S: CompiledSpace>(&self, space: &S) -> Result<T, Halt> {
-        (self.0)(space.words())
+        (self.1)(space.words())
     }
 }

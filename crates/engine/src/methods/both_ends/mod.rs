@@ -9,7 +9,6 @@
 mod labels;
 mod worker;
 
-use bestplay_base::aim::Aim;
 use bestplay_base::budget::{Budget, Stopped};
 use labels::{BACKWARD, FORWARD, Filter, Labels, UNKNOWN};
 use worker::{Round, Worker};
@@ -217,10 +216,9 @@ impl<S: Space, B: Backward<S::Keys>> Search<'_, S, B> {
         filter: Option<&Filter>,
     ) -> Result<(), Cut> {
         let unseen = (radii[0] + radii[1]).saturating_add(self.backward.least_cost());
-        let is_least = self.space.properties().aim == Aim::Least;
         while !waiting.is_empty() {
             let bound = self.labels.best.map_or(unseen, |best| best.min(unseen));
-            self.budget.note(self.labels.set.keys.len(), is_least.then_some(bound.into()));
+            self.budget.note(self.labels.set.keys.len(), Some(bound.into()));
             self.budget.check()?;
             let branching = self.branching(side);
             let threads = self.threads.wanted_for(waiting.len().saturating_mul(2 * branching));

@@ -22,7 +22,7 @@ pub(super) struct LayerWorkers<'a, S: Space> {
     /// No layer has been filled by several threads.
     pub(super) is_in_order: bool,
     forgotten: usize,
-    bound: Option<i128>,
+    bound: Option<u128>,
     unchecked: usize,
 }
 
@@ -54,7 +54,7 @@ impl<'a, S: Space> LayerWorkers<'a, S> {
     }
 
     /// Sets what [`LayerWorkers::progress`] tells the budget.
-    pub(super) fn report(&mut self, forgotten: usize, bound: Option<i128>) {
+    pub(super) fn report(&mut self, forgotten: usize, bound: Option<u128>) {
         self.forgotten = forgotten;
         self.bound = bound;
     }

@@ -10,7 +10,6 @@ mod visited;
 
 use std::ops::Range;
 
-use bestplay_base::aim::Aim;
 use bestplay_base::budget::Budget;
 use bestplay_base::stages::Stages;
 use bestplay_base::work::Work;
@@ -93,8 +92,7 @@ impl<'a, S: Space> BreadthFirst<'a, S> {
             let before = budget.spent();
             if !is_last && !notes.fault {
                 let bound = if properties.equal_costs { self.score.plus(cost) } else { Some(self.score) };
-                let bound =
-                    if properties.aim == Aim::Least { bound.and_then(Integer::widened) } else { None };
+                let bound = bound.map(Integer::magnitude);
                 if before + self.work_per_position * self.layer.len() as u64 > pause_at {
                     budget.note(self.forgotten + self.layers.keys.len(), bound);
                     return Ok(None);
@@ -128,9 +126,9 @@ impl<'a, S: Space> BreadthFirst<'a, S> {
         }
     }
 
-    /// Adds the next layer. No play scores less than `bound`.
+    /// Adds the next layer. No play costs less than `bound`.
     #[inline]
-    fn expand(&mut self, bound: Option<i128>) -> Result<Notes, Halt> {
+    fn expand(&mut self, bound: Option<u128>) -> Result<Notes, Halt> {
         let BreadthFirst { layers, workers, visited, layer, forgotten, .. } = self;
         workers.report(*forgotten, bound);
         // Positions of one layer cannot come again if a stage rises by one with every move.

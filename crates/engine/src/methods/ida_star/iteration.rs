@@ -87,7 +87,6 @@ pub(super) enum Pause {
 pub(super) struct Iteration<'a> {
     bound: u64,
     takes_all: bool,
-    is_least: bool,
     pub(super) most_moves: u64,
     most_visits: f64,
     /// The depth at which threads part.
@@ -117,7 +116,6 @@ pub(super) struct Worker<T: Tree> {
 impl<'a> Iteration<'a> {
     pub(super) fn new(
         deepening: &Deepening,
-        is_least: bool,
         most_visits: f64,
         sketch: &'a Mutex<Sketch>,
         budget: &'a Budget<'a>,
@@ -125,7 +123,6 @@ impl<'a> Iteration<'a> {
         Iteration {
             bound: deepening.bound,
             takes_all: deepening.takes_all,
-            is_least,
             most_moves: u64::MAX,
             most_visits,
             split: usize::MAX,
@@ -277,7 +274,7 @@ impl<T: Tree> Worker<T> {
         let visits = std::mem::take(&mut self.sketch.visits);
         let mut all = iteration.sketch.lock().unwrap_or_else(PoisonError::into_inner);
         let positions = iteration.positions.fetch_add(visits, Relaxed) + visits;
-        budget.note(positions as usize, iteration.is_least.then_some(iteration.bound.into()));
+        budget.note(positions as usize, Some(iteration.bound.into()));
         all.take_in(&self.sketch, visits);
         let repeats =
             all.visits >= FEWEST_VISITS && all.visits as f64 > iteration.most_visits * all.distinct();

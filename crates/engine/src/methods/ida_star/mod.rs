@@ -21,7 +21,6 @@ use super::{Keep, Reply};
 use crate::expansion::Threads;
 use crate::space::{Halt, Space};
 use crate::stores::{KeySet, Keys};
-use bestplay_base::aim::Aim;
 use bestplay_base::budget::{Budget, Limit, Stopped};
 
 /// The positions that may be stored to show that a game has no play.
@@ -111,8 +110,7 @@ impl Deepening {
             if self.bound > i64::MAX as u64 {
                 return Ok(Some(Reply::unfit("a score passes 63 bits")));
             }
-            let is_least = space.properties().aim == Aim::Least;
-            let mut iteration = Iteration::new(self, is_least, most_visits, &sketch, budget);
+            let mut iteration = Iteration::new(self, most_visits, &sketch, budget);
             let before = self.moves;
             let count = threads.wanted_for(usize::MAX);
             iteration.most_moves = most_moves;

@@ -62,6 +62,24 @@ fn puzzles_that_permute_are_answered_as_by_the_plain_search() {
 }
 
 #[test]
+fn losses_that_are_maximised_get_the_same_methods_and_plays() {
+    let tallies = [(); 2].map(|()| Tally::default());
+    let write = |seed| {
+        let rules = generator::shuffle(seed);
+        rules.lines().filter(|line| !line.starts_with("estimate")).collect::<Vec<_>>().join("\n")
+    };
+    for_seeds(40, write, |_, rules| {
+        let losing = rules.replace("cost +=", "cost -=").replace("minimize", "maximize");
+        for (rules, tally) in [rules, &losing].into_iter().zip(&tallies) {
+            assert_agree(&with_options(&case(rules), INTERPRETED), &[], &budget(0, tally));
+        }
+    });
+    let [least, greatest] = tallies.map(|tally| tally.0.into_inner().unwrap());
+    assert_eq!(least, greatest);
+    assert!(least[&("both-ends", false)] > 5 && least[&("patterns", false)] > 5, "{least:?}");
+}
+
+#[test]
 fn moves_that_overwrite_are_undone() {
     let tally = Tally::default();
     let mut solved = 0;

@@ -33,9 +33,11 @@ pub fn game(seed: u64) -> String {
     let mut random = Rng::with_seed(seed);
     let (score, scoring) = SCORES[random.usize(..SCORES.len())];
     let low = random.i64(-3..3);
-    let high = low + if random.u8(..3) == 0 { random.i64(33..90) } else { random.i64(4..20) };
+    let is_long = random.u8(..3) == 0;
+    let high = low + if is_long { random.i64(33..90) } else { random.i64(4..20) };
     let scale = [1, 1, 1, 300, 1 << 24, 1 << 40, 1 << 56][random.usize(..7)];
-    let is_regular = random.u8(..3) == 0;
+    // Only long rows of regular games are held as runs.
+    let is_regular = random.u8(..6) < if is_long { 4 } else { 2 };
     Writer { random, low, high, scale, is_regular, scoring }.game(score)
 }
 

@@ -24,7 +24,6 @@ use trace::Targets;
 use worker::{Next, Worker};
 
 use crate::word_space::WordSpace;
-use bestplay_base::aim::Aim;
 use bestplay_base::budget::{Budget, Stopped};
 use bestplay_base::exploration::{Exploration, Goals};
 use bestplay_base::listener::Obstacle;
@@ -67,6 +66,7 @@ impl Distributed<'_> {
         if properties.may_improve {
             return Ok(Err(bestplay_engine::methods::gain_obstacle(&properties)));
         }
+        self.budget.note_aim(properties.aim);
         self.run(&Solving(request), Goals::Stop)
     }
 
@@ -149,7 +149,7 @@ impl Job for Solving<'_> {
             let depth = worker.share.depth();
             let census = worker.census()?;
             all += census.positions;
-            budget.note(all as usize, (properties.aim == Aim::Least).then_some(score.into()));
+            budget.note(all as usize, Some(score.unsigned_abs().into()));
             if census.has_fault {
                 return Err(fault(worker, depth)?);
             }
