@@ -19,6 +19,9 @@ pub enum Problem {
     Matching,
     Vacation,
     Frog,
+    DigitSum,
+    /// So many in a thousand of the values are given.
+    ArrayDescription(u32),
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
@@ -60,6 +63,19 @@ impl Problem {
             Self::Matching => grid(out, rng, "21", [21, 21], 0..=1),
             Self::Vacation => grid(out, rng, "100000", [100_000, 3], 1..=10_000),
             Self::Frog => grid(out, rng, "100000 100", [1, 100_000], 1..=10_000),
+            Self::DigitSum => {
+                let digits: String = (1..10_000).map(|_| rng.digit(10)).collect();
+                writeln!(out, "{}{digits} 100", rng.u8(1..=9))
+            }
+            Self::ArrayDescription(given) => {
+                writeln!(out, "100000 100")?;
+                let mut value = 50;
+                for _ in 0..100_000 {
+                    value = (value + rng.i32(-1..=1)).clamp(1, 100);
+                    write!(out, "{} ", if rng.u32(..1_000) < given { value } else { 0 })?;
+                }
+                writeln!(out)
+            }
         }
     }
 }

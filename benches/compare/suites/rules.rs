@@ -7,7 +7,7 @@ use crate::input::Input;
 use crate::job::Job;
 use crate::row::{Agreement, Row};
 use crate::rumur;
-use crate::target::Target::{LessMemory, MegabytesUnder, MillisecondsBehind, Speedup};
+use crate::target::Target::{LessMemory, MegabytesUnder, MillisecondsBehind, Speedup, TimeAtMost};
 
 /// The rows whose peer or data is at hand. A note names each of the others.
 pub fn rows() -> Vec<Row> {
@@ -28,8 +28,8 @@ pub fn rows() -> Vec<Row> {
             .must(&[Speedup(3.0)]),
         Row::new("rules, labyrinth, 1,000 x 1,000", labyrinth)
             .against("C++", Job::baseline("labyrinth", labyrinth.input), Agreement::AllButLastLine)
-            .must(&[Speedup(1.0)]),
-        Row::new("rules, 200,000 flights", flights).against_baseline("flights").must(&[Speedup(1.0)]),
+            .must(&[TimeAtMost(2.0)]),
+        Row::new("rules, 200,000 flights", flights).against_baseline("flights").must(&[TimeAtMost(2.0)]),
         Row::new("rules, hide-and-seek, 5 to 17", seek("solve games/built-in/hide-and-seek.game"))
             .against("built-in", seek("solve hide-and-seek"), Agreement::Whole)
             .must(&[MillisecondsBehind(10.0)]),

@@ -8,7 +8,7 @@ use crate::target::Target::TimeAtMost;
 /// One row a problem.
 pub fn rows() -> Vec<Row> {
     let row = |name, arguments, baseline, input| {
-        Row::new(name, Job::bestplay(arguments, input)).against_baseline(baseline)
+        Row::new(name, Job::bestplay(arguments, input)).against_baseline(baseline).must(&[TimeAtMost(2.0)])
     };
     let flights = Input::Flights { cities: 100_000, flights: 200_000 };
     let projects = Input::Projects { projects: 200_000 };
@@ -16,12 +16,10 @@ pub fn rows() -> Vec<Row> {
     let heights = Input::Heights { side: 500 };
     let errands = Input::Errands { places: 400, roads: 50_000, errands: 15 };
     vec![
-        row("statements, investigation", "solve investigation", "investigation", flights)
-            .must(&[TimeAtMost(2.0)]),
-        row("statements, projects", "solve projects", "projects", projects).must(&[TimeAtMost(2.0)]),
-        row("statements, high-score", "solve high-score", "high_score", tunnels).must(&[TimeAtMost(2.0)]),
-        row("statements, gentle-trail", "solve gentle-trail", "gentle_trail", heights)
-            .must(&[TimeAtMost(3.0)]),
-        row("statements, errands", "solve errands", "errands", errands).must(&[TimeAtMost(3.0)]),
+        row("statements, investigation", "solve investigation", "investigation", flights),
+        row("statements, projects", "solve projects", "projects", projects),
+        row("statements, high-score", "solve high-score", "high_score", tunnels),
+        row("statements, gentle-trail", "solve gentle-trail", "gentle_trail", heights),
+        row("statements, errands", "solve errands", "errands", errands),
     ]
 }

@@ -21,14 +21,22 @@ pub fn rows() -> Vec<Row> {
     let of = Input::Table;
     let heavy = |name, worths| {
         row(name, solve!("heavy-knapsack"), "tables/heavy_knapsack", of(Problem::HeavyKnapsack(worths)))
-            .must(&[TimeAtMost(3.0), MegabytesUnder(64.0)])
+            .must(&[TimeAtMost(2.0), MegabytesUnder(64.0)])
     };
     let coins = |name, most| {
         row(name, "solve coins", "tables/coins", of(Problem::Coins(most)))
             .must(&[TimeAtMost(2.0), MegabytesUnder(32.0)])
     };
     let further =
-        |name, arguments, baseline, input| row(name, arguments, baseline, input).must(&[TimeAtMost(5.0)]);
+        |name, arguments, baseline, input| row(name, arguments, baseline, input).must(&[TimeAtMost(2.0)]);
+    let description = |name, given| {
+        further(
+            name,
+            solve!("array-description"),
+            "tables/array_description",
+            of(Problem::ArrayDescription(given)),
+        )
+    };
     let sky = Input::Sky { width: 1_000, rows: 1_000, cover: 5, bomb_percent: 20 };
     vec![
         row("tables, knapsack", solve!("knapsack"), "tables/knapsack", of(Problem::Knapsack))
@@ -39,7 +47,7 @@ pub fn rows() -> Vec<Row> {
         coins("tables, coins up to 10,000", 10_000),
         coins("tables, coins up to 200", 200),
         row("tables, lcs, with its play", "solve lcs", "tables/lcs", of(Problem::Words(3_000, 'a')))
-            .must(&[TimeAtMost(4.0), MegabytesUnder(50.0)]),
+            .must(&[TimeAtMost(2.0), MegabytesUnder(50.0)]),
         row(
             "tables, edit-distance",
             "solve edit-distance",
@@ -48,9 +56,9 @@ pub fn rows() -> Vec<Row> {
         )
         .must(&[TimeAtMost(2.0), MegabytesUnder(24.0)]),
         row("tables, round-trip", solve!("round-trip"), "tables/round_trip", of(Problem::RoundTrip))
-            .must(&[TimeAtMost(5.0), MemoryUnder(1.5)]),
+            .must(&[TimeAtMost(2.0), MemoryUnder(1.5)]),
         row("tables, raiden", "solve games/built-in/raiden.game", "raiden", sky)
-            .must(&[TimeAtMost(2.0), MegabytesUnder(24.0)]),
+            .must(&[TimeAtMost(1.0), MegabytesUnder(24.0)]),
         further("tables, two-sets", solve!("two-sets"), "tables/two_sets", Input::Line("500")),
         further("tables, book-shop", solve!("book-shop"), "tables/book_shop", of(Problem::BookShop)),
         further("tables, grid-paths", solve!("grid-paths"), "tables/grid_paths", of(Problem::GridPaths)),
@@ -64,5 +72,8 @@ pub fn rows() -> Vec<Row> {
             of(Problem::Coins(10_000)),
         ),
         further("tables, frog", solve!("frog"), "tables/frog", of(Problem::Frog)),
+        further("tables, digit-sum", solve!("digit-sum"), "tables/digit_sum", of(Problem::DigitSum)),
+        description("tables, array-description, a tenth given", 100),
+        description("tables, array-description, none given", 0),
     ]
 }

@@ -9,6 +9,8 @@ pub struct Tuning {
     pub layers: LayerTuning,
     pub prices: Prices,
     pub tables: TableTuning,
+    pub evaluator: EvaluatorTuning,
+    pub race: RaceTuning,
     pub deep: DeepTuning,
     pub searches: SearchTuning,
     pub batches: BatchTuning,
@@ -51,6 +53,9 @@ pub struct Prices {
     pub memo_position: Work,
     /// A cell of memo's array, which is filled whether or not a play comes to it.
     pub memo_cell: Work,
+    /// A move in the evaluator's loop, and a word of its table.
+    pub evaluated_move: Work,
+    pub evaluator_word: Work,
     /// A visit of IDA*, or an entry of a pattern database.
     pub depth_first_visit: Work,
     /// A step of running the rules on symbols, to list a row.
@@ -86,6 +91,40 @@ pub struct TableTuning {
     pub cells_per_hashed_position: usize,
     /// Most games that have a cycle show it to `memo` within so many positions.
     pub cycle_search: usize,
+}
+
+/// For the compiled loop of `stages`.
+#[derive(Clone, Copy, Debug)]
+pub struct EvaluatorTuning {
+    /// The positions and moves from which the order is guessed.
+    pub sample: u64,
+    /// A game with fewer moves in all does not pay for compiling the loop.
+    pub fewest_moves: u64,
+    /// It looks at the flag of each block, which for so many indexes takes some milliseconds.
+    pub most_indexes: u64,
+    /// Past so many slots, its table takes far more memory than a hash table of one stage is likely to.
+    pub most_staged_slots: u64,
+    /// A block has two to this power of indexes.
+    pub block_bits: u32,
+    /// A smaller table stays in the cache, and gains nothing from cells of 32 bits.
+    pub narrow_from: u64,
+    /// Threads share a stage that has room for so many moves. Each takes pieces of so many blocks in turn.
+    pub shared_from: u64,
+    pub piece_blocks: u64,
+}
+
+/// What a table and the evaluator's loop take, in tenths of a nanosecond. They are fitted to the rows of `tables`.
+#[derive(Clone, Copy, Debug)]
+pub struct RaceTuning {
+    /// A step of listing, with all that its rows and moves cost later.
+    pub listing_step: u64,
+    /// A move on one index: by a vector kernel, or followed index by index along its row.
+    pub vector_update: u64,
+    pub near_update: u64,
+    /// The mask and the points of a move on one index, where they are not constant.
+    pub residual: u64,
+    pub evaluated_move: u64,
+    pub compilation: u64,
 }
 
 /// For the methods that take over from a search from the start.
@@ -215,6 +254,8 @@ impl Tuning {
             stage_position: Work(10),
             memo_position: Work(20),
             memo_cell: Work(5),
+            evaluated_move: Work(1),
+            evaluator_word: Work(3),
             depth_first_visit: Work(25),
             listing_step: Work(2),
             grounding_step: Work(5),
@@ -232,6 +273,24 @@ impl Tuning {
             most_staged_cells: 1 << 23,
             cells_per_hashed_position: 256,
             cycle_search: 512,
+        },
+        evaluator: EvaluatorTuning {
+            sample: 2048,
+            fewest_moves: 50_000,
+            most_indexes: 1 << 30,
+            most_staged_slots: 1 << 24,
+            block_bits: 6,
+            narrow_from: 1 << 15,
+            shared_from: 1 << 18,
+            piece_blocks: 256,
+        },
+        race: RaceTuning {
+            listing_step: 80,
+            vector_update: 2,
+            near_update: 28,
+            residual: 25,
+            evaluated_move: 20,
+            compilation: 15_000_000,
         },
         deep: DeepTuning {
             first_sample: Work::micros(60),
@@ -309,6 +368,16 @@ impl Tuning {
             cells_per_hashed_position: 4,
             cycle_search: 2,
             ..Tuning::SHIPPED.tables
+        },
+        evaluator: EvaluatorTuning {
+            sample: 6,
+            fewest_moves: 0,
+            most_indexes: 1 << 16,
+            most_staged_slots: 1 << 14,
+            block_bits: 1,
+            narrow_from: 64,
+            shared_from: 8,
+            piece_blocks: 2,
         },
         deep: DeepTuning {
             first_sample: Work(100),

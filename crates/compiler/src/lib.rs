@@ -5,6 +5,7 @@
 //! ```
 
 pub mod analyses;
+pub mod evaluator;
 pub mod ir;
 pub mod layout;
 pub mod lower;

@@ -45,6 +45,8 @@ pub(super) struct MemoryNeeds {
     pub(super) cells: usize,
     /// The offers from one position that it makes without looking for room.
     pub(super) unchecked: usize,
+    /// It tests each offset that it uses.
+    pub(super) is_checked: bool,
 }
 
 #[derive(Clone, Copy)]
@@ -110,6 +112,10 @@ impl<'a> Code<'a> {
         Some(Code { module, entries: self.entries, needs: self.needs, tables })
     }
 
+    pub fn checks_memory(&self) -> bool {
+        self.needs.is_checked
+    }
+
     pub fn context(&self, budget: &'a Budget<'a>) -> Context<'a> {
         let listed = budget.tuning().batches.offer_words;
         let offers = Offers::new(self.needs.bytes.div_ceil(8), listed, self.needs.unchecked);
@@ -129,8 +135,12 @@ impl<'a> Code<'a> {
         context.most_rounds = most_rounds;
         let value = self.estimate(&arguments.map(|argument| argument as u64), &mut context);
         *memory = context.memory;
+        // The routine may have caught the fault that a limit caused.
+        if let Some(stopped) = context.stopped {
+            return Err(stopped);
+        }
         let failed = if context.has_too_many_rounds { Ending::TooManyRounds } else { Ending::Fault };
-        value.map(Ending::Value).or_else(|fault| fault.check_limit().map(|()| failed))
+        Ok(value.map_or(failed, Ending::Value))
     }
 
     /// Writes the offers from the first of `positions`, and from more until there are enough. Returns the

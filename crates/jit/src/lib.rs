@@ -52,8 +52,8 @@ pub fn compile<'a>(
     let cells = routines.iter().flatten().map(Routine::cells).max().unwrap_or(0);
     let mut builder = JITBuilder::with_isa(processor()?, default_libcall_names());
     builder.symbol("memcpy", host::copy as *const u8);
-    let mut code =
-        Code::new(JITModule::new(builder), MemoryNeeds { bytes, cells, unchecked: unchecked.unwrap_or(0) });
+    let needs = MemoryNeeds { bytes, cells, unchecked: unchecked.unwrap_or(0), is_checked: checks_memory };
+    let mut code = Code::new(JITModule::new(builder), needs);
 
     let module = code.module()?;
     let mut context = module.make_context();

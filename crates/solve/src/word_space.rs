@@ -9,9 +9,13 @@ use bestplay_base::fault::Fault;
 use bestplay_base::listener::Obstacle;
 use bestplay_base::random::Random;
 use bestplay_base::work::Work;
+use bestplay_compiler::layout::Layout;
+use bestplay_compiler::objective::Objective;
 use bestplay_engine::space::{Properties, Space};
 use bestplay_engine::stores::Packing;
 use bestplay_jit::offers::EXTRA_WORDS;
+use bestplay_language::instance::Instance;
+use bestplay_language::program::Program;
 
 use super::grounded::{EstimateTerms, GroundedTask, Ungrounded};
 use super::rows::{Axis, Rows};
@@ -40,6 +44,9 @@ pub trait WordSpace: Sync {
     /// `axis` must be one of [`WordSpace::axes`].
     fn rows(&self, axis: Axis) -> Option<Box<dyn Rows + '_>>;
 
+    /// `None` unless its moves are native code, and are taken as they are offered.
+    fn native_rules(&self) -> Option<NativeRules<'_>>;
+
     /// Each of its parts gives up after so much `work`.
     fn ground(&self, work: Work, budget: &Budget) -> Result<GroundedTask, Ungrounded>;
 
@@ -49,6 +56,18 @@ pub trait WordSpace: Sync {
 
     /// If there is one, the start and every offer of this space are sorted by it.
     fn symmetry(&self) -> Option<&dyn Symmetry>;
+}
+
+/// What it takes to compile the moves again, into a loop.
+#[derive(Clone, Copy)]
+pub struct NativeRules<'a> {
+    pub program: &'a Program,
+    pub instance: &'a Instance,
+    pub layout: &'a Layout,
+    pub objective: Objective,
+    pub skips_hopeless: bool,
+    /// See [`RunOptions::checks_memory`](crate::compiled::RunOptions::checks_memory).
+    pub checks_memory: bool,
 }
 
 pub trait Mover: Send {

@@ -181,6 +181,8 @@ pub struct Array<'a> {
     /// Where it begins in the routine's memory.
     pub home: usize,
     pub len: usize,
+    /// All that is stored in it fits 32 bits, so native code keeps two cells in a word.
+    pub is_narrow: bool,
     /// `None` if its cells may hold anything.
     pub allowed: Option<&'a Allowed>,
 }
@@ -287,7 +289,8 @@ impl Array<'_> {
 impl Routine<'_> {
     /// The cells of memory that its arrays lie in.
     pub fn cells(&self) -> usize {
-        self.arrays.iter().map(|array| array.home + array.len).max().unwrap_or(0)
+        let end = |array: &Array| array.home + array.len.div_ceil(if array.is_narrow { 2 } else { 1 });
+        self.arrays.iter().map(end).max().unwrap_or(0)
     }
 
     /// The offsets of `memory` are below this.

@@ -2,6 +2,7 @@
 //!
 //! Calls are written out, and every check is spelled out. Nothing here is clever: that is left to the passes.
 
+mod ends;
 mod expressions;
 mod moves;
 mod operators;
@@ -11,6 +12,7 @@ mod statements;
 
 use std::collections::BTreeMap;
 
+pub use ends::ends_and_moves;
 pub use setup::{Record, computed, constant, records, start, table};
 
 use super::ir::{Atom, Expr, Label, Memory, Op, Register, Routine, Temp};

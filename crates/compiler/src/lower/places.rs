@@ -140,6 +140,7 @@ impl<'a> Lowering<'a> {
             variable: id,
             home,
             len: self.values.0[id].axes.iter().map(|axis| axis.len).product(),
+            is_narrow: false,
             allowed: if is_packed { self.instance.map(|instance| &instance.allowed[id]) } else { None },
         });
         self.memories.insert(Source::Variable(id), Memory::Array(self.ir.arrays.len() - 1));

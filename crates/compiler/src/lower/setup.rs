@@ -110,7 +110,7 @@ impl<'a> Lowering<'a> {
 
     fn buffer(&mut self, name: &'a str, len: usize) -> Memory {
         let home = self.ir.cells();
-        self.ir.arrays.push(Array { name, variable: Id::MAX, home, len, allowed: None });
+        self.ir.arrays.push(Array { name, variable: Id::MAX, home, len, is_narrow: false, allowed: None });
         Memory::Array(self.ir.arrays.len() - 1)
     }
 

@@ -156,17 +156,28 @@ impl Method {
 
 fn stages_fit(properties: &Properties, tuning: &Tuning) -> Fit {
     let has_stages = properties.stages != Stages::Unknown;
-    let most_cells = if has_stages { tuning.tables.most_staged_cells } else { MOST_MEMO_CELLS };
-    let is_memo_better = properties.form == Form::Words && (1..=most_cells).contains(&properties.indexes);
     match (properties.may_improve, has_stages) {
-        _ if is_memo_better => Fit::Possible,
-        (false, false) => Fit::Possible,
         (false, true) => Fit::Suits("one variable advances with every move"),
+        (true, true) => Fit::Suits("moves may improve the score, and one variable advances with every move"),
+        _ if has_memo_array(properties, tuning) => {
+            Fit::Suits("the variables have an order in which every move advances")
+        }
         (true, false) => {
             Fit::Suits("moves may improve the score, and the number of moves made serves as a stage")
         }
-        (true, true) => Fit::Suits("moves may improve the score, and one variable advances with every move"),
+        (false, false) => Fit::Possible,
     }
+}
+
+/// Whether `stages` is worth trying with a hash table for each stage, where it cannot compile a loop.
+pub fn suits_hashed_stages(properties: &Properties, tuning: &Tuning) -> bool {
+    !has_memo_array(properties, tuning) && (properties.may_improve || properties.stages != Stages::Unknown)
+}
+
+fn has_memo_array(properties: &Properties, tuning: &Tuning) -> bool {
+    let has_stages = properties.stages != Stages::Unknown;
+    let most_cells = if has_stages { tuning.tables.most_staged_cells } else { MOST_MEMO_CELLS };
+    properties.form == Form::Words && (1..=most_cells).contains(&properties.indexes)
 }
 
 fn impossible(what: &'static str) -> Fit {

@@ -130,8 +130,12 @@ impl Emitter<'_, '_> {
                     self.builder.ins().load(I64, TRUSTED, address, 0)
                 }
             },
+            _ if self.is_narrow(memory) => {
+                let address = self.of_cell(memory, offset);
+                self.builder.ins().sload32(TRUSTED, address, 0)
+            }
             _ => {
-                let address = self.of_word(memory, offset);
+                let address = self.of_cell(memory, offset);
                 self.builder.ins().load(I64, TRUSTED, address, 0)
             }
         }
@@ -139,9 +143,17 @@ impl Emitter<'_, '_> {
 
     pub(super) fn store(&mut self, memory: Memory, offset: Atom, value: Atom) {
         let offset = self.offset(memory, offset);
-        let address = self.of_word(memory, offset);
+        let address = self.of_cell(memory, offset);
         let value = self.atom(value);
-        self.builder.ins().store(TRUSTED, value, address, 0);
+        if self.is_narrow(memory) {
+            self.builder.ins().istore32(TRUSTED, value, address, 0);
+        } else {
+            self.builder.ins().store(TRUSTED, value, address, 0);
+        }
+    }
+
+    fn is_narrow(&self, memory: Memory) -> bool {
+        matches!(memory, Memory::Array(array) if self.routine.arrays[array].is_narrow)
     }
 
     pub(super) fn copy_position(&mut self) {
@@ -182,7 +194,7 @@ impl Emitter<'_, '_> {
         self.builder.ins().iadd_imm_u(bytes, cells.as_ptr().expose_provenance() as i64)
     }
 
-    fn of_word(&mut self, memory: Memory, offset: Value) -> Value {
+    fn of_cell(&mut self, memory: Memory, offset: Value) -> Value {
         let first = match memory {
             Memory::Position => self.builder.use_var(self.locals.address),
             Memory::Next => self.next_offer(),
@@ -195,7 +207,8 @@ impl Emitter<'_, '_> {
                 unreachable!("{memory:?} was addressed as an array of whole words")
             }
         };
-        let bytes = self.builder.ins().ishl_imm_u(offset, 3);
+        let shift = if self.is_narrow(memory) { 2 } else { 3 };
+        let bytes = self.builder.ins().ishl_imm_u(offset, shift);
         self.builder.ins().iadd(first, bytes)
     }
 }

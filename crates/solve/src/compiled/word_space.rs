@@ -13,7 +13,7 @@ use super::actions::Subject;
 use super::packed::{Packed, Runner};
 use crate::grounded::{EstimateTerms, GroundedTask, Ungrounded};
 use crate::rows::{Axis, Rows};
-use crate::word_space::{Mover, PatternCache, Symmetry, WordSpace};
+use crate::word_space::{Mover, NativeRules, PatternCache, Symmetry, WordSpace};
 
 const UNORDERED: &str = "the rows of the position are `unordered`";
 
@@ -78,6 +78,13 @@ impl WordSpace for Packed<'_> {
 
     fn rows(&self, axis: Axis) -> Option<Box<dyn Rows + '_>> {
         self.rows?.as_ref().ok()?.along(axis, self.layout)
+    }
+
+    fn native_rules(&self) -> Option<NativeRules<'_>> {
+        let Packed { program, instance, layout, objective, skips_hopeless, .. } = *self;
+        let checks_memory = self.code?.checks_memory();
+        let rules = NativeRules { program, instance, layout, objective, skips_hopeless, checks_memory };
+        self.order.is_none().then_some(rules)
     }
 
     fn ground(&self, work: Work, budget: &Budget) -> Result<GroundedTask, Ungrounded> {

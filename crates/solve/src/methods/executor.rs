@@ -4,6 +4,7 @@ use bestplay_base::aim::Aim;
 use bestplay_base::budget::Budget;
 use bestplay_base::listener::Report;
 use bestplay_base::work::Work;
+use bestplay_engine::methods::list::suits_hashed_stages;
 use bestplay_engine::methods::{Found, Keep, Method, Reply, Request, Searched};
 use bestplay_engine::planner::{Choice, Executor, Job, PlanStep, Question};
 use bestplay_engine::search::{General, with_way_to_error};
@@ -12,7 +13,7 @@ use bestplay_engine::{bottleneck, planner};
 
 use super::deep::Deep;
 use super::unordered::{self, Lifter};
-use super::{memo, table};
+use super::{evaluator, memo, table};
 use crate::word_space::{CompiledSpace, WordSpace};
 
 struct Compiled<'a, S: Space> {
@@ -38,16 +39,22 @@ impl<S: CompiledSpace> Executor<i64> for Compiled<'_, S> {
         let reply = match method {
             Method::Dominance => table::by_runs(words, &request, budget),
             Method::Table => table::by_cells(words, None, &request, budget),
+            Method::Stages => match evaluator::search(words, &request, budget)? {
+                Some(reply) => Ok(reply),
+                None if request.is_insisted()
+                    || suits_hashed_stages(&words.properties(), budget.tuning()) =>
+                {
+                    self.general.attempt(step, pause_at)
+                }
+                None => Ok(Reply::unfit("the positions have no order that pays for a compiled loop")),
+            },
             Method::Memo => memo::search(words, &request, budget),
             Method::BothEnds => self.deep.both_ends(space, budget),
             Method::IdaStar => self.deep.ida_star(space, step.most_visits, budget),
             Method::Patterns => self.deep.patterns(step.most_visits, budget),
-            Method::AStar
-            | Method::Bfs
-            | Method::Stages
-            | Method::Dijkstra
-            | Method::Topological
-            | Method::BellmanFord => self.general.attempt(step, pause_at),
+            Method::AStar | Method::Bfs | Method::Dijkstra | Method::Topological | Method::BellmanFord => {
+                self.general.attempt(step, pause_at)
+            }
         }?;
         if let Reply::Answer(Some(found)) = &reply {
             self.deep.test_estimate_if_set_aside(found)?;

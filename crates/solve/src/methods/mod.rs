@@ -2,6 +2,7 @@
 
 mod deep;
 pub mod distributed;
+mod evaluator;
 mod executor;
 mod memo;
 mod on_words;

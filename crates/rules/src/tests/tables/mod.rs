@@ -1,5 +1,6 @@
 //! The methods that fill tables, held to `--plain`, and the moves of rows to those of their positions.
 
+mod evaluator;
 pub(super) mod generator;
 mod rows;
 

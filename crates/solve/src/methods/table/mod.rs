@@ -32,6 +32,7 @@ use row_graph::{Effort, Miss, RowGraph};
 use runs::Runs;
 use schedule::{Schedule, Store, Swept};
 
+use super::evaluator;
 use super::on_words::best_plays;
 use crate::rows::{Axis, Rows};
 use crate::word_space::WordSpace;
@@ -112,6 +113,9 @@ impl<'a> Table<'a> {
             Ok(axes) => axes,
             Err(obstacle) => return Ok(Err(Reply::Unfit(obstacle))),
         };
+        let is_by_cells = most_cells == MOST_CELLS && pricing.bottleneck.is_none();
+        let has_rival =
+            is_by_cells && !request.is_insisted() && evaluator::is_likely_fit(space, request, budget);
         let mut first_obstacle = None;
         for &axis in axes.iter().filter(|axis| lengths.contains(&axis.indexes)) {
             let rows = if axis.most_rows <= MOST_ROWS { space.rows(axis) } else { None };
@@ -126,7 +130,7 @@ impl<'a> Table<'a> {
                 false => Effort::WhileItPays,
             };
             let start = axis.locate(space.start_words());
-            match RowGraph::discover(&mut *rows, axis, start, pricing, effort, budget) {
+            match RowGraph::discover(&mut *rows, axis, start, pricing, effort, has_rival, budget) {
                 Ok(graph) => return Ok(Ok(Table { space, rows, graph })),
                 Err(Miss::Unfinished) => return Ok(Err(Reply::Foresees(likely))),
                 Err(Miss::Unfit(obstacle)) => drop(first_obstacle.get_or_insert(obstacle)),

@@ -6,6 +6,7 @@ use bestplay_base::budget::{Budget, Stopped};
 use bestplay_base::listener::Obstacle;
 use foldhash::{HashMap, HashSet};
 
+use super::race::Race;
 use super::{END, Effort, FAULT, Link, Miss, RowGraph};
 use crate::rows::{Allowance, Listing, RowKey, RowMove, Rows, Target, Transition, Value};
 
@@ -46,6 +47,7 @@ struct Discovery<'a> {
     /// While every move keeps its index or goes to a fixed one, no play comes to any index but these.
     landings: Option<HashSet<i64>>,
     moves: Vec<RowMove>,
+    race: Option<Race>,
 }
 
 /// Fills an empty `graph`. Also returns the rows, each after those that it leads to.
@@ -54,6 +56,7 @@ pub(super) fn list_rows(
     rows: &mut dyn Rows,
     (start, start_index): (RowKey, i64),
     effort: Effort,
+    has_rival: bool,
     budget: &Budget,
 ) -> Result<(RowGraph, Vec<u32>), Miss> {
     let mut discovery = Discovery {
@@ -67,6 +70,7 @@ pub(super) fn list_rows(
         directions: [false; 2],
         landings: Some(HashSet::from_iter([start_index])),
         moves: Vec::new(),
+        race: has_rival.then(|| Race::new(budget.tuning())),
     };
     let left = discovery.depth_first(start, effort)?;
     discovery.bound_costs(&left)?;
@@ -128,6 +132,9 @@ impl Discovery<'_> {
             (Listing::Complete, _) if pays || effort == Effort::Whole => {}
             _ => return Err(self.does_not_pay()),
         }
+        if self.race.as_ref().is_some_and(|race| race.is_lost(all_steps)) {
+            return Err(Miss::Unfit(Obstacle::new("a compiled loop is quicker than its rows would be")));
+        }
         if self.graph.links.len() >= MOST_LINKS {
             return Err(Miss::Unfit(Obstacle::new("its rows have too many moves")));
         }
@@ -188,7 +195,11 @@ impl Discovery<'_> {
         let graph = &mut self.graph;
         graph.covered = graph.covered.saturating_add(indexes);
         let number = *self.transition_numbers.entry(transition).or_insert(graph.transitions.len() as u32);
-        if number as usize == graph.transitions.len() {
+        let is_new = number as usize == graph.transitions.len();
+        if let Some(race) = &mut self.race {
+            race.add(&transition, indexes, to == row, is_new);
+        }
+        if is_new {
             self.budget.push(&mut graph.transitions, transition)?;
         }
         Ok(self.budget.push(&mut graph.links, Link { transition: number, to })?)

@@ -4,6 +4,7 @@
 //! a row all go the same way along it.
 
 mod discovery;
+mod race;
 mod reach;
 
 use std::ops::Range;
@@ -63,12 +64,14 @@ pub(super) enum Effort {
 }
 
 impl RowGraph {
+    /// With `has_rival`, it gives up once the evaluator's loop is seen to be quicker.
     pub(super) fn discover(
         rows: &mut dyn Rows,
         axis: Axis,
         start: (RowKey, i64),
         pricing: Pricing,
         effort: Effort,
+        has_rival: bool,
         budget: &Budget,
     ) -> Result<RowGraph, Miss> {
         let graph = RowGraph {
@@ -84,7 +87,7 @@ impl RowGraph {
             covered: 0,
             steps: 0,
         };
-        let (mut graph, left) = discovery::list_rows(graph, rows, start, effort, budget)?;
+        let (mut graph, left) = discovery::list_rows(graph, rows, start, effort, has_rival, budget)?;
         graph.renumber(left, budget)?;
         graph.reach = reach(&graph, start.1, budget)?;
         Ok(graph)
