@@ -17,7 +17,7 @@ pub struct Instance {
     pub memory_cells: usize,
     /// By variable: the values that a part of the position may have.
     pub allowed: Vec<Allowed>,
-    /// By lookup; `None` where each value of the parameter must be tried after all.
+    /// By lookup; `None` for those that this case does not use.
     pub matches: Arc<[Option<Matches>]>,
     pub start: Vec<i64>,
     /// By variable: the cells of a part of the position that no move assigns.

@@ -6,8 +6,8 @@ use bestplay_input::{Allowed, Cells, Values};
 use super::instance::Instance;
 use super::interpreter::{Machine, RunResult};
 use super::limits::STATE_CELLS;
-use super::lookup::Matches;
-use super::program::{Domain, Lookup, Program, Role, Unordered};
+use super::matching::matches_for;
+use super::program::{Domain, Program, Role, Unordered};
 use super::source::Problem;
 
 impl Instance {
@@ -36,8 +36,7 @@ impl Instance {
                 instance.allowed[id] = allowed(&mut machine, domain)?;
             }
         }
-        let found = program.lookups.iter().map(|it| matches(it, &mut machine, &instance.values, budget));
-        instance.matches = found.collect::<RunResult<_>>()?;
+        instance.matches = matches_for(program, &instance.values, program.game(), budget)?.into();
         Ok(instance)
     }
 
@@ -70,21 +69,6 @@ impl Instance {
             }
         }
         Ok(self.memory_cells - before)
-    }
-}
-
-fn matches(
-    lookup: &Lookup,
-    machine: &mut Machine,
-    values: &Values,
-    budget: &Budget,
-) -> RunResult<Option<Matches>> {
-    let array = &values.0[lookup.array];
-    // Where the range fails, or leaves the array, trying each value meets that error in its turn.
-    let mut offset = |end| machine.value(end).ok().and_then(|end| array.axes[0].offset(end));
-    match (offset(&lookup.low), offset(&lookup.high)) {
-        (Some(first), Some(last)) if first <= last => Ok(Some(Matches::new(array, first..=last, budget)?)),
-        _ => Ok(None),
     }
 }
 

@@ -12,6 +12,7 @@ pub mod interpreter;
 pub mod limits;
 pub mod look;
 pub mod lookup;
+pub mod matching;
 pub mod operators;
 pub mod program;
 mod rules;

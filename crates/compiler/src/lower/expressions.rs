@@ -1,5 +1,6 @@
 //! Expressions as operations, and tests as exits.
 
+use bestplay_language::lookup::measured;
 use bestplay_language::operators::{Binary, Fold, Unary};
 use bestplay_language::program::{Expression, Id, Kind, Loop};
 
@@ -18,6 +19,9 @@ impl Lowering<'_> {
             }
             Kind::Binary(Binary::And | Binary::Or, _) | Kind::Fold(Fold::All | Fold::Any, ..) => {
                 self.truth(expression)
+            }
+            Kind::Binary(operator @ (Binary::Equal | Binary::Unequal), _) if self.settled.contains(&expression.span) => {
+                i64::from(*operator == Binary::Equal).into()
             }
             Kind::Binary(operator, parts) => {
                 let left = self.value(&parts[0]);
@@ -51,6 +55,7 @@ impl Lowering<'_> {
                 self.ir.check(Operator::Equal, len, self.axis(*other).len as i64);
                 len.into()
             }
+            Kind::Measure(measure) => measured(self.matches, *measure).into(),
             Kind::Fact(_) | Kind::CountModulo(_) => self.impossible(),
         }
     }
@@ -94,27 +99,30 @@ impl Lowering<'_> {
     fn fold(&mut self, fold: Fold, loops: &[Loop], body: &Expression) -> Atom {
         let (start, operator) = fold.parts();
         let needs_a_value = operator != Binary::Add;
-        let take_in = |this: &mut Self, total| {
-            let value = this.value(body);
+        let take_in = |this: &mut Self, total, written| {
+            let value = this.value(written);
             let so_far = this.ir.get(total);
             let value = this.binary(operator, so_far, value);
             this.ir.push(Op::Set(total, value));
         };
         // The range alone shows whether there is a value, which keeps the loop simple.
         if let [each @ Loop { filter: None, .. }] = loops {
-            let low = self.value(&each.low);
-            let high = self.value(&each.high);
-            if needs_a_value {
-                self.ir.check(Operator::AtMost, low, high);
+            let rounds = self.rounds(each, true);
+            let rest = rounds.lookup.and_then(|lookup| self.program.lookups[lookup].rest.as_ref());
+            if needs_a_value && rest.is_none() {
+                self.ir.check(Operator::AtMost, rounds.ends[0], rounds.ends[1]);
             }
             let total = self.ir.declare(start);
-            self.count(each, low, high, &mut |this| take_in(this, total));
+            self.count(each, rounds, false, &mut |this| take_in(this, total, body));
+            if let Some(rest) = rest {
+                take_in(self, total, rest);
+            }
             return self.ir.get(total);
         }
         let has_value = self.ir.declare(i64::from(!needs_a_value));
         let total = self.ir.declare(start);
         self.each(loops, &mut |this| {
-            take_in(this, total);
+            take_in(this, total, body);
             if needs_a_value {
                 this.ir.push(Op::Set(has_value, Atom::Constant(1)));
             }
@@ -153,7 +161,7 @@ impl Lowering<'_> {
                     this.each(loops, &mut |this| this.require(body, needs, failed));
                 });
             }
-            Kind::Binary(operator, parts) if let Some(opposite) = operator.opposite() => {
+            Kind::Binary(operator, parts) if let Some(opposite) = operator.opposite() && !self.settled.contains(&test.span) => {
                 let left = self.value(&parts[0]);
                 let right = self.value(&parts[1]);
                 let operator = if wanted { *operator } else { opposite };

@@ -4,6 +4,7 @@
 
 mod ends;
 mod expressions;
+mod loops;
 mod moves;
 mod operators;
 mod places;
@@ -13,19 +14,25 @@ mod statements;
 use std::collections::BTreeMap;
 
 pub use ends::ends_and_moves;
-pub use setup::{Record, computed, constant, records, start, table};
+pub use setup::{Constants, Record, computed, constant, records, start, table};
 
 use super::ir::{Atom, Expr, Label, Memory, Op, Register, Routine, Temp};
 use super::objective::Objective;
 use bestplay_input::Values;
 use bestplay_language::instance::Instance;
+use bestplay_language::lookup::Matches;
 use bestplay_language::program::{Expression, Id, Program};
+use bestplay_language::source::Span;
 
 struct Lowering<'a> {
     program: &'a Program,
     values: &'a Values,
     /// `None` while the input is read, when there is no position yet.
     instance: Option<&'a Instance>,
+    /// By lookup.
+    matches: &'a [Option<Matches>],
+    /// The comparisons that the lookups of the enclosing loops have made.
+    settled: Vec<Span>,
     ir: Routine<'a>,
     memories: BTreeMap<places::Source, Memory>,
     /// The register of each local that is in scope, by variable, and those that `let` has declared.
@@ -100,6 +107,8 @@ impl<'a> Lowering<'a> {
             program,
             values,
             instance,
+            matches: instance.map_or(&[], |instance| &instance.matches),
+            settled: Vec::new(),
             ir: Routine::default(),
             memories: BTreeMap::new(),
             locals: vec![None; program.variables.len()],

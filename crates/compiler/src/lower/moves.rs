@@ -5,11 +5,8 @@ use std::collections::BTreeMap;
 use bestplay_base::aim::Aim;
 use bestplay_input::Allowed;
 use bestplay_language::limits::MOVES;
-use bestplay_language::lookup::{Keys, Matches};
-use bestplay_language::operators::Binary;
-use bestplay_language::program::{Expression, Id, Kind, Move, Parameter};
+use bestplay_language::program::{Expression, Id, Loop, Move};
 
-use super::places::Source;
 use super::{Context, Lowering};
 use crate::ir::{Atom, Bounds, Expr, Label, Offer, Op, Operator, Register};
 use crate::objective::Objective;
@@ -40,12 +37,12 @@ impl Lowering<'_> {
         self.require_each(&offered.guards, end);
         if !offered.written_tests.is_empty() {
             let guards = std::mem::take(&mut self.ir.ops);
-            self.choose(&offered.parameters, tried, &mut |this| this.test_as_written(offered));
+            self.choose(&offered.parameters, false, tried, &mut |this| this.test_as_written(offered));
             self.ir.push(Op::Exit(end));
             let handler = std::mem::take(&mut self.ir.ops);
             self.ir.push(Op::Catch(guards, handler));
         }
-        self.choose(&offered.parameters, tried, &mut |this| this.make(origin, objective));
+        self.choose(&offered.parameters, true, tried, &mut |this| this.make(origin, objective));
         self.ir.end_block(outer, end);
     }
 
@@ -67,64 +64,18 @@ impl Lowering<'_> {
     }
 
     /// Gives `parameters` each of their values, and writes `then` for each.
-    fn choose(&mut self, parameters: &[Parameter], tried: Register, then: &mut dyn FnMut(&mut Self)) {
+    /// `runs_body` says that this is the move's own body.
+    fn choose(&mut self, parameters: &[Loop], runs_body: bool, tried: Register, then: &mut dyn FnMut(&mut Self)) {
         self.ir.push(Op::ResetRounds);
         let Some((parameter, rest)) = parameters.split_first() else { return then(self) };
-        let (low, high, lookup) = self.range(parameter);
-        self.count_tries(low, high, tried);
-
-        let index = self.ir.temp();
-        let next = self.ir.label();
-        let outer = self.ir.begin();
-        self.ir.push(Op::ResetRounds);
-        self.ir.push(Op::Round);
-        let inner = self.ir.begin();
-        self.take_value(parameter, Atom::Temp(index), lookup, next);
-        self.choose(rest, tried, then);
-        self.ir.end_block(inner, next);
-        self.ir.end_for(outer, index, [low, high], true);
-    }
-
-    /// The first index and the last: of the parameter's values, or of the matches of a lookup.
-    #[inline(never)]
-    fn range(&mut self, parameter: &Parameter) -> (Atom, Atom, Option<usize>) {
-        if let Some((lookup, key)) = &parameter.lookup
-            && let Some(matches) = self.instance.and_then(|instance| instance.matches[*lookup].as_ref())
-        {
-            let key = self.value(key);
-            let (group, is_found) = self.group(*lookup, matches, key);
-            let group = self.ir.select(is_found, group, 0);
-            let after = self.ir.binary(Operator::Add, group, is_found);
-            let start = self.look_up(Source::MatchStarts(*lookup), group);
-            let end = self.look_up(Source::MatchStarts(*lookup), after);
-            return (start, self.ir.binary(Operator::Subtract, end, 1), Some(*lookup));
-        }
-        (self.value(&parameter.values.low), self.value(&parameter.values.high), None)
-    }
-
-    /// The group of `key`, and whether it has one.
-    fn group(&mut self, lookup: usize, matches: &Matches, key: Atom) -> (Atom, Atom) {
-        let mut groups = matches.groups() as i64;
-        if let Keys::From(least) = matches.keys {
-            let is_found = self.ir.between(key, least.into(), (least + (groups - 1)).into());
-            return (self.ir.binary(Operator::Subtract, key, least), is_found);
-        }
-        // A binary search with no branch.
-        let mut group = Atom::Constant(0);
-        while groups > 1 {
-            let middle = self.ir.binary(Operator::Add, group, groups / 2);
-            let there = self.look_up(Source::MatchKeys(lookup), middle);
-            let is_further = self.ir.binary(Operator::AtMost, there, key);
-            group = self.ir.select(is_further, middle, group);
-            groups -= groups / 2;
-        }
-        let there = self.look_up(Source::MatchKeys(lookup), group);
-        (group, self.ir.binary(Operator::Equal, there, key))
+        let rounds = self.rounds(parameter, runs_body);
+        self.count_tries(rounds.ends, tried);
+        self.count(parameter, rounds, true, &mut |this| this.choose(rest, runs_body, tried, then));
     }
 
     /// Nothing ends the loop of a parameter early, so all its values can be counted before it.
     #[inline(never)]
-    fn count_tries(&mut self, low: Atom, high: Atom, tried: Register) {
+    fn count_tries(&mut self, [low, high]: [Atom; 2], tried: Register) {
         let is_entered = self.ir.binary(Operator::AtMost, low, high);
         let last = self.ir.binary(Operator::Max, low, high);
         let more = self.ir.binary(Operator::CheckedSubtract, last, low);
@@ -133,26 +84,6 @@ impl Lowering<'_> {
         let total = self.ir.binary(Operator::CheckedAdd, so_far, values);
         self.ir.check(Operator::AtMost, total, MOVES as i64);
         self.ir.push(Op::Set(tried, total));
-    }
-
-    #[inline(never)]
-    fn take_value(&mut self, parameter: &Parameter, index: Atom, lookup: Option<usize>, next: Label) {
-        let value = lookup.map_or(index, |lookup| self.look_up(Source::Matches(lookup), index));
-        self.bind_counter(&parameter.values, value);
-        let Some(mut filter) = parameter.values.filter.as_ref() else { return };
-        self.ir.push(Op::ResetRounds);
-        if lookup.is_none() {
-            return self.require(filter, true, next);
-        }
-        // The lookup has made the first test.
-        let mut later = Vec::new();
-        while let Kind::Binary(Binary::And, parts) = &filter.kind {
-            later.push(&parts[1]);
-            filter = &parts[0];
-        }
-        for test in later.into_iter().rev() {
-            self.require(test, true, next);
-        }
     }
 
     #[inline(never)]

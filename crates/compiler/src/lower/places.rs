@@ -162,15 +162,15 @@ impl<'a> Lowering<'a> {
     }
 
     fn add_table(&mut self, source: Source, cells: &'a Cells) -> Memory {
-        let lookups = &self.program.lookups;
+        let counter = |lookup: usize| self.program.lookups[lookup].counter;
         let (id, part) = match source {
             Source::Variable(id) => (id, ""),
             Source::RowFirsts(id) => (id, ".firsts"),
             Source::RowLengths(id) => (id, ".lengths"),
             Source::RowStarts(id) => (id, ".starts"),
-            Source::Matches(lookup) => (lookups[lookup].array, ".matches"),
-            Source::MatchStarts(lookup) => (lookups[lookup].array, ".groups"),
-            Source::MatchKeys(lookup) => (lookups[lookup].array, ".keys"),
+            Source::Matches(lookup) => (counter(lookup), ".matches"),
+            Source::MatchStarts(lookup) => (counter(lookup), ".groups"),
+            Source::MatchKeys(lookup) => (counter(lookup), ".keys"),
         };
         let memory = self.ir.add_table(self.program.variables[id].name.clone() + part, Cow::Borrowed(cells));
         if let Memory::Table(table) = memory {
@@ -184,7 +184,7 @@ impl<'a> Lowering<'a> {
         static NONE: Cells = Cells::Bytes(Vec::new());
         let values = self.values;
         let rows = |id: Id| values.0[id].ragged.as_deref();
-        let matches = |lookup: usize| self.instance?.matches[lookup].as_ref();
+        let matches = |lookup: usize| self.matches[lookup].as_ref();
         let cells = match source {
             Source::Variable(id) if self.program.variables[id].role == Role::State => {
                 self.instance.map(|instance| &instance.unmoved[id])

@@ -2,10 +2,26 @@
 
 use bestplay_input::{Axis, Values};
 use bestplay_language::instance::Instance;
+use bestplay_language::lookup::Matches;
 use bestplay_language::program::{Expression, Id, Loop, Place, Program, Statement};
 
 use super::{Context, Lowering};
 use crate::ir::{Array, Atom, Memory, Op, Operator, Routine};
+
+/// What the routines for constants read.
+#[derive(Clone, Copy)]
+pub struct Constants<'a> {
+    pub program: &'a Program,
+    pub values: &'a Values,
+    /// By lookup.
+    pub matches: &'a [Option<Matches>],
+}
+
+impl<'a> Constants<'a> {
+    fn lowering(self) -> Lowering<'a> {
+        Lowering { matches: self.matches, ..Lowering::new(self.program, self.values, None) }
+    }
+}
 
 /// The variables of an `input for` whose fields are single values.
 #[derive(Clone, Copy)]
@@ -27,13 +43,13 @@ pub fn start<'a>(program: &'a Program, instance: &'a Instance) -> Routine<'a> {
 }
 
 /// Returns the value of `expression`, which reads constants alone.
-pub fn constant<'a>(program: &'a Program, values: &'a Values, expression: &Expression) -> Routine<'a> {
-    Lowering::new(program, values, None).returning(expression)
+pub fn constant<'a>(constants: Constants<'a>, expression: &Expression) -> Routine<'a> {
+    constants.lowering().returning(expression)
 }
 
 /// Runs `body`, and leaves the cells of the local `work` at the start of memory.
-pub fn computed<'a>(program: &'a Program, values: &'a Values, work: Id, body: &[Statement]) -> Routine<'a> {
-    let mut lowering = Lowering::new(program, values, None);
+pub fn computed<'a>(constants: Constants<'a>, work: Id, body: &[Statement]) -> Routine<'a> {
+    let mut lowering = constants.lowering();
     let cells = Memory::Array(lowering.array(work));
     for statement in body {
         lowering.statement(statement);
@@ -47,13 +63,12 @@ pub fn computed<'a>(program: &'a Program, values: &'a Values, work: Id, body: &[
 
 /// Given the offsets of a first cell and a last, at most `batch` cells in all, leaves those cells in memory.
 pub fn table<'a>(
-    program: &'a Program,
-    values: &'a Values,
+    constants: Constants<'a>,
     indexes: &[(&Loop, Axis)],
     cell: &Expression,
     batch: usize,
 ) -> Routine<'a> {
-    let mut lowering = Lowering::new(program, values, None);
+    let mut lowering = constants.lowering();
     let cells: usize = indexes.iter().map(|(_, axis)| axis.len).product();
     let out = lowering.buffer("cells", batch);
     lowering.for_batch(cells, batch, &mut |this, row, mut offset| {

@@ -1,11 +1,10 @@
 //! Statements and loops as operations.
 
 use bestplay_language::operators::Binary;
-use bestplay_language::program::{Expression, Loop, Place, Statement};
+use bestplay_language::program::{Expression, Place, Statement};
 
-use super::places::Source;
 use super::{Context, Exits, Lowering};
-use crate::ir::{Atom, Bounds, Label, Op, Operator, Score};
+use crate::ir::{Atom, Bounds, Label, Op, Score};
 
 impl Lowering<'_> {
     pub(super) fn block(&mut self, block: &[Statement]) {
@@ -108,40 +107,5 @@ impl Lowering<'_> {
         self.block(body);
         let body = self.ir.end(outer);
         self.ir.push(Op::Loop(body));
-    }
-
-    /// Writes `body` for each value of `loops`.
-    pub(super) fn each(&mut self, loops: &[Loop], body: &mut dyn FnMut(&mut Self)) {
-        let Some((first, rest)) = loops.split_first() else { return body(self) };
-        let low = self.value(&first.low);
-        let high = self.value(&first.high);
-        self.count(first, low, high, &mut |this| {
-            let Some(filter) = &first.filter else { return this.each(rest, body) };
-            let next = this.ir.label();
-            let outer = this.ir.begin();
-            this.require(filter, true, next);
-            this.each(rest, body);
-            this.ir.end_block(outer, next);
-        });
-    }
-
-    pub(super) fn count(&mut self, each: &Loop, low: Atom, high: Atom, body: &mut dyn FnMut(&mut Self)) {
-        let index = self.ir.temp();
-        let outer = self.ir.begin();
-        self.ir.push(Op::Round);
-        self.bind_counter(each, Atom::Temp(index));
-        body(self);
-        self.ir.end_for(outer, index, [low, high], false);
-    }
-
-    #[inline(never)]
-    pub(super) fn bind_counter(&mut self, each: &Loop, index: Atom) {
-        let mut value = index;
-        if let Some(text) = each.through {
-            // The characters of a text are numbered from 1.
-            let offset = self.ir.binary(Operator::Subtract, index, 1);
-            value = self.look_up(Source::Variable(text), offset);
-        }
-        self.bind(each.variable, value);
     }
 }

@@ -2,6 +2,7 @@
 
 use bestplay_text::plural;
 
+use super::lookups::Body;
 use super::scope::{Callable, Meaning};
 use super::{Checked, Checker, foreign};
 use crate::operators::{Binary, Fold, Unary};
@@ -217,13 +218,14 @@ impl Checker<'_> {
         bindings: &[tree::Binding],
         body: &tree::Expression,
     ) -> Checked<(Kind, Type)> {
-        self.looping(bindings, body.span, |this, loops| {
+        self.looping(bindings, body.span, |this, mut loops| {
             let (body, of) = match fold {
                 Fold::All | Fold::Any => (this.typed(body, Type::Bool)?, Type::Bool),
                 Fold::Count => (this.typed(body, Type::Bool)?, Type::Integer),
                 Fold::Sum => (this.typed(body, Type::Integer)?, Type::Integer),
                 Fold::Min | Fold::Max => this.ordered(body)?,
             };
+            this.find_lookups(&mut loops, Body::Fold(fold, &body));
             Ok((Kind::Fold(fold, loops, body.into()), of))
         })
     }
@@ -258,7 +260,7 @@ impl Checker<'_> {
         let variable = self.variable(&binding.name, Role::Local, of, Vec::new())?;
         self.scope.push((binding.name.text.clone(), Meaning::Counter(variable)));
         let filter = binding.filter.as_ref().map(|test| self.typed(test, Type::Bool)).transpose()?;
-        Ok(Loop { variable, low, high, through, filter })
+        Ok(Loop { through, filter, ..Loop::over(variable, (low, high)) })
     }
 
     pub(super) fn domain(&mut self, written: &tree::Domain) -> Checked<(Domain, Type)> {

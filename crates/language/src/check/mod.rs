@@ -9,6 +9,7 @@ mod foreign;
 mod functions;
 mod graphs;
 mod inputs;
+mod lookups;
 mod moves;
 mod promises;
 mod scope;
@@ -51,6 +52,8 @@ struct Checker<'a> {
     deepest: usize,
     /// The operations so far, with calls written out.
     operations: usize,
+    /// The steps that the search for lookups has taken.
+    lookup_steps: usize,
     /// The scores that some move changes.
     changed_scores: [bool; SCORES],
     /// A hole has the name of the score and another meaning. It is told last, since an idle score is the likelier slip.

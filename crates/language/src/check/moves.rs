@@ -1,10 +1,9 @@
 //! Moves: their parameters, the tests that can run early, and their labels.
 
-use super::expressions::Value;
+use super::lookups::Body;
 use super::scope::must_differ;
 use super::{Checked, Checker};
-use crate::operators::Binary;
-use crate::program::{Expression, Kind, Lookup, Move, Parameter, Role, Statement, Text, Type};
+use crate::program::{Expression, Move, Role, Statement, Text, Type};
 use crate::syntax::tree;
 
 impl Checker<'_> {
@@ -17,8 +16,8 @@ impl Checker<'_> {
         body: &[tree::Statement],
     ) -> Checked<Move> {
         must_differ(bindings.iter().map(|binding| &binding.name))?;
-        let parameters =
-            bindings.iter().map(|binding| self.parameter(binding)).collect::<Checked<Vec<_>>>()?;
+        let mut parameters =
+            bindings.iter().map(|binding| self.counter(binding)).collect::<Checked<Vec<_>>>()?;
         let mut guards = Vec::new();
         let mut rest = Vec::new();
         let mut statements = body;
@@ -39,12 +38,13 @@ impl Checker<'_> {
         }
         written_tests.truncate(if parameters.is_empty() { 0 } else { up_to_last_guard });
         rest.extend(self.block(statements)?);
+        self.find_lookups(&mut parameters, Body::Move(&rest));
 
         let label = match label {
             Some(label) => self.label(label)?,
             None => {
                 let mut label = vec![Text::Plain(name.text.clone())];
-                for (index, Parameter { values, .. }) in parameters.iter().enumerate() {
+                for (index, values) in parameters.iter().enumerate() {
                     let value = Expression::variable(values.variable, name.span);
                     let before = Text::Plain(if index == 0 { "(" } else { "," }.into());
                     label.extend([before, Text::Value(value, self.program.variables[values.variable].of)]);
@@ -60,43 +60,5 @@ impl Checker<'_> {
         }
         let tree::Name { text: name, span } = name.clone();
         Ok(Move { name, span, guards, written_tests, parameters, body: rest, label, second_label })
-    }
-
-    fn parameter(&mut self, binding: &tree::Binding) -> Checked<Parameter> {
-        let mark = self.mark();
-        // Only the range has to be fixed for a lookup, so the filter is checked after it.
-        let mut values = self.counter(&tree::Binding { filter: None, ..binding.clone() })?;
-        let is_fixed = self.changing_since(mark).is_none() && values.through.is_none();
-        let Some(written) = &binding.filter else {
-            return Ok(Parameter { values, lookup: None });
-        };
-        values.filter = Some(self.typed(written, Type::Bool)?);
-
-        let mut first = written;
-        while let tree::Kind::Binary(Binary::And, left, _) = &first.kind {
-            first = left;
-        }
-        let mut lookup = None;
-        if is_fixed && let tree::Kind::Binary(Binary::Equal, left, right) = &first.kind {
-            for (cell, key) in [(left, right), (right, left)] {
-                let Value::Single(Expression { kind: Kind::Read(cell), .. }, of) = self.value(cell)? else {
-                    continue;
-                };
-                let is_parameter = |index: &Expression| matches!(&index.kind, Kind::Read(place) if place.variable == values.variable);
-                let is_table = self.program.variables[cell.variable].role == Role::Constant
-                    && matches!(&cell.indexes[..], [index] if is_parameter(index));
-                let mark = self.mark();
-                let key = self.typed(key, of)?;
-                if is_table && lookup.is_none() && self.read_since(mark).all(|id| id != values.variable) {
-                    lookup = Some((self.program.lookups.len(), key));
-                    self.program.lookups.push(Lookup {
-                        array: cell.variable,
-                        low: values.low.clone(),
-                        high: values.high.clone(),
-                    });
-                }
-            }
-        }
-        Ok(Parameter { values, lookup })
     }
 }

@@ -2,6 +2,7 @@
 
 use super::arrays::looped;
 use super::expressions::Value;
+use super::lookups::Body;
 use super::scope::Meaning;
 use super::{Checked, Checker};
 use crate::operators::Binary;
@@ -41,8 +42,10 @@ impl Checker<'_> {
                 Statement::If(self.typed(test, Type::Bool)?, self.block(then)?, self.block(otherwise)?)
             }
             tree::Statement::For(bindings, body) => {
-                self.looping(bindings, bindings[0].name.span, |this, loops| {
-                    Ok(Statement::For(loops, this.loop_body(body)?))
+                self.looping(bindings, bindings[0].name.span, |this, mut loops| {
+                    let body = this.loop_body(body)?;
+                    this.find_lookups(&mut loops, Body::Statements(&body));
+                    Ok(Statement::For(loops, body))
                 })?
             }
             tree::Statement::While(test, body) => {

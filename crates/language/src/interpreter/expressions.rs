@@ -5,6 +5,7 @@ use std::ops::Range;
 use bestplay_input as input;
 
 use super::{Flow, Machine, RunError, RunResult};
+use crate::lookup::{chosen, measured};
 use crate::operators::{Binary, Fold, Unary};
 use crate::program::{Axis, Expression, Fact, Id, Kind, Loop, Place, Role};
 use crate::source::{Problem, Span};
@@ -50,8 +51,8 @@ impl Machine<'_> {
                 characters.contains(&input::character(self.value(value)?)).into()
             }
             Kind::If(parts) => {
-                let chosen = if self.holds(&parts[0])? { 1 } else { 2 };
-                self.value(&parts[chosen])?
+                let branch = if self.holds(&parts[0])? { 1 } else { 2 };
+                self.value(&parts[branch])?
             }
             Kind::Call(index, arguments) => {
                 let function = &self.program.functions[*index];
@@ -73,6 +74,7 @@ impl Machine<'_> {
                     return Err(Problem::new(span, "the arrays differ in shape", label).into());
                 }
             },
+            Kind::Measure(measure) => measured(self.matches, *measure),
             Kind::Fact(fact) => self.fact(*fact, span)?,
             Kind::CountModulo(_) => return Err(too_early(span).into()),
         })
@@ -101,6 +103,11 @@ impl Machine<'_> {
             (total, is_empty) = (apply(operator, total, this.value(body)?, span)?, false);
             Ok(if matches!(fold, Fold::All | Fold::Any) && total != start { Flow::Break } else { Flow::Next })
         })?;
+        if let Some((lookup, _)) = chosen(self.matches, &loops[0])
+            && let Some(rest) = &self.program.lookups[lookup].rest
+        {
+            return apply(operator, total, self.value(rest)?, span);
+        }
         if is_empty && matches!(fold, Fold::Min | Fold::Max) {
             let message = format!("`{}` of no values", operator.symbol());
             return Err(Problem::new(span, message, "the range is empty").into());

@@ -3,6 +3,7 @@
 
 mod counts;
 mod expressions;
+mod loops;
 mod moves;
 mod statements;
 mod texts;
@@ -13,7 +14,8 @@ use bestplay_input::Values;
 
 use super::instance::Instance;
 use super::limits::{ROUNDS, SCORES};
-use super::program::{Id, Loop, Program};
+use super::lookup::Matches;
+use super::program::{Id, Program};
 use super::source::{Problem, Span};
 
 /// The interpreter counts its work, and looks at the limits, after so many rounds or calls.
@@ -43,6 +45,8 @@ pub struct Machine<'a> {
     values: &'a Values,
     /// `None` while the input is read, when there is no position yet.
     instance: Option<&'a Instance>,
+    /// By lookup. Without them, every loop tries each of its rounds.
+    pub matches: &'a [Option<Matches>],
     budget: &'a Budget<'a>,
     /// The locals that are single values, by variable.
     pub locals: Vec<i64>,
@@ -89,6 +93,7 @@ impl<'a> Machine<'a> {
             program,
             values,
             instance: None,
+            matches: &[],
             budget,
             locals,
             memory: Vec::new(),
@@ -113,6 +118,7 @@ impl<'a> Machine<'a> {
     pub fn new(program: &'a Program, instance: &'a Instance, budget: &'a Budget<'a>) -> Self {
         Machine {
             instance: Some(instance),
+            matches: &instance.matches,
             base_points: program.base_points(),
             memory: vec![0; instance.memory_cells],
             entries: vec![None; instance.state_cells],
@@ -167,33 +173,6 @@ impl<'a> Machine<'a> {
     pub fn reset_rounds(&mut self) -> &mut Self {
         self.rounds = 0;
         self
-    }
-
-    /// Runs `body` for each value of `loops`, until it ends otherwise than with [`Flow::Next`].
-    pub fn each(
-        &mut self,
-        loops: &[Loop],
-        body: &mut dyn FnMut(&mut Self) -> RunResult<Flow>,
-    ) -> RunResult<Flow> {
-        let Some((first, rest)) = loops.split_first() else { return body(self) };
-        for index in self.value(&first.low)?..=self.value(&first.high)? {
-            self.round(first.low.span.to(first.high.span))?;
-            self.bind(first, index);
-            if !first.filter.as_ref().map_or(Ok(true), |filter| self.holds(filter))? {
-                continue;
-            }
-            match self.each(rest, body)? {
-                Flow::Next => {}
-                other => return Ok(other),
-            }
-        }
-        Ok(Flow::Next)
-    }
-
-    pub fn bind(&mut self, each: &Loop, index: i64) {
-        // The characters of a text are numbered from 1.
-        self.locals[each.variable] =
-            each.through.map_or(index, |text| self.values.0[text].cells.get(index as usize - 1));
     }
 
     #[inline]

@@ -2,7 +2,7 @@
 
 use super::{Flow, Machine, RunError, RunResult};
 use crate::limits::MOVES;
-use crate::program::{Expression, Move, Parameter};
+use crate::program::{Expression, Loop, Move};
 use crate::source::Problem;
 
 /// Is shown each move that is made, and whether it finishes the game. The machine then holds the
@@ -30,8 +30,9 @@ impl<'a> Machine<'a> {
             self.bound = 0;
             self.tick()?;
             if self.passes_guards(offered, &mut tried)?
-                && self
-                    .choose(offered, &offered.parameters, &mut tried, &mut |this| this.make(offered, visit))?
+                && self.choose(offered, &offered.parameters, true, &mut tried, &mut |this| {
+                    this.make(offered, visit)
+                })?
             {
                 self.keep();
                 self.current = None;
@@ -46,7 +47,7 @@ impl<'a> Machine<'a> {
         match self.all_hold(&offered.guards) {
             Err(RunError::Problem(_)) if !offered.written_tests.is_empty() => {
                 // No value gets past the guard that failed: it is dropped before, or meets the error.
-                self.choose(offered, &offered.parameters, tried, &mut |this| {
+                self.choose(offered, &offered.parameters, false, tried, &mut |this| {
                     this.all_hold(&offered.written_tests)
                 })
             }
@@ -67,29 +68,13 @@ impl<'a> Machine<'a> {
     fn choose(
         &mut self,
         offered: &'a Move,
-        parameters: &[Parameter],
+        parameters: &[Loop],
+        runs_body: bool,
         tried: &mut u64,
         then: &mut impl FnMut(&mut Self) -> RunResult<bool>,
     ) -> RunResult<bool> {
-        let Some((Parameter { values, lookup }, rest)) = parameters.split_first() else {
-            return then(self);
-        };
-        let matches = lookup
-            .as_ref()
-            .zip(self.instance)
-            .and_then(|((index, key), instance)| Some((instance.matches[*index].as_ref()?, key)));
-        let (all, some);
-        let indexes: &mut dyn Iterator<Item = i64> = match matches {
-            Some((matches, key)) => {
-                some = matches.span(self.reset_rounds().value(key)?);
-                &mut some.map(|at| matches.indexes.get(at))
-            }
-            None => {
-                all = self.reset_rounds().value(&values.low)?..=self.value(&values.high)?;
-                &mut { all }
-            }
-        };
-        for index in indexes {
+        let Some((values, rest)) = parameters.split_first() else { return then(self) };
+        for index in self.reset_rounds().indexes(values, runs_body)? {
             *tried += 1;
             self.tick()?;
             if *tried > MOVES {
@@ -99,7 +84,7 @@ impl<'a> Machine<'a> {
             self.bind(values, index);
             self.bound = offered.parameters.len() - rest.len();
             if values.filter.as_ref().map_or(Ok(true), |filter| self.reset_rounds().holds(filter))?
-                && self.choose(offered, rest, tried, then)?
+                && self.choose(offered, rest, runs_body, tried, then)?
             {
                 return Ok(true);
             }

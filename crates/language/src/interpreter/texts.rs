@@ -117,8 +117,8 @@ impl Machine<'_> {
     pub fn describe_move(&self) -> Option<String> {
         let made = &self.program.moves[self.current?];
         let values = made.parameters.iter().take(self.bound).map(|parameter| {
-            let id = parameter.values.variable;
-            let variable = &self.program.variables[parameter.values.variable];
+            let id = parameter.variable;
+            let variable = &self.program.variables[id];
             format!("{} = {}", variable.name, variable.of.quoted(self.locals[id]))
         });
         let values = values.collect::<Vec<_>>().join(", ");

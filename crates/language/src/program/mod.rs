@@ -2,13 +2,18 @@
 //!
 //! Names are resolved, every value is an `i64`, and operations on whole arrays have become loops.
 
+mod lookups;
 mod setup;
 mod texts;
+mod walk;
 
+use std::ops::Range;
 use std::sync::Arc;
 
+pub use lookups::*;
 pub use setup::*;
 pub use texts::*;
+pub use walk::Node;
 
 use super::limits::SCORES;
 use super::look::Look;
@@ -90,13 +95,15 @@ pub enum Kind {
     RowLength(Place),
     /// The length of two axes, which must be the same.
     SharedLength(Axis, Axis),
+    /// In a probe of a lookup.
+    Measure(Measure),
     /// In an answer.
     Fact(Fact),
     CountModulo(Box<Expression>),
 }
 
 /// One index of an array.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Axis {
     pub array: Id,
     pub index: usize,
@@ -130,6 +137,8 @@ pub struct Loop {
     pub through: Option<Id>,
     /// Values for which this is false are passed over.
     pub filter: Option<Expression>,
+    /// The ways to find its rounds, among [`Program::lookups`]. A case uses one at most.
+    pub lookups: Range<usize>,
 }
 
 #[derive(Debug)]
@@ -165,26 +174,11 @@ pub struct Move {
     /// If a guard fails with an error, the tests up to the last guard are tried in this, their written order,
     /// for each value of the parameters. The error stands only if they meet it too.
     pub written_tests: Vec<Expression>,
-    pub parameters: Vec<Parameter>,
+    pub parameters: Vec<Loop>,
     pub body: Vec<Statement>,
     pub label: Vec<Text>,
     /// With the test, on the position before the move, for where it applies.
     pub second_label: Option<(Vec<Text>, Option<Expression>)>,
-}
-
-#[derive(Debug)]
-pub struct Parameter {
-    pub values: Loop,
-    /// The filter begins `array[parameter] == key`: an index into [`Program::lookups`], and the key.
-    pub lookup: Option<(usize, Expression)>,
-}
-
-/// The indexes of a constant array, in a constant range, to be found by their cells.
-#[derive(Debug)]
-pub struct Lookup {
-    pub array: Id,
-    pub low: Expression,
-    pub high: Expression,
 }
 
 #[derive(Debug, Default)]
@@ -384,7 +378,7 @@ impl Place {
 
 impl Loop {
     pub fn over(variable: Id, (low, high): (Expression, Expression)) -> Loop {
-        Loop { variable, low, high, through: None, filter: None }
+        Loop { variable, low, high, through: None, filter: None, lookups: 0..0 }
     }
 }
 

@@ -5,7 +5,7 @@
 use bestplay_base::budget::{Budget, Stopped};
 use bestplay_compiler::ir::Routine;
 use bestplay_compiler::lower;
-use bestplay_compiler::lower::Record;
+use bestplay_compiler::lower::{Constants, Record};
 use bestplay_compiler::passes::Pipeline;
 use bestplay_input::{Axis, Cells, Values};
 use bestplay_jit as native;
@@ -13,7 +13,8 @@ use bestplay_jit::{Code, Ending, Routines};
 use bestplay_language::instance::Instance;
 use bestplay_language::interpreter::{Flow, Machine, ROUNDS_BETWEEN_CHECKS, RunResult, too_many_rounds};
 use bestplay_language::limits::{ROUNDS, TABLE_ROUNDS};
-use bestplay_language::program::{Expression, Id, Loop, Program, Role, Statement};
+use bestplay_language::matching::matches_for;
+use bestplay_language::program::{Expression, Id, Loop, Node, Program, Role, Statement};
 use bestplay_language::source::Span;
 
 use super::options::RunOptions;
@@ -42,16 +43,30 @@ impl Runner<'_> {
         if let Some(value) = self.warm_up(machine, |machine| machine.value(expression)) {
             return value;
         }
-        if let (Ending::Value(value), _) =
-            self.run(lower::constant(self.program, values, expression), 0, ROUNDS)?
-        {
+        self.large_value(machine, values, expression)
+    }
+
+    fn large_value(&self, machine: &mut Machine, values: &Values, expression: &Expression) -> RunResult<i64> {
+        let matches = &matches_for(self.program, values, [Node::Expression(expression)], self.budget)?;
+        let constants = Constants { program: self.program, values, matches };
+        if let (Ending::Value(value), _) = self.run(lower::constant(constants, expression), 0, ROUNDS)? {
             return Ok(value);
         }
-        machine.reset_rounds().value(expression)
+        let mut with_matches = self.machine(constants);
+        with_matches.locals.clone_from(&machine.locals);
+        with_matches.value(expression)
+    }
+
+    fn machine<'m>(&'m self, constants: Constants<'m>) -> Machine<'m> {
+        let mut machine = Machine::for_constants(self.program, constants.values, self.budget, Vec::new());
+        machine.matches = constants.matches;
+        machine
     }
 
     pub fn table(&self, values: &Values, loops: &[Loop], cell: &Expression) -> RunResult<Cells> {
-        let mut machine = Machine::for_constants(self.program, values, self.budget, Vec::new());
+        let matches = &matches_for(self.program, values, [Node::Expression(cell)], self.budget)?;
+        let constants = Constants { program: self.program, values, matches };
+        let mut machine = self.machine(constants);
         let interpret = |machine: &mut Machine| {
             let mut cells = Cells::default();
             machine.reset_rounds().each(loops, &mut |machine| {
@@ -64,7 +79,7 @@ impl Runner<'_> {
         if let Some(cells) = self.warm_up(&mut machine, interpret) {
             return cells;
         }
-        match self.compiled_table(&mut machine, values, loops, cell)? {
+        match self.compiled_table(&mut machine, constants, loops, cell)? {
             Some(cells) => Ok(cells),
             None => interpret(&mut machine),
         }
@@ -73,7 +88,7 @@ impl Runner<'_> {
     fn compiled_table(
         &self,
         machine: &mut Machine,
-        values: &Values,
+        constants: Constants,
         loops: &[Loop],
         cell: &Expression,
     ) -> RunResult<Option<Cells>> {
@@ -86,7 +101,7 @@ impl Runner<'_> {
         }
         let len: usize = indexes.iter().map(|(_, axis)| axis.len).product();
         let batch = self.budget.tuning().batches.let_table_cells;
-        let routine = lower::table(self.program, values, &indexes, cell, batch.min(len));
+        let routine = lower::table(constants, &indexes, cell, batch.min(len));
         let mut memory = self.budget.filled(0, routine.cells())?;
         let Some(code) = self.compile(routine)? else { return Ok(None) };
         let mut cells = Cells::default();
@@ -105,7 +120,9 @@ impl Runner<'_> {
 
     /// What `body` leaves in the local `work`.
     pub fn computed(&self, values: &Values, work: Id, body: &[Statement], span: Span) -> RunResult<Vec<i64>> {
-        let machine = || Machine::for_constants(self.program, values, self.budget, Vec::new());
+        let matches = &matches_for(self.program, values, body.iter().map(Node::Statement), self.budget)?;
+        let constants = Constants { program: self.program, values, matches };
+        let machine = || self.machine(constants);
         let interpret = |machine: &mut Machine| {
             machine.most_rounds = TABLE_ROUNDS;
             machine.run(body)?;
@@ -114,7 +131,7 @@ impl Runner<'_> {
         if let Some(cells) = self.warm_up(&mut machine(), interpret) {
             return cells;
         }
-        match self.run(lower::computed(self.program, values, work, body), 0, TABLE_ROUNDS)? {
+        match self.run(lower::computed(constants, work, body), 0, TABLE_ROUNDS)? {
             (Ending::Value(_), mut memory) => {
                 memory.truncate(values.0[work].axes.iter().map(|axis| axis.len).product());
                 Ok(memory)

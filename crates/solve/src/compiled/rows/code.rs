@@ -1,5 +1,7 @@
 //! The goal and the moves as one flat list of instructions, so that the machine can backtrack to any of them.
 
+use std::ops::Range;
+
 use bestplay_base::listener::Obstacle;
 use bestplay_compiler::ir::{
     Atom, Bounds, Expr, For, Label, Memory, Op, Operator, Routine, Table, any, op_kind, visit,
@@ -83,6 +85,8 @@ pub(super) struct RowCode<'a> {
     /// What each slot holds at first.
     pub(super) slots: Vec<i64>,
     pub(super) tables: Vec<Table<'a>>,
+    /// After a fault within one of these, the run goes on at its end. An inner one comes before an outer one.
+    caught: Vec<Range<u32>>,
 }
 
 /// Translates one routine into instructions.
@@ -104,14 +108,23 @@ impl<'a> RowCode<'a> {
         moves: &Routine<'a>,
         goal: Option<&Routine<'a>>,
     ) -> Result<Self, Obstacle> {
-        let mut code =
-            RowCode { instructions: vec![Instruction::Close], slots: vec![0; cells], tables: Vec::new() };
+        let mut code = RowCode {
+            instructions: vec![Instruction::Close],
+            slots: vec![0; cells],
+            tables: Vec::new(),
+            caught: Vec::new(),
+        };
         for routine in goal.into_iter().chain([moves]) {
             code.append(routine)?;
         }
         code.instructions[0] = Instruction::Open { close: code.instructions.len() as u32, origin: NO_MOVE };
         code.instructions.push(Instruction::Close);
         Ok(code)
+    }
+
+    /// Where the run goes on after a fault at this instruction, unless that ends it.
+    pub(super) fn handler(&self, at: u32) -> Option<u32> {
+        self.caught.iter().find(|caught| caught.contains(&at)).map(|caught| caught.end)
     }
 
     fn new_slot(&mut self, value: i64) -> Slot {
@@ -152,9 +165,7 @@ impl<'a> Assembler<'_, 'a> {
                     self.push(Instruction::Jump(head));
                 }
                 Op::For(each) => self.for_loop(each)?,
-                Op::Catch(..) => {
-                    return Err(Obstacle::new("a `require` before a move's parameters may fail"));
-                }
+                Op::Catch(body, handler) => self.catch(body, handler)?,
                 op_kind!(Assign | Check | Jump | Offer | Hint) => self.translate(op),
             }
         }
@@ -181,6 +192,16 @@ impl<'a> Assembler<'_, 'a> {
             let close = self.push(Instruction::Close) as u32;
             self.code.instructions[open] = Instruction::Open { close, origin: origin.unwrap_or(NO_MOVE) };
         }
+        Ok(())
+    }
+
+    fn catch(&mut self, body: &[Op], handler: &[Op]) -> Result<(), Obstacle> {
+        let first = self.code.instructions.len() as u32;
+        self.list(body)?;
+        let skips = self.push(Instruction::Jump(0));
+        self.code.caught.push(first..skips as u32 + 1);
+        self.list(handler)?;
+        self.land(vec![skips]);
         Ok(())
     }
 

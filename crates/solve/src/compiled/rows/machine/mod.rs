@@ -345,7 +345,12 @@ impl Rows for Machine<'_> {
                 return (Listing::Complete, steps);
             };
             let was_lone = self.first == self.last;
-            let next = self.run(instruction, moves);
+            let mut next = self.run(instruction, moves);
+            if let Err(PathEnd::Reached(Target::Fault)) = next
+                && let Some(handler) = code.handler(self.at)
+            {
+                next = Ok(handler);
+            }
             if let Err(PathEnd::Reached(target)) = next {
                 self.report(target, Value::same(0), Value::same(0), Bounds::of(0), moves);
             }
