@@ -121,9 +121,7 @@ impl<'a> Matcher<'a> {
         let mut cells = Cells::default();
         self.budget.reserve::<i64>(rounds.len)?;
         for (round, index) in (rounds.first..=last).enumerate() {
-            if round % (1 << 16) == 0 {
-                self.budget.check()?;
-            }
+            self.budget.pace(round)?;
             self.machine.locals[lookup.counter] = index;
             cells.push(self.machine.value(written)?);
         }

@@ -265,24 +265,9 @@ impl Holes<'_> {
 
 /// The expressions directly within one of an answer.
 fn operands(expression: &Expression) -> Vec<&Expression> {
-    match &expression.kind {
-        Kind::Read(place) | Kind::RowLength(place) => place.indexes.iter().collect(),
-        Kind::Unary(_, operand) | Kind::Among(operand, _) | Kind::CountModulo(operand) => vec![operand],
-        Kind::Binary(_, parts) => parts.iter().collect(),
-        Kind::Within(parts) | Kind::If(parts) => parts.iter().collect(),
-        Kind::Call(_, arguments) => arguments.iter().collect(),
-        Kind::Fold(_, loops, body) => {
-            let of_loops =
-                loops.iter().flat_map(|each| [&each.low, &each.high].into_iter().chain(&each.filter));
-            of_loops.chain([&**body]).collect()
-        }
-        Kind::Constant(_)
-        | Kind::Body(_)
-        | Kind::First(_)
-        | Kind::Length(_)
-        | Kind::SharedLength(..)
-        | Kind::Fact(_) => Vec::new(),
-    }
+    let loops = if let Kind::Fold(_, loops, _) = &expression.kind { &loops[..] } else { &[] };
+    let of_loops = loops.iter().flat_map(|each| [&each.low, &each.high].into_iter().chain(&each.filter));
+    of_loops.chain(expression.kind.operands()).collect()
 }
 
 /// The least that both divide.

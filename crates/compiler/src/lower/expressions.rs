@@ -20,7 +20,9 @@ impl Lowering<'_> {
             Kind::Binary(Binary::And | Binary::Or, _) | Kind::Fold(Fold::All | Fold::Any, ..) => {
                 self.truth(expression)
             }
-            Kind::Binary(operator @ (Binary::Equal | Binary::Unequal), _) if self.settled.contains(&expression.span) => {
+            Kind::Binary(operator @ (Binary::Equal | Binary::Unequal), _)
+                if self.settled.contains(&expression.span) =>
+            {
                 i64::from(*operator == Binary::Equal).into()
             }
             Kind::Binary(operator, parts) => {
@@ -161,7 +163,10 @@ impl Lowering<'_> {
                     this.each(loops, &mut |this| this.require(body, needs, failed));
                 });
             }
-            Kind::Binary(operator, parts) if let Some(opposite) = operator.opposite() && !self.settled.contains(&test.span) => {
+            Kind::Binary(operator, parts)
+                if let Some(opposite) = operator.opposite()
+                    && !self.settled.contains(&test.span) =>
+            {
                 let left = self.value(&parts[0]);
                 let right = self.value(&parts[1]);
                 let operator = if wanted { *operator } else { opposite };

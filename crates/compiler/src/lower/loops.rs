@@ -23,7 +23,13 @@ impl Lowering<'_> {
     }
 
     /// Writes `body` for each of `rounds` that passes the filter.
-    pub(super) fn count(&mut self, each: &Loop, rounds: Rounds, is_parameter: bool, body: &mut dyn FnMut(&mut Self)) {
+    pub(super) fn count(
+        &mut self,
+        each: &Loop,
+        rounds: Rounds,
+        is_parameter: bool,
+        body: &mut dyn FnMut(&mut Self),
+    ) {
         let index = self.ir.temp();
         let outer = self.ir.begin();
         // Each value of a parameter has a limit on rounds of its own.
@@ -75,7 +81,10 @@ impl Lowering<'_> {
             } else {
                 self.found(number, lookup, matches)
             };
-            return Rounds { ends: [start, self.ir.binary(Operator::Subtract, end, 1)], lookup: Some(number) };
+            return Rounds {
+                ends: [start, self.ir.binary(Operator::Subtract, end, 1)],
+                lookup: Some(number),
+            };
         }
         Rounds { ends: [self.value(&each.low), self.value(&each.high)], lookup: None }
     }
@@ -96,7 +105,8 @@ impl Lowering<'_> {
     fn found_or_all(&mut self, number: usize, lookup: &Lookup, matches: &Matches) -> [Atom; 2] {
         let all = [matches.all().start, matches.all().end].map(|end| Atom::Constant(end as i64));
         let registers = all.map(|end| self.ir.declare(end));
-        let set_to = |ends: [Atom; 2]| registers.into_iter().zip(ends).map(|(register, end)| Op::Set(register, end));
+        let set_to =
+            |ends: [Atom; 2]| registers.into_iter().zip(ends).map(|(register, end)| Op::Set(register, end));
         let done = self.ir.label();
         let outer = self.ir.begin();
         for exception in &lookup.exceptions {

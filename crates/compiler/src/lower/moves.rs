@@ -65,7 +65,13 @@ impl Lowering<'_> {
 
     /// Gives `parameters` each of their values, and writes `then` for each.
     /// `runs_body` says that this is the move's own body.
-    fn choose(&mut self, parameters: &[Loop], runs_body: bool, tried: Register, then: &mut dyn FnMut(&mut Self)) {
+    fn choose(
+        &mut self,
+        parameters: &[Loop],
+        runs_body: bool,
+        tried: Register,
+        then: &mut dyn FnMut(&mut Self),
+    ) {
         self.ir.push(Op::ResetRounds);
         let Some((parameter, rest)) = parameters.split_first() else { return then(self) };
         let rounds = self.rounds(parameter, runs_body);

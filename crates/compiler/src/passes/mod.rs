@@ -4,6 +4,7 @@ mod dead_code;
 mod hoist;
 mod if_conversion;
 mod lookups;
+mod narrow;
 mod pack;
 mod predicate;
 pub(crate) mod simplify;
@@ -12,7 +13,9 @@ mod unroll;
 
 use bestplay_base::budget::{Budget, Stopped};
 
-use super::ir::Routine;
+use narrow::Tests;
+
+use super::ir::{Op, Routine, any};
 use super::layout::Layout;
 
 /// How many loops within loops can be unrolled.
@@ -22,14 +25,30 @@ const MOST_LEVELS: usize = 8;
 pub enum Pass {
     Simplify,
     DeadCode,
+    Windows,
     Tabulate,
     Unroll,
     DropNotes,
     Lookups,
     IfConversion,
+    Narrow,
     Hoist,
     Pack,
     Predicate,
+}
+
+/// Specialized moves, without the rounds of loops that do nothing anywhere in a row of a table. The array `axis` is laid
+/// out as that row. `None` if no such rounds are known.
+pub fn for_rows<'a>(moves: &Routine<'a>, axis: usize) -> Option<Routine<'a>> {
+    if !any(&moves.ops, &|op| matches!(op, Op::For(_))) {
+        return None;
+    }
+    let mut narrowed = moves.clone();
+    if !narrow::run(&mut narrowed, Tests::Row(axis)) {
+        return None;
+    }
+    dead_code::run(&mut narrowed);
+    Some(narrowed)
 }
 
 /// Is shown the routine after each pass.
@@ -53,6 +72,9 @@ impl<'p> Pipeline<'p> {
 
     /// Rids a routine whose ranges are known of its short loops. The analyses then give sharper answers.
     pub fn specialize(&mut self, routine: &mut Routine) -> Result<(), Stopped> {
+        if self.run(Pass::Windows, routine, None)? {
+            self.run(Pass::Simplify, routine, None)?;
+        }
         for _ in 0..MOST_LEVELS {
             self.run(Pass::DeadCode, routine, None)?;
             let has_tables = self.run(Pass::Tabulate, routine, None)?;
@@ -69,6 +91,11 @@ impl<'p> Pipeline<'p> {
         use Pass::*;
         for pass in [DropNotes, Lookups, IfConversion, Simplify, DeadCode] {
             self.run(pass, routine, layout)?;
+        }
+        if self.run(Narrow, routine, layout)? {
+            for pass in [Simplify, DeadCode] {
+                self.run(pass, routine, layout)?;
+            }
         }
         if layout.is_some() {
             for pass in [Hoist, Pack, DeadCode, Predicate] {
@@ -89,6 +116,8 @@ impl<'p> Pipeline<'p> {
         match (pass, layout) {
             (Pass::Simplify, _) => drop(simplify::run(routine, self.budget)?),
             (Pass::DeadCode, _) => dead_code::run(routine),
+            (Pass::Windows, _) => has_changed = narrow::run(routine, Tests::Windows),
+            (Pass::Narrow, _) => has_changed = narrow::run(routine, Tests::All),
             (Pass::Tabulate, _) => has_changed = tabulate::run(routine),
             (Pass::Unroll, _) => has_changed = unroll::run(routine),
             (Pass::DropNotes, _) => dead_code::without_notes(routine),

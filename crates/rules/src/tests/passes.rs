@@ -63,7 +63,19 @@ impl Judge<'_> {
         use Pass::*;
         let budget = budget(None);
         self.routine(&routine, "as lowered");
-        for pass in [Simplify, DeadCode, Tabulate, Unroll, DropNotes, Lookups, IfConversion, Hoist, Pack] {
+        for pass in [
+            Simplify,
+            DeadCode,
+            Windows,
+            Tabulate,
+            Unroll,
+            DropNotes,
+            Lookups,
+            IfConversion,
+            Narrow,
+            Hoist,
+            Pack,
+        ] {
             let mut alone = routine.clone();
             Pipeline::new(&budget).run(pass, &mut alone, Some(self.layout)).unwrap();
             if pass == Pack || alone.ops != routine.ops {

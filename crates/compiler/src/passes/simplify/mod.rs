@@ -4,6 +4,7 @@
 //! The routine is run once in the abstract and written again with new temps. Offers are given the bounds
 //! of their points and of what they change, which the analyses read.
 
+mod bits;
 mod control;
 mod facts;
 mod memory;

@@ -34,7 +34,7 @@ impl Simplifier<'_, '_> {
         }
     }
 
-    fn is_at_least(&self, greater: Atom, less: Atom) -> bool {
+    pub(super) fn is_at_least(&self, greater: Atom, less: Atom) -> bool {
         match (greater, less, &self.facts) {
             (Atom::Temp(greater), Atom::Temp(less), Some(facts)) => facts.has_order(greater, less),
             _ => false,

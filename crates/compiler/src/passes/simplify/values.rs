@@ -77,6 +77,7 @@ impl Simplifier<'_, '_> {
         if let Some(simpler) = self.without_operation(operator, left, right) {
             return simpler;
         }
+        operator = self.on_bits(operator, left, right).unwrap_or(operator);
         let left_bounds = self.bounds(left);
         let right_bounds = self.bounds(right);
         let exact = Bounds::of_exact_result(operator, left_bounds, right_bounds);

@@ -6,6 +6,7 @@ use bestplay_base::listener::Obstacle;
 use bestplay_compiler::ir::{
     Atom, Bounds, Expr, For, Label, Memory, Op, Operator, Routine, Table, any, op_kind, visit,
 };
+use bestplay_compiler::passes::for_rows;
 use bestplay_input::Allowed;
 use foldhash::{HashMap, HashSet};
 
@@ -80,6 +81,7 @@ pub(super) enum Instruction<'a> {
 /// The `origin` of a scope that belongs to no single move.
 pub(super) const NO_MOVE: u32 = u32::MAX;
 
+#[derive(Default)]
 pub(super) struct RowCode<'a> {
     pub(super) instructions: Vec<Instruction<'a>>,
     /// What each slot holds at first.
@@ -87,6 +89,8 @@ pub(super) struct RowCode<'a> {
     pub(super) tables: Vec<Table<'a>>,
     /// After a fault within one of these, the run goes on at its end. An inner one comes before an outer one.
     caught: Vec<Range<u32>>,
+    /// The slots of the axes for which loops can be narrowed, each with its own code.
+    narrowed: Vec<(usize, RowCode<'a>)>,
 }
 
 /// Translates one routine into instructions.
@@ -108,12 +112,26 @@ impl<'a> RowCode<'a> {
         moves: &Routine<'a>,
         goal: Option<&Routine<'a>>,
     ) -> Result<Self, Obstacle> {
-        let mut code = RowCode {
-            instructions: vec![Instruction::Close],
-            slots: vec![0; cells],
-            tables: Vec::new(),
-            caught: Vec::new(),
-        };
+        let mut code = RowCode::of(cells, moves, goal)?;
+        for (axis, array) in moves.arrays.iter().enumerate() {
+            if array.is_single()
+                && array.bits() > 1
+                && let Some(moves) = for_rows(moves, axis)
+            {
+                code.narrowed.push((array.home, RowCode::of(cells, &moves, goal)?));
+            }
+        }
+        Ok(code)
+    }
+
+    /// The code for the axis that has this slot.
+    pub(super) fn along(&self, axis: usize) -> &Self {
+        self.narrowed.iter().find(|(slot, _)| *slot == axis).map_or(self, |(_, code)| code)
+    }
+
+    fn of(cells: usize, moves: &Routine<'a>, goal: Option<&Routine<'a>>) -> Result<Self, Obstacle> {
+        let mut code =
+            RowCode { instructions: vec![Instruction::Close], slots: vec![0; cells], ..RowCode::default() };
         for routine in goal.into_iter().chain([moves]) {
             code.append(routine)?;
         }

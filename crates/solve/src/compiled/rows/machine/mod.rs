@@ -73,6 +73,7 @@ enum PathEnd {
 
 impl<'a> Machine<'a> {
     pub(super) fn new(rules: &'a CheckedRules, code: &'a RowCode<'a>, row_layout: RowLayout<'a>) -> Self {
+        let code = code.along(row_layout.axis);
         Machine {
             rules,
             code,

@@ -1,4 +1,7 @@
-//! A `require` that is run early fails only where it would have in its written place.
+//! Guards, wherever they stand. A `require` that is run early fails only where it would have in its written place.
+
+mod lookups;
+mod narrowing;
 
 use bestplay_compiler::ir::{Op, any};
 use fastrand::Rng;
