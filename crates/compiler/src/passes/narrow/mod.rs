@@ -14,14 +14,15 @@
 //!
 //! Textbooks call this *index set splitting*. Here all parts but one are empty.
 
+mod flags;
 mod ranges;
 mod values;
 
-use foldhash::{HashMap, HashMapExt, HashSet};
+use foldhash::{HashMap, HashMapExt};
 use ranges::{Range, Ranges};
 use values::{Facts, Values};
 
-use crate::ir::{Atom, Expr, For, Label, Memory, Op, Operator, Register, Routine, any, op_kind, visit};
+use crate::ir::{Atom, Expr, For, Label, Memory, Op, Operator, Routine, any, op_kind};
 
 /// A shorter loop does not pay for working its ends out.
 const FEWEST_ROUNDS: i128 = 12;
@@ -83,15 +84,18 @@ impl Narrower<'_, '_> {
         }
         let (ops, temps) = (self.routine.ops.len(), self.routine.temps);
         if let Some(values) = Values::within(each, self.routine, &mut self.facts) {
-            let mut liveness =
-                Liveness::new(Ranges::new(values, [each.low, each.high], self.tests), &each.body);
-            if let Range::Between(low, high) = liveness.before(&each.body, Range::Nothing)
-                && (!is_window || liveness.ranges.has_window())
-            {
+            let ranges = Ranges::new(values, [each.low, each.high], self.tests);
+            let mut liveness = Liveness { ranges, exits: HashMap::new(), moves: 0 };
+            let ends = match liveness.before(&each.body, Range::Nothing) {
+                Range::Nothing => Some((1.into(), 0.into())),
+                Range::Between(low, high) if !is_window || liveness.ranges.has_window() => Some((low, high)),
+                Range::Between(..) | Range::All => None,
+            };
+            if let Some(ends) = ends {
                 if is_window {
                     self.test_ends(each);
                 }
-                (each.low, each.high) = (low, high);
+                (each.low, each.high) = ends;
                 self.has_changed = true;
                 return;
             }
@@ -120,22 +124,11 @@ struct Liveness<'r, 'a> {
     ranges: Ranges<'r, 'a>,
     /// Those after each block within the loop.
     exits: HashMap<Label, Range>,
-    /// The registers that the body declares, and the number of its moves that enclose this place.
-    registers: HashSet<Register>,
+    /// The moves within the loop that enclose this place.
     moves: usize,
 }
 
-impl<'r, 'a> Liveness<'r, 'a> {
-    fn new(ranges: Ranges<'r, 'a>, body: &[Op]) -> Self {
-        let mut registers = HashSet::default();
-        visit(body, &mut |op| {
-            if let Op::Declare(register, _) = op {
-                registers.insert(*register);
-            }
-        });
-        Liveness { ranges, exits: HashMap::new(), registers, moves: 0 }
-    }
-
+impl Liveness<'_, '_> {
     /// Those before `ops`, given those after them.
     fn before(&mut self, ops: &[Op], mut live: Range) -> Range {
         for op in ops.iter().rev() {
@@ -174,7 +167,7 @@ impl<'r, 'a> Liveness<'r, 'a> {
             Op::Let(_, Expr::Binary(operator, left, right)) if operator.is_checked() => {
                 if self.ranges.values.facts.is_small(operator, left, right) { live } else { Range::All }
             }
-            Op::Set(register, _) if self.registers.contains(&register) => live,
+            Op::Set(register, _) if self.ranges.values.scope_of(register).is_some() => live,
             Op::Store(Memory::State { .. }, ..) if self.moves > 0 => live,
             // Native code may count fewer rounds than the interpreter does.
             Op::Let(..) | Op::Declare(..) | Op::Round | Op::ResetRounds | op_kind!(Hint) => live,

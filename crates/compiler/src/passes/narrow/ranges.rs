@@ -40,6 +40,13 @@ impl<'r, 'a> Ranges<'r, 'a> {
         }
         match self.values.get(test) {
             Value::Fixed(test) => self.select(test, then, otherwise),
+            Value::Other(Some(Expr::Get(register)))
+                if let Atom::Temp(temp) = test
+                    && self.takes_step() =>
+            {
+                let found = self.branch_on_flag(temp, register, then, otherwise);
+                found.unwrap_or_else(|| self.union(then, otherwise))
+            }
             Value::Other(Some(expr)) if self.takes_step() => self.branch_on(expr, then, otherwise),
             Value::Linear(_) | Value::Other(_) => self.union(then, otherwise),
         }
@@ -53,7 +60,8 @@ impl<'r, 'a> Ranges<'r, 'a> {
             return self.branch(choice, one, other);
         }
         let Expr::Binary(operator, left, right) = test else { return self.union(then, otherwise) };
-        let is_of_test = right == Atom::Constant(0) && is_truth(left);
+        let is_of_test = right == Atom::Constant(0)
+            && (is_truth(left) || matches!(self.values.get(left), Value::Other(Some(Expr::Get(_)))));
         let (holding, failing) = match operator {
             Operator::And if is_truth(left) && is_truth(right) => {
                 let second = self.branch(right, then, otherwise);

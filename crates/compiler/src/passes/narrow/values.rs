@@ -49,6 +49,10 @@ pub(super) struct Values<'r, 'a> {
     /// What may have been written since the loop began.
     arrays: HashSet<usize>,
     registers: HashSet<Register>,
+    /// The differences that have been written before the loop, each with its operands.
+    differences: HashMap<Atom, (Atom, Atom)>,
+    /// For each register that the body declares, the rest of that list.
+    scopes: HashMap<Register, &'r [Op]>,
 }
 
 impl Facts {
@@ -136,7 +140,7 @@ impl Facts {
 
 impl<'r, 'a> Values<'r, 'a> {
     /// `None` unless the index is small.
-    pub(super) fn within(each: &For, routine: &'r mut Routine<'a>, facts: &'r mut Facts) -> Option<Self> {
+    pub(super) fn within(each: &'r For, routine: &'r mut Routine<'a>, facts: &'r mut Facts) -> Option<Self> {
         if !SMALL.covers(facts.bounds(Atom::Temp(each.index))) {
             return None;
         }
@@ -146,12 +150,31 @@ impl<'r, 'a> Values<'r, 'a> {
             temps: HashMap::new(),
             arrays: HashSet::default(),
             registers: HashSet::default(),
+            scopes: HashMap::new(),
+            differences: HashMap::new(),
         };
         values.temps.insert(each.index, Value::Linear(Linear { slope: 1.into(), offset: 0.into() }));
         // Each value of a parameter begins with the position as it was.
         visit(&each.body, &mut |op| values.note_write(op, !each.is_parameter));
         visit(&each.body, &mut |op| values.step(op));
+        values.note_scopes(&each.body);
         Some(values)
+    }
+
+    fn note_scopes(&mut self, ops: &'r [Op]) {
+        for (place, op) in ops.iter().enumerate() {
+            if let Op::Declare(register, _) = op {
+                self.scopes.insert(*register, &ops[place..]);
+            }
+            for body in op.bodies() {
+                self.note_scopes(body);
+            }
+        }
+    }
+
+    /// `None` if the body does not declare it.
+    pub(super) fn scope_of(&self, register: Register) -> Option<&'r [Op]> {
+        self.scopes.get(&register).copied()
     }
 
     fn note_write(&mut self, op: &Op, counts_position: bool) {
@@ -270,6 +293,18 @@ impl<'r, 'a> Values<'r, 'a> {
         }
         match operator {
             _ if right.constant().is_some() && right.constant() == operator.identity() => left,
+            _ if operator.commutes() && left.constant().is_some() && right.constant().is_none() => {
+                self.binary(operator, right, left)
+            }
+            Operator::Subtract => match (left, self.differences.get(&right).copied()) {
+                (_, Some((Atom::Constant(0), negated))) => self.binary(Operator::Add, left, negated),
+                (Atom::Constant(0), Some((greater, less))) => self.binary(operator, less, greater),
+                _ => {
+                    let difference = self.write(Expr::Binary(operator, left, right));
+                    self.differences.insert(difference, (left, right));
+                    difference
+                }
+            },
             Operator::Min if one.high <= other.low => left,
             Operator::Max if one.low >= other.high => left,
             _ => self.write(Expr::Binary(operator, left, right)),

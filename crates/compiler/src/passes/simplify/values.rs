@@ -120,6 +120,11 @@ impl Simplifier<'_, '_> {
                 Some(left)
             }
             (Operator::Subtract | Operator::CheckedSubtract, _) if left == right => Some(Atom::Constant(0)),
+            // So `at += to - at` is `at = to`.
+            (Operator::Add | Operator::CheckedAdd, None) => match self.operation(right) {
+                Some((Operator::Subtract, sum, less)) if less == left => Some(sum),
+                _ => None,
+            },
             (Operator::Equal, Some(0)) if is_truth => {
                 let (operator, left, right) = self.operation(left)?;
                 let (operator, left, right) = opposite(operator, left, right)?;

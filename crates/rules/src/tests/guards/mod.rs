@@ -2,6 +2,7 @@
 
 mod lookups;
 mod narrowing;
+mod respelling;
 
 use bestplay_compiler::ir::{Op, any};
 use fastrand::Rng;

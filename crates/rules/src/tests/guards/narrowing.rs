@@ -51,7 +51,7 @@ fn game(seed: u64) -> String {
     let each = |form: &str| tests.iter().map(|test| form.replace("TEST", test)).collect::<String>();
     let all = each("(TEST) and ") + "true";
     let effect = "last = v % 14; cost += abs(v) % 5; done += 1";
-    let moves = match random.u8(..7) {
+    let moves = match random.u8(..8) {
         0 => format!("(v: {range} where {all}) {{ {effect} }}"),
         1 => format!(
             "(v: {range}, twice: bool) {{ {} {effect} }}",
@@ -64,14 +64,17 @@ fn game(seed: u64) -> String {
         4 => format!(
             "{{ for v in {range} {{ if {all} and v > mark[1] {{ mark[1] = 1; last = v % 14 }} }} let v = last + 5; {effect} }}"
         ),
+        5 => format!("(v: {range}) {{ require allows(v); {effect} }}"),
         _ => format!("(v: {range}) {{ {} {effect} }}", each("require TEST; ")),
     };
     let weights = random.usize(2..=4);
     format!(
         "let w = {} state done: 0..3 state last: 0..13 = {} state mark[1..2]: 0..1
+         fn allows(v) -> bool {{ if v == 40 + done {{ return true }} {} return v > 0 }}
          move go{moves} goal done == 3 maximize cost",
         list(random, weights, 0, 3),
         random.u8(..14),
+        each("if not (TEST) { return false }"),
     )
 }
 
