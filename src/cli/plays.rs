@@ -50,12 +50,16 @@ pub(super) struct Plays {
     limits: LimitArgs,
 }
 
+fn endless() -> Diagnostic {
+    Diagnostic::new(INFINITELY_MANY).help("`solve --play` gives one with the fewest moves")
+}
+
 impl Plays {
     pub(super) fn run(&self) -> Result<Status, Failure> {
         let budget = self.limits.budget();
         self.output.write(&self.case.sources(), |out: &mut dyn Write| {
             let (_, _, case) = self.case.read(&budget)?;
-            let Some((best, graph)) = case.graph(&budget)? else {
+            let Some((best, graph)) = case.first_plays(self.limit.unwrap_or(usize::MAX), &budget)? else {
                 if self.output.json {
                     let mut object = json::best(&case.scoring(), None);
                     object["play"] = Value::Null;
@@ -67,7 +71,7 @@ impl Plays {
                 return Ok(if is_answered { Status::Done } else { refusal });
             };
             let best = json::best(&case.scoring(), Some(&best));
-            self.each_route(&graph, &budget, |route| {
+            self.each_route(&graph.ok_or_else(endless)?, &budget, |route| {
                 budget.check()?;
                 let play = case.label(&case.start(), route, &budget)?;
                 if self.output.json {
@@ -87,10 +91,6 @@ impl Plays {
         budget: &Budget,
         mut each: impl FnMut(Route) -> Result<(), Failure>,
     ) -> Result<Status, Failure> {
-        let endless = || {
-            let error = Diagnostic::new(INFINITELY_MANY);
-            error.help("`solve --play` gives one with the fewest moves")
-        };
         if let Some(place) = self.nth.as_ref().map(|nth| nth - 1u8) {
             let ranking = Ranking::new(graph, Some(&place), budget)?.ok_or_else(endless)?;
             let Some(route) = ranking.nth(place) else {
@@ -106,7 +106,6 @@ impl Plays {
                 each(ranking.sample(&mut random))?;
             }
         } else {
-            graph.order().ok_or_else(endless)?;
             for route in graph.plays().take(self.limit.unwrap_or(usize::MAX)) {
                 each(route)?;
             }

@@ -36,6 +36,11 @@ pub trait Solvable: Playable {
     /// The best score and all best plays, or `None` if no play ends the game.
     fn graph(&self, budget: &Budget) -> Result<Option<(Score, Graph)>, Failure>;
 
+    /// The same, but the graph may have only the first `_limit` plays. It is `None` if there are infinitely many.
+    fn first_plays(&self, _limit: usize, budget: &Budget) -> Result<Option<(Score, Option<Graph>)>, Failure> {
+        Ok(self.graph(budget)?.map(|(best, graph)| (best, graph.order().is_some().then_some(graph))))
+    }
+
     /// Visits every position. The text says what was left out, if the game is endless.
     fn explore(&self, goals: Goals, budget: &Budget) -> Result<(Exploration, Option<String>), Failure>;
 

@@ -1,7 +1,7 @@
 //! One case of a rules file, and its positions as the interpreter has them.
 
 use std::hash::{Hash, Hasher};
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use bestplay_base::budget::Budget;
 use bestplay_input::Values;
@@ -10,6 +10,8 @@ use bestplay_language::instance::Instance;
 use bestplay_language::interpreter::Machine;
 use bestplay_puzzle::{Case, Failure, Format, Position};
 use bestplay_solve::compiled::{CompiledGame, RunOptions};
+
+use super::outline::Outline;
 
 /// A position is a word that says whether a move has finished the game, a word for the value of the bottleneck
 /// if there is one, and then its cells.
@@ -22,6 +24,8 @@ pub struct RulesCase {
     pub(super) format: Format,
     /// Where the first score starts, if it is a bottleneck.
     pub(super) bottleneck: Option<i64>,
+    /// For the plays from any position, and for those from the start, once each has been needed.
+    pub(super) outlines: Arc<[OnceLock<Option<Outline>>; 2]>,
     /// Counts from 1.
     pub number: usize,
     pub(super) title: Option<String>,

@@ -33,7 +33,8 @@ impl RulesCase {
         budget: &Budget,
     ) -> Result<Result<Option<Found<Score>>, Obstacle>, Failure> {
         if is_finished(from) {
-            return self.best(from, Keep::AllPlays.into(), budget).map(Ok);
+            let best = self.best(from, Request::from(Keep::AllPlays).into(), budget)?;
+            return Ok(Ok(best.map(|best| best.found)));
         }
         if self.bottleneck.is_some() {
             return Ok(Err(Obstacle::new("the score is the worst value on the way")));

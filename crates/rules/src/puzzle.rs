@@ -56,6 +56,7 @@ impl RulesPuzzle {
             instance,
             run_options: self.run_options,
             format,
+            outlines: Arc::default(),
             number,
             title: None,
         })

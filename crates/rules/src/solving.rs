@@ -9,26 +9,28 @@ use bestplay_base::tally::Counting;
 use bestplay_compiler::objective::Objective;
 use bestplay_engine::methods::{Found, Keep, Request};
 use bestplay_language::source::Problem;
-use bestplay_puzzle::{Failure, Play, Playable, Position, Promise, Solvable, Solved, Want};
+use bestplay_puzzle::{Extremes, Failure, Play, Playable, Position, Promise, Solvable, Solved, Want};
 use bestplay_solve::compiled::Trust;
 
 use super::case::RulesCase;
 use super::distributed::team_request;
+use super::question::{Best, Question};
+use super::sums::FINITENESS;
 use crate::wanted;
 
 impl RulesCase {
     /// What was found from `from`, held to the promises and to `assume solvable`.
     fn held(
         &self,
-        found: Option<Found<Score>>,
+        found: Option<Best>,
         from: &Position,
-        request: Request,
+        question: Question,
         budget: &Budget,
-    ) -> Result<Option<Found<Score>>, Failure> {
+    ) -> Result<Option<Best>, Failure> {
         if *from != self.start() {
             return Ok(found);
         }
-        self.try_promises(found.as_ref(), request, budget)?;
+        self.try_promises(found.as_ref(), question, budget)?;
         match (found, self.rules.program.solvable) {
             (None, Some(span)) => {
                 let problem = Problem::new(
@@ -42,16 +44,24 @@ impl RulesCase {
         }
     }
 
-    fn solved(
+    fn held_best(
+        &self,
+        from: &Position,
+        question: Question,
+        budget: &Budget,
+    ) -> Result<Option<Best>, Failure> {
+        self.held(self.best(from, question, budget)?, from, question, budget)
+    }
+
+    fn solved_by_team(
         &self,
         found: Option<Found<Score>>,
         from: &Position,
         want: &Want,
-        request: Request,
         budget: &Budget,
     ) -> Result<Option<Solved>, Failure> {
-        let Some(found) = self.held(found, from, request, budget)? else { return Ok(None) };
-        Ok(Some(wanted::solved(found, want, budget)?))
+        let best = self.held(found.map(Best::from), from, team_request(want).into(), budget)?;
+        Ok(best.map(|best| wanted::solved(best.found, want, budget)).transpose()?)
     }
 
     fn solve_alone(&self, from: &Position, want: &Want, budget: &Budget) -> Result<Option<Solved>, Failure> {
@@ -68,8 +78,10 @@ impl RulesCase {
             return Ok(solved.map(|solved| Solved { count: solved.count.map(lifted), ..solved }));
         }
         budget.weigh(from.0.len());
-        let request = wanted::request(want);
-        self.solved(self.best(from, request, budget)?, from, want, request, budget)
+        let question = Question { request: wanted::request(want), lengths: want.lengths };
+        let Some(Best { found, lengths }) = self.held_best(from, question, budget)? else { return Ok(None) };
+        let rest = Want { lengths: Extremes::NONE, ..want.clone() };
+        Ok(Some(Solved { lengths, ..wanted::solved(found, &rest, budget)? }))
     }
 }
 
@@ -78,7 +90,7 @@ impl Solvable for RulesCase {
         if let Some(team) = self.run_options.team {
             let found = self.best_with(team, from, want, budget)?;
             let found = found.map_err(|obstacle| self.unfit_for_team(obstacle))?;
-            return self.solved(found, from, want, team_request(want), budget);
+            return self.solved_by_team(found, from, want, budget);
         }
         self.solve_alone(from, want, budget)
     }
@@ -87,16 +99,32 @@ impl Solvable for RulesCase {
         if let Some(team) = self.run_options.team
             && let Ok(found) = self.best_with(team, from, want, budget)?
         {
-            return self.solved(found, from, want, team_request(want), budget);
+            return self.solved_by_team(found, from, want, budget);
         }
         self.solve_alone(from, want, budget)
     }
 
     fn graph(&self, budget: &Budget) -> Result<Option<(Score, Graph)>, Failure> {
-        let start = self.start();
-        let request = Keep::AllPlays.into();
-        let found = self.held(self.best(&start, request, budget)?, &start, request, budget)?;
-        Ok(found.and_then(|found| Some((found.best, found.graph?))))
+        let best = self.held_best(&self.start(), Request::from(Keep::AllPlays).into(), budget)?;
+        Ok(best.and_then(|Best { found, .. }| Some((found.best, found.graph?))))
+    }
+
+    fn first_plays(&self, limit: usize, budget: &Budget) -> Result<Option<(Score, Option<Graph>)>, Failure> {
+        let finiteness = FINITENESS;
+        let mut request = Request::from(Keep::AllPlays);
+        if limit <= 1
+            && self.outline(&self.start(), budget)?.is_some_and(|outline| outline.most_moves.is_some())
+        {
+            request.keep = Keep::FirstPlay;
+        } else if limit < usize::MAX && self.trusted().unordered {
+            request = Request { most_plays: limit, count: Some(&finiteness), ..request };
+        }
+        let Some(Best { found, .. }) = self.held_best(&self.start(), request.into(), budget)? else {
+            return Ok(None);
+        };
+        let graph = found.graph.ok_or_else(|| self.lost_plays())?;
+        let is_finite = graph.order().is_some() && found.count != Some(Count::INFINITE);
+        Ok(Some((found.best, is_finite.then_some(graph))))
     }
 
     fn explore(&self, goals: Goals, budget: &Budget) -> Result<(Exploration, Option<String>), Failure> {

@@ -5,12 +5,9 @@ use bestplay_base::plays::Score;
 use bestplay_engine::methods::{Found, Keep, Request};
 use bestplay_puzzle::{Solved, Want};
 
+/// Apart from the lengths of the best plays.
 pub fn request(want: &Want) -> Request<'_> {
-    match want {
-        _ if want.lengths.any() => Keep::AllPlays.into(),
-        Want { play: true, .. } => Request::new(Keep::FirstPlay, want.count.as_ref()),
-        _ => Request::new(Keep::Score, want.count.as_ref()),
-    }
+    Request::new(if want.play { Keep::FirstPlay } else { Keep::Score }, want.count.as_ref())
 }
 
 pub fn solved<P: Into<Score>>(

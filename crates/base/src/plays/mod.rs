@@ -146,23 +146,24 @@ impl Graph {
     /// No edge may repeat its move.
     pub fn lengths(&self, budget: &Budget) -> Result<LengthRange, Stopped> {
         let start = self.start as usize;
-        let order = match &self.topology {
-            Topology::Acyclic(order) => order,
-            Topology::Cyclic(left) => {
-                return Ok(LengthRange { shortest: left[start] as usize, longest: None });
-            }
-        };
-        // The fewest and the most moves from each node to an end.
-        let mut left = budget.filled((0u32, 0u32), self.len())?;
-        for (round, &node) in order.iter().rev().enumerate() {
+        if let Topology::Cyclic(left) = &self.topology {
+            return Ok(LengthRange { shortest: left[start] as usize, longest: None });
+        }
+        let [fewest, most] = self.lengths_left(budget)?[start];
+        Ok(LengthRange { shortest: fewest as usize, longest: Some(most as usize) })
+    }
+
+    /// For each node, the fewest and the most moves to an end. There must be no cycle.
+    pub fn lengths_left(&self, budget: &Budget) -> Result<Vec<[u32; 2]>, Stopped> {
+        let mut left = budget.filled([0; 2], self.len())?;
+        for (round, &node) in self.order().unwrap_or_default().iter().rev().enumerate() {
             budget.pace(round)?;
             let onward = self.targets(node).map(|to| left[to as usize]);
-            if let Some((fewest, most)) = onward.reduce(|a, b| (a.0.min(b.0), a.1.max(b.1))) {
-                left[node as usize] = (fewest + 1, most + 1);
+            if let Some([fewest, most]) = onward.reduce(|a, b| [a[0].min(b[0]), a[1].max(b[1])]) {
+                left[node as usize] = [fewest + 1, most + 1];
             }
         }
-        let (fewest, most) = left[start];
-        Ok(LengthRange { shortest: fewest as usize, longest: Some(most as usize) })
+        Ok(left)
     }
 
     pub fn edge_count(&self) -> usize {

@@ -161,9 +161,20 @@ impl Lowering<'_> {
             };
             self.ir.push(Op::ExitUnless(is_within, self.exits.on_drop));
         }
-        let points = match points.get(objective.score) {
-            Some(&register) => self.ir.get(register),
-            None => Atom::Constant(0),
+        let points = match (points.get(objective.score), objective.weights) {
+            (None, _) => Atom::Constant(0),
+            (Some(&register), None) => self.ir.get(register),
+            (Some(_), Some(weights)) => {
+                let mut sum = Atom::Constant(weights.of_move);
+                for (&register, weight) in
+                    points.iter().zip(weights.of_scores).filter(|&(_, weight)| weight != 0)
+                {
+                    let score = self.ir.get(register);
+                    let term = self.ir.binary(Operator::CheckedMultiply, score, weight);
+                    sum = self.ir.binary(Operator::CheckedAdd, sum, term);
+                }
+                sum
+            }
         };
         let offer = Offer { origin, points, finishes, only_if: None, bounds: Bounds::ANY, rises: None };
         self.ir.push(Op::Offer(Box::new(offer)));

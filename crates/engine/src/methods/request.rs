@@ -15,13 +15,16 @@ pub struct Request<'a> {
     /// Apart from what the count may need.
     pub keep: Keep,
     pub count: Option<&'a Counting>,
+    /// Of all best plays, only so many of the first are needed, with a shortest and a longest. Where that spares work, the
+    /// graph may lack the others, and then only the count tells whether there are infinitely many.
+    pub most_plays: usize,
     /// See [`PlanStep::most_foreseen`](crate::planner::PlanStep::most_foreseen).
     pub most_foreseen: Work,
 }
 
 impl<'a> Request<'a> {
     pub fn new(keep: Keep, count: Option<&'a Counting>) -> Self {
-        Request { keep, count, most_foreseen: Work::UNLIMITED }
+        Request { keep, count, most_plays: usize::MAX, most_foreseen: Work::UNLIMITED }
     }
 
     /// What a method must keep if it does not count by itself.

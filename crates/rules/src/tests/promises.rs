@@ -26,7 +26,7 @@ impl Listener for Positions {
 }
 
 /// Its moves treat all rows alike, and `spent` never falls. The promises are its last lines.
-fn game(seed: u64) -> String {
+pub(super) fn game(seed: u64) -> String {
     let random = &mut Rng::with_seed(seed);
     let rows = random.usize(2..4);
     let cells: Vec<[u8; 2]> = (0..rows).map(|_| [random.u8(..3), random.u8(..2)]).collect();

@@ -317,6 +317,7 @@ impl<'a> Interpreter<'a> {
     #[inline(never)]
     pub(super) fn moves(&mut self, words: &[u64]) -> Result<usize, Fault> {
         let Packed { instance, objective, layout, skips_hopeless, budget, .. } = *self.game;
+        let scores = self.game.program.scores.len();
         let mut offers = std::mem::take(&mut self.offers);
         let mut end = 0;
         let listed = self.ask(words, |machine| {
@@ -332,7 +333,8 @@ impl<'a> Interpreter<'a> {
                     layout.pack(instance, machine.state(), position);
                     machine.fuel -= instance.state_cells as i64;
                 }
-                extra.copy_from_slice(&[machine.points[objective.score].cast_unsigned(), finishes.into()]);
+                let points = objective.offered(&machine.points[..scores]);
+                extra.copy_from_slice(&[points.cast_unsigned(), finishes.into()]);
                 end += offers.stride;
                 Ok(false)
             })

@@ -5,7 +5,7 @@
 //!
 //! This is symmetry reduction by canonical forms. See Ip and Dill, "Better verification through symmetry" (1996).
 
-use bestplay_base::budget::Budget;
+use bestplay_base::budget::{Budget, Stopped};
 use bestplay_base::fault::Fault;
 use bestplay_base::plays::{Builder, Graph};
 use bestplay_base::random::Random;
@@ -46,6 +46,70 @@ impl Move {
     }
 }
 
+/// The reasons for which a real position is wanted, as bits: it lies on one of the first plays, on the first of the shortest,
+/// or on the first of the longest.
+type Roles = u64;
+const FIRST: Roles = 1;
+const EXTREMES: [Roles; 2] = [2, 4];
+
+/// Which plays of the sorted game are made real. All of them can take as many times its positions as the rows have orders.
+struct Selection {
+    /// So many of the first. From each position, moves are taken until they begin that many plays.
+    plays: usize,
+    /// By node: the plays from there on, up to the greatest `usize`. Empty unless several are wanted, but not all.
+    ways: Vec<usize>,
+    /// By node: the fewest and the most moves to an end. Empty unless a shortest and a longest play must be added.
+    lengths: Vec<[u32; 2]>,
+    /// By node: the fewest moves to an end. Empty unless one of infinitely many plays is wanted, the first with the fewest.
+    moves_left: Vec<u32>,
+}
+
+impl Selection {
+    fn new(kept: &Graph, request: Request, budget: &Budget) -> Result<Selection, Stopped> {
+        let mut selection =
+            Selection { plays: 1, ways: Vec::new(), lengths: Vec::new(), moves_left: Vec::new() };
+        match (request.keep, kept.order()) {
+            (Keep::AllPlays, _) if request.most_plays == usize::MAX => selection.plays = usize::MAX,
+            (_, None) => selection.moves_left = kept.moves_left(budget)?,
+            (Keep::AllPlays, Some(order)) => {
+                selection.plays = request.most_plays.max(1);
+                selection.lengths = kept.lengths_left(budget)?;
+                selection.ways = budget.filled(1, kept.len())?;
+                for &node in order.iter().rev() {
+                    let onward = kept.edges(node).iter().map(|edge| selection.ways[edge.to as usize]);
+                    selection.ways[node as usize] = onward.reduce(usize::saturating_add).unwrap_or(1);
+                }
+            }
+            (Keep::Score | Keep::FirstPlay, Some(_)) => {}
+        }
+        Ok(selection)
+    }
+
+    fn roles_of_start(&self) -> Roles {
+        if self.lengths.is_empty() { FIRST } else { FIRST | EXTREMES[0] | EXTREMES[1] }
+    }
+
+    /// The roles that the next real move passes on, which goes from the node `from` to `to`. It takes from `roles` those
+    /// that no later move of its position is to get, and adds the plays that it begins to `begun`.
+    fn pass_on(&self, roles: &mut Roles, begun: &mut usize, [from, to]: [usize; 2]) -> Roles {
+        if !self.moves_left.is_empty() && self.moves_left[to] >= self.moves_left[from] {
+            return 0;
+        }
+        let mut passed = *roles & FIRST;
+        *begun = begun.saturating_add(self.ways.get(to).copied().unwrap_or(1));
+        if *begun >= self.plays {
+            *roles &= !FIRST;
+        }
+        for (end, role) in EXTREMES.into_iter().enumerate() {
+            if *roles & role != 0 && self.lengths[to][end] + 1 == self.lengths[from][end] {
+                passed |= role;
+                *roles &= !role;
+            }
+        }
+        passed
+    }
+}
+
 pub(super) struct Lifter<'a> {
     symmetry: &'a dyn Symmetry,
     mover: Box<dyn Mover + 'a>,
@@ -74,7 +138,7 @@ impl<'a> Lifter<'a> {
         if let (Some(counting), None) = (request.count, &found.count) {
             found.count = Some(graph.count(counting, self.budget)?);
         }
-        found.graph = Some(self.graph(&graph, request.keep == Keep::AllPlays)?);
+        found.graph = Some(self.graph(&graph, &Selection::new(&graph, request, self.budget)?)?);
         Ok(Some(found))
     }
 
@@ -203,20 +267,20 @@ impl<'a> Lifter<'a> {
         Ok(route)
     }
 
-    /// The real plays for those of `kept`, or only the first.
-    fn graph(&mut self, kept: &Graph, takes_all: bool) -> Result<Graph, Halt> {
+    /// The real plays for some of those of `kept`.
+    fn graph(&mut self, kept: &Graph, selection: &Selection) -> Result<Graph, Halt> {
         let budget = self.budget;
-        // Of infinitely many plays, the first is among those with the fewest moves.
-        let moves_left =
-            (!takes_all && kept.order().is_none()).then(|| kept.moves_left(budget)).transpose()?;
         let mut builder = Builder::default();
-        let mut positions = WordSet::new(self.symmetry.unsorted_start().len());
-        positions.add(self.symmetry.unsorted_start(), budget)?;
+        // Each with its roles as a last word.
+        let words = self.symmetry.unsorted_start().len();
+        let mut positions = WordSet::new(words + 1);
+        positions.add(&[self.symmetry.unsorted_start(), &[selection.roles_of_start()]].concat(), budget)?;
         // By the number of a position: its node, and the node of its kind.
         let mut nodes = vec![(builder.node(budget)?, kept.start)];
         let mut done = 0;
         while let Some(&(node, kind)) = nodes.get(done) {
-            let position = positions.get(done as u32).to_vec();
+            let position = positions.get(done as u32)[..words].to_vec();
+            let mut roles = positions.get(done as u32)[words];
             done += 1;
             let mut edges = kept.edges(kind).to_vec();
             if edges.is_empty() || done as u64 <= LONGEST_WALK {
@@ -225,28 +289,28 @@ impl<'a> Lifter<'a> {
             if edges.is_empty() {
                 continue;
             }
-            if let Some(left) = &moves_left {
-                edges.retain(|edge| left[edge.to as usize] < left[kind as usize]);
-            }
             let [real, sorted] = self.both_moves(&position)?;
             let effect = |number: u32| sorted.get(number as usize).map(Move::effect);
             edges.sort_by_key(|edge| effect(edge.number));
+            let mut begun = 0;
             for (number, made) in (0..).zip(&real) {
                 let Ok(at) = edges.binary_search_by_key(&Some(made.effect()), |edge| effect(edge.number))
                 else {
                     continue;
                 };
+                let passed =
+                    selection.pass_on(&mut roles, &mut begun, [kind as usize, edges[at].to as usize]);
+                if passed == 0 {
+                    continue;
+                }
                 if made.kind.is_some() {
-                    let (to, is_new) = positions.add(&made.next, budget)?;
+                    let (to, is_new) = positions.add(&[&made.next[..], &[passed]].concat(), budget)?;
                     if is_new {
                         budget.push(&mut nodes, (builder.node(budget)?, edges[at].to))?;
                     }
                     builder.link(node, number, nodes[to as usize].0, budget)?;
                 } else {
                     builder.link_to_end(node, number, budget)?;
-                }
-                if !takes_all {
-                    break;
                 }
             }
         }

@@ -1,5 +1,6 @@
 //! Several scores, bottlenecks and gaining cycles, held to a list of all plays and to the interpreter.
 
+mod packed;
 mod twin;
 
 use std::collections::{BTreeMap, BTreeSet};
