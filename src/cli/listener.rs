@@ -3,12 +3,12 @@
 use std::fmt::Display;
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
-use bestplay_base::listener::{Listener, Report};
+use bestplay_base::listener::{Listener, Report, TableSize};
 use bestplay_text::printable;
 use serde_json::Value;
 
 use super::stats::Stats;
-use super::{Status, tell};
+use super::{Status, progress, tell};
 
 static HEARD: Mutex<Heard> = Mutex::new(Heard {
     stats: None,
@@ -36,7 +36,12 @@ impl Listener for User {
         heard().running = Some((method, reason));
     }
 
+    fn too_large(&self, table: TableSize) {
+        progress::mention(Some(table));
+    }
+
     fn searched(&self, report: Report) {
+        progress::mention(None);
         let mut heard = heard();
         heard.running = None;
         if let Some(stats) = &mut heard.stats {

@@ -2,13 +2,21 @@
 
 use std::io::{self, IsTerminal, Write};
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+use std::sync::{Mutex, PoisonError};
 use std::time::Duration;
 
 use bestplay_base::budget::{Progress, Watcher};
+use bestplay_base::listener::TableSize;
 
 static IS_SHOWN: AtomicBool = AtomicBool::new(false);
 /// The cursor stands in a line of the answer, which drawing would erase.
 static IS_IN_THE_WAY: AtomicBool = AtomicBool::new(false);
+/// The table that the present search has had to leave out.
+static TABLE: Mutex<Option<TableSize>> = Mutex::new(None);
+
+pub(super) fn mention(table: Option<TableSize>) {
+    *TABLE.lock().unwrap_or_else(PoisonError::into_inner) = table;
+}
 
 pub(super) fn is_wanted() -> bool {
     io::stderr().is_terminal() && std::env::var_os("TERM").is_none_or(|terminal| terminal != "dumb")
@@ -27,7 +35,12 @@ fn watch(&Progress { positions, bound, elapsed, gaining_line, .. }: &Progress) -
             .unwrap_or_default();
         let gain =
             gaining_line.map(|line| format!(", as line {line} may improve the score")).unwrap_or_default();
-        show(&format!("{:.1} s{positions}{bound}{gain}", elapsed.as_secs_f64()));
+        // The line has no room for all, and a table that is too large is what the user can act on.
+        let rest = match *TABLE.lock().unwrap_or_else(PoisonError::into_inner) {
+            Some(table) => format!(", no table: {:.0e} cells by {}", table.cells as f64, table.source()),
+            None => bound + &gain,
+        };
+        show(&format!("{:.1} s{positions}{rest}", elapsed.as_secs_f64()));
     }
     true
 }

@@ -12,6 +12,9 @@ pub trait Listener: Sync {
     /// A fast path with this name has been taken. Tests listen, to show that they have tried it.
     fn took(&self, _path: &'static str) {}
 
+    /// A table is left out for its size, and other methods run.
+    fn too_large(&self, _table: TableSize) {}
+
     /// A search has ended, with an answer or at a limit.
     fn searched(&self, _report: Report) {}
 
@@ -61,8 +64,35 @@ pub struct AttemptReport {
     pub reason: Option<String>,
     /// It reached the limit on memory.
     pub filled_memory: bool,
-    /// The cells of its table, if it had one.
-    pub cells: Option<u64>,
+    /// Its table, if that was too large to begin or has reached a limit.
+    pub table: Option<TableSize>,
+}
+
+/// How large a table is, and what makes it so.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct TableSize {
+    /// The largest number stands for more.
+    pub cells: u64,
+    /// The lines that declare its variables, those with the most values first.
+    pub lines: [Option<u32>; 3],
+}
+
+impl TableSize {
+    /// Such as `lines 3, 4`.
+    pub fn source(&self) -> String {
+        let mut lines: Vec<u32> = self.lines.into_iter().flatten().collect();
+        lines.sort_unstable();
+        lines.dedup();
+        let numbers: Vec<String> = lines.iter().map(u32::to_string).collect();
+        format!("{} {}", if lines.len() == 1 { "line" } else { "lines" }, numbers.join(", "))
+    }
+}
+
+impl fmt::Display for TableSize {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let over = if self.cells == u64::MAX { "over " } else { "" };
+        write!(f, "{over}{} cells, from the ranges on {}", self.cells, self.source())
+    }
 }
 
 /// Why a method cannot be used.

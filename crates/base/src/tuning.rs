@@ -79,6 +79,8 @@ pub struct TableTuning {
     pub trial_share: u64,
     /// After that it goes ahead until it expects so many times what it first said.
     pub forecast_slack: u64,
+    /// A table that would take longer is not begun.
+    pub most_work: Work,
     /// Listing a shorter row takes longer than its positions would one by one.
     pub shortest_row: i64,
     /// Runs are tried before cells on a longer row.
@@ -267,6 +269,7 @@ impl Tuning {
             small: Work::micros(200),
             trial_share: 10,
             forecast_slack: 4,
+            most_work: Work::millis(24 * 60 * 60 * 1000),
             shortest_row: 32,
             long_row: 1 << 18,
             longest_counted_row: 1 << 26,

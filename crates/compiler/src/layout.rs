@@ -1,6 +1,6 @@
 //! How a position is packed into words.
 //!
-//! A cell takes the fewest bits that tell its values apart, and what no move assigns takes none.
+//! A cell takes the fewest bits that tell its values apart, and what no move assigns or the rest implies takes none.
 //! Variables declared later get the lower bits, so that the word of a small position is an index in which
 //! the last variable runs fastest. A cell spans two words only if the position then needs no third.
 
@@ -44,6 +44,7 @@ impl Layout {
     pub fn new(program: &Program, instance: &Instance, highest: Option<Id>) -> Result<Layout, Problem> {
         let mut moved: Vec<_> =
             program.with_role(Role::State).filter(|(_, it)| it.is_moved).map(|(id, _)| id).collect();
+        moved.retain(|&id| instance.implied(id).is_none());
         moved.sort_by_key(|&id| (Some(id) == highest, std::cmp::Reverse(id)));
         let mut spots = vec![Spot::default(); program.variables.len()];
         let mut used = Vec::<u32>::new();
@@ -124,7 +125,7 @@ impl Layout {
         self.used = vec![64, first.saturating_sub(64)];
     }
 
-    /// The variables that moves assign.
+    /// The variables that moves assign, but for those that are implied.
     pub fn moved(&self) -> &[Id] {
         &self.moved
     }
@@ -187,6 +188,9 @@ impl Layout {
                     Allowed::Listed(listed) => listed[code as usize],
                 };
             }
+        }
+        for implied in &instance.implied {
+            state[instance.homes[implied.variable]] = implied.value(instance, state);
         }
     }
 }

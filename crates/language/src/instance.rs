@@ -22,11 +22,41 @@ pub struct Instance {
     pub start: Vec<i64>,
     /// By variable: the cells of a part of the position that no move assigns.
     pub unmoved: Vec<Cells>,
+    /// The variables that a search does not store. There are none in a case as it is read.
+    pub implied: Vec<Implied>,
+}
+
+/// A single variable whose value before each move is `constant` plus multiples of other single variables. The sum wraps round.
+#[derive(Clone, Debug)]
+pub struct Implied {
+    pub variable: Id,
+    pub constant: i64,
+    pub terms: Vec<(Id, i64)>,
+}
+
+impl Implied {
+    pub fn value(&self, instance: &Instance, state: &[i64]) -> i64 {
+        let terms = self.terms.iter().map(|&(id, factor)| state[instance.homes[id]].wrapping_mul(factor));
+        terms.fold(self.constant, i64::wrapping_add)
+    }
 }
 
 impl Instance {
     pub fn cells_of(&self, id: Id) -> usize {
         self.values.0[id].axes.iter().map(|axis| axis.len).product()
+    }
+
+    pub fn implied(&self, id: Id) -> Option<&Implied> {
+        self.implied.iter().find(|implied| implied.variable == id)
+    }
+
+    /// Whether all cells of a position are within their types, and as they are implied.
+    pub fn can_hold(&self, program: &Program, state: &[i64]) -> bool {
+        let is_allowed = |id: Id| {
+            state[self.homes[id]..][..self.cells_of(id)].iter().all(|&cell| self.allowed[id].contains(cell))
+        };
+        program.with_role(Role::State).all(|(id, _)| is_allowed(id))
+            && self.implied.iter().all(|it| state[self.homes[it.variable]] == it.value(self, state))
     }
 
     pub fn set_start(&mut self, program: &Program, start: Vec<i64>) {

@@ -23,6 +23,7 @@ impl Instance {
             matches: [].into(),
             start: Vec::new(),
             unmoved: vec![Cells::default(); count],
+            implied: Vec::new(),
         };
         instance.state_cells = instance.place(program, Role::State)?;
         instance.place(program, Role::Local)?;

@@ -21,9 +21,12 @@ impl RulesCase {
     pub(super) fn notes_at_limit(&self, report: &Report, from: &Position) -> Vec<String> {
         let mut notes = Vec::new();
         for (place, attempt) in report.attempts.iter().enumerate() {
-            let what = match attempt.cells {
-                Some(cells) if attempt.filled_memory => format!("has no room for its table of {cells} cells"),
-                Some(cells) => format!("was filling a table of {cells} cells"),
+            let what = match attempt.table {
+                Some(table) if attempt.filled_memory => format!("has no room for its table of {table}"),
+                Some(table) if attempt.end == "unfit" => {
+                    format!("was not begun, since it is too large, with {table}")
+                }
+                Some(table) => format!("was filling a table of {table}"),
                 None if attempt.filled_memory => {
                     format!("filled the memory with {}", plural(attempt.positions as usize, "position"))
                 }

@@ -6,6 +6,8 @@
 use std::hash::{Hash, Hasher};
 use std::ops::Range;
 
+/// No table has more rows.
+pub const MOST_ROWS: u64 = 1 << 24;
 /// The most indexes that [`Rows::fill`] takes at once. They stay in the fastest cache.
 pub const FILLED_INDEXES: usize = 512;
 
@@ -14,6 +16,8 @@ pub struct Axis {
     pub indexes: i64,
     /// The rows that the types of the other variables allow.
     pub most_rows: u64,
+    /// See [`TableSize::lines`](bestplay_base::listener::TableSize::lines).
+    pub lines: [Option<u32>; 3],
     /// Where the index lies in a position of at most two words.
     pub shift: u32,
     pub bits: u32,

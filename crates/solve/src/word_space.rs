@@ -38,6 +38,9 @@ pub trait WordSpace: Sync {
     /// Whether every value in these words is one that its variable may have. A [`Mover`] takes that on trust.
     fn is_position(&self, words: &[u64]) -> bool;
 
+    /// The position as the interpreter has it.
+    fn cells(&self, position: &[u64]) -> Vec<i64>;
+
     /// The variables along which the rows of a table can lie, the likeliest first.
     fn axes(&self) -> Result<&[Axis], Obstacle>;
 
@@ -83,7 +86,7 @@ pub trait Mover: Send {
 }
 
 /// The promise that some rows of a position can stand in any order.
-pub trait Symmetry {
+pub trait Symmetry: WordSpace {
     fn unsorted_start(&self) -> &[u64];
 
     fn unsorted_mover(&self) -> Box<dyn Mover + '_>;
@@ -95,9 +98,6 @@ pub trait Symmetry {
 
     /// A position may be given no moves because it is hopeless, and that test need not be symmetric.
     fn has_hopeless(&self) -> bool;
-
-    /// The position as the interpreter has it.
-    fn cells(&self, position: &[u64]) -> Vec<i64>;
 }
 
 /// Each offer's position unless it finishes the game, and its points. A position has `words`.

@@ -10,7 +10,7 @@ mod stopped;
 mod threads;
 
 use std::sync::Arc;
-use std::sync::atomic::AtomicU64;
+use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
 use std::time::Duration;
 
 use allowance::Allowance;
@@ -26,7 +26,7 @@ pub use stopped::Stopped;
 use threads::Threads;
 
 use super::aim::Aim;
-use super::listener::{Listener, Nobody};
+use super::listener::{Listener, Nobody, TableSize};
 use super::tuning::Tuning;
 use super::work::Work;
 
@@ -46,6 +46,8 @@ pub struct Budget<'a> {
     threads: Threads,
     meter: Arc<Meter>,
     most_positions: u64,
+    most_cost: u64,
+    has_passed_most_cost: AtomicBool,
     tracker: Tracker<'a>,
     listener: &'a dyn Listener,
     tuning: &'a Tuning,
@@ -67,6 +69,8 @@ impl<'a> Budget<'a> {
             threads: Threads::new(limits.threads),
             meter: Meter::new(Work::UNLIMITED, None),
             most_positions: u64::MAX,
+            most_cost: u64::MAX,
+            has_passed_most_cost: AtomicBool::new(false),
             tracker: Tracker::new(watcher, tuning.prices.stored_position),
             listener: &Nobody,
             tuning,
@@ -84,6 +88,15 @@ impl<'a> Budget<'a> {
     /// For listing a game: it ends with [`Limit::Positions`] past so many, or a few times as many moves.
     pub fn with_most_positions(self, most_positions: u64) -> Self {
         Budget { most_positions, ..self }
+    }
+
+    /// It ends with [`Limit::Cancelled`] once a search has [noted](Budget::note) that every play costs more.
+    pub fn with_most_cost(self, most_cost: u64) -> Self {
+        Budget { most_cost, ..self }
+    }
+
+    pub fn has_passed_most_cost(&self) -> bool {
+        self.has_passed_most_cost.load(Relaxed)
     }
 
     /// It also ends after `time` from now.
@@ -119,6 +132,8 @@ impl<'a> Budget<'a> {
             granted: AtomicU64::new(0),
             threads: Threads::new(Some(threads)),
             meter: Meter::new(work, Some(&self.meter)),
+            most_cost: u64::MAX,
+            has_passed_most_cost: AtomicBool::new(false),
             tracker,
             ..*self
         }
@@ -178,6 +193,7 @@ impl<'a> Budget<'a> {
         let mut known = self.tracker.known();
         known.positions = positions;
         known.bound = None;
+        known.table = None;
         let usual_price = std::mem::replace(&mut known.price, price);
         drop(known);
         self.meter.cap_after(cap);
@@ -205,6 +221,9 @@ impl<'a> Budget<'a> {
     pub fn check(&self) -> Result<(), Stopped> {
         if self.meter.is_past_cap() {
             return Err(self.stop(Limit::Cap));
+        }
+        if self.has_passed_most_cost() {
+            return Err(self.stop(Limit::Cancelled));
         }
         let Some(elapsed) = self.clock.tick().map_err(|limit| self.stop(limit))? else { return Ok(()) };
         self.make_room(0)?;
@@ -234,6 +253,9 @@ impl<'a> Budget<'a> {
     pub fn note(&self, positions: usize, bound: Option<u128>) {
         let mut known = self.tracker.known();
         known.bound = bound.and_then(|bound| bound.try_into().ok());
+        if known.bound.is_some_and(|bound| bound.unsigned_abs() > self.most_cost) {
+            self.has_passed_most_cost.store(true, Relaxed);
+        }
         self.spend(known.advance_to(positions as u64));
     }
 
@@ -250,6 +272,15 @@ impl<'a> Budget<'a> {
     /// The cost that was last noted.
     pub fn proved_cost(&self) -> Option<i64> {
         self.tracker.known().bound
+    }
+
+    /// Records the table of the present attempt, which is too large to begin or has reached a limit.
+    pub fn note_table(&self, table: TableSize) {
+        self.tracker.known().table = Some(table);
+    }
+
+    pub fn noted_table(&self) -> Option<TableSize> {
+        self.tracker.known().table
     }
 
     /// Records [`Progress::gaining_line`].

@@ -3,6 +3,7 @@
 use std::sync::{Mutex, MutexGuard, PoisonError};
 use std::time::Duration;
 
+use crate::listener::TableSize;
 use crate::work::Work;
 
 const REPORT_EVERY: Duration = Duration::from_millis(50);
@@ -37,6 +38,7 @@ pub(super) struct Known {
     /// No play costs less. Where the score is maximised, a cost is the score without its sign.
     pub(super) bound: Option<i64>,
     pub(super) is_maximised: bool,
+    pub(super) table: Option<TableSize>,
     pub(super) gaining_line: Option<u32>,
     /// What the running method pays for a position, and how many times over for one of this game.
     pub(super) price: Work,

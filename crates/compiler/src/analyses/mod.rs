@@ -1,11 +1,13 @@
 //! Answers to questions about a game, one question a file. Each reads the routine of its moves, once the
 //! ranges are known.
 
+mod move_limit;
 mod offers;
 mod points;
 mod reached;
 mod stages;
 
+pub use move_limit::MoveLimit;
 pub use reached::narrowed;
 pub use stages::Clock;
 

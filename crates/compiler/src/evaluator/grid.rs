@@ -27,7 +27,7 @@ pub struct Dimension {
 }
 
 impl Dimension {
-    /// `None` if the positions are too many to have indexes.
+    /// `None` if the positions are too many to have indexes, or there is only one.
     pub fn all(program: &Program, instance: &Instance, layout: &Layout) -> Option<Vec<Dimension>> {
         layout.bits().filter(|&bits| bits < 63)?;
         let mut dimensions = Vec::new();
@@ -56,7 +56,7 @@ impl Dimension {
                 });
             }
         }
-        Some(dimensions)
+        (!dimensions.is_empty()).then_some(dimensions)
     }
 
     /// Its array in a routine that uses it.

@@ -16,10 +16,10 @@ use std::collections::BTreeMap;
 pub use ends::ends_and_moves;
 pub use setup::{Constants, Record, computed, constant, records, start, table};
 
-use super::ir::{Atom, Expr, Label, Memory, Op, Register, Routine, Temp};
+use super::ir::{Atom, Expr, Label, Memory, Op, Operator, Register, Routine, Temp, visit_mut};
 use super::objective::Objective;
 use bestplay_input::Values;
-use bestplay_language::instance::Instance;
+use bestplay_language::instance::{Implied, Instance};
 use bestplay_language::lookup::Matches;
 use bestplay_language::program::{Expression, Id, Program};
 use bestplay_language::source::Span;
@@ -126,13 +126,43 @@ impl<'a> Lowering<'a> {
     }
 
     fn finish(mut self) -> Routine<'a> {
-        let body = std::mem::take(&mut self.ir.ops);
+        let mut body = std::mem::take(&mut self.ir.ops);
+        if let Some(instance) = self.instance.filter(|instance| !instance.implied.is_empty()) {
+            // A move still checks the value that it gives to an implied variable, but nothing stores that.
+            let is_implied = |array: usize| instance.implied(self.ir.arrays[array].variable).is_some();
+            visit_mut(&mut body, &mut |op| {
+                for ops in op.bodies_mut() {
+                    ops.retain(
+                        |op| !matches!(*op, Op::Store(Memory::State { array, .. }, ..) if is_implied(array)),
+                    );
+                }
+            });
+        }
         for (id, temp) in std::mem::take(&mut self.entry) {
-            let memory = self.state(id, true);
-            self.ir.push(Op::Let(temp, Expr::Load(memory, Atom::Constant(0))));
+            let value = match self.instance.and_then(|instance| instance.implied(id)) {
+                Some(implied) => Expr::Binary(Operator::Add, self.implied(implied), Atom::Constant(0)),
+                None => Expr::Load(self.state(id, true), Atom::Constant(0)),
+            };
+            self.ir.push(Op::Let(temp, value));
         }
         self.ir.ops.extend(body);
         self.ir
+    }
+
+    /// It is within its type wherever a play comes. The checks say so to range analysis.
+    fn implied(&mut self, implied: &Implied) -> Atom {
+        let mut sum = Atom::Constant(implied.constant);
+        for &(id, factor) in &implied.terms {
+            let memory = self.state(id, true);
+            let value = self.ir.load(memory, 0);
+            let term = self.ir.binary(Operator::Multiply, value, factor);
+            sum = self.ir.binary(Operator::Add, sum, term);
+        }
+        let array = self.array(implied.variable);
+        let bounds = self.ir.arrays[array].bounds();
+        self.ir.check(Operator::AtMost, bounds.low, sum);
+        self.ir.check(Operator::AtMost, sum, bounds.high);
+        sum
     }
 
     /// Stands for what the checker allows only in answers, which are interpreted.

@@ -1,6 +1,5 @@
 //! What a method is asked, and what it replies.
 
-use bestplay_base::budget::Stopped;
 use bestplay_base::count::Count;
 use bestplay_base::listener::Obstacle;
 use bestplay_base::plays::Graph;
@@ -78,8 +77,6 @@ pub enum Reply<P> {
     Unfit(Obstacle),
     /// It has not begun, since it foresees this much work.
     Foresees(Work),
-    /// It has reached a limit with a table of so many cells.
-    TableStopped(u64, Stopped),
     Paused,
     /// `None` if grounding has run out of work.
     Grounded(Option<Findings>),

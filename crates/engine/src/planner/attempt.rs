@@ -1,6 +1,6 @@
 //! What the planner asks for, and what it hears back.
 
-use bestplay_base::listener::Obstacle;
+use bestplay_base::listener::{Obstacle, TableSize};
 use bestplay_base::work::Work;
 
 use crate::methods::{Findings, Method};
@@ -49,6 +49,11 @@ impl Job {
         }
     }
 
+    /// Whether it fills an array, and foresees how much work that is before it begins.
+    pub fn is_tabular(self) -> bool {
+        matches!(self, Job::Search(Method::Dominance | Method::Table | Method::Stages))
+    }
+
     pub(super) fn is_deep(self) -> bool {
         matches!(self, Job::Ground | Job::Search(Method::BothEnds | Method::IdaStar | Method::Patterns))
     }
@@ -63,8 +68,8 @@ pub(super) struct Attempt {
     pub(super) positions: u64,
     /// No play costs less.
     pub(super) bound: Option<i64>,
-    /// Of a table that has reached a limit.
-    pub(super) cells: Option<u64>,
+    /// Of a table that was too large to begin, or has reached a limit.
+    pub(super) table: Option<TableSize>,
     pub(super) end: End,
 }
 

@@ -59,13 +59,16 @@ impl Situation<'_> {
             Some(step) if !is_hopeless => step,
             _ => return self.step_at_full_memory(),
         };
+        if step.job.is_tabular() || step.cap != Work::UNLIMITED {
+            return Some(step);
+        }
         if let Some(pause) = self.pause()
             && self.no_look(pause).is_none()
             && let Some(deep) = self.step_at_pause(pause)
         {
             return Some(deep);
         }
-        if step.cap == Work::UNLIMITED && !self.has_handed_over() {
+        if !self.has_handed_over() {
             step.pause_at = self.next_pause();
         }
         Some(step)
@@ -73,7 +76,8 @@ impl Situation<'_> {
 
     /// The latest search from the start, if it is paused.
     fn pause(&self) -> Option<&Attempt> {
-        let latest = self.attempts.iter().rev().find(|attempt| !attempt.step.job.is_deep())?;
+        let is_search = |job: Job| !job.is_deep() && !job.is_tabular();
+        let latest = self.attempts.iter().rfind(|attempt| is_search(attempt.step.job))?;
         (latest.end == End::Paused).then_some(latest)
     }
 

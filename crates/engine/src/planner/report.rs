@@ -41,14 +41,14 @@ fn listed(attempts: &[Attempt]) -> Vec<AttemptReport> {
     let goes_on = |one: &Attempt, next: &Attempt| one.end == End::Paused && one.step.job == next.step.job;
     let mut listed = Vec::new();
     for parts in attempts.chunk_by(goes_on) {
-        let Attempt { step, positions, cells, end, .. } = parts[parts.len() - 1];
+        let Attempt { step, positions, table, end, .. } = parts[parts.len() - 1];
         let (word, reason) = match end {
             End::Done | End::Grounded(_) => ("done", None),
             End::Unfit(obstacle) => ("unfit", Some(obstacle.to_string())),
             End::OutOfWork => ("out of work", None),
             End::Paused => ("out of work", Some("it is paused".into())),
             End::Foresees(work) => ("out of work", Some(format!("it foresees {} units", work.0))),
-            End::OutOfMemory => ("out of memory", cells.map(|cells| format!("it has {cells} cells"))),
+            End::OutOfMemory => ("out of memory", table.map(|table| format!("it has {} cells", table.cells))),
             End::Stopped => ("stopped", None),
         };
         listed.push(AttemptReport {
@@ -58,7 +58,7 @@ fn listed(attempts: &[Attempt]) -> Vec<AttemptReport> {
             end: word,
             reason,
             filled_memory: end == End::OutOfMemory,
-            cells,
+            table,
         });
     }
     listed

@@ -62,7 +62,8 @@ pub fn run<P>(
             };
         };
         let mut positions = 0;
-        if !step.is_brief() {
+        // Tables are tried while a search by the estimate is paused, and still small.
+        if !step.is_brief() && !step.job.is_tabular() {
             match paused.take() {
                 Some((job, seen)) if job == step.job => positions = seen,
                 Some(_) => executor.drop_paused(),
@@ -76,17 +77,17 @@ pub fn run<P>(
         let reply = take(&step, positions, began + step.pause_at, executor, budget);
         let progress = budget.progress();
         let end = end_of(&reply, budget);
-        let (reply, cells) = match reply {
-            Ok(Reply::TableStopped(cells, stopped)) => (Err(stopped.into()), Some(cells)),
-            reply => (reply, None),
-        };
+        let table = budget.noted_table();
+        if let (Some(table), End::OutOfMemory | End::Unfit(_)) = (table, end) {
+            budget.listener().too_large(table);
+        }
         let work = budget.spent() - before;
         attempts.push(Attempt {
             step,
             work,
             positions: progress.positions,
             bound: budget.proved_cost(),
-            cells,
+            table,
             end,
         });
         match (reply, end) {
@@ -129,7 +130,7 @@ fn end_of<P>(reply: &Result<Reply<P>, Halt>, budget: &Budget) -> End {
         Ok(Reply::Paused) => End::Paused,
         Ok(Reply::Grounded(Some(findings))) => End::Grounded(*findings),
         Ok(Reply::Grounded(None)) => End::OutOfWork,
-        Ok(Reply::TableStopped(_, stopped)) | Err(Halt::Stopped(stopped)) => match stopped.limit {
+        Err(Halt::Stopped(stopped)) => match stopped.limit {
             Limit::Memory(_) | Limit::Positions => End::OutOfMemory,
             Limit::Cap if budget.work_left() > Work::NONE => End::OutOfWork,
             _ => End::Stopped,

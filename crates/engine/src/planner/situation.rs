@@ -41,8 +41,29 @@ impl Situation<'_> {
         {
             return self.insisted_step(method);
         }
-        let from_start = self.first_of(&self.candidates(), None);
+        let mut candidates = self.candidates();
+        // An estimate may make a search far quicker than a table, or spare it next to nothing. So if that search is not
+        // over by the first look, it goes behind the tables, and gets only the trial that they give to later methods.
+        let mut waits_for_look = false;
+        if candidates.first().is_some_and(|&(method, _)| method == Method::AStar) {
+            if self.has_had_first_look() {
+                candidates.sort_by_key(|&(method, _)| !Job::Search(method).is_tabular());
+            } else {
+                waits_for_look =
+                    self.question.choice == Choice::Automatic && self.properties.form == Form::Words;
+            }
+        }
+        let mut from_start = self.first_of(&candidates, None);
+        if waits_for_look && let Some(step) = &mut from_start {
+            step.pause_at = self.tuning.deep.first_look;
+        }
         if self.no_watch().is_none() { self.watched_step(from_start) } else { from_start }
+    }
+
+    fn has_had_first_look(&self) -> bool {
+        self.attempts
+            .iter()
+            .any(|it| it.end == End::Paused && it.step.pause_at >= self.tuning.deep.first_look)
     }
 
     /// Why the method that is insisted on cannot even be tried.

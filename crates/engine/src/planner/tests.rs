@@ -62,7 +62,7 @@ fn steps_growing(growth: u64, properties: Properties, choice: Choice, ends: &[En
         let Some(step) = situation.next_step() else { return names.join(", ") + ", nothing" };
         names.push(name(&step));
         let Some(&end) = ends.get(attempts.len()) else { return names.join(", ") };
-        attempts.push(Attempt { step, work: Work(1), positions, bound: Some(bound), cells: None, end });
+        attempts.push(Attempt { step, work: Work(1), positions, bound: Some(bound), table: None, end });
         if end == End::Paused {
             (positions, bound) = (positions * growth, bound + bound / 4 + 1);
         }
@@ -166,15 +166,38 @@ fn an_estimate_is_used_unless_it_is_above_a_goal() {
     assert_steps(&[
         (
             ESTIMATED,
-            &[Paused, Paused, Grounded(REVERSIBLE), OutOfWork],
-            "a-star, a-star, grounding, ida-star for 250 us, ida-star",
+            &[Paused, Paused, UNFIT, UNFIT, Grounded(REVERSIBLE), OutOfWork],
+            "a-star, a-star, dominance, table, grounding, ida-star for 250 us, ida-star",
         ),
         (
             ESTIMATED,
-            &[Paused, Paused, Grounded(REVERSIBLE), UNFIT],
-            "a-star, a-star, grounding, ida-star for 250 us, a-star",
+            &[Paused, Paused, UNFIT, UNFIT, Grounded(REVERSIBLE), UNFIT],
+            "a-star, a-star, dominance, table, grounding, ida-star for 250 us, a-star",
         ),
-        (ESTIMATED, &[Paused, Paused, Grounded(too_high)], "a-star, a-star, grounding, both-ends"),
+        (
+            ESTIMATED,
+            &[Paused, Paused, UNFIT, UNFIT, Grounded(too_high)],
+            "a-star, a-star, dominance, table, grounding, both-ends",
+        ),
+    ]);
+}
+
+#[test]
+fn a_search_by_the_estimate_gets_only_a_trial_before_a_table() {
+    use End::{OutOfWork, Paused};
+    let staged = Properties { has_estimate: true, ..STAGED };
+    assert_steps(&[
+        (
+            ESTIMATED,
+            &[Paused, Paused, UNFIT, LARGE, OutOfWork, UNFIT],
+            "a-star, a-star, dominance, table, a-star for 5000 us, table, a-star",
+        ),
+        (
+            staged,
+            &[Paused, UNFIT, UNFIT, LARGE, OutOfWork],
+            "a-star, dominance, table, stages, a-star for 5000 us, stages",
+        ),
+        (staged, &[Paused, UNFIT, UNFIT, UNFIT], "a-star, dominance, table, stages, a-star"),
     ]);
 }
 

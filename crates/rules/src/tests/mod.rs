@@ -4,6 +4,7 @@
 
 mod agreement;
 mod answers;
+mod costs;
 mod counts;
 mod deep;
 mod distributed;

@@ -4,6 +4,7 @@ use bestplay_compiler::analyses::narrowed;
 use bestplay_engine::methods::Method;
 use bestplay_engine::planner::Choice;
 use bestplay_input::Allowed;
+use bestplay_language::instance::Implied;
 use bestplay_puzzle::{Playable, Solvable, Want};
 use bestplay_solve::compiled::Trust;
 use fastrand::Rng;
@@ -61,6 +62,29 @@ fn cells_that_are_only_copied_keep_their_values() {
     assert_eq!(type_of_x(&rules("x[1] += 1")), Allowed::Range(0..=999));
 }
 
+#[test]
+fn a_variable_that_follows_from_others_takes_no_room() {
+    let implied = |rules: &str| {
+        let case = case(&format!("let w = [3, 40, 7, 12]\n{rules}\nminimize moves"));
+        let program = &case.rules.program;
+        let name = |id: usize| program.variables[id].name.clone();
+        let narrowed = narrowed(program, &case.instance, &budget(None)).unwrap();
+        let mut written = String::new();
+        for Implied { variable, constant, terms } in narrowed.iter().flat_map(|it| &it.implied) {
+            written += &format!("{} = {constant}", name(*variable));
+            written.extend(terms.iter().map(|&(id, factor)| format!(" {factor:+} {}", name(id))));
+        }
+        written
+    };
+    let grid = "state r: 1..9\nstate c: 1..9\nstate s: 0..16\ngoal r == 9 and c == 9\n\
+                move a { require r < 9; r += 1; s += 1 }\nmove b { require c < 9; c += 1; s += 1 }";
+    assert_eq!(implied(grid), "s = -2 +1 r +1 c");
+    assert_eq!(implied(&format!("{grid}\nmove rest {{ require s < 3; s += 1 }}")), "");
+    let bag = "state load: 0..50\nstate free: 0..50 = 50\ngoal load == 50\n\
+               move a(i: 1..4) { require w[i] <= free; load += w[i]; free -= w[i] }";
+    assert_eq!(implied(bag), "free = 50 -1 load");
+}
+
 /// A few counters and totals in types that are far too wide. Some leave even those.
 fn wide_game(seed: u64) -> String {
     let random = &mut Rng::with_seed(seed);
@@ -68,7 +92,7 @@ fn wide_game(seed: u64) -> String {
     let top = [9, 60, 1_000_000, i64::MAX][random.usize(..4)];
     let mut rules = format!(
         "let w = [3, 0, 7, 2, 5]\nstate i: -{top}..{top} = 0\nstate x: -{top}..{top} = {}\n\
-         state c[1..2]: -{top}..{top} = [{}, -4]\n",
+         state c[1..2]: -{top}..{top} = [{}, -4]\nstate y: -{top}..{top} = 1\n",
         random.i64(0..4),
         top - random.i64(0..3),
     );
@@ -89,7 +113,12 @@ fn wide_game(seed: u64) -> String {
         ];
         let [one, other] = [(); 2].map(|()| effects[random.usize(..effects.len())]);
         let step = step[random.usize(..step.len())];
-        let cost = ["1", "k", "w[i]"][random.usize(..3)];
+        let cost = ["1", "k", "w[i]", "abs(y) % 3"][random.usize(..4)];
+        // In most games `y` follows from `i` and `x`.
+        let (step, other) = match random.u8(..8) {
+            0 => (step.to_owned(), other.to_owned()),
+            _ => (format!("y -= 2 * i - x; {step}"), format!("{other}; y += 2 * i - x")),
+        };
         rules += &format!("move m{number}(k: 1..2) {{ {step}; cost += {cost}; {one}; {other} }}\n");
     }
     let goals = [
@@ -105,13 +134,16 @@ fn wide_game(seed: u64) -> String {
 #[test]
 fn narrowed_types_change_no_move_and_no_error() {
     let mut narrower = 0;
+    let mut implying = 0;
     for_seeds(60, wide_game, |_, rules| {
         let case = case(rules);
-        narrower +=
-            usize::from(narrowed(&case.rules.program, &case.instance, &budget(None)).unwrap().is_some());
+        if let Some(narrowed) = narrowed(&case.rules.program, &case.instance, &budget(None)).unwrap() {
+            narrower += 1;
+            implying += usize::from(!narrowed.implied.is_empty());
+        }
         agreement::check_case(case);
     });
-    assert!(narrower > 50, "{narrower}");
+    assert!(narrower > 50 && implying > 10, "{narrower}, {implying}");
 }
 
 #[test]

@@ -8,7 +8,7 @@ use std::sync::{Arc, Mutex, PoisonError};
 use bestplay_base::aim::Aim;
 use bestplay_base::budget::Budget;
 use bestplay_base::listener::Obstacle;
-use bestplay_compiler::analyses;
+use bestplay_compiler::analyses::{self, MoveLimit};
 use bestplay_compiler::ir::{Routine, size};
 use bestplay_compiler::lower;
 use bestplay_compiler::objective::Objective;
@@ -21,7 +21,7 @@ use bestplay_jit::{Code, Routines};
 use bestplay_language::CheckedRules;
 use bestplay_language::instance::Instance;
 use bestplay_language::interpreter::{RunError, RunResult};
-use bestplay_language::program::{Expression, Role};
+use bestplay_language::program::Expression;
 use bestplay_language::source::Problem;
 use self_cell::self_cell;
 
@@ -54,7 +54,7 @@ pub trait Task {
 /// It serves all questions about its case, from any position.
 pub struct CompiledGame {
     pub(super) rules: Arc<CheckedRules>,
-    instance: Arc<Instance>,
+    pub(super) instance: Arc<Instance>,
     options: RunOptions,
     pattern_cache: Arc<PatternCache>,
     /// The case with the types that plays reach, once that has been worked out. `None` if they are as declared.
@@ -68,6 +68,13 @@ struct Version {
     source: Source,
     warm_up: Mutex<Option<Arc<WarmUp>>>,
     optimized: Mutex<Option<Arc<Optimized>>>,
+    relaxation: Mutex<Option<Arc<Option<Relaxation>>>>,
+}
+
+/// The same game without the counter that limits its moves.
+pub(super) struct Relaxation {
+    pub(super) limit: MoveLimit,
+    pub(super) game: CompiledGame,
 }
 
 #[derive(Clone)]
@@ -138,6 +145,7 @@ impl CompiledGame {
             },
             warm_up: Mutex::default(),
             optimized: Mutex::default(),
+            relaxation: Mutex::default(),
         };
         Arc::clone(
             versions
@@ -162,6 +170,35 @@ impl CompiledGame {
         }
     }
 
+    /// `None` if no counter does nothing but limit the moves.
+    pub(super) fn relaxation(
+        &self,
+        objective: Objective,
+        options: RunOptions,
+        budget: &Budget,
+    ) -> RunResult<Arc<Option<Relaxation>>> {
+        let declared = self.version(objective, self.skips_hopeless(options), None);
+        once(&declared.relaxation, || {
+            let moves = declared.source.moves();
+            let limit = MoveLimit::find(&self.rules.program, &self.instance, objective, moves, budget)?;
+            Ok(limit.map(|limit| {
+                let instance = Arc::new(limit.relaxed(&self.instance));
+                let options = RunOptions { warms_up: false, ..self.options };
+                let game = CompiledGame::new(
+                    Arc::clone(&self.rules),
+                    instance,
+                    options,
+                    Arc::clone(&self.pattern_cache),
+                );
+                Relaxation { limit, game }
+            }))
+        })
+    }
+
+    fn skips_hopeless(&self, options: RunOptions) -> bool {
+        options.trusted().hopeless && self.rules.program.hopeless.is_some()
+    }
+
     fn run_best_version<T: Task>(
         &self,
         objective: Objective,
@@ -170,7 +207,7 @@ impl CompiledGame {
     ) -> RunResult<Result<T::Output, Halt>> {
         let Search { state, options, budget } = *search;
         let program = &self.rules.program;
-        let skips_hopeless = options.trusted().hopeless && program.hopeless.is_some();
+        let skips_hopeless = self.skips_hopeless(options);
         let declared = self.version(objective, skips_hopeless, None);
         if let Some(outcome) = declared.try_interpreted(search, task)? {
             return Ok(outcome);
@@ -179,10 +216,7 @@ impl CompiledGame {
         if task.stops_at_goals()
             && options.choice != Choice::Plain
             && let Some(narrowed) = &*once(&self.narrowed, narrow)?
-            && program.with_role(Role::State).all(|(id, _)| {
-                let cells = &state[narrowed.homes[id]..][..narrowed.cells_of(id)];
-                cells.iter().all(|&cell| narrowed.allowed[id].contains(cell))
-            })
+            && narrowed.can_hold(program, state)
         {
             budget.listener().took("narrowed types");
             match self.version(objective, skips_hopeless, Some(narrowed)).run(search, task)? {

@@ -16,6 +16,7 @@ mod options;
 mod packed;
 mod plan;
 mod query;
+mod relaxation;
 mod rows;
 pub mod setup;
 mod word_space;

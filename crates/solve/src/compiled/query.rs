@@ -19,6 +19,7 @@ use bestplay_language::source::Problem;
 
 use super::game::{CompiledGame, Task};
 use super::options::RunOptions;
+use super::relaxation::Relaxed;
 use crate::methods::distributed::explore_compiled;
 use crate::methods::{bottleneck_value, doubts_estimate, search_compiled};
 use crate::retrace::{Retraced, retrace};
@@ -100,7 +101,18 @@ impl Task for Searching<'_> {
     fn run<S: CompiledSpace>(&self, space: &S) -> Result<Self::Output, Halt> {
         let Searching(query, request) = *self;
         query.warn_of_unused_estimate(&space.properties());
-        let (searched, report) = search_compiled(query.options.choice, space, request, query.budget);
+        let Query { game, objective, state, options, budget, .. } = *query;
+        let (searched, report) =
+            match game.search_relaxed(objective, (state, space.words()), options, request, budget) {
+                Relaxed::Settled(searched, report) => (searched, report),
+                Relaxed::Open(attempts) => {
+                    let (searched, mut report) = search_compiled(options.choice, space, request, budget);
+                    if let Some(report) = &mut report {
+                        report.attempts.splice(..0, attempts);
+                    }
+                    (searched, report)
+                }
+            };
         query.report.set(report);
         searched
     }

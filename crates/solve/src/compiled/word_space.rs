@@ -67,6 +67,12 @@ impl WordSpace for Packed<'_> {
         self.layout.is_packed(self.instance, words)
     }
 
+    fn cells(&self, position: &[u64]) -> Vec<i64> {
+        let mut cells = self.instance.start.clone();
+        self.layout.unpack(self.instance, position, &mut cells);
+        cells
+    }
+
     fn axes(&self) -> Result<&[Axis], Obstacle> {
         match self.rows {
             _ if self.order.is_some() => Err(Obstacle::new(UNORDERED)),
@@ -127,12 +133,6 @@ impl Symmetry for Packed<'_> {
 
     fn has_hopeless(&self) -> bool {
         self.skips_hopeless
-    }
-
-    fn cells(&self, position: &[u64]) -> Vec<i64> {
-        let mut cells = self.instance.start.clone();
-        self.layout.unpack(self.instance, position, &mut cells);
-        cells
     }
 }
 

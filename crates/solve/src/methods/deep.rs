@@ -5,14 +5,14 @@ use bestplay_base::fault::Fault;
 use bestplay_base::listener::Obstacle;
 use bestplay_base::work::Work;
 use bestplay_engine::methods::both_ends::Backward;
-use bestplay_engine::methods::{Findings, Found, Keep, Reply, both_ends, ida_star};
+use bestplay_engine::methods::{Findings, Keep, Reply, both_ends, ida_star};
 use bestplay_engine::space::Halt;
 use bestplay_engine::stores::Packing;
 
 use super::patterns;
 use super::patterns::{Increments, Patterns};
 use crate::grounded::{GroundedTask, MAY_FAIL, Regression, TOO_MANY_CASES, Ungrounded};
-use crate::word_space::{CompiledSpace, WordSpace, each_offer};
+use crate::word_space::{CompiledSpace, WordSpace};
 
 pub(super) struct Deep<'a> {
     words: &'a dyn WordSpace,
@@ -81,29 +81,6 @@ impl<'a> Deep<'a> {
 
     pub(super) fn has_set_estimate_aside(&self) -> bool {
         self.findings.is_some_and(|findings| findings.is_estimate_above_goal)
-    }
-
-    /// An estimate that is too high at some end is an error only once a play comes there.
-    pub(super) fn test_estimate_if_set_aside(&self, found: &Found<i64>) -> Result<(), Halt> {
-        let (true, Some(graph)) = (self.has_set_estimate_aside(), &found.graph) else { return Ok(()) };
-        let route = graph.first_route().moves;
-        let mut mover = self.words.mover();
-        let mut position = self.words.start_words().to_vec();
-        let mut rest = found.best;
-        for made in 0..=route.len() {
-            let halt = |fault: Fault| Halt::after(fault, route[..made].to_vec());
-            if mover.estimate(&position).map_err(halt)? > rest {
-                return Err(Halt::HighEstimate(route[..made].to_vec()));
-            }
-            let Some(&number) = route.get(made) else { break };
-            let offers = mover.offers_past_goal(&position).map_err(halt)?;
-            let Some((Some(next), points)) = each_offer(offers, position.len()).nth(number as usize) else {
-                break;
-            };
-            position = next.to_vec();
-            rest -= points;
-        }
-        Ok(())
     }
 
     fn has_no_play(&self) -> bool {

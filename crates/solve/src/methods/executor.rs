@@ -12,6 +12,7 @@ use bestplay_engine::space::{Halt, Space};
 use bestplay_engine::{bottleneck, planner};
 
 use super::deep::Deep;
+use super::estimate::test_estimate;
 use super::unordered::{self, Lifter};
 use super::{evaluator, memo, table};
 use crate::word_space::{CompiledSpace, WordSpace};
@@ -27,7 +28,7 @@ impl<S: CompiledSpace> Executor<i64> for Compiled<'_, S> {
     fn attempt(&mut self, step: &PlanStep, pause_at: Work) -> Result<Reply<i64>, Halt> {
         let Compiled { space, budget, .. } = *self;
         let words = space.words();
-        let request = Request { most_foreseen: step.most_foreseen, ..self.general.request };
+        let mut request = Request { most_foreseen: step.most_foreseen, ..self.general.request };
         let Job::Search(method) = step.job else {
             let reply = self.deep.ground(step.cap, budget)?;
             if self.deep.has_set_estimate_aside() {
@@ -36,13 +37,22 @@ impl<S: CompiledSpace> Executor<i64> for Compiled<'_, S> {
             }
             return Ok(reply);
         };
+        // A table that takes the place of a search by the estimate still tests that, which takes a play.
+        let properties = words.properties();
+        let replaces_a_star = step.job.is_tabular()
+            && !request.is_insisted()
+            && properties.has_estimate
+            && !properties.may_improve;
+        if replaces_a_star {
+            request.keep = request.keep.max(Keep::FirstPlay);
+        }
         let reply = match method {
             Method::Dominance => table::by_runs(words, &request, budget),
             Method::Table => table::by_cells(words, None, &request, budget),
             Method::Stages => match evaluator::search(words, &request, budget)? {
                 Some(reply) => Ok(reply),
                 None if request.is_insisted()
-                    || suits_hashed_stages(&words.properties(), budget.tuning()) =>
+                    || !replaces_a_star && suits_hashed_stages(&properties, budget.tuning()) =>
                 {
                     self.general.attempt(step, pause_at)
                 }
@@ -56,8 +66,10 @@ impl<S: CompiledSpace> Executor<i64> for Compiled<'_, S> {
                 self.general.attempt(step, pause_at)
             }
         }?;
-        if let Reply::Answer(Some(found)) = &reply {
-            self.deep.test_estimate_if_set_aside(found)?;
+        if let Reply::Answer(Some(found)) = &reply
+            && (replaces_a_star || self.deep.has_set_estimate_aside())
+        {
+            test_estimate(words, found, budget)?;
         }
         Ok(reply)
     }

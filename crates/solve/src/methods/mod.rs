@@ -2,6 +2,7 @@
 
 mod deep;
 pub mod distributed;
+mod estimate;
 mod evaluator;
 mod executor;
 mod memo;

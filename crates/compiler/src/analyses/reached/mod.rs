@@ -7,12 +7,14 @@
 //! state s[1..3]: 1..1000 = [5, 900, 70]   moves only swap its cells          5, 70 or 900   `copies`
 //! state i: 0..1000000                     i += 1, with `goal i == 100`       0..100         `intervals`
 //! state x: 0..1000000000                  x += w[i] with that, and w <= 40   0..4000        `totals`
+//! state left: 0..100 = 100                left -= 1 with each i += 1         100 - i        `implied`
 //! ```
 //!
 //! The narrower types make no error that a play could meet, and hide none: a move from a position that a play reaches ends
 //! outside them only if it ends outside the declared types too. The interpreter then describes it by the declared ones.
 
 mod copies;
+mod implied;
 mod intervals;
 mod totals;
 
@@ -33,7 +35,8 @@ use crate::passes::simplify;
 /// Such an end is often 0, from which codes need no subtraction and sets keep their bits.
 const SPARE_SHARE: u64 = 8;
 
-/// The same case with the types that plays reach, or `None` if those are as declared. No play goes on from a goal.
+/// The same case with the types that plays reach and the variables that follow from others, or `None` if that changes nothing.
+/// No play goes on from a goal.
 pub fn narrowed(
     program: &Program,
     instance: &Instance,
@@ -50,6 +53,9 @@ pub fn narrowed(
     let mut copies = Copies::new(&moves);
     for (place, array) in moves.arrays.iter().enumerate() {
         let Some(declared) = array.allowed else { continue };
+        if instance.implied(array.variable).is_some() {
+            continue;
+        }
         let Some(start) = start_of(array).iter().map(|&value| Bounds::of(value)).reduce(Bounds::join) else {
             continue;
         };
@@ -69,7 +75,17 @@ pub fn narrowed(
             allowed[array.variable] = with_spare_ends(&instance.allowed[array.variable], reached);
         }
     }
-    Ok((allowed != instance.allowed).then(|| Instance { allowed, ..instance.clone() }))
+    let can_follow = |&array: &usize| {
+        let variable = moves.arrays[array].variable;
+        program.variables[variable].indexes.is_empty() && allowed[variable].bits() > 0
+    };
+    let mut implied =
+        implied::find(&moves, instance, &allowed, singles.iter().map(|it| it.0).filter(can_follow).collect());
+    if implied.is_empty() && allowed == instance.allowed {
+        return Ok(None);
+    }
+    implied.extend_from_slice(&instance.implied);
+    Ok(Some(Instance { allowed, implied, ..instance.clone() }))
 }
 
 /// Values outside the declared type are left out, since no move can end with one. A list must save bits, to pay for

@@ -1,6 +1,7 @@
 //! Both ends, IDA* and pattern tables, held to `--plain`.
 
 pub(super) mod generator;
+mod limits;
 mod slips;
 
 use bestplay_base::budget::{Budget, Limits};

@@ -77,19 +77,24 @@ impl<'a> RowRules<'a> {
         // Among axes of equal length, the last declared comes first: it is likely to be the last index of the arrays
         // that the rules read, so its cells are adjacent.
         variables.sort_by_key(|&id| std::cmp::Reverse((values(id), id)));
+        // A product that 64 bits cannot hold is given as the largest, which no table allows.
+        let size = |id: Id| match instance.cells_of(id) {
+            0 => 1,
+            cells => values(id).saturating_pow(cells as u32),
+        };
+        let mut largest: Vec<Id> = layout.moved().iter().copied().filter(|&id| size(id) > 1).collect();
+        largest.sort_by_key(|&id| std::cmp::Reverse(size(id)));
+        let line = |id: Id| rules.source.place(rules.program.variables[id].span).0.try_into().ok();
+        let lines = std::array::from_fn(|place| line(*largest.get(place)?));
         let mut axes = Vec::new();
         for &id in &variables {
-            // A product that 64 bits cannot hold is given as the largest, which no table allows.
-            let mut most_rows = 1u64;
-            for &other in layout.moved().iter().filter(|&&other| other != id && instance.cells_of(other) > 0)
-            {
-                most_rows =
-                    most_rows.saturating_mul(values(other).saturating_pow(instance.cells_of(other) as u32));
-            }
+            let others = largest.iter().filter(|&&other| other != id);
+            let most_rows = others.map(|&other| size(other)).fold(1, u64::saturating_mul);
             let spot = &layout.spots[id];
             axes.push(Axis {
                 indexes: values(id) as i64,
                 most_rows,
+                lines,
                 shift: spot.lowest_bit(0),
                 bits: spot.bits,
             });

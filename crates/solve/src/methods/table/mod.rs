@@ -5,7 +5,7 @@
 //! are walked over the real moves afterwards.
 //!
 //! A table holds positions that no play reaches, and those may be nearly all. So it tells the planner how
-//! much work it foresees before it fills a large one.
+//! much work it foresees before it fills a large one. One that would not fit the memory, or take a day, is not begun.
 //!
 //! This is the backward recursion of Bellman, *Dynamic Programming* (1957).
 
@@ -21,7 +21,7 @@ mod schedule;
 
 use bestplay_base::budget::{Budget, Stopped};
 use bestplay_base::count::Count;
-use bestplay_base::listener::Obstacle;
+use bestplay_base::listener::{Obstacle, TableSize};
 use bestplay_base::work::Work;
 use bestplay_engine::methods::{Found, Keep, Reply, Request};
 use bestplay_engine::space::Halt;
@@ -34,10 +34,9 @@ use schedule::{Schedule, Store, Swept};
 
 use super::evaluator;
 use super::on_words::best_plays;
-use crate::rows::{Axis, Rows};
+use crate::rows::{Axis, MOST_ROWS, Rows};
 use crate::word_space::WordSpace;
 
-const MOST_ROWS: u64 = 1 << 24;
 /// No row has more cells.
 const MOST_CELLS: i64 = 1 << 31;
 /// A run takes about as long as so many cells.
@@ -55,6 +54,13 @@ struct Table<'a> {
     graph: RowGraph,
 }
 
+/// How a row is held.
+#[derive(Clone, Copy, PartialEq)]
+enum Form {
+    Cells,
+    Runs,
+}
+
 /// The method `table`. With a `bottleneck`, it gives the value of one that begins there.
 pub(super) fn by_cells(
     space: &dyn WordSpace,
@@ -63,8 +69,8 @@ pub(super) fn by_cells(
     budget: &Budget,
 ) -> Attempted {
     let pricing = Pricing { aim: space.properties().aim, bottleneck };
-    let lengths = if request.is_insisted() { 1 } else { budget.tuning().tables.shortest_row }..=MOST_CELLS;
-    match Table::find(space, pricing, lengths, MOST_CELLS, request, budget)? {
+    let shortest = if request.is_insisted() { 1 } else { budget.tuning().tables.shortest_row };
+    match Table::find(space, pricing, shortest, Form::Cells, request, budget)? {
         Ok(table) => table.fill_cells(request, budget),
         Err(attempt) => Ok(attempt),
     }
@@ -79,7 +85,7 @@ pub(super) fn by_runs(space: &dyn WordSpace, request: &Request, budget: &Budget)
         None => tuning.long_row,
     };
     let pricing = Pricing { aim: space.properties().aim, bottleneck: None };
-    match Table::find(space, pricing, shortest..=i64::MAX, tuning.long_row / 2, request, budget)? {
+    match Table::find(space, pricing, shortest, Form::Runs, request, budget)? {
         Ok(table) if runs::can_hold(&table.graph) => table.fill_runs(request, budget),
         Ok(_) => Ok(Reply::unfit("some move does more than to shift a row into another, at one cost")),
         Err(attempt) => Ok(attempt),
@@ -94,18 +100,38 @@ fn work_of(cell_updates: u64, listing_steps: u64, budget: &Budget) -> Work {
 
 /// What `rows` with so many `indexes` are guessed to take, before any is listed.
 fn likely_work(rows: u64, indexes: i64, budget: &Budget) -> Work {
-    work_of(indexes as u64 * LIKELY_MOVES, LIKELY_STEPS, budget) * rows
+    work_of((indexes as u64).saturating_mul(LIKELY_MOVES), LIKELY_STEPS, budget) * rows
 }
 
+/// The work to foresee before the rows along `axis` are listed.
+fn first_forecast(axis: Axis, form: Form, keep: Keep, budget: &Budget) -> Work {
+    let tuning = &budget.tuning().tables;
+    if form == Form::Runs {
+        return likely_work(axis.most_rows, axis.indexes.min(tuning.long_row / 2), budget);
+    }
+    let likely = likely_work(axis.most_rows, axis.indexes, budget);
+    let held_rows = if keep == Keep::Score { 2 } else { 2 * axis.most_rows.isqrt() };
+    let held_cells = (axis.indexes as u64).saturating_mul(held_rows.min(axis.most_rows));
+    if likely <= tuning.most_work
+        && budget.reserve::<i32>(held_cells.try_into().unwrap_or(usize::MAX)).is_ok()
+    {
+        return likely;
+    }
+    // Only its rows can show whether it is too large, so the trial before they are listed is no longer than that.
+    likely.min(likely_work(axis.most_rows, 0, budget) * tuning.trial_share)
+}
+
+const TOO_LONG: &str = "a row would have too many cells";
+const TOO_MANY_ROWS: &str = "the other variables allow too many rows";
 const TOO_WIDE: &str = "the scores may span too much of 64 bits";
 
 impl<'a> Table<'a> {
-    /// Tries each axis of one of these `lengths`. A row is taken to cost as much as `most_cells` at most.
+    /// Tries each axis that has at least `shortest` indexes.
     fn find(
         space: &'a dyn WordSpace,
         pricing: Pricing,
-        lengths: std::ops::RangeInclusive<i64>,
-        most_cells: i64,
+        shortest: i64,
+        form: Form,
         request: &Request,
         budget: &Budget,
     ) -> Result<Result<Self, Reply<i64>>, Halt> {
@@ -113,64 +139,103 @@ impl<'a> Table<'a> {
             Ok(axes) => axes,
             Err(obstacle) => return Ok(Err(Reply::Unfit(obstacle))),
         };
-        let is_by_cells = most_cells == MOST_CELLS && pricing.bottleneck.is_none();
+        let is_by_cells = form == Form::Cells && pricing.bottleneck.is_none();
         let has_rival =
             is_by_cells && !request.is_insisted() && evaluator::is_likely_fit(space, request, budget);
         let mut first_obstacle = None;
-        for &axis in axes.iter().filter(|axis| lengths.contains(&axis.indexes)) {
-            let rows = if axis.most_rows <= MOST_ROWS { space.rows(axis) } else { None };
+        let mut size = None;
+        for &axis in axes.iter().filter(|axis| axis.indexes >= shortest) {
+            let is_too_long = form == Form::Cells && axis.indexes > MOST_CELLS;
+            let is_too_large = is_too_long || axis.most_rows > MOST_ROWS;
+            let excess = Obstacle::new(if is_too_long { TOO_LONG } else { TOO_MANY_ROWS });
+            // One that is too large gets a first look all the same, to see whether its size is all that is wrong.
+            let rows = if is_too_large && form == Form::Runs { None } else { space.rows(axis) };
             let Some(mut rows) = rows else {
-                first_obstacle.get_or_insert(Obstacle::new("the other variables allow too many rows"));
+                first_obstacle.get_or_insert(excess);
                 continue;
             };
-            let likely = likely_work(axis.most_rows, axis.indexes.min(most_cells), budget);
+            let likely = first_forecast(axis, form, request.keep, budget);
             let effort = match likely > request.most_foreseen {
+                _ if is_too_large => Effort::FirstLook,
                 _ if request.is_insisted() => Effort::Whole,
                 true => Effort::FirstLook,
                 false => Effort::WhileItPays,
             };
+            let mut too_large = |rows: u64| {
+                size.get_or_insert(TableSize {
+                    cells: rows.saturating_mul(axis.indexes as u64),
+                    lines: axis.lines,
+                });
+                excess
+            };
             let start = axis.locate(space.start_words());
-            match RowGraph::discover(&mut *rows, axis, start, pricing, effort, has_rival, budget) {
-                Ok(graph) => return Ok(Ok(Table { space, rows, graph })),
-                Err(Miss::Unfinished) => return Ok(Err(Reply::Foresees(likely))),
-                Err(Miss::Unfit(obstacle)) => drop(first_obstacle.get_or_insert(obstacle)),
-                Err(Miss::Stopped(stopped)) => return Err(stopped.into()),
-            }
+            let obstacle =
+                match RowGraph::discover(&mut *rows, axis, start, pricing, effort, has_rival, budget) {
+                    Ok(graph) if is_too_long => too_large(graph.len().into()),
+                    Ok(graph) => return Ok(Ok(Table { space, rows, graph })),
+                    Err(Miss::Unfinished) if is_too_large => too_large(axis.most_rows),
+                    Err(Miss::Unfinished) => return Ok(Err(Reply::Foresees(likely))),
+                    Err(Miss::Unfit(_)) if is_too_large => excess,
+                    Err(Miss::Unfit(obstacle)) => obstacle,
+                    Err(Miss::Stopped(stopped)) => return Err(stopped.into()),
+                };
+            first_obstacle.get_or_insert(obstacle);
         }
-        let none = || match axes.first() {
-            Some(Axis { indexes, .. }) if indexes > lengths.end() => "a row would have too many cells",
-            _ => "no variable has a range that is long enough for a row",
-        };
-        Ok(Err(Reply::Unfit(first_obstacle.unwrap_or_else(|| Obstacle::new(none())))))
+        if let Some(size) = size {
+            budget.note_table(size);
+        }
+        let none = Obstacle::new("no variable has a range that is long enough for a row");
+        Ok(Err(Reply::Unfit(first_obstacle.unwrap_or(none))))
     }
 
     fn fill_cells(&self, request: &Request, budget: &Budget) -> Attempted {
         let graph = &self.graph;
         let moves = graph.moves_in_reach(budget.tuning().batches.near_indexes);
         let foreseen = work_of(moves, graph.steps, budget);
-        if foreseen > request.most_foreseen.min(budget.attempt_left()) && !request.is_insisted() {
-            return Ok(Reply::Foresees(foreseen));
+        let size = TableSize {
+            cells: u64::from(graph.len()).saturating_mul(graph.widest()),
+            lines: graph.axis.lines,
+        };
+        let may_wait = !request.is_insisted();
+        let reply = if may_wait && foreseen > budget.tuning().tables.most_work {
+            budget.note_table(size);
+            Ok(Reply::unfit("it could not be filled in a day"))
+        } else if may_wait && foreseen > request.most_foreseen.min(budget.attempt_left()) {
+            // No other method is to be cut short for a table that will not fit.
+            self.check_room(request, budget).map(|()| Reply::Foresees(foreseen))
+        } else {
+            budget.spend(work_of(moves, 0, budget));
+            self.fill_and_answer(request, budget)
+        };
+        if matches!(reply, Err(Halt::Stopped(_))) {
+            budget.note_table(size);
         }
-        budget.spend(work_of(moves, 0, budget));
-        match self.fill_and_answer(request, budget) {
-            Err(Halt::Stopped(stopped)) => {
-                Ok(Reply::TableStopped(u64::from(graph.len()).saturating_mul(graph.widest()), stopped))
-            }
-            other => other,
+        reply
+    }
+
+    /// Where nothing scores, a count that is not 0 says all that the costs would.
+    fn needs_costs(&self, request: &Request) -> bool {
+        request.count.is_none() || request.keep != Keep::Score || !self.graph.is_free()
+    }
+
+    fn check_room(&self, request: &Request, budget: &Budget) -> Result<(), Halt> {
+        if let Some(mut store) = dense::store(&self.graph, &*self.rows, self.needs_costs(request), budget)? {
+            self.make_room(&mut *store, request, true, budget)?;
         }
+        Ok(())
     }
 
     fn fill_and_answer(&self, request: &Request, budget: &Budget) -> Attempted {
         let graph = &self.graph;
         let (last, index) = self.start();
         let mut tries_words = true;
-        // Where nothing scores, a count that is not 0 says all that the costs would.
-        let mut needs_costs = request.count.is_none() || request.keep != Keep::Score || !graph.is_free();
+        let mut needs_costs = self.needs_costs(request);
         loop {
             let Some(mut store) = dense::store(graph, &*self.rows, needs_costs, budget)? else {
                 return Ok(Reply::unfit(TOO_WIDE));
             };
-            let schedule = self.sweep(&mut *store, request, tries_words, budget)?;
+            let schedule = self.make_room(&mut *store, request, tries_words, budget)?;
+            self.sweep(&mut *store, &schedule, budget)?;
             let count = store.count(last, index);
             let may_have_play = !needs_costs || matches!(store.rest(last, index), Rest::Cost(_));
             if request.count.is_some() && count.is_none() && may_have_play {
@@ -190,8 +255,8 @@ impl<'a> Table<'a> {
         }
     }
 
-    /// Fills every row once, if there is room for those that are held at a time.
-    fn sweep<'s>(
+    /// Readies `store` for a sweep, if there is room for the rows that are held at a time.
+    fn make_room<'s>(
         &'s self,
         store: &mut dyn DenseStore<'s>,
         request: &Request,
@@ -209,11 +274,15 @@ impl<'a> Table<'a> {
         let count_bytes = counts.as_ref().map_or(0, |counts| swept_rows * indexes * counts.cell_bytes());
         let bytes = (swept_rows + kept_rows).min(graph.len().into()) * row_bytes + count_bytes;
         budget.reserve::<u8>(bytes.try_into().unwrap_or(usize::MAX))?;
-
         store.set_counts(counts);
+        Ok(schedule)
+    }
+
+    /// Fills every row once.
+    fn sweep(&self, store: &mut dyn DenseStore, schedule: &Schedule, budget: &Budget) -> Result<(), Stopped> {
         let are_filled = store.fill_abreast()?;
         let mut cells = 0;
-        for (row, reach) in (0..).zip(&graph.reach) {
+        for (row, reach) in (0..).zip(&self.graph.reach) {
             if !are_filled {
                 store.fill(row)?;
             }
@@ -226,7 +295,7 @@ impl<'a> Table<'a> {
             cells += reach.end.abs_diff(reach.start);
             budget.note_total(cells.try_into().unwrap_or(usize::MAX));
         }
-        Ok(schedule)
+        Ok(())
     }
 
     fn fill_runs(&self, request: &Request, budget: &Budget) -> Attempted {
