@@ -1,16 +1,14 @@
 //! Narrows a counted loop to the rounds that its own tests let through.
 //!
 //! ```text
-//! for v in 1..100                          first = max(1, last - 1)
-//!     exit unless abs(v - last) <= 1       final = min(100, last + 1)
-//!     offer                                for v in first..final
-//!                                              exit unless abs(v - last) <= 1
-//!                                              offer
+//! for v in 1..100                          for v in max(1, last - 1)..min(100, last + 1)
+//!     exit unless abs(v - last) <= 1           offer
+//!     offer
 //! ```
 //!
 //! The body is read backwards, to find for each of its places a range of the index outside which a round that has come so
-//! far does nothing more. To fault is to do something, so no error is hidden. The body keeps its tests, and the range may
-//! hold more than is needed.
+//! far does nothing more. To fault is to do something, so no error is hidden. The range may hold more than is needed, and
+//! the body keeps each test that the range does not settle.
 //!
 //! Textbooks call this *index set splitting*. Here all parts but one are empty.
 
@@ -22,7 +20,7 @@ use foldhash::{HashMap, HashMapExt};
 use ranges::{Range, Ranges};
 use values::{Facts, Values};
 
-use crate::ir::{Atom, Expr, For, Label, Memory, Op, Operator, Routine, any, op_kind};
+use crate::ir::{Atom, Expr, For, Label, Memory, Op, Operator, Routine, any, op_kind, visit_mut};
 
 /// A shorter loop does not pay for working its ends out.
 const FEWEST_ROUNDS: i128 = 12;
@@ -85,13 +83,18 @@ impl Narrower<'_, '_> {
         let (ops, temps) = (self.routine.ops.len(), self.routine.temps);
         if let Some(values) = Values::within(each, self.routine, &mut self.facts) {
             let ranges = Ranges::new(values, [each.low, each.high], self.tests);
-            let mut liveness = Liveness { ranges, exits: HashMap::new(), moves: 0 };
+            let mut liveness = Liveness { ranges, exits: HashMap::new(), moves: 0, settled: HashMap::new() };
             let ends = match liveness.before(&each.body, Range::Nothing) {
                 Range::Nothing => Some((1.into(), 0.into())),
                 Range::Between(low, high) if !is_window || liveness.ranges.has_window() => Some((low, high)),
                 Range::Between(..) | Range::All => None,
             };
             if let Some(ends) = ends {
+                // The other kinds of narrowing come before the analyses, which learn from the tests.
+                if self.tests == Tests::All && !liveness.ranges.has_merged {
+                    let settled = liveness.settled;
+                    drop_tests(&settled, &mut each.body);
+                }
                 if is_window {
                     self.test_ends(each);
                 }
@@ -119,6 +122,14 @@ impl Narrower<'_, '_> {
     }
 }
 
+fn drop_tests(settled: &HashMap<*const Op, bool>, body: &mut [Op]) {
+    visit_mut(body, &mut |op| {
+        if let (Some(&holds), Op::ExitUnless(test, _)) = (settled.get(&std::ptr::from_ref(op)), op) {
+            *test = i64::from(holds).into();
+        }
+    });
+}
+
 /// Finds the values of the index for which a round may still do something.
 struct Liveness<'r, 'a> {
     ranges: Ranges<'r, 'a>,
@@ -126,6 +137,8 @@ struct Liveness<'r, 'a> {
     exits: HashMap<Label, Range>,
     /// The moves within the loop that enclose this place.
     moves: usize,
+    /// The exits, by their addresses, whose tests have one outcome in all of the range before them.
+    settled: HashMap<*const Op, bool>,
 }
 
 impl Liveness<'_, '_> {
@@ -161,7 +174,13 @@ impl Liveness<'_, '_> {
             Op::Exit(label) => after(label),
             Op::ExitUnless(test, label) => {
                 let otherwise = after(label);
-                self.ranges.branch(test, live, otherwise)
+                let losses = self.ranges.losses;
+                let before = self.ranges.branch(test, live, otherwise);
+                let has_one_way = (live == Range::Nothing) != (otherwise == Range::Nothing);
+                if has_one_way && before != Range::Nothing && self.ranges.losses == losses {
+                    self.settled.insert(std::ptr::from_ref(op), otherwise == Range::Nothing);
+                }
+                before
             }
             Op::Check(test) => self.ranges.branch(test, live, Range::All),
             Op::Let(_, Expr::Binary(operator, left, right)) if operator.is_checked() => {

@@ -20,13 +20,17 @@ pub(super) struct Ranges<'r, 'a> {
     all: [Atom; 2],
     tests: Tests,
     steps: usize,
+    /// How often a range was left wider than its test makes it.
+    pub(super) losses: usize,
+    /// Two ranges were merged, so a round within the result may lie outside the one that it comes to.
+    pub(super) has_merged: bool,
     /// The variables of the position that have given a first value, and those that have given a last.
     followed: [Vec<usize>; 2],
 }
 
 impl<'r, 'a> Ranges<'r, 'a> {
     pub(super) fn new(values: Values<'r, 'a>, all: [Atom; 2], tests: Tests) -> Self {
-        Ranges { values, all, tests, steps: 0, followed: Default::default() }
+        Ranges { values, all, tests, steps: 0, losses: 0, has_merged: false, followed: Default::default() }
     }
 
     pub(super) fn has_window(&self) -> bool {
@@ -44,11 +48,12 @@ impl<'r, 'a> Ranges<'r, 'a> {
                 if let Atom::Temp(temp) = test
                     && self.takes_step() =>
             {
+                self.has_merged = true;
                 let found = self.branch_on_flag(temp, register, then, otherwise);
                 found.unwrap_or_else(|| self.union(then, otherwise))
             }
             Value::Other(Some(expr)) if self.takes_step() => self.branch_on(expr, then, otherwise),
-            Value::Linear(_) | Value::Other(_) => self.union(then, otherwise),
+            Value::Linear(_) | Value::Other(_) => self.either(then, otherwise),
         }
     }
 
@@ -59,7 +64,7 @@ impl<'r, 'a> Ranges<'r, 'a> {
             let other = self.branch(other, then, otherwise);
             return self.branch(choice, one, other);
         }
-        let Expr::Binary(operator, left, right) = test else { return self.union(then, otherwise) };
+        let Expr::Binary(operator, left, right) = test else { return self.either(then, otherwise) };
         let is_of_test = right == Atom::Constant(0)
             && (is_truth(left) || matches!(self.values.get(left), Value::Other(Some(Expr::Get(_)))));
         let (holding, failing) = match operator {
@@ -73,13 +78,25 @@ impl<'r, 'a> Ranges<'r, 'a> {
             }
             Operator::Equal if is_of_test => return self.branch(left, otherwise, then),
             Operator::Unequal if is_of_test => return self.branch(left, then, otherwise),
-            Operator::Equal => (self.equal(then, left, right), otherwise),
-            Operator::Unequal => (then, self.equal(otherwise, left, right)),
+            Operator::Equal => (self.equal(then, left, right), self.whole(otherwise)),
+            Operator::Unequal => (self.whole(then), self.equal(otherwise, left, right)),
             Operator::Less => (self.at_most(then, left, 1, right), self.at_most(otherwise, right, 0, left)),
             Operator::AtMost => (self.at_most(then, left, 0, right), self.at_most(otherwise, right, 1, left)),
-            _ => (then, otherwise),
+            _ => return self.either(then, otherwise),
         };
         self.union(holding, failing)
+    }
+
+    /// For a test of which nothing is known.
+    fn either(&mut self, then: Range, otherwise: Range) -> Range {
+        self.losses += 1;
+        self.union(then, otherwise)
+    }
+
+    /// Stands for a part of `range` that is not worked out.
+    fn whole(&mut self, range: Range) -> Range {
+        self.losses += usize::from(range != Range::Nothing);
+        range
     }
 
     fn takes_step(&mut self) -> bool {
@@ -96,7 +113,7 @@ impl<'r, 'a> Ranges<'r, 'a> {
     fn at_most(&mut self, within: Range, left: Atom, gap: i64, right: Atom) -> Range {
         use Operator::{Max, Min, Multiply};
         if within == Range::Nothing || !self.takes_step() {
-            return within;
+            return self.whole(within);
         }
         let operation = |atom| match self.values.get(atom) {
             Value::Other(Some(Expr::Binary(operator, one, other))) => Some((operator, one, other)),
@@ -113,11 +130,12 @@ impl<'r, 'a> Ranges<'r, 'a> {
             (Some((Multiply, one, other)), _)
                 if one == other && self.values.facts.is_small(Multiply, one, one) =>
             {
+                self.losses += 1;
                 return self.square_at_most(within, one, right).unwrap_or(within);
             }
             _ => {
-                let Some(left) = self.values.as_linear(left) else { return within };
-                let Some(right) = self.values.as_linear(right) else { return within };
+                let Some(left) = self.values.as_linear(left) else { return self.whole(within) };
+                let Some(right) = self.values.as_linear(right) else { return self.whole(within) };
                 let slope = self.values.binary(Operator::Subtract, left.slope, right.slope);
                 let room = self.values.binary(Operator::Subtract, right.offset, left.offset);
                 let room = self.values.binary(Operator::Subtract, room, gap);
@@ -147,6 +165,7 @@ impl<'r, 'a> Ranges<'r, 'a> {
 
     /// The same for `slope * index <= room`.
     fn product_at_most(&mut self, within: Range, slope: Atom, mut room: Atom) -> Range {
+        self.losses += usize::from(self.values.facts.bounds(slope).covers(Bounds::of(0)));
         if self.values.facts.reads_axis(slope) {
             return within;
         }
@@ -207,6 +226,7 @@ impl<'r, 'a> Ranges<'r, 'a> {
     }
 
     pub(super) fn union(&mut self, one: Range, other: Range) -> Range {
+        self.has_merged |= one != other && one != Range::Nothing && other != Range::Nothing;
         match (one, other) {
             (Range::All, _) | (_, Range::Nothing) => return one,
             (Range::Nothing, _) | (_, Range::All) => return other,
