@@ -237,7 +237,8 @@ impl Sums<'_> {
             }
             game.report.set(report);
             found
-        })?;
+        });
+        let found = found.map_err(|failure| self.with_unpacked_bound(failure, search))?;
         if search.guess.is_some_and(|guess| seen.get().is_none_or(|seen| seen >= guess)) {
             return Err(case.lost_plays());
         }
@@ -247,6 +248,19 @@ impl Sums<'_> {
             _ => "length packed",
         });
         Ok(found.map(|found| found.map(|packed| search.packing.unpack(packed))))
+    }
+
+    /// At a limit, the bound on the packed score gives one on the first.
+    fn with_unpacked_bound(self, failure: Failure, search: &PackedSearch) -> Failure {
+        let Failure::Stopped(mut stopped, at_limit) = failure else { return failure };
+        let is_proved = search.guess.is_none() && self.limit.is_none();
+        let packed = stopped.progress.bound.filter(|_| is_proved);
+        stopped.progress.bound = packed.and_then(|bound| search.packing.unpack(bound)[0].try_into().ok());
+        let mut failure = Failure::stopped(stopped, Some(self.case.scoring()));
+        if let Failure::Stopped(_, fresh) = &mut failure {
+            fresh.notes = at_limit.notes;
+        }
+        failure
     }
 
     /// The score whose aim a packed score has.

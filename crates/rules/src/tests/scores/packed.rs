@@ -7,7 +7,7 @@ use bestplay_base::plays::{LengthRange, Score};
 use bestplay_base::tally::Counting;
 use bestplay_base::work::Work;
 use bestplay_engine::planner::Choice;
-use bestplay_puzzle::{Extremes, Playable, Solvable, Want};
+use bestplay_puzzle::{Extremes, Failure, Playable, Solvable, Want};
 use bestplay_solve::compiled::RunOptions;
 use fastrand::Rng;
 
@@ -91,6 +91,18 @@ fn packing_changes_no_answer_of_a_table_and_no_overflow() {
 fn a_sorted_game_gives_the_lengths_and_the_first_plays_of_the_real_one() {
     let tally = hold_to_plain(60, |seed| promises::game(3 * seed));
     assert!(tally.taken("scores packed by a guess") > 5);
+}
+
+#[test]
+fn the_bound_at_a_limit_is_on_the_first_score() {
+    let case = case(
+        "state x: 0..999, y: 0..999 goal x + y == 1998 minimize a then moves
+        move go(d: -1..1, e: -1..1) { x += d; y += e; require x in 0..999 and y in 0..999; a += 1 + x % 2 }",
+    );
+    let stopped = case.solve(&case.start(), &Want::SCORE, &Budget::default().for_work(Work::millis(3)));
+    let Err(Failure::Stopped(stopped, _)) = stopped else { panic!("{stopped:?}") };
+    // The diagonal has 999 moves of 1 or 2 points.
+    assert!(stopped.progress.bound.is_some_and(|bound| (1..1998).contains(&bound)), "{stopped:?}");
 }
 
 #[test]
