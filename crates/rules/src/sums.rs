@@ -227,6 +227,7 @@ impl Sums<'_> {
         let Sums { case, from, budget, .. } = self;
         let objective = Objective { weights: Some(search.packing.weights), ..self.objective(self.leader()) };
         let seen = Cell::new(None);
+        budget.note_packed(true);
         let found = case.query(from, objective, budget, |game| {
             let found = game.search(request);
             let report = game.report.take();
@@ -238,6 +239,7 @@ impl Sums<'_> {
             game.report.set(report);
             found
         });
+        budget.note_packed(false);
         let found = found.map_err(|failure| self.with_unpacked_bound(failure, search))?;
         if search.guess.is_some_and(|guess| seen.get().is_none_or(|seen| seen >= guess)) {
             return Err(case.lost_plays());

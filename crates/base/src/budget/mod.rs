@@ -269,6 +269,13 @@ impl<'a> Budget<'a> {
         self.tracker.known().is_maximised = aim == Aim::Greatest;
     }
 
+    /// Says whether the costs that are noted are those of several scores packed into one. It forgets the last.
+    pub fn note_packed(&self, is_packed: bool) {
+        let mut known = self.tracker.known();
+        known.is_packed = is_packed;
+        known.bound = None;
+    }
+
     /// The cost that was last noted.
     pub fn proved_cost(&self) -> Option<i64> {
         self.tracker.known().bound

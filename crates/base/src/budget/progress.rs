@@ -38,6 +38,8 @@ pub(super) struct Known {
     /// No play costs less. Where the score is maximised, a cost is the score without its sign.
     pub(super) bound: Option<i64>,
     pub(super) is_maximised: bool,
+    /// The costs are those of several scores packed into one, and mean nothing to a watcher.
+    pub(super) is_packed: bool,
     pub(super) table: Option<TableSize>,
     pub(super) gaining_line: Option<u32>,
     /// What the running method pays for a position, and how many times over for one of this game.
@@ -79,8 +81,13 @@ impl<'a> Tracker<'a> {
     }
 
     pub(super) fn progress(&self, elapsed: Duration) -> Progress {
-        let Known { positions, bound, is_maximised, gaining_line, .. } = *self.known();
-        Progress { positions, bound: if is_maximised { None } else { bound }, elapsed, gaining_line }
+        let Known { positions, bound, is_maximised, is_packed, gaining_line, .. } = *self.known();
+        Progress {
+            positions,
+            bound: if is_maximised || is_packed { None } else { bound },
+            elapsed,
+            gaining_line,
+        }
     }
 
     /// Tells the watcher, if that is due. Returns whether to go on.
