@@ -8,6 +8,7 @@ pub mod count;
 pub mod digraph;
 pub mod exploration;
 pub mod fault;
+pub mod leads;
 pub mod listener;
 pub mod memory;
 pub mod plays;

@@ -11,6 +11,7 @@ pub struct Tuning {
     pub tables: TableTuning,
     pub evaluator: EvaluatorTuning,
     pub race: RaceTuning,
+    pub powers: PowerTuning,
     pub deep: DeepTuning,
     pub searches: SearchTuning,
     pub batches: BatchTuning,
@@ -56,6 +57,14 @@ pub struct Prices {
     /// A move in the evaluator's loop, and a word of its table.
     pub evaluated_move: Work,
     pub evaluator_word: Work,
+    /// A position that hands its value to a table of minima, or to an envelope.
+    pub range_update: Work,
+    /// A move that is applied to a tree over a row.
+    pub tree_update: Work,
+    /// One term of a product of matrices.
+    pub matrix_product: Work,
+    /// One run of range analysis on the moves, to see whether they read a counter.
+    pub range_analysis: Work,
     /// A visit of IDA*, or an entry of a pattern database.
     pub depth_first_visit: Work,
     /// A step of running the rules on symbols, to list a row.
@@ -110,9 +119,12 @@ pub struct EvaluatorTuning {
     pub block_bits: u32,
     /// A smaller table stays in the cache, and gains nothing from cells of 32 bits.
     pub narrow_from: u64,
-    /// Threads share a stage that has room for so many moves. Each takes pieces of so many blocks in turn.
+    /// Threads share a stage that has room for so many moves.
     pub shared_from: u64,
-    pub piece_blocks: u64,
+    /// The loop runs over so many blocks between two looks at the limits.
+    pub run_blocks: u64,
+    /// Where a position has fewer moves, prefix sums do not pay. A table of minima needs twice as many.
+    pub shortest_range: u64,
 }
 
 /// What a table and the evaluator's loop take, in tenths of a nanosecond. They are fitted to the rows of `tables`.
@@ -127,6 +139,20 @@ pub struct RaceTuning {
     pub residual: u64,
     pub evaluated_move: u64,
     pub compilation: u64,
+}
+
+/// For the method `powers`.
+#[derive(Clone, Copy, Debug)]
+pub struct PowerTuning {
+    /// A shorter counter is not looked at.
+    pub fewest_stages: u64,
+    /// Fewer stages that are alike are made one by one, and at most `most_lone_stages` are in all.
+    pub shortest_leap: u64,
+    pub most_lone_stages: u64,
+    /// The rows of the matrix. With so many, 10^18 stages take some seconds.
+    pub most_places: usize,
+    /// Of an exact count. One product of longer numbers could keep a limit on time waiting.
+    pub most_words: u64,
 }
 
 /// For the methods that take over from a search from the start.
@@ -258,6 +284,10 @@ impl Tuning {
             memo_cell: Work(5),
             evaluated_move: Work(1),
             evaluator_word: Work(3),
+            range_update: Work(50),
+            tree_update: Work(100),
+            matrix_product: Work(3),
+            range_analysis: Work::micros(20),
             depth_first_visit: Work(25),
             listing_step: Work(2),
             grounding_step: Work(5),
@@ -284,8 +314,9 @@ impl Tuning {
             most_staged_slots: 1 << 24,
             block_bits: 6,
             narrow_from: 1 << 15,
-            shared_from: 1 << 18,
-            piece_blocks: 256,
+            shared_from: 1 << 15,
+            run_blocks: 256,
+            shortest_range: 6,
         },
         race: RaceTuning {
             listing_step: 80,
@@ -294,6 +325,13 @@ impl Tuning {
             residual: 25,
             evaluated_move: 20,
             compilation: 15_000_000,
+        },
+        powers: PowerTuning {
+            fewest_stages: 1 << 12,
+            shortest_leap: 32,
+            most_lone_stages: 1024,
+            most_places: 300,
+            most_words: 1 << 18,
         },
         deep: DeepTuning {
             first_sample: Work::micros(60),
@@ -378,9 +416,17 @@ impl Tuning {
             most_indexes: 1 << 16,
             most_staged_slots: 1 << 14,
             block_bits: 1,
-            narrow_from: 64,
+            narrow_from: 8,
             shared_from: 8,
-            piece_blocks: 2,
+            run_blocks: 2,
+            shortest_range: 0,
+        },
+        race: RaceTuning { compilation: 20_000, ..Tuning::SHIPPED.race },
+        powers: PowerTuning {
+            fewest_stages: 16,
+            shortest_leap: 3,
+            most_places: 40,
+            ..Tuning::SHIPPED.powers
         },
         deep: DeepTuning {
             first_sample: Work(100),

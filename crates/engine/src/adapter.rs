@@ -2,6 +2,7 @@
 
 use bestplay_base::aim::Aim;
 use bestplay_base::fault::Fault;
+use bestplay_base::leads::Leads;
 use bestplay_base::stages::Stages;
 
 use super::game::Game;
@@ -34,6 +35,7 @@ impl<G: Game, N: Fn(G::Move, u32) -> u32 + Sync> Space for Adapter<'_, G, N> {
             least_cost: 0,
             form: Form::Opaque,
             is_sorted: false,
+            leads: Leads::NONE,
         }
     }
 

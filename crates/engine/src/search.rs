@@ -82,7 +82,10 @@ impl<S: Space> Executor<S::Points> for General<'_, S> {
             }
             Job::Ground
             | Job::Search(
-                Method::Dominance
+                Method::Powers
+                | Method::Ranges
+                | Method::Tree
+                | Method::Dominance
                 | Method::Table
                 | Method::Memo
                 | Method::BothEnds

@@ -7,6 +7,7 @@ use super::stores::Keys;
 use bestplay_base::aim::Aim;
 use bestplay_base::budget::Stopped;
 use bestplay_base::fault::Fault;
+use bestplay_base::leads::Leads;
 use bestplay_base::listener::Refusal;
 use bestplay_base::stages::Stages;
 
@@ -36,6 +37,7 @@ pub struct Properties {
     pub stages: Stages,
     /// Rows that are `unordered` are sorted after every move.
     pub is_sorted: bool,
+    pub leads: Leads,
 }
 
 /// Whether the methods for compiled rules can be used.

@@ -16,6 +16,7 @@ use bestplay_engine::stores::Packing;
 use bestplay_jit::offers::EXTRA_WORDS;
 use bestplay_language::instance::Instance;
 use bestplay_language::program::Program;
+use bestplay_language::source::Source;
 
 use super::grounded::{EstimateTerms, GroundedTask, Ungrounded};
 use super::rows::{Axis, Rows};
@@ -64,6 +65,7 @@ pub trait WordSpace: Sync {
 /// What it takes to compile the moves again, into a loop.
 #[derive(Clone, Copy)]
 pub struct NativeRules<'a> {
+    pub source: &'a Source,
     pub program: &'a Program,
     pub instance: &'a Instance,
     pub layout: &'a Layout,
@@ -71,6 +73,13 @@ pub struct NativeRules<'a> {
     pub skips_hopeless: bool,
     /// See [`RunOptions::checks_memory`](crate::compiled::RunOptions::checks_memory).
     pub checks_memory: bool,
+}
+
+impl NativeRules<'_> {
+    /// The line that declares the move with this `origin`, if there is one.
+    pub fn line_of_move(&self, origin: usize) -> Option<u32> {
+        self.source.place(self.program.moves.get(origin)?.span).0.try_into().ok()
+    }
 }
 
 pub trait Mover: Send {

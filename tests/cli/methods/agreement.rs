@@ -8,7 +8,7 @@ use serde_json::{Value, json};
 use super::objects;
 use crate::run::{Folder, run};
 
-const METHODS: [&str; 13] = [
+const METHODS: [&str; 16] = [
     "a-star",
     "bellman-ford",
     "bfs",
@@ -18,9 +18,12 @@ const METHODS: [&str; 13] = [
     "ida-star",
     "memo",
     "patterns",
+    "powers",
+    "ranges",
     "stages",
     "table",
     "topological",
+    "tree",
     "tuned",
 ];
 const QUESTIONS: [&str; 5] =

@@ -1,17 +1,21 @@
 //! Answers to questions about a game, one question a file. Each reads the routine of its moves, once the
 //! ranges are known.
 
+mod counter;
+mod leads;
 mod move_limit;
 mod offers;
 mod points;
 mod reached;
 mod stages;
 
+pub use counter::{Counter, counters};
 pub use move_limit::MoveLimit;
 pub use reached::narrowed;
 pub use stages::Clock;
 
 use bestplay_base::aim::Aim;
+use bestplay_base::leads::Leads;
 use bestplay_language::source::Span;
 use offers::offers;
 
@@ -26,6 +30,7 @@ pub struct Analysis {
     pub gain: Option<Span>,
     pub may_finish: bool,
     pub clock: Option<Clock>,
+    pub leads: Leads,
 }
 
 impl Analysis {
@@ -38,6 +43,7 @@ impl Analysis {
             gain: points::first_gain(moves, aim),
             may_finish: offers.iter().any(|offer| offer.finishes),
             clock: stages::clock(moves),
+            leads: leads::leads(moves),
         }
     }
 

@@ -15,12 +15,20 @@
 
 mod grid;
 mod moves;
+mod ranges;
+mod sinks;
+mod spreading;
+mod subsets;
+mod techniques;
 mod values;
 
 use bestplay_base::budget::{Budget, Stopped};
 use bestplay_language::program::Id;
 pub use grid::{Dimension, Grid};
 use moves::Inliner;
+pub use ranges::NearMiss;
+use sinks::Spread;
+pub use techniques::Techniques;
 pub use values::{Format, Sum};
 use values::{Value, Values};
 
@@ -45,6 +53,8 @@ pub struct Shape {
     pub block_bits: u32,
     /// If this many slots are used again and again. It is a power of two, and more than a block longer than any move.
     pub ring: Option<u64>,
+    /// The indexes past the grid, where the end of a range may be marked.
+    pub margin: u64,
 }
 
 /// What a run of the loop leaves in the first words of its memory that the moves do not use. The table follows.
@@ -63,7 +73,7 @@ const MOST_ROUNDS: i64 = 1 << 22;
 
 impl Shape {
     pub fn blocks(&self) -> u64 {
-        self.grid.indexes().div_ceil(1 << self.block_bits)
+        (self.grid.indexes() + self.margin).div_ceil(1 << self.block_bits)
     }
 
     #[inline]
@@ -105,14 +115,17 @@ struct Frame<'s> {
     /// The index that is being evaluated.
     index: Register,
     rounds: Register,
+    spreads: &'s [Spread<'s>],
 }
 
 /// The loop over the blocks from the first argument to the second. It returns 0 if it has failed at some index: the rules
 /// fail there, a value does not fit the format, or a move leads to no higher index of the grid.
 ///
 /// `moves` must come from [`lower::ends_and_moves`](crate::lower::ends_and_moves), and be finished but for packing.
+/// Only a loop that goes forward can take ranges.
 pub fn compile<'a>(
     moves: &Routine<'a>,
+    techniques: &Techniques,
     layout: &Layout,
     shape: &Shape,
     direction: Direction,
@@ -123,7 +136,10 @@ pub fn compile<'a>(
     let outputs = add_array(&mut ir, "outputs", OUTPUTS, false);
     let memory = add_array(&mut ir, "table", shape.len() as usize, shape.format.is_narrow);
     let [index, positions, rounds, position] = [(); 4].map(|()| ir.register());
-    let frame = Frame { shape, direction, values: Values { format: shape.format, memory }, index, rounds };
+    let spreads: Vec<_> =
+        techniques.ranges.iter().filter_map(|ranged| Spread::new(&mut ir, shape, ranged)).collect();
+    let values = Values { format: shape.format, memory };
+    let frame = Frame { shape, direction, values, index, rounds, spreads: &spreads };
 
     let skipped = ir.label();
     let outer = ir.begin();
@@ -172,6 +188,14 @@ fn increase(ir: &mut Routine, register: Register, more: Atom) {
 }
 
 impl Frame<'_> {
+    /// Makes the loop come to `index`, and returns its slot.
+    fn reach(&self, ir: &mut Routine, index: Atom) -> Atom {
+        let slot = self.shape.slot(ir, index);
+        let flag = self.shape.flag(ir, slot);
+        ir.push(Op::Store(self.values.memory, flag, Atom::Constant(1)));
+        slot
+    }
+
     /// Runs `body` for each index of the blocks whose flag is set.
     fn each_index(&self, ir: &mut Routine, body: Vec<Op>) {
         let Frame { shape, direction, values, .. } = *self;
@@ -221,21 +245,32 @@ impl Frame<'_> {
         let index = ir.get(self.index);
         let slot = shape.slot(ir, index);
         let here = values.load(ir, slot);
-        ir.push(Op::ExitUnless(values.has_play(here), skipped));
-        let no_play = Value { cost: Atom::Constant(0), count: Atom::Constant(0) };
-        if self.direction == Direction::Forward {
-            values.check_cost(ir, here.cost);
-            if shape.ring.is_some() {
-                values.store(ir, slot, no_play);
-            }
+        let arrivals: Vec<Atom> = self.spreads.iter().map(|spread| spread.sink.advance(ir, self)).collect();
+        let is_reached =
+            arrivals.iter().fold(values.has_play(here), |any, &arrived| ir.binary(Or, any, arrived));
+        ir.push(Op::ExitUnless(is_reached, skipped));
+        if shape.ring.is_some() {
+            values.store(ir, slot, Value::NO_PLAY);
         }
         let least = ir.declare(0);
-        Inliner::new(*self, ir, index, here, least, position).list(moves);
+        let mut inliner = Inliner::new(*self, ir, index, here, least, position);
+        if !arrivals.is_empty() {
+            let joined = values.declare(inliner.ir, here);
+            for (&spread, arrived) in self.spreads.iter().zip(arrivals) {
+                inliner.gather(spread, arrived, joined);
+            }
+            inliner.here = joined.get(inliner.ir);
+            inliner.ir.push(Op::ExitUnless(values.has_play(inliner.here), skipped));
+        }
+        if self.direction == Direction::Forward {
+            values.check_cost(inliner.ir, inliner.here.cost);
+        }
+        inliner.list(moves);
         if self.direction == Direction::Backward {
             let cost = ir.get(least);
             let checked = ir.select(cost, cost, shape.format.zero());
             values.check_cost(ir, checked);
-            values.store(ir, slot, Value { cost, ..no_play });
+            values.store(ir, slot, Value { cost, ..Value::NO_PLAY });
         }
     }
 }

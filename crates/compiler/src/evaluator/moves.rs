@@ -1,7 +1,9 @@
 //! Rewrites the moves for the loop. Single variables stay in registers, and an offer becomes an update of the table.
 
+use super::ranges::Rounds;
+use super::sinks::Spread;
 use super::values::Value;
-use super::{Dimension, Direction, Frame, increase};
+use super::{Dimension, Direction, Frame, increase, subsets};
 use crate::ir::Operator::*;
 use crate::ir::{Atom, Bounds, Expr, For, Memory, Offer, Op, Register, Routine, any, op_kind};
 
@@ -20,14 +22,16 @@ struct Part {
 }
 
 pub(super) struct Inliner<'r, 'a> {
-    frame: Frame<'r>,
-    ir: &'r mut Routine<'a>,
+    pub(super) frame: Frame<'r>,
+    pub(super) ir: &'r mut Routine<'a>,
     /// The one that changes fastest comes first.
     parts: Vec<Part>,
-    index: Atom,
+    pub(super) index: Atom,
     /// Going forward, the value of this position. Going backward, the least cost of its moves so far.
-    here: Value,
+    pub(super) here: Value,
     least: Register,
+    /// While a move is rewritten that stands for a whole range.
+    range: Option<(Spread<'r>, Rounds)>,
 }
 
 impl<'r, 'a> Inliner<'r, 'a> {
@@ -69,7 +73,7 @@ impl<'r, 'a> Inliner<'r, 'a> {
             parts.push(Part { dimension, array, step, code, register, is_assigned: false });
         }
         ir.push(Op::Declare(position, word));
-        Inliner { frame, ir, parts, index, here, least }
+        Inliner { frame, ir, parts, index, here, least, range: None }
     }
 
     pub(super) fn list(&mut self, ops: Vec<Op>) {
@@ -81,7 +85,11 @@ impl<'r, 'a> Inliner<'r, 'a> {
                     let body = self.ir.end(outer);
                     self.ir.push(Op::Move(label, body));
                 }
-                Op::Offer(offer) => self.offer(&offer),
+                Op::Offer(offer) => match self.range.take() {
+                    Some((spread, rounds)) => self.spread(spread, &rounds, &offer),
+                    None => self.offer(&offer),
+                },
+                Op::For(each) if each.is_parameter => self.parameter(*each),
                 Op::Let(temp, Expr::Load(Memory::State { array, .. }, _))
                     if let Some(register) = self.register(array) =>
                 {
@@ -93,11 +101,6 @@ impl<'r, 'a> Inliner<'r, 'a> {
                     self.ir.push(Op::Set(register, value))
                 }
                 Op::Block(..) | Op::Loop(_) | Op::For(_) | Op::Catch(..) => {
-                    if let Op::For(each) = &mut op
-                        && each.is_parameter
-                    {
-                        self.count_ahead(each);
-                    }
                     for body in op.bodies_mut() {
                         let outer = self.ir.begin();
                         self.list(std::mem::take(body));
@@ -110,14 +113,35 @@ impl<'r, 'a> Inliner<'r, 'a> {
         }
     }
 
-    /// Counting rounds one by one puts a call into a loop, and its values then leave their registers. A parameter's loop
-    /// is within the limit on moves, so it can be counted before it begins.
-    fn count_ahead(&mut self, each: &mut For) {
+    fn parameter(&mut self, mut each: For) {
+        if let Some(&spread) = self.frame.spreads.iter().find(|spread| spread.ranged.index == each.index) {
+            let (whole_range, rounds) = spread.ranged.at_origin(self.ir, &each);
+            self.range = Some((spread, rounds));
+            return self.list(vec![whole_range]);
+        }
+        // Counting rounds one by one puts a call into a loop, and its values then leave their registers. A parameter's
+        // loop is within the limit on moves, so it can be counted at once.
         each.body.retain(|op| *op != Op::Round);
+        let mask = subsets::mask_of(self.ir, &each);
+        let outer = self.ir.begin();
+        self.list(std::mem::take(&mut each.body));
+        each.body = self.ir.end(outer);
         let ir = &mut *self.ir;
-        let last = ir.binary(Max, each.low, each.high);
-        let rounds = ir.binary(Subtract, last, each.low);
+        let rounds = match mask {
+            Some(mask) => subsets::write(ir, each, mask),
+            None => {
+                let (low, last) = (each.low, ir.binary(Max, each.low, each.high));
+                ir.push(Op::For(Box::new(each)));
+                ir.binary(Subtract, last, low)
+            }
+        };
         increase(ir, self.frame.rounds, rounds);
+    }
+
+    /// The single numbers that this move assigns: the array of each, and its value.
+    pub(super) fn assigned_numbers(&mut self) -> Vec<(usize, Atom)> {
+        let assigned = self.parts.iter().filter(|part| part.is_assigned);
+        assigned.filter_map(|part| Some((part.array, self.ir.get(part.register?)))).collect()
     }
 
     fn register(&self, array: usize) -> Option<Register> {
@@ -145,7 +169,7 @@ impl<'r, 'a> Inliner<'r, 'a> {
     }
 
     /// How much higher the index of the position is than before the move.
-    fn distance(&mut self, offer: &Offer) -> Atom {
+    pub(super) fn distance(&mut self, offer: &Offer) -> Atom {
         let ir = &mut *self.ir;
         let mut distance = Atom::Constant(0);
         for part in self.parts.iter().filter(|part| part.is_assigned) {
@@ -200,7 +224,10 @@ impl<'r, 'a> Inliner<'r, 'a> {
                 self.ir.check(Less, 0, distance);
             }
             let next = self.ir.binary(Add, self.index, distance);
-            slot = shape.slot(self.ir, next);
+            slot = match direction {
+                Direction::Forward => self.frame.reach(self.ir, next),
+                Direction::Backward => next,
+            };
         }
         let ir = &mut *self.ir;
         if direction == Direction::Backward {
@@ -212,12 +239,6 @@ impl<'r, 'a> Inliner<'r, 'a> {
             return ir.push(Op::Set(self.least, least));
         }
         let cost = values.with_move(ir, self.here.cost, offer.points, offer.bounds);
-        let known = values.load(ir, slot);
-        let joined = values.join(ir, known, Value { cost, ..self.here });
-        values.store(ir, slot, joined);
-        if !offer.finishes {
-            let flag = shape.flag(ir, slot);
-            ir.push(Op::Store(values.memory, flag, Atom::Constant(1)));
-        }
+        values.join_into(ir, slot, Value { cost, ..self.here });
     }
 }

@@ -10,7 +10,7 @@
 use bestplay_base::aim::Aim;
 
 use crate::ir::Operator::*;
-use crate::ir::{Atom, Bounds, Memory, Op, Routine};
+use crate::ir::{Atom, Bounds, Memory, Op, Register, Routine};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Sum {
@@ -39,6 +39,10 @@ pub(super) struct Value {
     pub(super) count: Atom,
 }
 
+impl Value {
+    pub(super) const NO_PLAY: Value = Value { cost: Atom::Constant(0), count: Atom::Constant(0) };
+}
+
 impl Format {
     #[inline]
     pub fn parts(self) -> u64 {
@@ -65,12 +69,10 @@ impl Sum {
     /// The sum of two stored counts, as the loop makes it. `None` if it passes `most_exact`.
     #[inline]
     pub fn of(self, one: i64, other: i64, most_exact: i64) -> Option<i64> {
-        let mut count = one + other;
+        let count = one + other;
         let Sum::Periodic { most, period } = self else { return (count <= most_exact).then_some(count) };
-        while count > most {
-            count -= period;
-        }
-        Some(count)
+        let reduced = |count| if count > most { count - period } else { count };
+        Some(reduced(reduced(count)))
     }
 }
 
@@ -134,6 +136,34 @@ impl Values {
         ir.binary(if aim == Aim::Least { Add } else { Subtract }, stored, points)
     }
 
+    /// Points as something to be minimised.
+    pub(super) fn as_cost(&self, ir: &mut Routine, points: Atom) -> Atom {
+        if self.format.aim == Some(Aim::Greatest) { ir.binary(CheckedSubtract, 0, points) } else { points }
+    }
+
+    /// The stored count for a number of plays that is at least 1.
+    pub(super) fn reduced(&self, ir: &mut Routine, plays: Atom) -> Atom {
+        let Some(Sum::Periodic { most, period }) = self.format.sum else {
+            ir.check(AtMost, plays, self.format.most_count());
+            return plays;
+        };
+        let least = most - period + 1;
+        let above = ir.binary(Subtract, plays, least);
+        let rest = ir.binary(RemainderUnsigned, above, period);
+        let reduced = ir.binary(Add, rest, least);
+        if least == 1 { reduced } else { ir.binary(Min, plays, reduced) }
+    }
+
+    pub(super) fn join_into(&self, ir: &mut Routine, slot: Atom, new: Value) {
+        let known = self.load(ir, slot);
+        let joined = self.join(ir, known, new);
+        self.store(ir, slot, joined);
+    }
+
+    pub(super) fn declare(&self, ir: &mut Routine, first: Value) -> Joined {
+        Joined { values: *self, cost: ir.declare(first.cost), count: ir.declare(first.count) }
+    }
+
     /// The lesser cost, and the count of the plays that have it.
     pub(super) fn join(&self, ir: &mut Routine, known: Value, new: Value) -> Value {
         let cost = ir.binary(Min, known.cost, new.cost);
@@ -153,5 +183,26 @@ impl Values {
             count = ir.select(fits, count, reduced);
         }
         Value { cost, count }
+    }
+}
+
+/// A value in registers, to which others are joined.
+#[derive(Clone, Copy)]
+pub(super) struct Joined {
+    values: Values,
+    cost: Register,
+    count: Register,
+}
+
+impl Joined {
+    pub(super) fn get(&self, ir: &mut Routine) -> Value {
+        let cost = if self.values.format.aim.is_some() { ir.get(self.cost) } else { Atom::Constant(0) };
+        Value { cost, count: ir.get(self.count) }
+    }
+
+    pub(super) fn join(&self, ir: &mut Routine, new: Value) {
+        let known = self.get(ir);
+        let joined = self.values.join(ir, known, new);
+        ir.ops.extend([Op::Set(self.cost, joined.cost), Op::Set(self.count, joined.count)]);
     }
 }

@@ -224,6 +224,9 @@ impl For {
 }
 
 impl Offer {
+    /// The origin of the offer that stands for the goal.
+    pub const NO_MOVE: usize = usize::MAX;
+
     /// How much an array of one cell has risen.
     pub fn rise(&self, array: usize) -> Bounds {
         let Some(rises) = &self.rises else { return Bounds::ANY };

@@ -23,8 +23,14 @@ pub fn ends_and_moves<'a>(
         lowering.ir.push(Op::ResetRounds);
         lowering.require(goal, true, goes_on);
         let points = Atom::Constant(0);
-        let offer =
-            Offer { origin: 0, points, finishes: true, only_if: None, bounds: Bounds::ANY, rises: None };
+        let offer = Offer {
+            origin: Offer::NO_MOVE,
+            points,
+            finishes: true,
+            only_if: None,
+            bounds: Bounds::ANY,
+            rises: None,
+        };
         lowering.ir.push(Op::Offer(Box::new(offer)));
         lowering.ir.push(Op::Exit(end));
         lowering.ir.end_block(inner, goes_on);

@@ -14,6 +14,9 @@ pub const MOST_MEMO_CELLS: usize = 1 << 28;
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Method {
     AStar,
+    Powers,
+    Ranges,
+    Tree,
     Dominance,
     Table,
     Bfs,
@@ -38,10 +41,13 @@ pub enum Fit {
 
 impl Method {
     /// In the order in which they are tried.
-    pub const ALL: [Method; 12] = {
+    pub const ALL: [Method; 15] = {
         use Method::*;
         [
             AStar,
+            Powers,
+            Ranges,
+            Tree,
             Dominance,
             Table,
             Bfs,
@@ -60,6 +66,9 @@ impl Method {
     pub fn name(self) -> &'static str {
         match self {
             Method::AStar => "a-star",
+            Method::Powers => "powers",
+            Method::Ranges => "ranges",
+            Method::Tree => "tree",
             Method::Dominance => "dominance",
             Method::Table => "table",
             Method::Bfs => "bfs",
@@ -88,6 +97,7 @@ impl Method {
     }
 
     fn fit_to_moves(self, properties: &Properties, tuning: &Tuning) -> Fit {
+        let leads = properties.leads;
         match self {
             Method::AStar | Method::IdaStar if !properties.has_estimate => impossible("there is no estimate"),
             Method::AStar | Method::IdaStar if properties.aim == Aim::Greatest => {
@@ -105,6 +115,16 @@ impl Method {
                 Fit::Impossible(gain_obstacle(properties))
             }
             Method::AStar => Fit::Suits("there is an estimate, and no move improves the score"),
+            Method::Powers if leads.longest_counter >= tuning.powers.fewest_stages => {
+                Fit::Suits("few stages read the counter, so the others are a power of one matrix")
+            }
+            Method::Ranges if leads.has_parameter_loop => {
+                Fit::Suits("a parameter's values need not be tried one by one")
+            }
+            Method::Tree if leads.widest_set_number >= tuning.tables.shortest_row as u64 => {
+                Fit::Suits("every move keeps one number or sets it, so one row is changed in place in a tree")
+            }
+            Method::Powers | Method::Ranges | Method::Tree => Fit::Possible,
             Method::Dominance => Fit::Suits("every move shifts a long row into a later one, at one cost"),
             Method::Table => Fit::Suits("every move leads to a later row of positions, or on along its own"),
             Method::Bfs if properties.equal_costs => Fit::Suits("every move costs the same"),
@@ -134,8 +154,8 @@ impl Method {
             Method::Stages => prices.stage_position,
             Method::Memo => prices.memo_position,
             Method::IdaStar | Method::Patterns => prices.depth_first_visit,
-            // They pay for whole rows.
-            Method::Dominance | Method::Table => Work::NONE,
+            // They pay for whole rows, ranges or matrices.
+            Method::Powers | Method::Ranges | Method::Tree | Method::Dominance | Method::Table => Work::NONE,
         }
     }
 
@@ -150,7 +170,10 @@ impl Method {
 
     /// It takes memory for positions that no play reaches, so a later method may fit where it does not.
     pub fn fills_table(self) -> bool {
-        matches!(self, Method::Dominance | Method::Table | Method::Memo)
+        matches!(
+            self,
+            Method::Powers | Method::Ranges | Method::Tree | Method::Dominance | Method::Table | Method::Memo
+        )
     }
 }
 

@@ -51,7 +51,7 @@ impl Job {
 
     /// Whether it fills an array, and foresees how much work that is before it begins.
     pub fn is_tabular(self) -> bool {
-        matches!(self, Job::Search(Method::Dominance | Method::Table | Method::Stages))
+        matches!(self, Job::Search(Method::Tree | Method::Dominance | Method::Table | Method::Stages))
     }
 
     pub(super) fn is_deep(self) -> bool {

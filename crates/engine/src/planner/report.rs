@@ -26,7 +26,10 @@ pub(super) fn report(situation: &Situation, last: usize) -> Report {
         report.prevented = prevented(situation, method);
     }
     if situation.question.choice == Choice::Automatic && situation.properties.form != Form::Opaque {
-        if !matches!(method, Method::Dominance | Method::Table) {
+        if !matches!(
+            method,
+            Method::Powers | Method::Ranges | Method::Tree | Method::Dominance | Method::Table
+        ) {
             report.no_table = no_table(situation);
         }
         if !main.step.job.is_deep() {

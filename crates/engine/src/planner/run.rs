@@ -18,6 +18,11 @@ pub trait Executor<P> {
 
     /// Frees what a paused search holds.
     fn drop_paused(&mut self) {}
+
+    /// A more exact reason for the method that has answered, if that has several techniques.
+    fn technique(&self) -> Option<&'static str> {
+        None
+    }
 }
 
 /// The best plays, or `None` if no play ends the game. Also how the search went, unless the method that was insisted on
@@ -104,7 +109,9 @@ pub fn run<P>(
         // A search that has given way may have proved more.
         stopped.progress.bound = attempts.iter().filter_map(|attempt| attempt.bound).max();
     }
-    (result, Some(report(&Situation { attempts: &attempts, ..at_first }, last)))
+    let mut report = report(&Situation { attempts: &attempts, ..at_first }, last);
+    report.reason = executor.technique().unwrap_or(report.reason);
+    (result, Some(report))
 }
 
 fn take<P>(

@@ -2,6 +2,7 @@
 
 use bestplay_base::aim::Aim;
 use bestplay_base::budget::{Budget, Limit};
+use bestplay_base::leads::Leads;
 use bestplay_base::listener::Obstacle;
 use bestplay_base::stages::Stages;
 use bestplay_base::tuning::Tuning;
@@ -26,6 +27,7 @@ const PUZZLE: Properties = Properties {
     indexes: 0,
     stages: Stages::Unknown,
     is_sorted: false,
+    leads: Leads::NONE,
 };
 const ESTIMATED: Properties = Properties { has_estimate: true, ..PUZZLE };
 const KNAPSACK: Properties =

@@ -5,6 +5,7 @@ use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 use bestplay_base::aim::Aim;
 use bestplay_base::budget::Stopped;
 use bestplay_base::fault::Fault;
+use bestplay_base::leads::Leads;
 use bestplay_base::stages::Stages;
 
 use super::maps::{Map, SHAPES, random_map};
@@ -80,6 +81,7 @@ pub(super) fn random_compiled(random: &mut fastrand::Rng) -> (Map, Properties) {
         least_cost: 0,
         form: Form::Opaque,
         is_sorted: false,
+        leads: Leads::NONE,
     };
     (map, properties)
 }

@@ -4,6 +4,7 @@ use std::sync::atomic::AtomicUsize;
 
 use bestplay_base::aim::Aim;
 use bestplay_base::budget::Limit;
+use bestplay_base::leads::Leads;
 use bestplay_base::stages::Stages;
 
 use super::maps::{Map, MapKind, random_map};
@@ -27,6 +28,7 @@ fn staged(map: &Map, aim: Aim, stages: Stages) -> Compiled<'_> {
         least_cost: 0,
         form: Form::Opaque,
         is_sorted: false,
+        leads: Leads::NONE,
     };
     Compiled { map, properties, finishes: true, faulty: None }
 }

@@ -26,6 +26,11 @@ pub(super) struct Tally(
 );
 
 impl Tally {
+    /// Of all paths whose name has `words`.
+    pub(super) fn taken_with(&self, words: &str) -> u64 {
+        self.1.lock().unwrap().iter().filter(|(path, _)| path.contains(words)).map(|(_, times)| times).sum()
+    }
+
     pub(super) fn taken(&self, path: &str) -> u64 {
         self.1.lock().unwrap().get(path).copied().unwrap_or(0)
     }

@@ -15,7 +15,8 @@ fn long_counts_and_short_steps_in_a_table_are_counted_as_work() {
     let paths = "state x: 0..3000\nstate y: 0..3000\nmove a { require x < 3000; x += 1 }\n\
                  move b { require y < 3000; y += 1 }\ngoal x == 3000 and y == 3000\ncount plays";
     let countdown = "state x: 0..100000000 = 100000000\nmove a { x -= 1 }\ngoal x == 0\nminimize moves";
-    for (rules, want) in [(paths, Want::SCORE.and_count(Counting::Exact)), (countdown, Want::SCORE)] {
+    // Its score alone would be a power of a matrix.
+    for (rules, want) in [(paths, Want::SCORE.and_count(Counting::Exact)), (countdown, Want::PLAY)] {
         let case = case(rules);
         let solved = case.solve(&case.start(), &want, &Budget::default().for_work(Work::millis(50)));
         assert!(solved.is_err_and(|failure| failure.is_too_large()), "{rules}");

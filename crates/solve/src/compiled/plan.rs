@@ -56,6 +56,7 @@ impl Plan {
             indexes: index_bits.and_then(|bits| 1usize.checked_shl(bits)).unwrap_or(0),
             stages: clock.map_or(Stages::Unknown, |clock| clock.stages),
             is_sorted: false,
+            leads: analysis.leads,
         };
         Ok(Plan {
             properties,

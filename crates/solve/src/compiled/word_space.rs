@@ -87,9 +87,10 @@ impl WordSpace for Packed<'_> {
     }
 
     fn native_rules(&self) -> Option<NativeRules<'_>> {
-        let Packed { program, instance, layout, objective, skips_hopeless, .. } = *self;
+        let Packed { source, program, instance, layout, objective, skips_hopeless, .. } = *self;
         let checks_memory = self.code?.checks_memory();
-        let rules = NativeRules { program, instance, layout, objective, skips_hopeless, checks_memory };
+        let rules =
+            NativeRules { source, program, instance, layout, objective, skips_hopeless, checks_memory };
         self.order.is_none().then_some(rules)
     }
 

@@ -3,6 +3,8 @@
 use bestplay_base::aim::Aim;
 use bestplay_base::budget::Budget;
 use bestplay_base::listener::Report;
+use bestplay_base::stages::Stages;
+use bestplay_base::tally::Counting;
 use bestplay_base::work::Work;
 use bestplay_engine::methods::list::suits_hashed_stages;
 use bestplay_engine::methods::{Found, Keep, Method, Reply, Request, Searched};
@@ -14,13 +16,14 @@ use bestplay_engine::{bottleneck, planner};
 use super::deep::Deep;
 use super::estimate::test_estimate;
 use super::unordered::{self, Lifter};
-use super::{evaluator, memo, table};
+use super::{evaluator, memo, powers, table};
 use crate::word_space::{CompiledSpace, WordSpace};
 
 struct Compiled<'a, S: Space> {
     general: General<'a, S>,
     deep: Deep<'a>,
     space: &'a S,
+    technique: Option<&'static str>,
     budget: &'a Budget<'a>,
 }
 
@@ -46,13 +49,19 @@ impl<S: CompiledSpace> Executor<i64> for Compiled<'_, S> {
         if replaces_a_star {
             request.keep = request.keep.max(Keep::FirstPlay);
         }
+        // `memo` would keep the count of every position, and stages keep only those still in reach.
+        let has_long_counts = properties.stages != Stages::Unknown && request.count == Some(&Counting::Exact);
         let reply = match method {
+            Method::Powers => powers::search(words, &request, budget),
+            Method::Ranges => evaluator::search_by_ranges(words, &request, &mut self.technique, budget),
+            Method::Tree => table::in_place(words, &request, budget),
             Method::Dominance => table::by_runs(words, &request, budget),
             Method::Table => table::by_cells(words, None, &request, budget),
             Method::Stages => match evaluator::search(words, &request, budget)? {
                 Some(reply) => Ok(reply),
                 None if request.is_insisted()
-                    || !replaces_a_star && suits_hashed_stages(&properties, budget.tuning()) =>
+                    || !replaces_a_star
+                        && (has_long_counts || suits_hashed_stages(&properties, budget.tuning())) =>
                 {
                     self.general.attempt(step, pause_at)
                 }
@@ -77,6 +86,10 @@ impl<S: CompiledSpace> Executor<i64> for Compiled<'_, S> {
     fn drop_paused(&mut self) {
         self.general.drop_paused();
     }
+
+    fn technique(&self) -> Option<&'static str> {
+        self.technique
+    }
 }
 
 /// The best plays, and how the search went unless the method that was insisted on is refused.
@@ -91,7 +104,12 @@ pub fn search_compiled<S: CompiledSpace>(
         let general = General::new(space, request, budget);
         let deep = Deep::new(space.words(), request.keep_for_count());
         let question = Question { choice, keep: request.keep, is_bottleneck: false };
-        planner::run(properties, question, &mut Compiled { general, deep, space, budget }, budget)
+        planner::run(
+            properties,
+            question,
+            &mut Compiled { general, deep, space, technique: None, budget },
+            budget,
+        )
     };
     // A game that maximises is meant to gain, so there the line is nothing to act on.
     budget.note_gain(if properties.aim == Aim::Least { properties.gaining_line } else { None });

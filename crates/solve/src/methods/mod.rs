@@ -8,6 +8,8 @@ mod executor;
 mod memo;
 mod on_words;
 mod patterns;
+mod powers;
+mod semiring;
 mod table;
 mod unordered;
 

@@ -1,5 +1,5 @@
-//! Variables to which moves only copy constants and cells of the position. They hold no other values than those constants
-//! and what those cells start with.
+//! Variables to which moves only copy constants, cells of short tables and cells of the position. They hold no other values
+//! than those constants and what those cells start with.
 
 use std::collections::BTreeSet;
 
@@ -40,6 +40,12 @@ impl<'r, 'a> Copies<'r, 'a> {
                     Expr::Get(register) => vec![Source::Holder(first_register + register)],
                     Expr::Load(Memory::Array(array) | Memory::State { array, .. }, _) => {
                         vec![Source::Holder(array)]
+                    }
+                    Expr::Load(Memory::Table(table), _)
+                        if routine.tables[table].cells.len() <= MOST_VALUES =>
+                    {
+                        let cells = &routine.tables[table].cells;
+                        (0..cells.len()).map(|at| Source::Constant(cells.get(at))).collect()
                     }
                     Expr::Select(_, one, other) | Expr::Binary(Operator::Min | Operator::Max, one, other) => {
                         vec![source(one), source(other)]

@@ -24,6 +24,8 @@ const MOST_UNSTAGED_BITS: u64 = 26;
 
 /// A linear combination. No factor is 0.
 type Sum<K> = BTreeMap<K, i64>;
+/// What each offer, by its place, adds to a variable.
+type Changes = Sum<(usize, Term)>;
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 enum Term {
@@ -57,7 +59,7 @@ pub(super) fn find(
 
     // Gaussian elimination. Each row has some changes, and the combination of variables that makes them.
     let mut changes = changes(moves, &singles);
-    let mut rows: Vec<(Sum<(usize, Term)>, Sum<Id>)> = Vec::new();
+    let mut rows: Vec<(Changes, Sum<Id>)> = Vec::new();
     let mut implied = Vec::new();
     for array in singles {
         let id = variable(array);
@@ -85,14 +87,14 @@ pub(super) fn find(
     implied
 }
 
-/// By array: what each offer, by its place, adds to it.
-fn changes(moves: &Routine, singles: &[usize]) -> HashMap<usize, Sum<(usize, Term)>> {
+/// By array of `singles`.
+fn changes(moves: &Routine, singles: &[usize]) -> HashMap<usize, Changes> {
     let mut sums = HashMap::<usize, Sum<Term>>::new();
     let sum_of = |sums: &HashMap<usize, Sum<Term>>, atom| match atom {
         Atom::Constant(value) => Sum::from([(Term::One, value)]),
         Atom::Temp(temp) => sums.get(&temp).cloned().unwrap_or_else(|| Sum::from([(Term::Other(temp), 1)])),
     };
-    let mut changes = HashMap::<usize, Sum<(usize, Term)>>::new();
+    let mut changes = HashMap::<usize, Changes>::new();
     // Single variables are loaded before all moves, and stored just before the offer.
     let mut stores = Vec::new();
     let mut offers = 0;

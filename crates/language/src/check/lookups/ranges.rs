@@ -3,14 +3,11 @@
 //! Each operator here fails within a range only if it fails at an end. So `load + w[e]` overflows in no round if the probes
 //! `load + least` and `load + greatest` do not, and `seen[b[e]]` is within its array if both such cells are.
 
-use super::round::{End, Round, Step, literal, up_to};
+use super::round::{End, MOST_PROBED, Round, Step, literal, up_to};
 use super::terms::{Term, Value, add_once};
 use crate::operators::{Binary, Unary};
 use crate::program::{Domain, Expression, Kind, Measure, Place};
 use crate::source::Span;
-
-/// The size of the largest expression that is made here.
-pub(super) const MOST_PROBED: usize = 150;
 
 impl Round<'_, '_> {
     /// `is_certain` says that the first round works out this very expression.

@@ -8,6 +8,9 @@ use crate::operators::{Binary, Fold, Unary};
 use crate::program::{Expression, Id, Kind, Loop, Place, Role, Statement};
 use crate::source::Span;
 
+/// The size of the largest expression that is worked out before a loop.
+pub(super) const MOST_PROBED: usize = 150;
+
 /// What the innermost loop repeats.
 #[derive(Clone, Copy)]
 pub(in crate::check) enum Body<'p> {
@@ -292,7 +295,7 @@ impl<'r, 'p> Round<'r, 'p> {
             // With a part left out, the condition still holds wherever the path can be taken.
             self.condition = Some(match self.condition.take() {
                 None => condition,
-                Some(earlier) if earlier.size > super::ranges::MOST_PROBED => earlier,
+                Some(earlier) if earlier.size > MOST_PROBED => earlier,
                 Some(earlier) => Expression::binary(Binary::And, earlier, condition, span),
             });
         }

@@ -20,7 +20,7 @@ fn game(seed: u64) -> String {
         "state mood: \"abc\"".to_owned(),
         pick(&["state x: 0..4 = 4", "state x: 0..4 = 4", "state x: -5000..5000 = 4"]),
     ];
-    let scale = pick(&["1", "1", "1", "3000", "200000000", "(1 << 59)"]);
+    let scale = pick(&["1", "1", "1", "200000000", "200000000", "(1 << 59)"]);
     let [score, scoring] = match pick(&["minimize a", "maximize a", "maximize a", "count plays"]) {
         counts if counts == "count plays" => [counts, String::new()],
         aim => [aim, pick(&["a += _;", "a += _;", "a -= _;"])],
@@ -51,7 +51,16 @@ fn game(seed: u64) -> String {
             "if x == 1 { mood = 'b' };",
             "require x != k;",
         ]);
-        let points = pick(&["1", "k", "x % 3", "int(has[1])", "left[k]", "day % 2", "int(day == 8) * 3"]);
+        let points = pick(&[
+            "1",
+            "k",
+            "x % 3",
+            "int(has[1])",
+            "left[k]",
+            "day % 2",
+            "int(day == 8) * 3",
+            "int(day > 6) * 3",
+        ]);
         let scored = scoring.replace('_', &format!("{points} * {scale}"));
         let last = pick(&["2", "1 + day % 2"]);
         let parameter = format!("k: 1..{last}");

@@ -3,6 +3,7 @@
 mod evaluator;
 pub(super) mod generator;
 mod rows;
+mod techniques;
 
 use bestplay_base::budget::{Budget, Limits};
 use bestplay_base::count::Count;

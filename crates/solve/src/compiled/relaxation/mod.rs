@@ -32,6 +32,8 @@ use crate::word_space::{CompiledSpace, WordSpace, each_offer};
 const KEEPS_WITHIN: &str = "a counter only limits the moves, and best plays without it keep within the limit";
 const TOO_SHORT: &str = "a counter only limits the moves, and no play without it keeps within the limit";
 
+// There is one for a whole search.
+#[allow(clippy::large_enum_variant)]
 pub(super) enum Relaxed {
     Settled(Searched<i64>, Option<Report>),
     /// The game itself must be searched, after these attempts.

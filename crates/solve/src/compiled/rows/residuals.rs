@@ -34,10 +34,7 @@ impl<'a> Residuals<'a> {
 
     /// The expression with this root, or `None` if its tree would be too large.
     pub(super) fn add(&mut self, node: Node) -> Option<Value> {
-        let size = 1 + match node {
-            Node::Binary(_, left, right) | Node::Fits(_, left, right) => self.size(left) + self.size(right),
-            Node::LookUp(_, offset) => self.size(offset),
-        };
+        let size = self.size_with(node);
         if size > MOST_NODES {
             return None;
         }
@@ -46,6 +43,14 @@ impl<'a> Residuals<'a> {
             self.nodes.push((node, size));
         }
         Some(Value::Residual(number))
+    }
+
+    /// The number of nodes in the tree that has this root.
+    pub(super) fn size_with(&self, node: Node) -> u32 {
+        1 + match node {
+            Node::Binary(_, left, right) | Node::Fits(_, left, right) => self.size(left) + self.size(right),
+            Node::LookUp(_, offset) => self.size(offset),
+        }
     }
 
     /// The number of nodes in its tree, which is 0 for an affine value.

@@ -3,8 +3,10 @@
 use std::ops::Range;
 
 use bestplay_base::budget::{Budget, Stopped};
-use bestplay_compiler::evaluator::{OUTPUTS, Output, Shape};
+use bestplay_compiler::evaluator::{Format, OUTPUTS, Output, Shape};
 use bestplay_engine::methods::walk::Distances;
+
+use bytemuck::{cast_slice, cast_slice_mut};
 
 use super::Miss;
 
@@ -16,8 +18,14 @@ pub(super) struct Cells<'a> {
 }
 
 impl<'a> Cells<'a> {
-    pub(super) fn unreached(shape: &'a Shape, home: usize, budget: &Budget) -> Result<Self, Stopped> {
-        Ok(Cells { shape, memory: budget.filled(0, home + OUTPUTS + shape.words() as usize)?, home })
+    /// The loop's memory has so many `words` in all.
+    pub(super) fn unreached(
+        shape: &'a Shape,
+        home: usize,
+        words: usize,
+        budget: &Budget,
+    ) -> Result<Self, Stopped> {
+        Ok(Cells { shape, memory: budget.filled(0, words)?, home })
     }
 
     /// A play comes to `index` in one way, and at no cost.
@@ -62,26 +70,18 @@ impl<'a> Cells<'a> {
 
     fn take_slots(&mut self, other: &mut Cells, slots: Range<u64>) -> Result<(), Miss> {
         let format = self.shape.format;
-        for slot in slots {
-            let [cost, count] = self.places(slot);
-            if other.get(cost) == 0 {
-                continue;
-            }
-            let [own, new] =
-                [&*self, &*other].map(|cells| if format.aim.is_some() { cells.get(cost) } else { 0 });
-            if let Some(sum) = format.sum
-                && new <= own
-            {
-                let known = if new == own { self.get(count) } else { 0 };
-                self.set(count, sum.of(known, other.get(count), format.most_count()).ok_or(Miss::Unfit)?);
-            }
-            if new < own {
-                self.set(cost, new);
-            }
-            other.set(cost, 0);
-            other.set(count, 0);
-        }
-        Ok(())
+        let places = (slots.start * format.parts()) as usize..(slots.end * format.parts()) as usize;
+        let own = &mut self.memory[self.home + OUTPUTS..];
+        let new = &mut other.memory[other.home + OUTPUTS..];
+        let joined = match format.is_narrow {
+            true => join::<i32>(
+                &mut cast_slice_mut(own)[places.clone()],
+                &mut cast_slice_mut(new)[places],
+                format,
+            ),
+            false => join(&mut own[places.clone()], &mut new[places], format),
+        };
+        joined.ok_or(Miss::Unfit)
     }
 
     fn cost_in(&self, slot: u64) -> Option<i64> {
@@ -107,7 +107,7 @@ impl<'a> Cells<'a> {
     fn get(&self, place: u64) -> i64 {
         let table = &self.memory[self.home + OUTPUTS..];
         match self.shape.format.is_narrow {
-            true => bytemuck::cast_slice::<_, i32>(table)[place as usize].into(),
+            true => cast_slice::<_, i32>(table)[place as usize].into(),
             false => table[place as usize],
         }
     }
@@ -117,10 +117,43 @@ impl<'a> Cells<'a> {
     fn set(&mut self, place: u64, number: i64) {
         let table = &mut self.memory[self.home + OUTPUTS..];
         match self.shape.format.is_narrow {
-            true => bytemuck::cast_slice_mut(table)[place as usize] = number as i32,
+            true => cast_slice_mut(table)[place as usize] = number as i32,
             false => table[place as usize] = number,
         }
     }
+}
+
+/// Joins the values of `new` to those of `own`, as the loop does, and empties `new`. `None` if a count does not fit.
+fn join<N>(own: &mut [N], new: &mut [N], format: Format) -> Option<()>
+where
+    N: Copy + Ord + Default + Into<i64> + TryFrom<i64>,
+{
+    let add =
+        |one: N, other: N| N::try_from(format.sum?.of(one.into(), other.into(), format.most_count())?).ok();
+    match (format.aim, format.sum) {
+        (_, None) => {
+            for (cost, &new) in own.iter_mut().zip(&*new) {
+                *cost = new.min(*cost);
+            }
+        }
+        (None, Some(_)) => {
+            for (count, &new) in own.iter_mut().zip(&*new) {
+                *count = add(*count, new)?;
+            }
+        }
+        (Some(_), Some(_)) => {
+            for (own, &[cost, count]) in own.as_chunks_mut().0.iter_mut().zip(new.as_chunks().0) {
+                let [own_cost, own_count] = *own;
+                if cost < own_cost {
+                    *own = [cost, count];
+                } else if cost == own_cost {
+                    *own = [cost, add(own_count, count)?];
+                }
+            }
+        }
+    }
+    new.fill(N::default());
+    Some(())
 }
 
 /// Once the loop has run backward.

@@ -19,6 +19,8 @@ use super::cells::Cells;
 pub(super) struct Filling<'a> {
     pub(super) shape: &'a Shape,
     pub(super) code: Code<'a>,
+    /// The words of memory that it needs.
+    pub(super) words: usize,
     pub(super) direction: Direction,
     /// The index of the first position.
     pub(super) start: u64,
@@ -53,8 +55,8 @@ impl Filling<'_> {
     /// No move leads from one of `blocks` to another.
     fn share(&self, blocks: Range<u64>, tables: &mut [Cells], threads: &Threads) -> Result<(), Miss> {
         let count = tables.len();
-        let blocks_each = (blocks.end - blocks.start).div_ceil(count as u64);
-        let size = blocks_each.min(self.budget.tuning().evaluator.piece_blocks);
+        // Few moves lead from one long piece to another. A second piece evens out a stage whose positions lie to one side.
+        let size = (blocks.end - blocks.start).div_ceil(2 * count as u64);
         let pieces_of = |thread: usize| {
             let firsts = blocks.clone().step_by(size as usize).skip(thread).step_by(count);
             firsts.map(|first| first..blocks.end.min(first + size))
@@ -84,7 +86,7 @@ impl Filling<'_> {
     fn run(&self, cells: &mut Cells, mut blocks: Range<u64>) -> Result<(), Miss> {
         let Filling { shape, direction, budget, .. } = *self;
         while !blocks.is_empty() {
-            let size = budget.tuning().evaluator.piece_blocks.min(blocks.end - blocks.start);
+            let size = budget.tuning().evaluator.run_blocks.min(blocks.end - blocks.start);
             let first = if direction == Direction::Forward { blocks.start } else { blocks.end - size };
             let arguments = [first as usize, (first + size - 1) as usize];
             let ending = self.code.run(arguments, &mut cells.memory, ROUNDS, budget)?;

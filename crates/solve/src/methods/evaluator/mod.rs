@@ -3,9 +3,8 @@
 //! `order` guesses an order of the positions, and the compiler writes the moves into a loop that follows it. Where the types allow
 //! too many positions, their ranges are guessed too. A move that proves a guess wrong joins the sample, and the loop begins again.
 //!
-//! Going forward, the loop finds the score and the count,
-//! and keeps only the positions that a move can still reach. For plays it keeps all, and then goes backward to find what is
-//! still to pay from each.
+//! Going forward, the loop finds the score and the count, and keeps only the positions that a move can still reach. For plays
+//! it keeps all, and then goes backward to find what is still to pay from each.
 
 mod cells;
 mod filling;
@@ -15,8 +14,10 @@ mod sizing;
 use bestplay_base::budget::{Budget, Stopped};
 use bestplay_base::count::Count;
 use bestplay_base::fault::Fault;
+use bestplay_base::listener::Obstacle;
+use bestplay_base::tuning::Tuning;
 use bestplay_base::work::Work;
-use bestplay_compiler::evaluator::{self, Dimension, Direction, Grid, Shape};
+use bestplay_compiler::evaluator::{self, Dimension, Direction, Grid, NearMiss, Shape, Techniques};
 use bestplay_compiler::ir::Routine;
 use bestplay_compiler::lower;
 use bestplay_compiler::passes::{Pass, Pipeline};
@@ -28,8 +29,8 @@ use bestplay_jit::Routines;
 use cells::Cells;
 use filling::Filling;
 use order::Sample;
-use sizing::Sizing;
 pub(super) use sizing::is_likely_fit;
+use sizing::{Sizing, least_work};
 
 use super::on_words::best_plays;
 use crate::word_space::{NativeRules, WordSpace};
@@ -56,41 +57,127 @@ struct Evaluator<'a> {
     budget: &'a Budget<'a>,
 }
 
-/// `None` if the game does not suit the evaluator.
+/// The method `stages`, or `None` if the game does not suit the evaluator.
 pub(super) fn search(
     space: &dyn WordSpace,
     request: &Request,
     budget: &Budget,
 ) -> Result<Option<Reply<i64>>, Halt> {
-    match try_orders(space, request, budget) {
+    let Some((rules, dimensions)) = dimensions_of(space) else { return Ok(None) };
+    if budget.attempt_left() < least_work(budget) {
+        return Ok(Some(Reply::Foresees(least_work(budget))));
+    }
+    let tuning = &budget.tuning().evaluator;
+    let indexes = Grid(dimensions.clone()).indexes();
+    let attempt = || {
+        let sample = Sample::draw(space, dimensions, tuning.sample)?;
+        if indexes.saturating_mul(sample.moves_per_position()) < tuning.fewest_moves
+            || sample.order(|_| ()).is_none()
+        {
+            return Err(Miss::Unfit);
+        }
+        let price = budget.tuning().prices.evaluated_move * sample.moves_per_position();
+        let moves = &ends_and_moves(rules, budget)?;
+        let sizing = Sizing {
+            moves,
+            techniques: &Techniques::default(),
+            properties: space.properties(),
+            request,
+            budget,
+        };
+        try_orders(space, rules, &sizing, sample, price)
+    };
+    unless_missed(attempt())
+}
+
+/// The method `ranges`. If it answers, it leaves in `technique` how.
+pub(super) fn search_by_ranges(
+    space: &dyn WordSpace,
+    request: &Request,
+    technique: &mut Option<&'static str>,
+    budget: &Budget,
+) -> Result<Reply<i64>, Halt> {
+    let Some((rules, mut dimensions)) = dimensions_of(space) else {
+        return Ok(Reply::unfit("it takes only native code on positions of one word, and no `unordered`"));
+    };
+    let moves = &ends_and_moves(rules, budget)?;
+    let techniques = &Techniques::of(moves, &dimensions);
+    let properties = space.properties();
+    let Tuning { prices, evaluator: tuning, .. } = budget.tuning();
+    let (name, price, fewest_moves) = match techniques.near_miss {
+        _ if techniques.has_ranges() && request.keep != Keep::Score => {
+            return Ok(Reply::unfit("it finds no plays over ranges"));
+        }
+        _ if techniques.has_lines() => (LINES, prices.range_update, 2 * tuning.shortest_range),
+        _ if techniques.has_ranges() && properties.are_moves_free && request.count.is_some() => {
+            (SUMS, prices.stage_position, tuning.shortest_range)
+        }
+        _ if techniques.has_ranges() => (MINIMA, prices.range_update, 2 * tuning.shortest_range),
+        _ if techniques.lists_subsets => (SUBSETS, prices.stage_position, 0),
+        Some(NearMiss { origin, what }) => {
+            return Ok(Reply::Unfit(Obstacle { line: rules.line_of_move(origin), what }));
+        }
+        None => {
+            return Ok(Reply::unfit(
+                "no parameter with many values runs over neighbouring positions, or over subsets",
+            ));
+        }
+    };
+    // The positions of a range then lie side by side, unless the order needs its axis.
+    dimensions.sort_by_key(|dimension| techniques.has_axis(dimension, moves));
+    let attempt = || {
+        let sample = Sample::draw(space, dimensions, tuning.sample)?;
+        if sample.moves_per_position() < fewest_moves && !request.is_insisted() {
+            return Ok(Reply::unfit("the ranges are too short to pay"));
+        }
+        try_orders(space, rules, &Sizing { moves, techniques, properties, request, budget }, sample, price)
+    };
+    let reply = unless_missed(attempt())?;
+    if let Some(Reply::Answer(_)) = reply {
+        *technique = Some(name);
+        budget.listener().took(name);
+    }
+    Ok(reply.unwrap_or(Reply::unfit(
+        "its loop gave up: at a move with no order, an error, too large a number, or lines whose ranges end apart",
+    )))
+}
+
+const SUMS: &str = "a parameter runs over neighbouring positions, so prefix sums count its moves";
+const MINIMA: &str = "a parameter runs over neighbouring positions, so a table of minima scores its moves";
+const LINES: &str =
+    "the points are a product of a term of each end, so a lower envelope of lines scores the moves";
+const SUBSETS: &str = "a parameter is a subset of a mask, so only the subsets are listed";
+
+fn dimensions_of(space: &dyn WordSpace) -> Option<(NativeRules<'_>, Vec<Dimension>)> {
+    let rules = space.native_rules()?;
+    Some((rules, Dimension::all(rules.program, rules.instance, rules.layout)?))
+}
+
+fn unless_missed(attempt: Result<Reply<i64>, Miss>) -> Result<Option<Reply<i64>>, Halt> {
+    match attempt {
         Ok(reply) => Ok(Some(reply)),
         Err(Miss::Halted(halt)) => Err(halt),
         Err(Miss::Unfit | Miss::FailsAt(_)) => Ok(None),
     }
 }
 
-fn try_orders(space: &dyn WordSpace, request: &Request, budget: &Budget) -> Result<Reply<i64>, Miss> {
-    let tuning = &budget.tuning().evaluator;
-    let rules = space.native_rules().ok_or(Miss::Unfit)?;
-    let dimensions = Dimension::all(rules.program, rules.instance, rules.layout).ok_or(Miss::Unfit)?;
-    let indexes = Grid(dimensions.clone()).indexes();
-    let mut sample = Sample::draw(space, dimensions, tuning.sample)?;
-    if indexes.saturating_mul(sample.moves_per_position()) < tuning.fewest_moves
-        || sample.order(|_| ()).is_none()
-    {
-        return Err(Miss::Unfit);
-    }
-    let moves = ends_and_moves(rules, budget)?;
-    let sizing = Sizing { moves: &moves, properties: space.properties(), request, budget };
+/// `price` is that of the moves from one position.
+fn try_orders(
+    space: &dyn WordSpace,
+    rules: NativeRules,
+    sizing: &Sizing,
+    mut sample: Sample,
+    price: Work,
+) -> Result<Reply<i64>, Miss> {
+    let Sizing { request, budget, .. } = *sizing;
     let mut may_be_narrow = true;
     for _ in 0..MOST_TRIES {
         let shape = sizing.shape(&sample, may_be_narrow).ok_or(Miss::Unfit)?;
-        let price = budget.tuning().prices.evaluated_move * sample.moves_per_position();
         let foreseen = sizing.foresee(&shape, price);
         if foreseen > request.most_foreseen.min(budget.attempt_left()) && !request.is_insisted() {
             return Ok(Reply::Foresees(foreseen));
         }
-        let evaluator = Evaluator { space, rules, sizing: &sizing, shape: &shape, price, budget };
+        let evaluator = Evaluator { space, rules, sizing, shape: &shape, price, budget };
         let position = match evaluator.answer(sizing.threads(&shape, sample.moves_per_position())) {
             Err(Miss::FailsAt(position)) => position,
             answer => return answer.map(Reply::Answer),
@@ -129,7 +216,7 @@ impl<'a> Evaluator<'a> {
         let Request { keep, count, .. } = *sizing.request;
         let forward = self.compile(Direction::Forward)?;
         budget.spend(sizing.table_work(shape));
-        let new_table = |_| Cells::unreached(shape, sizing.moves.cells(), budget);
+        let new_table = |_| Cells::unreached(shape, sizing.moves.cells(), forward.words, budget);
         let mut tables = (0..threads).map(new_table).collect::<Result<Vec<_>, _>>()?;
         tables[0].start_at(forward.start);
         match &mut tables[..] {
@@ -152,11 +239,13 @@ impl<'a> Evaluator<'a> {
 
     fn compile(&self, direction: Direction) -> Result<Filling<'a>, Miss> {
         let Evaluator { space, rules, sizing, shape, price, budget } = *self;
-        let routine = evaluator::compile(sizing.moves, rules.layout, shape, direction, budget)?;
+        let routine =
+            evaluator::compile(sizing.moves, sizing.techniques, rules.layout, shape, direction, budget)?;
+        let words = routine.cells();
         let routines = Routines { moves: None, goal: None, value: Some(routine) };
         let code = bestplay_jit::compile(routines, 16, rules.checks_memory, budget).ok_or(Miss::Unfit)?;
         let start = shape.grid.index(space.start_words()[0]).ok_or(Miss::Unfit)?;
-        Ok(Filling { shape, code, direction, start, price, positions: 0.into(), budget })
+        Ok(Filling { shape, code, words, direction, start, price, positions: 0.into(), budget })
     }
 }
 

@@ -22,8 +22,10 @@ pub(super) struct Sample<'a> {
     kinds: BTreeSet<[u64; 2]>,
     /// By dimension, the least code that was met and the greatest.
     ranges: Vec<[u64; 2]>,
-    positions: u64,
-    moves: u64,
+    /// The number of moves of each position that was met.
+    move_counts: Vec<u64>,
+    /// Those positions and moves together.
+    size: u64,
     /// The furthest from 0 that the points of a move have been.
     pub(super) most_points: u64,
 }
@@ -41,16 +43,16 @@ impl<'a> Sample<'a> {
             dimensions,
             ranges,
             kinds: BTreeSet::new(),
-            positions: 0,
-            moves: 0,
+            move_counts: Vec::new(),
+            size: 0,
             most_points: 0,
         };
         let mut random = Random::new(0);
-        while sample.positions + sample.moves < size {
+        while sample.size < size {
             let mut position = space.start_words()[0];
             for _ in 0..LONGEST_PLAY {
                 match random.pick(&sample.add(position)?) {
-                    Some(next) if sample.positions + sample.moves < size => position = next,
+                    Some(next) if sample.size < size => position = next,
                     _ => break,
                 }
             }
@@ -75,14 +77,16 @@ impl<'a> Sample<'a> {
             }
             self.kinds.insert([raised, lowered]);
         }
-        self.positions += 1;
-        self.moves += targets.len() as u64;
+        self.move_counts.push(targets.len() as u64);
+        self.size += 1 + targets.len() as u64;
         Ok(targets)
     }
 
-    /// Rounded up, and at least 1.
+    /// The median, since a first position often has far more than the others. It is at least 1.
     pub(super) fn moves_per_position(&self) -> u64 {
-        self.moves.div_ceil(self.positions).max(1)
+        let mut counts = self.move_counts.clone();
+        counts.sort_unstable();
+        counts[(counts.len() - 1) / 2].max(1)
     }
 
     /// Cuts each dimension but the first to the codes that were met, and as many again on either side.

@@ -4,7 +4,7 @@ use bestplay_base::budget::Budget;
 use bestplay_base::stages::Stages;
 use bestplay_base::tally::Counting;
 use bestplay_base::work::Work;
-use bestplay_compiler::evaluator::{Dimension, Format, Grid, Shape, Sum};
+use bestplay_compiler::evaluator::{Dimension, Format, Grid, Shape, Sum, Techniques};
 use bestplay_compiler::ir::{Bounds, Op, Routine, visit};
 use bestplay_engine::methods::{Keep, Request};
 use bestplay_engine::space::Properties;
@@ -14,6 +14,7 @@ use crate::word_space::WordSpace;
 
 pub(super) struct Sizing<'a> {
     pub(super) moves: &'a Routine<'a>,
+    pub(super) techniques: &'a Techniques,
     pub(super) properties: Properties,
     pub(super) request: &'a Request<'a>,
     pub(super) budget: &'a Budget<'a>,
@@ -25,7 +26,10 @@ impl Sizing<'_> {
         // The dimension whose moves are the shortest part of its length needs the smallest ring.
         let grid = sample.order(|it| (u128::from(self.steps(it)[1] + 1) << 64) / u128::from(it.size))?;
         let whole = self.shape_of(grid.clone(), sample, may_be_narrow);
-        whole.or_else(|| self.shape_of(sample.clip(grid), sample, may_be_narrow))
+        if whole.is_some() || self.techniques.has_ranges() {
+            return whole;
+        }
+        self.shape_of(sample.clip(grid), sample, may_be_narrow)
     }
 
     fn shape_of(&self, grid: Grid, sample: &Sample, may_be_narrow: bool) -> Option<Shape> {
@@ -35,12 +39,18 @@ impl Sizing<'_> {
         }
         let block = 1 << tuning.block_bits;
         let stride = grid.stride(0);
+        let axes = (0..grid.0.len()).filter(|&place| self.techniques.has_axis(&grid.0[place], self.moves));
+        let margin = axes.map(|place| grid.stride(place)).max().unwrap_or(0);
         // A block with positions of two stages is in use for both.
-        let straddling = if stride % block == 0 { 0 } else { 2 * block };
-        let ring = ((self.steps(grid.0.first()?)[1] + 1) * stride + straddling).next_power_of_two();
+        let spare = if stride.is_multiple_of(block) && margin == 0 { 0 } else { margin + 2 * block };
+        let ring = ((self.steps(grid.0.first()?)[1] + 1) * stride + spare).next_power_of_two();
         let ring = (self.request.keep == Keep::Score && ring < grid.indexes()).then_some(ring);
-        let mut shape = Shape { grid, format: self.format(false), block_bits: tuning.block_bits, ring };
-        if may_be_narrow && shape.slots() >= tuning.narrow_from && self.is_likely_narrow(&shape.grid, sample)
+        let mut shape =
+            Shape { grid, format: self.format(false), block_bits: tuning.block_bits, ring, margin };
+        if may_be_narrow
+            && margin == 0
+            && shape.slots() >= tuning.narrow_from
+            && self.is_likely_narrow(&shape.grid, sample)
         {
             shape.format = self.format(true);
         }
@@ -97,10 +107,15 @@ impl Sizing<'_> {
 
     /// The work that other methods may not have to do. `price` is that of a position.
     pub(super) fn foresee(&self, shape: &Shape, price: Work) -> Work {
+        let tuning = self.budget.tuning();
+        if self.techniques.has_ranges() && shape.slots() <= tuning.evaluator.most_staged_slots / 16 {
+            // Any other method would take about as long for the first few positions.
+            return Work::NONE;
+        }
         let needs_all_ties = self.properties.are_moves_free && self.request.keep_for_count() != Keep::Score;
         let visits_all = self.properties.may_improve || needs_all_ties;
-        // Only a share of this goes to their trial, which should take about half as long as the table alone would.
-        let table = self.table_work(shape) * (self.budget.tuning().tables.trial_share / 2);
+        // Only a share of this goes to their trial. Before a large table, that should take half as long as the table would.
+        let table = (self.table_work(shape) - least_work(self.budget)) * (tuning.tables.trial_share / 2);
         table + if visits_all { Work::NONE } else { price * shape.grid.indexes() }
     }
 
@@ -108,13 +123,19 @@ impl Sizing<'_> {
     pub(super) fn threads(&self, shape: &Shape, moves: u64) -> usize {
         let share = self.budget.tuning().evaluator.shared_from / 2;
         let shares = shape.grid.stride(0) * moves / share;
-        if shape.ring.is_none() || self.steps(&shape.grid.0[0])[0] == 0 || shares < 2 {
+        if shape.ring.is_none() || shape.margin > 0 || self.steps(&shape.grid.0[0])[0] == 0 || shares < 2 {
             return 1;
         }
         // Each has a table of its own, and together they are to leave most of the memory free.
         let tables = self.budget.bytes_left() / 4 / (8 * shape.words());
         (shares.min(tables) as usize).clamp(1, self.budget.threads())
     }
+}
+
+/// Compiling the loop takes about this long, and so does a small table.
+pub(super) fn least_work(budget: &Budget) -> Work {
+    let tables = &budget.tuning().tables;
+    tables.small * (tables.trial_share / 2)
 }
 
 /// A count that cannot be kept within `most_count` is made exactly, in case it is small.
@@ -133,7 +154,6 @@ fn sum_for(counting: &Counting, most_count: i64) -> Sum {
 /// Whether a game that has an order is likely to get a table, and to have values that fit it.
 pub(in crate::methods) fn is_likely_fit(space: &dyn WordSpace, request: &Request, budget: &Budget) -> bool {
     let tuning = &budget.tuning().evaluator;
-    let dimensions = space.native_rules().and_then(|it| Dimension::all(it.program, it.instance, it.layout));
     let properties = space.properties();
     if properties.equal_costs && !properties.may_improve {
         // Breadth-first search comes before it.
@@ -141,6 +161,6 @@ pub(in crate::methods) fn is_likely_fit(space: &dyn WordSpace, request: &Request
     }
     let has_ring = request.keep == Keep::Score && properties.stages != Stages::Unknown;
     let most_indexes = if has_ring { tuning.most_indexes } else { tuning.most_staged_slots };
-    dimensions.is_some_and(|dimensions| Grid(dimensions).indexes() <= most_indexes)
+    super::dimensions_of(space).is_some_and(|(_, dimensions)| Grid(dimensions).indexes() <= most_indexes)
         && request.count.is_none_or(|counting| sum_for(counting, i64::MAX / 2) != Sum::Exact)
 }

@@ -18,6 +18,7 @@ mod pricing;
 mod row_graph;
 mod runs;
 mod schedule;
+mod tree;
 
 use bestplay_base::budget::{Budget, Stopped};
 use bestplay_base::count::Count;
@@ -28,13 +29,13 @@ use bestplay_engine::space::Halt;
 use dashu_int::UBig;
 use dense::DenseStore;
 use pricing::{Pricing, Rest};
-use row_graph::{Effort, Miss, RowGraph};
+use row_graph::{Effort, Miss, RowGraph, Terms};
 use runs::Runs;
 use schedule::{Schedule, Store, Swept};
 
 use super::evaluator;
 use super::on_words::best_plays;
-use crate::rows::{Axis, MOST_ROWS, Rows};
+use crate::rows::{Axis, MOST_ROWS, Rows, Transition};
 use crate::word_space::WordSpace;
 
 /// No row has more cells.
@@ -59,6 +60,7 @@ struct Table<'a> {
 enum Form {
     Cells,
     Runs,
+    Tree,
 }
 
 /// The method `table`. With a `bottleneck`, it gives the value of one that begins there.
@@ -92,6 +94,17 @@ pub(super) fn by_runs(space: &dyn WordSpace, request: &Request, budget: &Budget)
     }
 }
 
+/// The method `tree`.
+pub(super) fn in_place(space: &dyn WordSpace, request: &Request, budget: &Budget) -> Attempted {
+    let shortest = if request.is_insisted() { 1 } else { budget.tuning().tables.shortest_row };
+    let pricing = Pricing { aim: space.properties().aim, bottleneck: None };
+    match Table::find(space, pricing, shortest, Form::Tree, request, budget)? {
+        Ok(table) if table.graph.span().is_some() => tree::solve(space, &table.graph, request, budget),
+        Ok(_) => Ok(Reply::unfit(TOO_WIDE)),
+        Err(attempt) => Ok(attempt),
+    }
+}
+
 /// The work of applying moves to so many cells, and of so many steps of listing.
 fn work_of(cell_updates: u64, listing_steps: u64, budget: &Budget) -> Work {
     let prices = &budget.tuning().prices;
@@ -106,6 +119,9 @@ fn likely_work(rows: u64, indexes: i64, budget: &Budget) -> Work {
 /// The work to foresee before the rows along `axis` are listed.
 fn first_forecast(axis: Axis, form: Form, keep: Keep, budget: &Budget) -> Work {
     let tuning = &budget.tuning().tables;
+    if form == Form::Tree {
+        return likely_work(axis.most_rows, 0, budget);
+    }
     if form == Form::Runs {
         return likely_work(axis.most_rows, axis.indexes.min(tuning.long_row / 2), budget);
     }
@@ -139,9 +155,9 @@ impl<'a> Table<'a> {
             Ok(axes) => axes,
             Err(obstacle) => return Ok(Err(Reply::Unfit(obstacle))),
         };
-        let is_by_cells = form == Form::Cells && pricing.bottleneck.is_none();
-        let has_rival =
-            is_by_cells && !request.is_insisted() && evaluator::is_likely_fit(space, request, budget);
+        let may_give_way = form != Form::Runs && pricing.bottleneck.is_none() && !request.is_insisted();
+        let has_rival = may_give_way && evaluator::is_likely_fit(space, request, budget);
+        let obstacle_in = if form == Form::Tree { tree::obstacle_in } else { |_: &Transition| None };
         let mut first_obstacle = None;
         let mut size = None;
         for &axis in axes.iter().filter(|axis| axis.indexes >= shortest) {
@@ -149,7 +165,7 @@ impl<'a> Table<'a> {
             let is_too_large = is_too_long || axis.most_rows > MOST_ROWS;
             let excess = Obstacle::new(if is_too_long { TOO_LONG } else { TOO_MANY_ROWS });
             // One that is too large gets a first look all the same, to see whether its size is all that is wrong.
-            let rows = if is_too_large && form == Form::Runs { None } else { space.rows(axis) };
+            let rows = if is_too_large && form != Form::Cells { None } else { space.rows(axis) };
             let Some(mut rows) = rows else {
                 first_obstacle.get_or_insert(excess);
                 continue;
@@ -168,17 +184,24 @@ impl<'a> Table<'a> {
                 });
                 excess
             };
+            // The row of a tree has few moves. One that takes more steps than it has indexes is no such row.
+            let most_row_steps = match form {
+                Form::Tree if !request.is_insisted() => {
+                    budget.tuning().batches.free_listing_steps.max(axis.indexes as u64)
+                }
+                Form::Tree | Form::Cells | Form::Runs => u64::MAX,
+            };
+            let terms = Terms { effort, most_row_steps, has_rival, obstacle_in };
             let start = axis.locate(space.start_words());
-            let obstacle =
-                match RowGraph::discover(&mut *rows, axis, start, pricing, effort, has_rival, budget) {
-                    Ok(graph) if is_too_long => too_large(graph.len().into()),
-                    Ok(graph) => return Ok(Ok(Table { space, rows, graph })),
-                    Err(Miss::Unfinished) if is_too_large => too_large(axis.most_rows),
-                    Err(Miss::Unfinished) => return Ok(Err(Reply::Foresees(likely))),
-                    Err(Miss::Unfit(_)) if is_too_large => excess,
-                    Err(Miss::Unfit(obstacle)) => obstacle,
-                    Err(Miss::Stopped(stopped)) => return Err(stopped.into()),
-                };
+            let obstacle = match RowGraph::discover(&mut *rows, axis, start, pricing, terms, budget) {
+                Ok(graph) if is_too_long => too_large(graph.len().into()),
+                Ok(graph) => return Ok(Ok(Table { space, rows, graph })),
+                Err(Miss::Unfinished) if is_too_large => too_large(axis.most_rows),
+                Err(Miss::Unfinished) => return Ok(Err(Reply::Foresees(likely))),
+                Err(Miss::Unfit(_)) if is_too_large => excess,
+                Err(Miss::Unfit(obstacle)) => obstacle,
+                Err(Miss::Stopped(stopped)) => return Err(stopped.into()),
+            };
             first_obstacle.get_or_insert(obstacle);
         }
         if let Some(size) = size {

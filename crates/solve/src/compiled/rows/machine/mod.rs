@@ -253,6 +253,7 @@ impl<'a> Machine<'a> {
                 None => self.isolate_first_index(),
             }
         }
+        self.extra_steps += u64::from(self.residuals.size_with(node) - 1);
         Value::same(self.residuals.node_at(node, self.first))
     }
 

@@ -7,7 +7,7 @@ use bestplay_base::listener::Obstacle;
 use foldhash::{HashMap, HashSet};
 
 use super::race::Race;
-use super::{END, Effort, FAULT, Link, Miss, RowGraph};
+use super::{END, Effort, FAULT, Link, Miss, RowGraph, Terms};
 use crate::rows::{Allowance, Listing, RowKey, RowMove, Rows, Target, Transition, Value};
 
 /// With those of one more row, they can be numbered in 32 bits.
@@ -48,6 +48,8 @@ struct Discovery<'a> {
     landings: Option<HashSet<i64>>,
     moves: Vec<RowMove>,
     race: Option<Race>,
+    most_row_steps: u64,
+    obstacle_in: fn(&Transition) -> Option<&'static str>,
 }
 
 /// Fills an empty `graph`. Also returns the rows, each after those that it leads to.
@@ -55,8 +57,7 @@ pub(super) fn list_rows(
     graph: RowGraph,
     rows: &mut dyn Rows,
     (start, start_index): (RowKey, i64),
-    effort: Effort,
-    has_rival: bool,
+    Terms { effort, most_row_steps, has_rival, obstacle_in }: Terms,
     budget: &Budget,
 ) -> Result<(RowGraph, Vec<u32>), Miss> {
     let mut discovery = Discovery {
@@ -70,6 +71,8 @@ pub(super) fn list_rows(
         directions: [false; 2],
         landings: Some(HashSet::from_iter([start_index])),
         moves: Vec::new(),
+        obstacle_in,
+        most_row_steps: most_row_steps.min(MOST_STEPS_A_ROW),
         race: has_rival.then(|| Race::new(budget.tuning())),
     };
     let left = discovery.depth_first(start, effort)?;
@@ -107,13 +110,15 @@ impl Discovery<'_> {
         let steps_before = self.graph.steps;
         let most_steps = match effort {
             Effort::FirstLook => tuning.free_listing_steps.saturating_sub(steps_before),
-            Effort::WhileItPays | Effort::Whole => MOST_STEPS_A_ROW,
+            Effort::WhileItPays | Effort::Whole => self.most_row_steps,
         };
         let mut moves = std::mem::take(&mut self.moves);
         let lone_steps = (effort != Effort::Whole).then_some(tuning.free_lone_steps);
         let allowance = Allowance { steps: most_steps, lone_steps };
         let (listing, steps) = self.rows.list(self.keys[row as usize], allowance, &mut moves);
         self.graph.steps += steps + STEPS_A_ROW + STEPS_A_MOVE * moves.len() as u64;
+
+        self.budget.spend(self.budget.tuning().prices.listing_step * (self.graph.steps - steps_before));
 
         let first = self.graph.links.len() as u32;
         let mut direction = 0;
@@ -122,7 +127,6 @@ impl Discovery<'_> {
         }
         self.moves = moves;
         let RowGraph { steps: all_steps, covered, .. } = self.graph;
-        self.budget.spend(self.budget.tuning().prices.listing_step * (all_steps - steps_before));
         let pays =
             all_steps <= covered.saturating_mul(STEPS_AN_INDEX).saturating_add(tuning.free_listing_steps);
         match (listing, effort) {
@@ -168,6 +172,9 @@ impl Discovery<'_> {
                 if target == Target::Over { END } else { FAULT }
             }
         };
+        if let Some(what) = (self.obstacle_in)(&transition) {
+            return Err(self.unfit(origin, what));
+        }
         let shift = if let Value::Affine { base, step: 1 } = transition.next { Some(base) } else { None };
         if to < FAULT {
             self.directions[0] |= shift.is_none_or(|shift| shift < 0);

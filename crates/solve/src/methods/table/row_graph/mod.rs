@@ -63,15 +63,25 @@ pub(super) enum Effort {
     Whole,
 }
 
+/// When listing gives up.
+#[derive(Clone, Copy)]
+pub(super) struct Terms {
+    pub(super) effort: Effort,
+    /// It does at a row that takes more steps.
+    pub(super) most_row_steps: u64,
+    /// It does once the evaluator's loop is seen to be quicker.
+    pub(super) has_rival: bool,
+    /// It does at a move for which this gives a reason.
+    pub(super) obstacle_in: fn(&Transition) -> Option<&'static str>,
+}
+
 impl RowGraph {
-    /// With `has_rival`, it gives up once the evaluator's loop is seen to be quicker.
     pub(super) fn discover(
         rows: &mut dyn Rows,
         axis: Axis,
         start: (RowKey, i64),
         pricing: Pricing,
-        effort: Effort,
-        has_rival: bool,
+        terms: Terms,
         budget: &Budget,
     ) -> Result<RowGraph, Miss> {
         let graph = RowGraph {
@@ -87,7 +97,7 @@ impl RowGraph {
             covered: 0,
             steps: 0,
         };
-        let (mut graph, left) = discovery::list_rows(graph, rows, start, effort, has_rival, budget)?;
+        let (mut graph, left) = discovery::list_rows(graph, rows, start, terms, budget)?;
         graph.renumber(left, budget)?;
         graph.reach = reach(&graph, start.1, budget)?;
         Ok(graph)

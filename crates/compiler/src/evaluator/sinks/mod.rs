@@ -1,0 +1,122 @@
+//! A *sink* takes a value for a whole range of indexes, and gives each index the join of all that it has taken for it.
+//!
+//! The indexes of a range lie one stride apart, and all come after the one that is being evaluated.
+
+mod envelope;
+mod minima;
+mod sums;
+
+use envelope::Envelope;
+use minima::Minima;
+use sums::Sums;
+
+use super::ranges::Ranged;
+use super::values::{Value, Values};
+use super::{Frame, Shape, add_array};
+use crate::ir::Operator::*;
+use crate::ir::{Atom, Label, Op, Routine};
+
+/// `len` indexes from `first` on.
+#[derive(Clone, Copy)]
+pub(super) struct Span {
+    pub(super) first: Atom,
+    pub(super) len: Atom,
+}
+
+#[derive(Clone, Copy)]
+pub(super) enum Sink {
+    Sums(Sums),
+    Minima(Minima),
+    Envelope(Envelope),
+}
+
+impl Sink {
+    /// For the ranges of one move, whose indexes lie a `stride` apart.
+    fn new(ir: &mut Routine, shape: &Shape, ranged: &Ranged, stride: i64) -> Sink {
+        let domain = ranged.cross_bounds(ir);
+        let slots = shape.slots() as usize;
+        let mut array = |len| add_array(ir, "sink", len, false);
+        match domain {
+            Some(domain) => {
+                let cover = Sums { differences: array(slots), stride };
+                Sink::Envelope(Envelope::new(cover, domain, slots, array))
+            }
+            None if shape.format.aim.is_none() => Sink::Sums(Sums { differences: array(slots), stride }),
+            None => {
+                let levels = i64::from(ranged.longest.ilog2()) + 1;
+                let memory = array(slots * (levels as u64 * shape.format.parts()) as usize);
+                Sink::Minima(Minima { values: Values { format: shape.format, memory }, levels, stride })
+            }
+        }
+    }
+
+    /// Each index of `span` is to get `value`, plus `slope` times what it reads the line at.
+    pub(super) fn take(&self, ir: &mut Routine, frame: &Frame, span: Span, value: Value, slope: Atom) {
+        match self {
+            Sink::Sums(sums) => sums.add(ir, frame, span, value.count),
+            Sink::Minima(minima) => minima.take(ir, frame, span, value),
+            Sink::Envelope(envelope) => envelope.take(ir, frame, span, value, slope),
+        }
+    }
+
+    /// Goes on to the present index. The result is 0 if no range has it.
+    pub(super) fn advance(&self, ir: &mut Routine, frame: &Frame) -> Atom {
+        match self {
+            Sink::Sums(sums) => sums.advance(ir, frame),
+            Sink::Minima(minima) => minima.advance(ir, frame),
+            Sink::Envelope(envelope) => envelope.advance(ir, frame),
+        }
+    }
+
+    /// The value for the present index, for which [`Sink::advance`] has given `arrived`. Lines are read `at` this.
+    pub(super) fn value(&self, ir: &mut Routine, frame: &Frame, arrived: Atom, at: Atom) -> Value {
+        match self {
+            Sink::Sums(_) => Value { cost: Atom::Constant(0), count: frame.values.reduced(ir, arrived) },
+            Sink::Minima(minima) => minima.value(ir, frame, arrived),
+            Sink::Envelope(envelope) => envelope.value(ir, frame, at),
+        }
+    }
+}
+
+/// A move that is made once for a whole range, with its sink.
+#[derive(Clone, Copy)]
+pub(super) struct Spread<'r> {
+    pub(super) ranged: &'r Ranged,
+    pub(super) sink: Sink,
+    /// How far the index moves from one round to the next.
+    pub(super) step: i64,
+}
+
+impl<'r> Spread<'r> {
+    /// `None` unless the axis of `ranged` is a dimension.
+    pub(super) fn new(ir: &mut Routine, shape: &Shape, ranged: &'r Ranged) -> Option<Spread<'r>> {
+        let place = shape.grid.0.iter().position(|dimension| dimension.single_in(ir) == Some(ranged.axis))?;
+        let stride = shape.grid.stride(place) as i64;
+        let step = if ranged.rises == shape.grid.0[place].falls { -stride } else { stride };
+        Some(Spread { ranged, sink: Sink::new(ir, shape, ranged, stride), step })
+    }
+}
+
+/// Writes `body`, which may exit to the label that it is given.
+pub(super) fn block(ir: &mut Routine, body: impl FnOnce(&mut Routine, Label)) {
+    let end = ir.label();
+    let outer = ir.begin();
+    body(ir, end);
+    ir.end_block(outer, end);
+}
+
+/// Repeats `body` until it exits to the label that it is given.
+fn repeat(ir: &mut Routine, body: impl FnOnce(&mut Routine, Label)) {
+    block(ir, |ir, end| {
+        let outer = ir.begin();
+        body(ir, end);
+        let round = ir.end(outer);
+        ir.push(Op::Loop(round));
+    });
+}
+
+/// `first + times * step`.
+pub(super) fn stepped(ir: &mut Routine, first: impl Into<Atom>, times: Atom, step: i64) -> Atom {
+    let more = ir.binary(Multiply, times, step);
+    ir.binary(Add, more, first)
+}
