@@ -8,7 +8,7 @@ use std::path::PathBuf;
 
 use fastrand::Rng;
 
-use crate::{CASES, Result, deep, scratch, statements, tables};
+use crate::{CASES, Result, deep, scratch, statements, tables, techniques};
 
 const SEED: u64 = 1999;
 const COIN_PERCENT: u32 = 30;
@@ -50,6 +50,8 @@ pub enum Input {
     Errands { places: u32, roads: u32, errands: u32 },
     /// A dynamic program.
     Table(tables::Problem),
+    /// One that needs a contest technique.
+    Technique { problem: techniques::Problem, is_hard: bool },
     /// The boards of `rush-hour.txt` in the folder that [`CASES`] names.
     RushHour,
     /// Several puzzles, each for a process of its own.
@@ -76,6 +78,7 @@ impl Input {
             include_str!("input.rs"),
             include_str!("statements.rs"),
             include_str!("tables.rs"),
+            include_str!("techniques.rs"),
             include_str!("deep.rs"),
         )
             .hash(&mut hasher);
@@ -140,6 +143,7 @@ impl Input {
             Self::Heights { side } => statements::heights(out, rng, side),
             Self::Errands { places, roads, errands } => statements::errands(out, rng, places, roads, errands),
             Self::Table(problem) => problem.write(out, rng),
+            Self::Technique { problem, is_hard } => problem.write(out, rng, is_hard),
             Self::Puzzles(puzzle) => {
                 (0..puzzle.count()).try_for_each(|number| Self::Puzzle(puzzle, number).write(out))
             }

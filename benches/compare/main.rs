@@ -19,6 +19,7 @@ mod suites;
 mod table;
 mod tables;
 mod target;
+mod techniques;
 
 use std::path::PathBuf;
 use std::process::ExitCode;

@@ -5,9 +5,58 @@ use crate::job::Job;
 use crate::row::{Agreement, Row};
 use crate::target::Target::{MemoryUnder, TimeAtMost};
 
-/// The rows of wide positions, and of the aim of a staged game.
+/// The rows of respelled games, of wide positions, and of the aim of a staged game.
 pub fn rows() -> Vec<Row> {
-    [wide_positions(), aims()].into_iter().flatten().collect()
+    [twins(), wide_positions(), aims()].into_iter().flatten().collect()
+}
+
+/// A file of `benches/games/cliffs` against its twin, on the input in its first line. Each may have flags.
+macro_rules! twin {
+    ($name:literal, $agreement:ident) => {
+        twin!($name, $agreement, "", "")
+    };
+    ($name:literal, $agreement:ident, $flags:literal, $twin_flags:literal) => {{
+        let input = input_of(include_str!(concat!("../../games/cliffs/", $name, ".game")));
+        let ours = Job::bestplay(concat!("solve benches/games/cliffs/", $name, ".game", $flags), input);
+        let twin =
+            Job::bestplay(concat!("solve benches/games/cliffs/", $name, "-twin.game", $twin_flags), input);
+        Row::new(concat!("cliffs, ", $name), ours)
+            .against("its twin", twin, Agreement::$agreement)
+            .must(&[TimeAtMost(2.0), MemoryUnder(2.0)])
+    }};
+}
+
+fn input_of(rules: &'static str) -> Input {
+    let line = rules.lines().next().and_then(|line| line.strip_prefix("# Input:")).unwrap_or("");
+    Input::Line(if line.trim() == "none" { "" } else { line })
+}
+
+fn twins() -> Vec<Row> {
+    let flags = |arguments| Job::bestplay(arguments, Input::Line("1000000"));
+    let wide_modulus =
+        flags("count benches/games/cliffs/exact-count-keeps-row.game --mod 18446744073709551616");
+    let modulus = flags("count benches/games/cliffs/exact-count-keeps-row.game --mod 1000000000000000000");
+    vec![
+        twin!("two-requires", Whole),
+        twin!("edge-lookup-spelling", Whole),
+        twin!("array-description", Whole),
+        twin!("mask-by-plus", Whole),
+        twin!("estimate-hides-table", Whole),
+        twin!("deep-maximize", Nothing),
+        twin!("deep-move-limit", Whole),
+        twin!("count-allocates-declared-row", Whole),
+        twin!("second-axis-untried", Whole),
+        twin!("deep-wide-type", Whole),
+        twin!("json-drops-modulus", Nothing, " --json", ""),
+        twin!("count-compared", Whole),
+        twin!("exact-count-keeps-row", Whole, "", " --method stages"),
+        twin!("second-score-ties", Nothing),
+        twin!("shortest-walks-all", Nothing),
+        twin!("unordered-second-score", Nothing),
+        Row::new("cliffs, a count modulo 2^64", wide_modulus)
+            .against("modulo 10^18", modulus, Agreement::Nothing)
+            .must(&[TimeAtMost(2.0), MemoryUnder(2.0)]),
+    ]
 }
 
 /// The arguments that solve a game of `benches/games` by a method, in 64 bits and then in more.

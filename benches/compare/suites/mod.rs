@@ -12,6 +12,7 @@ mod rules;
 mod statements;
 pub mod stress;
 mod tables;
+mod techniques;
 mod tuned;
 
 use crate::row::Row;
@@ -24,6 +25,7 @@ pub fn all() -> Vec<Vec<Row>> {
         rules::rows(),
         statements::rows(),
         tables::rows(),
+        techniques::rows(),
         deep::rows(),
         check::rows(),
         compile::rows(),
