@@ -100,7 +100,7 @@ pub struct TableTuning {
     pub most_staged_cells: usize,
     /// Memo's array is worth filling once one cell in so many has been reached by hash.
     pub cells_per_hashed_position: usize,
-    /// Most games that have a cycle show it to `memo` within so many positions.
+    /// Most games that have a cycle show it to `memo` within so many positions, with a few times as many moves.
     pub cycle_search: usize,
 }
 
@@ -117,6 +117,8 @@ pub struct EvaluatorTuning {
     pub most_staged_slots: u64,
     /// A block has two to this power of indexes.
     pub block_bits: u32,
+    /// Fewer indexes are all looked at in a millisecond or two, so their blocks get no flags, and no threads.
+    pub flags_from: u64,
     /// A smaller table stays in the cache, and gains nothing from cells of 32 bits.
     pub narrow_from: u64,
     /// Threads share a stage that has room for so many moves.
@@ -313,6 +315,7 @@ impl Tuning {
             most_indexes: 1 << 30,
             most_staged_slots: 1 << 24,
             block_bits: 6,
+            flags_from: 1 << 21,
             narrow_from: 1 << 15,
             shared_from: 1 << 15,
             run_blocks: 256,
@@ -416,6 +419,7 @@ impl Tuning {
             most_indexes: 1 << 16,
             most_staged_slots: 1 << 14,
             block_bits: 1,
+            flags_from: 40,
             narrow_from: 8,
             shared_from: 8,
             run_blocks: 2,

@@ -6,7 +6,7 @@ use super::counter::counters;
 use super::offers::onward_offers;
 use crate::ir::{Bounds, Op, Routine, any};
 
-pub(super) fn leads(moves: &Routine) -> Leads {
+pub fn leads(moves: &Routine) -> Leads {
     let values = |array: usize| moves.arrays[array].allowed.map_or(0, |allowed| allowed.last_index());
     let offers = onward_offers(&moves.ops);
     // A number that moves only shift by a little is not set by them.

@@ -10,12 +10,12 @@ mod reached;
 mod stages;
 
 pub use counter::{Counter, counters};
+pub use leads::leads;
 pub use move_limit::MoveLimit;
 pub use reached::narrowed;
 pub use stages::Clock;
 
 use bestplay_base::aim::Aim;
-use bestplay_base::leads::Leads;
 use bestplay_language::source::Span;
 use offers::offers;
 
@@ -30,7 +30,6 @@ pub struct Analysis {
     pub gain: Option<Span>,
     pub may_finish: bool,
     pub clock: Option<Clock>,
-    pub leads: Leads,
 }
 
 impl Analysis {
@@ -43,7 +42,6 @@ impl Analysis {
             gain: points::first_gain(moves, aim),
             may_finish: offers.iter().any(|offer| offer.finishes),
             clock: stages::clock(moves),
-            leads: leads::leads(moves),
         }
     }
 

@@ -51,6 +51,8 @@ pub struct Shape {
     pub format: Format,
     /// A block has two to this power of indexes.
     pub block_bits: u32,
+    /// Without flags, the loop looks at every index, and a move has one store less to make.
+    pub has_flags: bool,
     /// If this many slots are used again and again. It is a power of two, and more than a block longer than any move.
     pub ring: Option<u64>,
     /// The indexes past the grid, where the end of a range may be marked.
@@ -191,8 +193,10 @@ impl Frame<'_> {
     /// Makes the loop come to `index`, and returns its slot.
     fn reach(&self, ir: &mut Routine, index: Atom) -> Atom {
         let slot = self.shape.slot(ir, index);
-        let flag = self.shape.flag(ir, slot);
-        ir.push(Op::Store(self.values.memory, flag, Atom::Constant(1)));
+        if self.shape.has_flags {
+            let flag = self.shape.flag(ir, slot);
+            ir.push(Op::Store(self.values.memory, flag, Atom::Constant(1)));
+        }
         slot
     }
 
@@ -217,8 +221,10 @@ impl Frame<'_> {
         let high = ir.binary(Add, low, (1 << shape.block_bits) - 1);
         let slot = shape.slot(ir, low);
         let flag = shape.flag(ir, slot);
-        let is_reached = ir.load(values.memory, flag);
-        ir.push(Op::ExitUnless(is_reached, unreached));
+        if shape.has_flags {
+            let is_reached = ir.load(values.memory, flag);
+            ir.push(Op::ExitUnless(is_reached, unreached));
+        }
 
         let indexes = ir.begin();
         let index = in_order(ir, index_round, [low, high]);

@@ -296,7 +296,8 @@ impl Source {
         let program = &rules.program;
         let steps = Steps { options, budget };
         let mut moves = steps.specialize("moves", self.moves())?;
-        let plan = Plan::new(rules, instance, objective, &moves)?;
+        let mut plan = Plan::new(rules, instance, objective, &moves)?;
+        plan.properties.leads = analyses::leads(&moves);
         let test = |name, expression: &Expression| {
             steps.specialize(name, lower::test(program, instance, expression))
         };

@@ -1,5 +1,6 @@
 //! What a search needs to know of a case before it starts, whether the interpreter or native code runs it.
 
+use bestplay_base::leads::Leads;
 use bestplay_base::stages::Stages;
 use bestplay_compiler::analyses::{Analysis, Clock};
 use bestplay_compiler::ir::Routine;
@@ -56,7 +57,7 @@ impl Plan {
             indexes: index_bits.and_then(|bits| 1usize.checked_shl(bits)).unwrap_or(0),
             stages: clock.map_or(Stages::Unknown, |clock| clock.stages),
             is_sorted: false,
-            leads: analysis.leads,
+            leads: Leads::NONE,
         };
         Ok(Plan {
             properties,

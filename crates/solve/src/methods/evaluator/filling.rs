@@ -48,6 +48,8 @@ impl Filling<'_> {
             self.share(done..end, tables, threads)?;
             done = end;
         }
+        // The threads may have noted their totals out of order.
+        self.budget.note_total(self.positions.load(Relaxed) as usize);
         let [first, others @ ..] = tables else { return Ok(()) };
         others.iter_mut().try_for_each(|other| first.take_ended(other))
     }

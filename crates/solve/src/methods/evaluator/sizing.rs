@@ -45,8 +45,15 @@ impl Sizing<'_> {
         let spare = if stride.is_multiple_of(block) && margin == 0 { 0 } else { margin + 2 * block };
         let ring = ((self.steps(grid.0.first()?)[1] + 1) * stride + spare).next_power_of_two();
         let ring = (self.request.keep == Keep::Score && ring < grid.indexes()).then_some(ring);
-        let mut shape =
-            Shape { grid, format: self.format(false), block_bits: tuning.block_bits, ring, margin };
+        let has_flags = grid.indexes() > tuning.flags_from;
+        let mut shape = Shape {
+            grid,
+            format: self.format(false),
+            block_bits: tuning.block_bits,
+            ring,
+            margin,
+            has_flags,
+        };
         if may_be_narrow
             && margin == 0
             && shape.slots() >= tuning.narrow_from
@@ -123,7 +130,12 @@ impl Sizing<'_> {
     pub(super) fn threads(&self, shape: &Shape, moves: u64) -> usize {
         let share = self.budget.tuning().evaluator.shared_from / 2;
         let shares = shape.grid.stride(0) * moves / share;
-        if shape.ring.is_none() || shape.margin > 0 || self.steps(&shape.grid.0[0])[0] == 0 || shares < 2 {
+        if shape.ring.is_none()
+            || !shape.has_flags
+            || shape.margin > 0
+            || self.steps(&shape.grid.0[0])[0] == 0
+            || shares < 2
+        {
             return 1;
         }
         // Each has a table of its own, and together they are to leave most of the memory free.

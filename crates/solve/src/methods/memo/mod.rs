@@ -48,6 +48,8 @@ struct OpenPosition {
 }
 
 const NO_ARRAY: &str = "the positions are too many for an array, and a best play may need few";
+/// So many moves that wait count as one position, toward the most that are hashed.
+const WAITING_A_POSITION: usize = 8;
 const NOTHING_YET: i64 = i64::MAX;
 
 pub(super) fn search(space: &dyn WordSpace, request: &Request, budget: &Budget) -> Result<Reply<i64>, Halt> {
@@ -128,7 +130,7 @@ impl<'a> Memo<'a> {
         let mut entered = Some(first);
         while let Some(slot) = entered {
             self.positions += 1;
-            if self.positions > most_positions {
+            if self.positions.max(waiting.len() / WAITING_A_POSITION) > most_positions {
                 return Err(Break::TooMany);
             }
             if self.positions.is_multiple_of(256) {
