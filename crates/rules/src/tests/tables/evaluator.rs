@@ -59,7 +59,8 @@ fn game(seed: u64) -> String {
             "left[k]",
             "day % 2",
             "int(day == 8) * 3",
-            "int(day > 6) * 3",
+            "int(day > 6) * 900000000",
+            "int(day == 5) * 600000000",
         ]);
         let scored = scoring.replace('_', &format!("{points} * {scale}"));
         let last = pick(&["2", "1 + day % 2"]);
@@ -108,9 +109,22 @@ fn small_numbers_and_sets_give_what_the_plain_search_does() {
         "evaluator on threads",
         "evaluator in another order",
         "evaluator with wider cells",
-        "evaluator with wider ranges",
     ];
     hold_to_plain(80, game, &paths);
+}
+
+#[test]
+fn a_range_that_is_guessed_too_narrow_is_widened() {
+    // Range analysis cannot see that `x` stays small.
+    let growing = |seed: u64| {
+        let (start, sign) = if seed.is_multiple_of(2) { (0, '+') } else { (-3, '-') };
+        format!(
+            "state day: 0..20\nstate x: -1000000..1000000 = {start}\n\
+             move grow(k: 0..1) {{ day += 1; x {sign}= k * (abs(x) / {} + 1); a += (x + {seed}) % 5 }}\ngoal day == 20\nmaximize a",
+            7 + seed % 5
+        )
+    };
+    hold_to_plain(6, growing, &["evaluator", "evaluator with wider ranges"]);
 }
 
 #[test]
