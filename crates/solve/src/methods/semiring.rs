@@ -107,41 +107,25 @@ impl Semiring for Uncounted {
 }
 
 /// Plays are counted modulo a number that fits 32 bits, so that a product fits a word.
-pub(super) struct SmallModulus {
-    modulus: u64,
-    /// About 2^64 over the modulus, for Barrett's reduction.
-    inverse: u64,
-}
-
-impl SmallModulus {
-    pub(super) fn new(modulus: u64) -> SmallModulus {
-        SmallModulus { modulus, inverse: u64::MAX / modulus }
-    }
-
-    #[inline(always)]
-    fn lowered(&self, number: u64) -> u64 {
-        number.min(number.wrapping_sub(self.modulus))
-    }
-}
+pub(super) struct SmallModulus(pub(super) u64);
 
 impl Semiring for SmallModulus {
     type Ways = u64;
 
     fn one_way(&self) -> u64 {
-        u64::from(self.modulus > 1)
+        u64::from(self.0 > 1)
     }
 
     #[inline(always)]
     fn add(&self, sum: &mut u64, more: &u64) {
-        *sum = self.lowered(*sum + more);
+        let total = *sum + more;
+        *sum = total.min(total.wrapping_sub(self.0));
     }
 
     #[inline(always)]
     fn times(&self, one: &u64, other: &u64) -> u64 {
         let product = one * other;
-        // This is at most 2 under the true quotient.
-        let quotient = ((u128::from(product) * u128::from(self.inverse)) >> 64) as u64;
-        self.lowered(self.lowered(product - quotient * self.modulus))
+        if product < self.0 { product } else { product % self.0 }
     }
 
     fn count(&self, value: &Value<u64>) -> Option<Count> {
@@ -182,7 +166,7 @@ macro_rules! with_semiring {
                 $body
             }
             Some((_, Some(modulus))) => {
-                let $semiring = &$crate::methods::semiring::SmallModulus::new(modulus);
+                let $semiring = &$crate::methods::semiring::SmallModulus(modulus);
                 $body
             }
             Some(($semiring, None)) => $body,

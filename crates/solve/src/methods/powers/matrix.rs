@@ -19,13 +19,15 @@ pub(super) fn times_power<S: Semiring>(
         if words > budget.tuning().powers.most_words {
             return Ok(None);
         }
-        if exponent % 2 == 1 {
+        // One squaring takes as long as a product with the row for each row of the matrix.
+        let is_last = exponent <= 2 * matrix.len() as u64;
+        for _ in 0..if is_last { exponent } else { exponent % 2 } {
             row = times(&row, &matrix, words, semiring, budget)?;
         }
-        exponent /= 2;
-        if exponent == 0 {
+        if is_last {
             return Ok(Some(row));
         }
+        exponent /= 2;
         matrix = matrix
             .iter()
             .map(|row| times(row, &matrix, words, semiring, budget))
