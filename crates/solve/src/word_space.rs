@@ -4,13 +4,16 @@
 use std::any::Any;
 use std::sync::Mutex;
 
-use bestplay_base::budget::Budget;
+use bestplay_base::budget::{Budget, Stopped};
 use bestplay_base::fault::Fault;
 use bestplay_base::listener::Obstacle;
 use bestplay_base::random::Random;
 use bestplay_base::work::Work;
+use bestplay_compiler::ir::Routine;
 use bestplay_compiler::layout::Layout;
+use bestplay_compiler::lower;
 use bestplay_compiler::objective::Objective;
+use bestplay_compiler::passes::Pipeline;
 use bestplay_engine::space::{Properties, Space};
 use bestplay_engine::stores::Packing;
 use bestplay_jit::offers::EXTRA_WORDS;
@@ -75,7 +78,15 @@ pub struct NativeRules<'a> {
     pub checks_memory: bool,
 }
 
-impl NativeRules<'_> {
+impl<'a> NativeRules<'a> {
+    /// The ends of the game and its moves as one routine, with the ranges that the analyses need.
+    pub fn ends_and_moves(&self, pipeline: &mut Pipeline) -> Result<Routine<'a>, Stopped> {
+        let mut moves =
+            lower::ends_and_moves(self.program, self.instance, self.objective, self.skips_hopeless);
+        pipeline.find_ranges(&mut moves)?;
+        Ok(moves)
+    }
+
     /// The line that declares the move with this `origin`, if there is one.
     pub fn line_of_move(&self, origin: usize) -> Option<u32> {
         self.source.place(self.program.moves.get(origin)?.span).0.try_into().ok()

@@ -94,6 +94,17 @@ impl<'a> Threads<'a> {
             }
         }
     }
+
+    /// The same for `work` that can fail. All items are worked on, and the first of them that has failed gives the error.
+    pub fn try_each<T: Send, E: Send>(
+        &self,
+        items: &mut [T],
+        work: impl Fn(usize, &mut T) -> Result<(), E> + Sync,
+    ) -> Result<(), E> {
+        let mut tasks: Vec<_> = items.iter_mut().map(|item| (item, Ok(()))).collect();
+        self.each(&mut tasks, |place, (item, outcome)| *outcome = work(place, item));
+        tasks.into_iter().try_for_each(|(_, outcome)| outcome)
+    }
 }
 
 /// `range` in pieces of at most `size`.

@@ -75,14 +75,13 @@ impl Filling<'_> {
                     );
                 }
             }
-            on_threads(threads, &mut pairs, |_, ([one, other], (its_table, other_table))| {
+            threads.try_each(&mut pairs, |_, ([one, other], (its_table, other_table))| {
                 pieces_of(*one).try_for_each(|piece| its_table.take_blocks(other_table, piece))?;
                 pieces_of(*other).try_for_each(|piece| other_table.take_blocks(its_table, piece))
             })?;
         }
-        on_threads(threads, tables, |thread, cells| {
-            pieces_of(thread).try_for_each(|piece| self.run(cells, piece))
-        })
+        threads
+            .try_each(tables, |thread, cells| pieces_of(thread).try_for_each(|piece| self.run(cells, piece)))
     }
 
     fn run(&self, cells: &mut Cells, mut blocks: Range<u64>) -> Result<(), Miss> {
@@ -109,14 +108,4 @@ impl Filling<'_> {
         }
         Ok(())
     }
-}
-
-fn on_threads<T: Send>(
-    threads: &Threads,
-    items: &mut [T],
-    work: impl Fn(usize, &mut T) -> Result<(), Miss> + Sync,
-) -> Result<(), Miss> {
-    let mut tasks: Vec<_> = items.iter_mut().map(|item| (item, Ok(()))).collect();
-    threads.each(&mut tasks, |place, (item, outcome)| *outcome = work(place, item));
-    tasks.into_iter().try_for_each(|(_, outcome)| outcome)
 }

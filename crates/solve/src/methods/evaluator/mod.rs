@@ -19,7 +19,6 @@ use bestplay_base::tuning::Tuning;
 use bestplay_base::work::Work;
 use bestplay_compiler::evaluator::{self, Dimension, Direction, Grid, NearMiss, Shape, Techniques};
 use bestplay_compiler::ir::Routine;
-use bestplay_compiler::lower;
 use bestplay_compiler::passes::{Pass, Pipeline};
 use bestplay_engine::expansion::Threads;
 use bestplay_engine::methods::walk::signed_cost;
@@ -200,10 +199,8 @@ fn try_orders(
 
 /// The routine that goes into the loop.
 fn ends_and_moves<'a>(rules: NativeRules<'a>, budget: &Budget) -> Result<Routine<'a>, Stopped> {
-    let mut moves =
-        lower::ends_and_moves(rules.program, rules.instance, rules.objective, rules.skips_hopeless);
     let mut pipeline = Pipeline::new(budget);
-    pipeline.find_ranges(&mut moves)?;
+    let mut moves = rules.ends_and_moves(&mut pipeline)?;
     pipeline.specialize(&mut moves)?;
     pipeline.finish(&mut moves, None)?;
     pipeline.run(Pass::Hoist, &mut moves, None)?;

@@ -15,7 +15,6 @@ use bestplay_base::budget::{Budget, Stopped};
 use bestplay_base::listener::Obstacle;
 use bestplay_compiler::analyses::{Counter, counters};
 use bestplay_compiler::ir::{Bounds, Routine};
-use bestplay_compiler::lower;
 use bestplay_compiler::passes::Pipeline;
 use bestplay_engine::methods::walk::signed_cost;
 use bestplay_engine::methods::{Found, Keep, Reply, Request};
@@ -66,9 +65,7 @@ pub(super) fn search(space: &dyn WordSpace, request: &Request, budget: &Budget) 
     if request.keep != Keep::Score {
         return Ok(Reply::unfit("it finds no plays"));
     }
-    let mut moves =
-        lower::ends_and_moves(rules.program, rules.instance, rules.objective, rules.skips_hopeless);
-    Pipeline::new(budget).find_ranges(&mut moves)?;
+    let moves = rules.ends_and_moves(&mut Pipeline::new(budget))?;
     for counter in counters(&moves) {
         if counter.longest_step < tuning.most_places as u64 && is_long(&moves.arrays[counter.array].variable)
         {

@@ -211,12 +211,10 @@ impl<T: Clone + Send + Sync> Plane<T> {
             self.fill_part(&mut cells, 0, arrows, pass, budget)?;
         } else {
             let size = arrows.reach.len().div_ceil(parts);
-            let parts = cells[arrows.reach.clone()].chunks_mut(size);
-            let mut parts: Vec<_> = parts.map(|part| (part, Ok(()))).collect();
-            threads.each(&mut parts, |place, (part, outcome)| {
-                *outcome = self.fill_part(part, arrows.reach.start + place * size, arrows, pass, budget);
-            });
-            parts.into_iter().try_for_each(|(_, outcome)| outcome)?;
+            let mut parts: Vec<_> = cells[arrows.reach.clone()].chunks_mut(size).collect();
+            threads.try_each(&mut parts, |place, part| {
+                self.fill_part(part, arrows.reach.start + place * size, arrows, pass, budget)
+            })?;
         }
         self.rows[row as usize] = cells;
         Ok(())
