@@ -11,6 +11,8 @@ use bestplay_solve::compiled::RunOptions;
 use bestplay_solve::compiled::setup::Runner;
 use bestplay_text::plural;
 
+use super::parents::parents;
+
 pub(super) fn define(
     rules: &CheckedRules,
     options: RunOptions,
@@ -47,6 +49,16 @@ pub(super) fn define(
         }
         Definition::Sorted { id, row, gives_indexes } => {
             values.0[*id].cells = sorted(&values.0[*row], *gives_indexes, budget)?;
+        }
+        Definition::Parents { id, ends, root } => {
+            let root = (machine.value(root)?, root.span);
+            values.0[*id].cells = parents(
+                &variables[*id],
+                values.0[*id].axes[0],
+                ends.map(|end| &values.0[end].cells),
+                root,
+                budget,
+            )?;
         }
         Definition::List(id, ends, cells) => {
             let axes = shape(machine, ends, variables[*id].span)?;

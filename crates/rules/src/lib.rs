@@ -12,6 +12,7 @@ mod lengths;
 mod network;
 mod outline;
 mod packing;
+mod parents;
 mod playing;
 mod premises;
 mod promises;

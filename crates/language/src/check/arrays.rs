@@ -48,6 +48,27 @@ impl Checker<'_> {
         self.variable(&tree::Name { text: String::new(), span }, role, of, indexes)
     }
 
+    /// Runs `check` on what a constant with no name is made from. That is made once, before the lines of an `input for`
+    /// are read and before there is an answer.
+    pub(super) fn made_once<T>(
+        &mut self,
+        what: &str,
+        span: Span,
+        check: impl FnOnce(&mut Self) -> Checked<T>,
+    ) -> Checked<T> {
+        let mark = self.mark();
+        let facts = self.facts.as_ref().map(Vec::len);
+        let checked = self.fixed(what, span, check)?;
+        let is_line = |id| {
+            self.scope.iter().any(|(_, meaning)| matches!(meaning, Meaning::Counter(line) if *line == id))
+        };
+        if self.read_since(mark).any(is_line) || self.facts.as_ref().map(Vec::len) != facts {
+            let message = format!("{what} must be fixed once the input is read");
+            return Err(Problem::new(span, message, "write `if` for values that change"));
+        }
+        Ok(checked)
+    }
+
     /// A list or a text, as a constant array whose indexes start at 1.
     pub(super) fn literal(&mut self, written: &tree::Expression) -> Checked<Id> {
         let mut lengths = Vec::new();
@@ -68,23 +89,11 @@ impl Checker<'_> {
             return Err(Problem::new(written.span, "this is empty", "at least one value was expected"));
         };
         let mark = self.mark();
-        let facts = self.facts.as_ref().map(Vec::len);
-        let (cells, of) = self.fixed("a list", written.span, |this| {
+        let (cells, of) = self.made_once("a list", written.span, |this| {
             let (first, of) = this.single(first)?;
             let rest = level[1..].iter().map(|cell| this.typed(cell, of));
             Ok(([Ok(first)].into_iter().chain(rest).collect::<Checked<_>>()?, of))
         })?;
-        // A list is made once, before the lines are read and before there is an answer.
-        let is_line = |id| {
-            self.scope.iter().any(|(_, meaning)| matches!(meaning, Meaning::Counter(line) if *line == id))
-        };
-        if self.read_since(mark).any(is_line) || self.facts.as_ref().map(Vec::len) != facts {
-            return Err(Problem::new(
-                written.span,
-                "a list must be fixed once the input is read",
-                "write `if` for values that change",
-            ));
-        }
         let id = self.hidden(written.span, Role::Constant, of, vec![Type::Integer; lengths.len()])?;
         let ends = lengths
             .into_iter()

@@ -39,6 +39,7 @@ impl Checker<'_> {
                 (Kind::Binary(operator, operands.into()), of)
             }
             ("order" | "sorted", [row]) => return self.sorted(name, row, span),
+            ("parents", [from, to, root]) => return self.parents([from, to], root, span),
             ("int", [value]) => {
                 return Ok(Value::Single(Expression { span, ..self.single(value)?.0 }, Type::Integer));
             }
@@ -52,6 +53,7 @@ impl Checker<'_> {
                 });
             }
             ("gcd" | "pow" | "xor", _) => return Err(usage(&format!("{}(a, b)", name.text))),
+            ("parents", _) => return Err(usage("parents(a, b, root)")),
             ("bit", _) => return Err(usage("bit(a, i)")),
             ("order" | "sorted", _) => return Err(usage(&format!("{}(array)", name.text))),
             ("abs" | "int" | "len" | "isqrt" | "popcount", _) => {

@@ -1,10 +1,11 @@
-//! The declaration that two arrays are the ends of a graph's edges.
+//! The declaration that two arrays are the ends of a graph's edges, and the parents in one that is a tree.
 
 use bestplay_input::Properties;
 
+use super::expressions::Value;
 use super::scope::Meaning;
 use super::{Checked, Checker};
-use crate::program::{Extent, Graph, Id, Role, Setup, Type};
+use crate::program::{Definition, Extent, Graph, Id, Place, Role, Setup, Type};
 use crate::source::{Problem, Span};
 use crate::syntax::tree;
 
@@ -41,6 +42,37 @@ impl Checker<'_> {
         };
         self.program.setup.push(Setup::Graph(graph));
         Ok(())
+    }
+
+    /// `parents(a, b, root)`, as a constant of its own.
+    pub(super) fn parents(
+        &mut self,
+        written: [&tree::Expression; 2],
+        root: &tree::Expression,
+        span: Span,
+    ) -> Checked<Value> {
+        let mark = self.mark();
+        let [from, to] = [self.array(written[0])?, self.array(written[1])?];
+        let ends = [from.variable, to.variable];
+        let declared = self.program.setup.iter().find_map(|setup| match setup {
+            Setup::Graph(graph) if graph.ends == ends || graph.ends == [ends[1], ends[0]] => Some(graph),
+            _ => None,
+        });
+        let Some(Graph { vertices: [first, last], reads, .. }) = declared else {
+            let label = "no `graph` above has these as the ends of its edges";
+            return Err(Problem::new(from.span.to(to.span), "`parents` takes the edges of a `graph`", label)
+                .help("declare it first: `graph (a, b) on 1..n connected acyclic`"));
+        };
+        let vertices = (first.clone(), last.clone());
+        self.reads.extend(reads);
+        let of = self.type_of(&from);
+        let root = self.made_once("the root", root.span, |this| this.typed(root, of))?;
+        let id = self.hidden(span, Role::Constant, of, vec![of])?;
+        self.define(Definition::Shape(id, vec![vertices]));
+        self.define(Definition::Parents { id, ends, root });
+        self.sources.insert(id, self.sources_since(mark));
+        self.reads.push(id);
+        Ok(Value::Array(Place::whole(id, span)))
     }
 
     fn ends_of_edges(&self, name: &tree::Name) -> Checked<Id> {

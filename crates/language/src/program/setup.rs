@@ -41,6 +41,12 @@ pub enum Definition {
         row: Id,
         gives_indexes: bool,
     },
+    /// Each vertex's neighbour on the way to `root`, in the tree whose edges have these `ends`.
+    Parents {
+        id: Id,
+        ends: [Id; 2],
+        root: Expression,
+    },
     /// A constant array, cell by cell, with each index's first value and length.
     List(Id, Vec<(Expression, Expression)>, Vec<Expression>),
     /// The indexes of an array that is no constant.
