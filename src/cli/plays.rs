@@ -3,8 +3,8 @@
 use std::io::Write;
 
 use bestplay_base::budget::Budget;
+use bestplay_base::plays::AllPlays;
 use bestplay_base::plays::route::Route;
-use bestplay_base::plays::{Graph, Ranking};
 use bestplay_base::random::Random;
 use bestplay_puzzle::{Failure, INFINITELY_MANY};
 use bestplay_text::{Diagnostic, abridged};
@@ -59,7 +59,7 @@ impl Plays {
         let budget = self.limits.budget();
         self.output.write(&self.case.sources(), |out: &mut dyn Write| {
             let (_, _, case) = self.case.read(&budget)?;
-            let Some((best, graph)) = case.first_plays(self.limit.unwrap_or(usize::MAX), &budget)? else {
+            let Some((best, plays)) = case.first_plays(self.limit.unwrap_or(usize::MAX), &budget)? else {
                 if self.output.json {
                     let mut object = json::best(&case.scoring(), None);
                     object["play"] = Value::Null;
@@ -71,7 +71,7 @@ impl Plays {
                 return Ok(if is_answered { Status::Done } else { refusal });
             };
             let best = json::best(&case.scoring(), Some(&best));
-            self.each_route(&graph.ok_or_else(endless)?, &budget, |route| {
+            self.each_route(&plays.ok_or_else(endless)?, &budget, |route| {
                 budget.check()?;
                 let play = case.label(&case.start(), route, &budget)?;
                 if self.output.json {
@@ -87,26 +87,26 @@ impl Plays {
 
     fn each_route(
         &self,
-        graph: &Graph,
+        plays: &AllPlays,
         budget: &Budget,
         mut each: impl FnMut(Route) -> Result<(), Failure>,
     ) -> Result<Status, Failure> {
         if let Some(place) = self.nth.as_ref().map(|nth| nth - 1u8) {
-            let ranking = Ranking::new(graph, Some(&place), budget)?.ok_or_else(endless)?;
-            let Some(route) = ranking.nth(place) else {
-                let total = abridged(ranking.total());
+            let places = plays.places(Some(&place), budget)?.ok_or_else(endless)?;
+            let Some(route) = places.nth(place) else {
+                let total = abridged(&places.total);
                 tell(format_args!("there is no such play: the best plays number {total}"));
                 return Ok(Status::No);
             };
             each(route)?;
         } else if let Some(samples) = self.sample {
-            let ranking = Ranking::new(graph, None, budget)?.ok_or_else(endless)?;
+            let places = plays.places(None, budget)?.ok_or_else(endless)?;
             let mut random = Random::new(self.seed.unwrap_or(0));
             for _ in 0..samples {
-                each(ranking.sample(&mut random))?;
+                each(places.sample(&mut random))?;
             }
         } else {
-            for route in graph.plays().take(self.limit.unwrap_or(usize::MAX)) {
+            for route in plays.routes().take(self.limit.unwrap_or(usize::MAX)) {
                 each(route)?;
             }
         }

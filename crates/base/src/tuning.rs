@@ -12,6 +12,7 @@ pub struct Tuning {
     pub evaluator: EvaluatorTuning,
     pub race: RaceTuning,
     pub powers: PowerTuning,
+    pub parts: PartsTuning,
     pub deep: DeepTuning,
     pub searches: SearchTuning,
     pub batches: BatchTuning,
@@ -71,6 +72,8 @@ pub struct Prices {
     pub listing_step: Work,
     /// A step of grounding the rules into actions.
     pub grounding_step: Work,
+    /// A word in the listing of moves with parts.
+    pub listed_word: Work,
     /// A node of the graph of best plays.
     pub graph_node: Work,
     /// A sum of counts past one word, apart from its words, which cost one unit each.
@@ -155,6 +158,24 @@ pub struct PowerTuning {
     pub most_places: usize,
     /// Of an exact count. One product of longer numbers could keep a limit on time waiting.
     pub most_words: u64,
+}
+
+/// For games that split into parts.
+#[derive(Clone, Copy, Debug)]
+pub struct PartsTuning {
+    /// The interpreter takes about as long for so many steps as compiling does.
+    pub warm_up_steps: i64,
+    /// A position with more cells stays in the interpreter, since the code for its key grows with each.
+    pub most_compiled_cells: usize,
+    /// The moves of one position that take more words are listed by the interpreter.
+    pub listing_words: usize,
+    /// A table of so many words is begun at once, and one of more than `most_table_words` never.
+    pub small_table_words: u64,
+    pub most_table_words: u64,
+    /// The words of listings, or the moves of a table, between two looks at the limits.
+    pub counted_words: usize,
+    /// The interpreter works these out in about a tenth of a second.
+    pub most_prefix_sums: usize,
 }
 
 /// For the methods that take over from a search from the start.
@@ -293,6 +314,7 @@ impl Tuning {
             depth_first_visit: Work(25),
             listing_step: Work(2),
             grounding_step: Work(5),
+            listed_word: Work(5),
             graph_node: Work(50),
             long_sum: Work(30),
             cell_updates_per_unit: 6,
@@ -335,6 +357,15 @@ impl Tuning {
             most_lone_stages: 1024,
             most_places: 300,
             most_words: 1 << 18,
+        },
+        parts: PartsTuning {
+            warm_up_steps: 30_000,
+            most_compiled_cells: 256,
+            listing_words: 1 << 20,
+            small_table_words: 1 << 21,
+            most_table_words: 1 << 29,
+            counted_words: 1 << 14,
+            most_prefix_sums: 1 << 22,
         },
         deep: DeepTuning {
             first_sample: Work::micros(60),
@@ -431,6 +462,12 @@ impl Tuning {
             shortest_leap: 3,
             most_places: 40,
             ..Tuning::SHIPPED.powers
+        },
+        parts: PartsTuning {
+            listing_words: 48,
+            small_table_words: 64,
+            counted_words: 16,
+            ..Tuning::SHIPPED.parts
         },
         deep: DeepTuning {
             first_sample: Work(100),

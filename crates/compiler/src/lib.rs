@@ -10,4 +10,5 @@ pub mod ir;
 pub mod layout;
 pub mod lower;
 pub mod objective;
+pub mod parts;
 pub mod passes;

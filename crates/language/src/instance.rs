@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use bestplay_base::budget::{Budget, Stopped};
 use bestplay_input::{Allowed, Cells, Values};
 
 use super::lookup::Matches;
@@ -20,6 +21,8 @@ pub struct Instance {
     /// By lookup; `None` for those that this case does not use.
     pub matches: Arc<[Option<Matches>]>,
     pub start: Vec<i64>,
+    /// If `start` splits, these are played, and `start` is the position at the `split`.
+    pub start_parts: Option<Parts>,
     /// By variable: the cells of a part of the position that no move assigns.
     pub unmoved: Vec<Cells>,
     /// The variables that a search does not store. There are none in a case as it is read.
@@ -32,6 +35,28 @@ pub struct Implied {
     pub variable: Id,
     pub constant: i64,
     pub terms: Vec<(Id, i64)>,
+}
+
+/// Some positions, each a game of its own.
+#[derive(Clone, Default)]
+pub struct Parts {
+    /// A position may have no cells.
+    len: usize,
+    cells: Vec<i64>,
+}
+
+impl Parts {
+    pub fn push(&mut self, state: &[i64], budget: &Budget) -> Result<(), Stopped> {
+        budget.grow(&mut self.cells, state.len())?;
+        self.cells.extend(state);
+        self.len += 1;
+        Ok(())
+    }
+
+    pub fn iter(&self) -> impl DoubleEndedIterator<Item = &[i64]> {
+        let width = self.cells.len().checked_div(self.len).unwrap_or(0);
+        (0..self.len).map(move |part| &self.cells[part * width..][..width])
+    }
 }
 
 impl Implied {
@@ -59,10 +84,12 @@ impl Instance {
             && self.implied.iter().all(|it| state[self.homes[it.variable]] == it.value(self, state))
     }
 
-    pub fn set_start(&mut self, program: &Program, start: Vec<i64>) {
+    /// With the `parts` that `start` has made, if it splits.
+    pub fn set_start(&mut self, program: &Program, (start, parts): (Vec<i64>, Option<Parts>)) {
         for (id, _) in program.with_role(Role::State).filter(|(_, variable)| !variable.is_moved) {
             self.unmoved[id] = start[self.homes[id]..][..self.cells_of(id)].iter().copied().collect();
         }
         self.start = start;
+        self.start_parts = parts;
     }
 }

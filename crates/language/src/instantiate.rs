@@ -22,6 +22,7 @@ impl Instance {
             allowed: vec![Allowed::Listed(Vec::new()); count],
             matches: [].into(),
             start: Vec::new(),
+            start_parts: None,
             unmoved: vec![Cells::default(); count],
             implied: Vec::new(),
         };

@@ -7,7 +7,7 @@ use bestplay_base::budget::Budget;
 use bestplay_base::count::Count;
 use bestplay_base::listener::{Listener, Report};
 use bestplay_base::plays::route::Route;
-use bestplay_base::plays::{Graph, Score};
+use bestplay_base::plays::{AllPlays, Graph, Score};
 use bestplay_base::tally::Counting;
 use bestplay_base::work::Work;
 
@@ -32,6 +32,8 @@ struct Known {
     count: Option<Count>,
     reduced_counts: Vec<(Counting, Count)>,
     graph: Option<Arc<Graph>>,
+    /// In place of the graph, for a game with parts.
+    trees: Option<AllPlays>,
     effort: Effort,
 }
 
@@ -123,6 +125,21 @@ impl Answers {
         known.best = Some(best);
         known.graph = graph;
         Ok(found)
+    }
+
+    /// As [`Solvable::all_plays`](super::Solvable::all_plays).
+    pub fn all_plays(&self, budget: &Budget) -> Result<Option<AllPlays>, Failure> {
+        if !self.case.has_parts() {
+            return Ok(self.graph(budget)?.map(|(_, graph)| AllPlays::Paths(graph)));
+        }
+        if let known @ Some(_) = self.known().trees.clone() {
+            return Ok(known);
+        }
+        let (best, trees) = self.search(budget, |budget| self.case.all_plays(budget))?.unzip();
+        let mut known = self.known();
+        known.best = Some(best);
+        known.trees.clone_from(&trees);
+        Ok(trees)
     }
 
     fn search<T>(

@@ -4,7 +4,7 @@ use bestplay_base::budget::{Budget, Stopped};
 use bestplay_base::count::Count;
 use bestplay_base::exploration::{Exploration, Goals};
 use bestplay_base::plays::route::Route;
-use bestplay_base::plays::{Graph, LengthRange, Score};
+use bestplay_base::plays::{AllPlays, Graph, LengthRange, Score};
 use bestplay_base::tally::Counting;
 
 use super::{Failure, Play, Playable, Position, Promise};
@@ -36,9 +36,18 @@ pub trait Solvable: Playable {
     /// The best score and all best plays, or `None` if no play ends the game.
     fn graph(&self, budget: &Budget) -> Result<Option<(Score, Graph)>, Failure>;
 
-    /// The same, but the graph may have only the first `_limit` plays. It is `None` if there are infinitely many.
-    fn first_plays(&self, _limit: usize, budget: &Budget) -> Result<Option<(Score, Option<Graph>)>, Failure> {
-        Ok(self.graph(budget)?.map(|(best, graph)| (best, graph.order().is_some().then_some(graph))))
+    /// The same in the form that suits the game. With parts, a graph can be exponentially larger than that.
+    fn all_plays(&self, budget: &Budget) -> Result<Option<(Score, AllPlays)>, Failure> {
+        Ok(self.graph(budget)?.map(|(best, graph)| (best, AllPlays::Paths(graph.into()))))
+    }
+
+    /// The same, but there may be only the first `_limit` plays. They are `None` if there are infinitely many.
+    fn first_plays(
+        &self,
+        _limit: usize,
+        budget: &Budget,
+    ) -> Result<Option<(Score, Option<AllPlays>)>, Failure> {
+        Ok(self.all_plays(budget)?.map(|(best, plays)| (best, plays.is_finite().then_some(plays))))
     }
 
     /// Visits every position. The text says what was left out, if the game is endless.
@@ -60,6 +69,11 @@ pub trait Solvable: Playable {
     /// Whether [`Solvable::solve`] can be far quicker than [`Solvable::graph`].
     fn has_tuned_solver(&self) -> bool {
         true
+    }
+
+    /// Whether its moves can split it into parts.
+    fn has_parts(&self) -> bool {
+        false
     }
 }
 

@@ -90,7 +90,7 @@ impl RulesCase {
     }
 
     /// The variables of the position that can take the most values.
-    fn largest_variables(&self) -> Option<String> {
+    pub(super) fn largest_variables(&self) -> Option<String> {
         let mut variables = Vec::new();
         for (id, variable) in self.rules.program.variables.iter().enumerate() {
             if !variable.is_moved || variable.domain.is_none() {

@@ -55,6 +55,9 @@ impl RulesCase {
             let lengths = question.lengths.of(LengthRange { shortest: 0, longest: Some(0) });
             return Ok(Some(Best { found, lengths }));
         }
+        if self.rules.program.split.is_some() {
+            return self.best_of_parts(from, question, budget);
+        }
         let sums = Sums { case: self, from, limit: None, budget };
         if self.bottleneck.is_none() {
             return sums.best(question);

@@ -1,9 +1,10 @@
 //! One case of a rules file, and its positions as the interpreter has them.
 
 use std::hash::{Hash, Hasher};
-use std::sync::{Arc, OnceLock};
+use std::sync::{Arc, Mutex, OnceLock};
 
 use bestplay_base::budget::Budget;
+use bestplay_base::plays::Stacks;
 use bestplay_input::Values;
 use bestplay_language::CheckedRules;
 use bestplay_language::instance::Instance;
@@ -13,8 +14,8 @@ use bestplay_solve::compiled::{CompiledGame, RunOptions};
 
 use super::outline::Outline;
 
-/// A position is a word that says whether a move has finished the game, a word for the value of the bottleneck
-/// if there is one, and then its cells.
+/// A position begins with a word whose lowest bit says whether a move has finished the game, and whose others number the
+/// stack of parts that wait. A word for the value of the bottleneck follows, and then its cells.
 #[derive(Clone)]
 pub struct RulesCase {
     pub rules: Arc<CheckedRules>,
@@ -26,6 +27,7 @@ pub struct RulesCase {
     pub(super) bottleneck: Option<i64>,
     /// For the plays from any position, and for those from the start, once each has been needed.
     pub(super) outlines: Arc<[OnceLock<Option<Outline>>; 2]>,
+    pub(super) stacks: Arc<Mutex<Stacks<Arc<[i64]>>>>,
     /// Counts from 1.
     pub number: usize,
     pub(super) title: Option<String>,
@@ -46,7 +48,16 @@ pub(super) fn cells(position: &Position) -> impl Iterator<Item = i64> {
 }
 
 pub(super) fn is_finished(position: &Position) -> bool {
-    position.0[0] != 0
+    position.0[0] & 1 != 0
+}
+
+pub(super) fn waiting(position: &Position) -> u32 {
+    (position.0[0] >> 1) as u32
+}
+
+pub(super) fn with_waiting(mut position: Position, stack: u32) -> Position {
+    position.0[0] |= u64::from(stack) << 1;
+    position
 }
 
 pub(super) fn state(position: &Position) -> Vec<i64> {

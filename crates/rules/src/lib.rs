@@ -13,6 +13,7 @@ mod network;
 mod outline;
 mod packing;
 mod parents;
+mod parts;
 mod playing;
 mod premises;
 mod promises;
@@ -27,6 +28,7 @@ mod sums;
 #[cfg(test)]
 mod tests;
 mod trial;
+mod waiting;
 pub mod wanted;
 
 use std::io::Read;

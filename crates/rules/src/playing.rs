@@ -7,7 +7,7 @@ use bestplay_language::interpreter::{Machine, RunResult};
 use bestplay_language::program::Move;
 use bestplay_puzzle::{Failure, MovePoints, Play, Playable, Position, Scoring, Step, StepRef, Walker};
 
-use super::case::{RulesCase, cells, is_finished, level, position};
+use super::case::{RulesCase, cells, is_finished, level, position, waiting};
 
 const LOST_MOVE: &str = "the interpreter does not offer a move of a play that was found";
 
@@ -22,7 +22,11 @@ impl Playable for RulesCase {
     }
 
     fn start(&self) -> Position {
-        position(&self.instance.start, false, self.bottleneck.unwrap_or(0))
+        let level = self.bottleneck.unwrap_or(0);
+        match &self.instance.start_parts {
+            Some(parts) => self.first_open(parts.iter(), 0, &self.instance.start, level, &Budget::default()),
+            None => position(&self.instance.start, false, level),
+        }
     }
 
     fn is_over(&self, at: &Position, budget: &Budget) -> Result<bool, Failure> {
@@ -63,7 +67,8 @@ impl Playable for RulesCase {
     }
 
     fn describe(&self, at: &Position) -> String {
-        self.machine(at, &Budget::default()).describe()
+        let present = self.machine(at, &Budget::default()).describe();
+        if waiting(at) == 0 { present } else { present + ", and further parts" }
     }
 }
 
@@ -77,7 +82,7 @@ impl RulesCase {
         finishes: bool,
     ) -> RunResult<Step> {
         let (points, level) = self.scored(from, machine);
-        let to = position(machine.state(), finishes, level);
+        let to = self.after_move(from, machine, finishes, level);
         Ok(Step { number, label: machine.label(made)?, other_label: machine.other_label(made)?, points, to })
     }
 
@@ -106,8 +111,20 @@ impl RulesCase {
 
     /// Makes the moves with these numbers, and adds their labels to `play`.
     pub fn walk(&self, machine: &mut Machine, numbers: &[u32], play: &mut Play) -> RunResult<()> {
+        self.walk_with(machine, numbers, play, |_| Ok(()))
+    }
+
+    /// The same, with `prepare` run before each move.
+    pub(super) fn walk_with(
+        &self,
+        machine: &mut Machine,
+        numbers: &[u32],
+        play: &mut Play,
+        mut prepare: impl FnMut(&mut Machine) -> RunResult<()>,
+    ) -> RunResult<()> {
         let mut known = HashMap::new();
         for &number in numbers {
+            prepare(machine)?;
             let label = machine.advance(number)?.ok_or_else(|| self.defect(LOST_MOVE))?;
             let name = *known.entry(label).or_insert_with_key(|label| {
                 play.names.push(label.clone());
@@ -159,7 +176,7 @@ impl Walker for RulesWalker<'_> {
                 machine.write_label(made, label)?;
                 let (points, level) = self.case.scored(from, machine);
                 let other = machine.other_label(made)?;
-                let to = &|| position(machine.state(), finishes, level);
+                let to = &|| self.case.after_move(from, machine, finishes, level);
                 visit(StepRef { number, label, points, to });
                 if let Some(label) = &other {
                     visit(StepRef { number, label, points, to });

@@ -57,6 +57,7 @@ impl RulesPuzzle {
             run_options: self.run_options,
             format,
             outlines: Arc::default(),
+            stacks: Arc::default(),
             number,
             title: None,
         })

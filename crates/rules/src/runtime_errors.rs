@@ -96,7 +96,7 @@ impl RulesCase {
     }
 
     /// Does all that the search does at a position, one part of which has failed.
-    fn fail_again(&self, machine: &mut Machine) -> RunResult<Problem> {
+    pub(super) fn fail_again(&self, machine: &mut Machine) -> RunResult<Problem> {
         let is_leaf = machine.is_over()? || self.trusted().hopeless && machine.is_hopeless()?;
         if !is_leaf {
             machine.each_move(&mut |_, _, _| Ok(false))?;

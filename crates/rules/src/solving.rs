@@ -4,7 +4,7 @@ use bestplay_base::budget::Budget;
 use bestplay_base::count::Count;
 use bestplay_base::exploration::{Exploration, Goals};
 use bestplay_base::plays::route::Route;
-use bestplay_base::plays::{Graph, Score};
+use bestplay_base::plays::{AllPlays, Graph, Score};
 use bestplay_base::tally::Counting;
 use bestplay_compiler::objective::Objective;
 use bestplay_engine::methods::{Found, Keep, Request};
@@ -31,6 +31,11 @@ impl RulesCase {
             return Ok(found);
         }
         self.try_promises(found.as_ref(), question, budget)?;
+        self.solvable(found)
+    }
+
+    /// What was found from the start, held to `assume solvable`.
+    fn solvable<T>(&self, found: Option<T>) -> Result<Option<T>, Failure> {
         match (found, self.rules.program.solvable) {
             (None, Some(span)) => {
                 let problem = Problem::new(
@@ -88,6 +93,7 @@ impl RulesCase {
 impl Solvable for RulesCase {
     fn solve(&self, from: &Position, want: &Want, budget: &Budget) -> Result<Option<Solved>, Failure> {
         if let Some(team) = self.run_options.team {
+            self.must_be_whole("`--hosts`")?;
             let found = self.best_with(team, from, want, budget)?;
             let found = found.map_err(|obstacle| self.unfit_for_team(obstacle))?;
             return self.solved_by_team(found, from, want, budget);
@@ -97,6 +103,7 @@ impl Solvable for RulesCase {
 
     fn solve_anyhow(&self, from: &Position, want: &Want, budget: &Budget) -> Result<Option<Solved>, Failure> {
         if let Some(team) = self.run_options.team
+            && !self.has_parts()
             && let Ok(found) = self.best_with(team, from, want, budget)?
         {
             return self.solved_by_team(found, from, want, budget);
@@ -109,7 +116,23 @@ impl Solvable for RulesCase {
         Ok(best.and_then(|Best { found, .. }| Some((found.best, found.graph?))))
     }
 
-    fn first_plays(&self, limit: usize, budget: &Budget) -> Result<Option<(Score, Option<Graph>)>, Failure> {
+    fn all_plays(&self, budget: &Budget) -> Result<Option<(Score, AllPlays)>, Failure> {
+        if self.has_parts() {
+            return self.solvable(self.trees(Keep::AllPlays, budget)?);
+        }
+        Ok(self.graph(budget)?.map(|(best, graph)| (best, AllPlays::Paths(graph.into()))))
+    }
+
+    fn first_plays(
+        &self,
+        limit: usize,
+        budget: &Budget,
+    ) -> Result<Option<(Score, Option<AllPlays>)>, Failure> {
+        if self.has_parts() {
+            let found = self
+                .solvable(self.trees(if limit <= 1 { Keep::FirstPlay } else { Keep::AllPlays }, budget)?)?;
+            return Ok(found.map(|(best, plays)| (best, Some(plays))));
+        }
         let finiteness = FINITENESS;
         let mut request = Request::from(Keep::AllPlays);
         if limit <= 1
@@ -124,10 +147,11 @@ impl Solvable for RulesCase {
         };
         let graph = found.graph.ok_or_else(|| self.lost_plays())?;
         let is_finite = graph.order().is_some() && found.count != Some(Count::INFINITE);
-        Ok(Some((found.best, is_finite.then_some(graph))))
+        Ok(Some((found.best, is_finite.then(|| AllPlays::Paths(graph.into())))))
     }
 
     fn explore(&self, goals: Goals, budget: &Budget) -> Result<(Exploration, Option<String>), Failure> {
+        self.must_be_whole("a visit of every position")?;
         let whole = self.trusting(Trust::NONE);
         if let Some(team) = self.run_options.team {
             return Ok((whole.explore_with(team, goals, budget)?, None));
@@ -136,14 +160,18 @@ impl Solvable for RulesCase {
     }
 
     fn explore_hopefully(&self, budget: &Budget) -> Result<Exploration, Failure> {
+        self.must_be_whole("a visit of every position")?;
         self.query(&self.start(), Objective::FIRST, budget, |game| game.explore(Goals::Pass))
     }
 
     fn label(&self, from: &Position, route: Route, budget: &Budget) -> Result<Play, Failure> {
         let mut machine = self.machine(from, budget);
         let mut play = Play::default();
-        self.walk(&mut machine, &route.moves, &mut play)
-            .map_err(|run_error| self.explain(run_error, &mut machine, Some(&play)))?;
+        let walked = match self.has_parts() {
+            true => self.walk_parts(&mut machine, from, &route.moves, &mut play),
+            false => self.walk(&mut machine, &route.moves, &mut play),
+        };
+        walked.map_err(|run_error| self.explain(run_error, &mut machine, Some(&play)))?;
         Ok(play)
     }
 
@@ -152,6 +180,10 @@ impl Solvable for RulesCase {
     }
 
     fn has_tuned_solver(&self) -> bool {
-        false
+        self.has_parts()
+    }
+
+    fn has_parts(&self) -> bool {
+        self.rules.program.split.is_some()
     }
 }

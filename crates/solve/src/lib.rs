@@ -6,6 +6,7 @@
 pub mod compiled;
 pub mod grounded;
 pub mod methods;
+pub mod parts;
 pub mod permutation;
 pub mod retrace;
 pub mod rows;

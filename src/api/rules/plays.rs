@@ -1,10 +1,9 @@
 //! The best plays of a case: all in turn, one by its place, or samples.
 
 use std::fmt;
-use std::sync::Arc;
 
 use bestplay_base::budget::Budget;
-use bestplay_base::plays::{Graph, Plays as Routes, Ranking};
+use bestplay_base::plays::{AllPlays, Places, Routes};
 use bestplay_base::random::Random;
 use bestplay_input::integer::Integer;
 use bestplay_puzzle::INFINITELY_MANY;
@@ -17,7 +16,7 @@ use super::solution::Solution;
 
 self_cell!(
     struct Listing {
-        owner: Arc<Graph>,
+        owner: AllPlays,
         #[covariant]
         dependent: Routes,
     }
@@ -30,14 +29,14 @@ pub struct Plays {
 }
 
 impl Solution {
-    fn graph(&self, budget: &Budget) -> Result<Option<Arc<Graph>>, Error> {
-        Ok(self.answers.graph(budget).map_err(Error::in_rules)?.map(|(_, graph)| graph))
+    fn all_plays(&self, budget: &Budget) -> Result<Option<AllPlays>, Error> {
+        self.answers.all_plays(budget).map_err(Error::in_rules)
     }
 
     /// The best plays, lazily, in the order of their first differing move. Infinitely many come by their length.
     pub fn plays(&self) -> Result<Plays, Error> {
         let listing =
-            self.graph(&self.control.budget())?.map(|graph| Listing::new(graph, |graph| graph.plays()));
+            self.all_plays(&self.control.budget())?.map(|plays| Listing::new(plays, AllPlays::routes));
         Ok(Plays { solution: self.clone(), listing })
     }
 
@@ -46,8 +45,8 @@ impl Solution {
         let place = UBig::try_from(place.into().0)
             .map_err(|_| Error::argument("the place of a play is 0 or more"))?;
         let budget = self.control.budget();
-        let Some(graph) = self.graph(&budget)? else { return Ok(None) };
-        let route = ranking(&graph, Some(&place), &budget)?.nth(place);
+        let Some(plays) = self.all_plays(&budget)? else { return Ok(None) };
+        let route = places(&plays, Some(&place), &budget)?.nth(place);
         route.map(|route| self.labels(route, &budget)).transpose().map_err(Error::in_rules)
     }
 
@@ -55,22 +54,22 @@ impl Solution {
     /// There are none if no play ends the game.
     pub fn samples(&self, count: usize, seed: u64) -> Result<Vec<Vec<String>>, Error> {
         let budget = self.control.budget();
-        let Some(graph) = self.graph(&budget)? else { return Ok(Vec::new()) };
-        let ranking = ranking(&graph, None, &budget)?;
+        let Some(plays) = self.all_plays(&budget)? else { return Ok(Vec::new()) };
+        let places = places(&plays, None, &budget)?;
         budget.reserve::<[Vec<String>; 4]>(count).map_err(Error::in_rules)?;
         let mut random = Random::new(seed);
         let mut samples = Vec::new();
         for _ in 0..count {
             budget.check().map_err(Error::in_rules)?;
-            samples.push(self.labels(ranking.sample(&mut random), &budget).map_err(Error::in_rules)?);
+            samples.push(self.labels(places.sample(&mut random), &budget).map_err(Error::in_rules)?);
         }
         Ok(samples)
     }
 }
 
-fn ranking<'a>(graph: &'a Graph, last: Option<&UBig>, budget: &Budget) -> Result<Ranking<'a>, Error> {
-    let ranking = Ranking::new(graph, last, budget).map_err(Error::in_rules)?;
-    ranking.ok_or_else(|| Error::new(ErrorKind::InfinitelyMany, Diagnostic::new(INFINITELY_MANY)))
+fn places<'a>(plays: &'a AllPlays, last: Option<&UBig>, budget: &Budget) -> Result<Places<'a>, Error> {
+    let places = plays.places(last, budget).map_err(Error::in_rules)?;
+    places.ok_or_else(|| Error::new(ErrorKind::InfinitelyMany, Diagnostic::new(INFINITELY_MANY)))
 }
 
 impl Iterator for Plays {

@@ -1,22 +1,30 @@
 //! The graph of best plays. Every path from its start to an end is a best play, and each best play
 //! is one such path.
 
+mod all;
 mod builder;
 mod facts;
+mod forest;
 mod listing;
 mod ranking;
 pub mod route;
 mod score;
+mod trees;
+mod unfolding;
 
 use std::collections::BTreeMap;
 use std::ops::Range;
 
+pub use all::{AllPlays, Places, Routes};
 pub use builder::{Builder, End};
 use dashu_int::UBig;
 pub use facts::{Facts, LengthRange};
+pub use forest::Forest;
 pub use listing::Plays;
 pub use ranking::Ranking;
 pub use score::Score;
+pub use trees::Trees;
+pub use unfolding::{Stacks, Unfolding};
 
 use super::digraph::{distances_to_ends, topological_order};
 use crate::budget::{Budget, Stopped};

@@ -3,8 +3,9 @@
 use std::borrow::Cow;
 
 use bestplay_input::Cells;
+use bestplay_language::program::Id;
 
-use super::{Atom, Expr, For, Label, Memory, Op, Operator, Register, Routine, Table, Temp};
+use super::{Array, Atom, Expr, For, Label, Memory, Op, Operator, Register, Routine, Table, Temp};
 
 /// The list that was being written before [`Routine::begin`].
 #[must_use]
@@ -29,6 +30,13 @@ impl<'a> Routine<'a> {
     pub fn add_table(&mut self, name: String, cells: Cow<'a, Cells>) -> Memory {
         self.tables.push(Table::new(name, cells));
         Memory::Table(self.tables.len() - 1)
+    }
+
+    /// An array that stands for no variable. It lies after all that there are so far.
+    pub fn add_array(&mut self, name: &'a str, len: usize, is_narrow: bool) -> Memory {
+        let home = self.cells();
+        self.arrays.push(Array { name, variable: Id::MAX, home, len, is_narrow, allowed: None });
+        Memory::Array(self.arrays.len() - 1)
     }
 
     /// Starts a list of its own for the operations that follow.

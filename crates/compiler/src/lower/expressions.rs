@@ -45,7 +45,9 @@ impl Lowering<'_> {
                 self.value(&function.body)
             }
             Kind::Body(block) => self.body(block),
-            Kind::Fold(fold, loops, body) => self.fold(*fold, loops, body),
+            Kind::Fold(fold, loops, body) => {
+                self.by_prefix_sums(*fold, loops, body).unwrap_or_else(|| self.fold(*fold, loops, body))
+            }
             Kind::First(axis) => self.axis(*axis).first.into(),
             Kind::Length(axis) => (self.axis(*axis).len as i64).into(),
             Kind::RowLength(place) => {
@@ -98,7 +100,7 @@ impl Lowering<'_> {
     }
 
     #[inline(never)]
-    fn fold(&mut self, fold: Fold, loops: &[Loop], body: &Expression) -> Atom {
+    pub(super) fn fold(&mut self, fold: Fold, loops: &[Loop], body: &Expression) -> Atom {
         let (start, operator) = fold.parts();
         let needs_a_value = operator != Binary::Add;
         let take_in = |this: &mut Self, total, written| {

@@ -7,13 +7,16 @@ mod expressions;
 mod loops;
 mod moves;
 mod operators;
+mod parts;
 mod places;
+mod prefix_sums;
 mod setup;
 mod statements;
 
 use std::collections::BTreeMap;
 
 pub use ends::ends_and_moves;
+pub use parts::parts;
 pub use setup::{Constants, Record, computed, constant, records, start, table};
 
 use super::ir::{Atom, Expr, Label, Memory, Op, Operator, Register, Routine, Temp, visit_mut};
@@ -49,6 +52,8 @@ enum Context {
     /// It is only read.
     Test,
     Move(moves::Working),
+    /// It is in registers and plain arrays, and a move leaves parts.
+    Parts(parts::Splitting),
     /// It is being made, in plain arrays.
     Start,
     /// There is none, but there is a record of an `input for`.

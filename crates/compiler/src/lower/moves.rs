@@ -25,12 +25,12 @@ impl Lowering<'_> {
     pub(super) fn offer_all(&mut self, objective: Objective) {
         let tried = self.ir.declare(0);
         for origin in 0..self.program.moves.len() {
-            self.offer(origin, objective, tried);
+            self.offer(origin, tried, &mut |this| this.make(origin, objective));
         }
     }
 
-    /// `tried` counts the values that parameters have taken at this position.
-    fn offer(&mut self, origin: usize, objective: Objective, tried: Register) {
+    /// Writes `make` for each value of a move's parameters. `tried` counts the values that are taken at this position.
+    pub(super) fn offer(&mut self, origin: usize, tried: Register, make: &mut dyn FnMut(&mut Self)) {
         let offered = &self.program.moves[origin];
         let end = self.ir.label();
         let outer = self.ir.begin();
@@ -42,7 +42,7 @@ impl Lowering<'_> {
             let handler = std::mem::take(&mut self.ir.ops);
             self.ir.push(Op::Catch(guards, handler));
         }
-        self.choose(&offered.parameters, true, tried, &mut |this| this.make(origin, objective));
+        self.choose(&offered.parameters, true, tried, make);
         self.ir.end_block(outer, end);
     }
 

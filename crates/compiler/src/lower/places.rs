@@ -78,10 +78,9 @@ impl<'a> Lowering<'a> {
         let variable = &self.program.variables[id];
         let is_single = variable.indexes.is_empty();
         let memory = match (variable.role, &self.context) {
-            (Role::Local, _) if is_single => {
-                let Some(register) = self.locals[id] else { return self.impossible() };
-                return self.ir.get(register);
-            }
+            _ if let Some(register) = self.locals[id] => return self.ir.get(register),
+            (Role::Local, _) if is_single => return self.impossible(),
+            (Role::State, Context::Parts(_)) if variable.is_moved => Memory::Array(self.array(id)),
             (Role::Local, _) | (Role::State, Context::Start) => Memory::Array(self.array(id)),
             (Role::State, Context::Move(_)) if variable.is_moved && is_single => {
                 let register = self.working_register(id, false);
@@ -100,7 +99,7 @@ impl<'a> Lowering<'a> {
         let variable = &self.program.variables[id];
         let is_single = variable.indexes.is_empty();
         let op = match (variable.role, &self.context, self.locals[id]) {
-            (Role::Local, _, Some(register)) => Op::Set(register, value),
+            (_, _, Some(register)) => Op::Set(register, value),
             // The first assignment in a scope is the `let`.
             (Role::Local, _, None) if is_single => {
                 self.declared.push(id);
@@ -133,7 +132,8 @@ impl<'a> Lowering<'a> {
             return array;
         }
         let variable = &self.program.variables[id];
-        let is_packed = variable.role == Role::State && !matches!(self.context, Context::Start);
+        let is_packed =
+            variable.role == Role::State && !matches!(self.context, Context::Start | Context::Parts(_));
         let home = self.instance.map_or_else(|| self.ir.cells(), |instance| instance.homes[id]);
         self.ir.arrays.push(Array {
             name: &variable.name,

@@ -6,7 +6,7 @@ use bestplay_language::lookup::Matches;
 use bestplay_language::program::{Expression, Id, Loop, Place, Program, Statement};
 
 use super::{Context, Lowering};
-use crate::ir::{Array, Atom, Memory, Op, Operator, Routine};
+use crate::ir::{Atom, Memory, Op, Operator, Routine};
 
 /// What the routines for constants read.
 #[derive(Clone, Copy)]
@@ -70,7 +70,7 @@ pub fn table<'a>(
 ) -> Routine<'a> {
     let mut lowering = constants.lowering();
     let cells: usize = indexes.iter().map(|(_, axis)| axis.len).product();
-    let out = lowering.buffer("cells", batch);
+    let out = lowering.ir.add_array("cells", batch, false);
     lowering.for_batch(cells, batch, &mut |this, row, mut offset| {
         for (place, (each, axis)) in indexes.iter().enumerate().rev() {
             let mut along = offset;
@@ -98,7 +98,7 @@ pub fn records<'a>(
     batch: usize,
 ) -> Routine<'a> {
     let mut lowering = Lowering::new(program, values, None);
-    let cells = lowering.buffer("records", batch * record.fields.len());
+    let cells = lowering.ir.add_array("records", batch * record.fields.len(), false);
     lowering.for_batch(numbers.len, batch, &mut |this, row, offset| {
         let mut current = vec![(record.index, this.ir.binary(Operator::Add, offset, numbers.first))];
         let first = this.ir.binary(Operator::Multiply, row, record.fields.len() as i64);
@@ -116,17 +116,11 @@ pub fn records<'a>(
     lowering.finish()
 }
 
-impl<'a> Lowering<'a> {
+impl Lowering<'_> {
     /// Within a record, the name of a field can only mean that record's.
     pub(super) fn read_record(&self, place: &Place) -> Option<Atom> {
         let Context::Record(CurrentRecord(current)) = &self.context else { return None };
         current.iter().find(|(id, _)| *id == place.variable).map(|&(_, value)| value)
-    }
-
-    fn buffer(&mut self, name: &'a str, len: usize) -> Memory {
-        let home = self.ir.cells();
-        self.ir.arrays.push(Array { name, variable: Id::MAX, home, len, is_narrow: false, allowed: None });
-        Memory::Array(self.ir.arrays.len() - 1)
     }
 
     /// Writes `body(row, offset)` for each offset from the first word of the position to the second.

@@ -49,6 +49,7 @@ impl Lowering<'_> {
                 self.ir.push(Op::Exit(self.exits.on_return));
             }
             Statement::Finish => self.ir.push(Op::Exit(self.exits.on_finish)),
+            Statement::Split(loops, blocks) => self.split(loops, blocks),
         }
     }
 
@@ -78,9 +79,12 @@ impl Lowering<'_> {
     #[inline(never)]
     fn score(&mut self, place: usize, operator: Binary, written: &Expression) {
         let points = self.value(written);
-        let Context::Move(working) = &self.context else { return };
-        let total = working.points[place];
-        if place == working.objective.score && matches!(operator, Binary::Add | Binary::Subtract) {
+        let (total, is_offered) = match &self.context {
+            Context::Move(working) => (working.points[place], place == working.objective.score),
+            Context::Parts(splitting) => (splitting.points[place], false),
+            Context::Test | Context::Start | Context::Record(_) => return,
+        };
+        if is_offered && matches!(operator, Binary::Add | Binary::Subtract) {
             let subtracts = operator == Binary::Subtract;
             let note = Score { points, subtracts, bounds: Bounds::ANY, span: written.span };
             self.ir.push(Op::Score(Box::new(note)));

@@ -66,6 +66,8 @@ impl Checker<'_> {
                 // As a procedure, its `return` ends this block alone.
                 let call = self.procedure_of(body);
                 self.program.start.push(call);
+                self.program.split_at_start = self.program.split_at_start.or(self.effects.splits);
+                self.keep_split();
             }
             Declared::Function(name, parameters, body) => self.function(name, parameters, body)?,
             Declared::Move { name, parameters, label, second_label, body } => {
@@ -76,6 +78,7 @@ impl Checker<'_> {
                 })?;
                 self.program.moves.push(checked);
                 self.can_finish |= self.effects.finishes;
+                self.keep_split();
                 for (by_any, by_this) in self.changed_scores.iter_mut().zip(self.effects.scores) {
                     *by_any |= by_this;
                 }
@@ -128,6 +131,7 @@ impl Checker<'_> {
                 _ => {}
             }
         }
+        self.must_go_with_parts()?;
         self.scores_must_change()?;
         self.hidden_score.map_or(Ok(self.program), Err)
     }

@@ -43,8 +43,10 @@ impl Checker<'_> {
             Ok((this.program.functions.len() - 1, Some(of)))
         })?;
         let mut effects = std::mem::take(&mut self.effects);
-        effects.assigns.sort_unstable();
-        effects.assigns.dedup();
+        for assigned in [&mut effects.assigns, &mut effects.assigns_in_parts] {
+            assigned.sort_unstable();
+            assigned.dedup();
+        }
         let reads = self.sources_since(mark);
         let depth = self.deepest + 1;
         let operations = self.operations - before + 1;
@@ -85,6 +87,10 @@ impl Checker<'_> {
                 message,
                 "only a move, or a procedure that it calls, can do this",
             ));
+        }
+        if let Some(span) = self.effects.splits {
+            let label = "only a move or `start`, or a procedure that they call, can do this";
+            return Err(Problem::new(span, format!("{what} cannot `split`"), label));
         }
         let Some(&id) = self.effects.assigns.first() else { return Ok(()) };
         let label = format!("this assigns `{}`", self.program.variables[id].name);

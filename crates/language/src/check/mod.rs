@@ -11,6 +11,7 @@ mod graphs;
 mod inputs;
 mod lookups;
 mod moves;
+mod parts;
 mod promises;
 mod scope;
 mod scores;
@@ -48,6 +49,8 @@ struct Checker<'a> {
     /// The type that `return` must give, within a function.
     gives: Option<Type>,
     loops: usize,
+    /// Within a block of a `split`: the locals from this one on are its own.
+    first_of_part: Option<Id>,
     depth: usize,
     deepest: usize,
     /// The operations so far, with calls written out.

@@ -47,6 +47,11 @@ pub(super) struct Effects {
     /// The scores that are changed.
     pub(super) scores: [bool; SCORES],
     pub(super) assigns: Vec<Id>,
+    /// The first `split`.
+    pub(super) splits: Option<Span>,
+    /// There is a `split for`.
+    pub(super) may_leave_no_part: bool,
+    pub(super) assigns_in_parts: Vec<Id>,
 }
 
 /// The point from which to ask what has been read.

@@ -73,6 +73,7 @@ impl Checker<'_> {
                 self.effects.finishes = true;
                 Statement::Finish
             }
+            tree::Statement::Split(span, bindings, blocks) => self.split(*span, bindings, blocks)?,
         };
         out.push(statement);
         Ok(())
@@ -132,6 +133,9 @@ impl Checker<'_> {
             (_, Some(Meaning::Counter(_))) => {
                 refuse("it takes each value of its range in turn", "copy it with `let`")
             }
+            (Role::Local, _) if self.first_of_part.is_some_and(|first| place.variable < first) => {
+                refuse("a block of a `split` can only read the locals around it", "copy it with `let`")
+            }
             (role, _) => {
                 self.effects.assigns.extend((role == Role::State).then_some(place.variable));
                 Ok(place)
@@ -170,6 +174,11 @@ impl Checker<'_> {
             *ours |= theirs;
         }
         self.effects.assigns.extend(callable.effects.assigns);
+        if callable.effects.splits.is_some() {
+            self.note_split(name.span)?;
+            self.effects.may_leave_no_part |= callable.effects.may_leave_no_part;
+            self.effects.assigns_in_parts.extend(callable.effects.assigns_in_parts);
+        }
         Ok(Statement::Call(callable.index, arguments))
     }
 

@@ -5,6 +5,7 @@ mod counts;
 mod expressions;
 mod loops;
 mod moves;
+mod parts;
 mod statements;
 mod texts;
 
@@ -12,7 +13,7 @@ use bestplay_base::budget::{Budget, Limit, Stopped};
 use bestplay_base::plays::Facts;
 use bestplay_input::Values;
 
-use super::instance::Instance;
+use super::instance::{Instance, Parts};
 use super::limits::{ROUNDS, SCORES};
 use super::lookup::Matches;
 use super::program::{Id, Program};
@@ -38,6 +39,7 @@ pub enum Flow {
     Return,
     Dropped,
     Finished,
+    Split,
 }
 
 pub struct Machine<'a> {
@@ -59,6 +61,8 @@ pub struct Machine<'a> {
     /// The points of this move so far, for each score, and what they are before its statements run.
     pub points: [i64; SCORES],
     base_points: [i64; SCORES],
+    /// What this move has left, if it has split or finished.
+    parts: Option<Parts>,
     /// Moves that take the bottleneck past this are not offered.
     pub limit: Option<i64>,
     /// The value that a function has just returned.
@@ -101,6 +105,7 @@ impl<'a> Machine<'a> {
             entries: Vec::new(),
             points: [0; SCORES],
             base_points: [0; SCORES],
+            parts: None,
             limit: None,
             given: 0,
             local_arrays: Vec::new(),
@@ -124,6 +129,10 @@ impl<'a> Machine<'a> {
             entries: vec![None; instance.state_cells],
             ..Machine::for_constants(program, &instance.values, budget, Vec::new())
         }
+    }
+
+    pub fn budget(&self) -> &'a Budget<'a> {
+        self.budget
     }
 
     /// The cells of the position.

@@ -1,6 +1,7 @@
 //! The moves from a position.
 
 use super::{Flow, Machine, RunError, RunResult};
+use crate::instance::Parts;
 use crate::limits::MOVES;
 use crate::program::{Expression, Loop, Move};
 use crate::source::Problem;
@@ -94,10 +95,15 @@ impl<'a> Machine<'a> {
 
     fn make(&mut self, offered: &'a Move, visit: &mut Visit<'_, 'a>) -> RunResult<bool> {
         self.points = self.base_points;
+        self.parts = None;
         let stops = match self.reset_rounds().run(&offered.body)? {
             Flow::Dropped => false,
             // The game is over, so no range has to hold what is left of the position.
-            Flow::Finished => self.is_within_limit() && visit(self, offered, true)?,
+            Flow::Finished => {
+                self.parts = Some(Parts::default());
+                self.is_within_limit() && visit(self, offered, true)?
+            }
+            Flow::Split => self.is_within_limit() && visit(self, offered, false)?,
             _ => {
                 self.check_ranges("at the end of a move")?;
                 self.is_within_limit() && visit(self, offered, false)?

@@ -66,6 +66,7 @@ impl Machine<'_> {
                 return Ok(Flow::Return);
             }
             Statement::Finish => return Ok(Flow::Finished),
+            Statement::Split(loops, blocks) => return self.split(loops, blocks),
         }
         Ok(Flow::Next)
     }

@@ -157,6 +157,8 @@ pub enum Statement {
     /// Returns the value of a function.
     Give(Expression),
     Finish,
+    /// Each block leaves a part, once for each value of the loops.
+    Split(Vec<Loop>, Vec<Vec<Statement>>),
 }
 
 #[derive(Debug)]
@@ -198,6 +200,9 @@ pub struct Program {
     pub solvable: Option<Span>,
     pub start: Vec<Statement>,
     pub moves: Vec<Move>,
+    /// The first place where a move or `start` splits, and the same for `start` alone.
+    pub split: Option<Span>,
+    pub split_at_start: Option<Span>,
     pub lookups: Vec<Lookup>,
     pub goal: Option<Expression>,
     pub estimate: Option<Expression>,

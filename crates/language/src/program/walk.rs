@@ -89,6 +89,10 @@ impl Program {
                 parts.extend(block(&self.procedures[*procedure].body));
                 parts.extend(arguments.iter().map(Node::Expression));
             }
+            Statement::Split(loops, blocks) => {
+                parts
+                    .extend(loops.iter().map(Node::Loop).chain(blocks.iter().flatten().map(Node::Statement)));
+            }
             Statement::Break | Statement::Return | Statement::Finish => {}
         }
     }

@@ -92,6 +92,8 @@ impl Parser<'_> {
             Statement::Break(start)
         } else if self.eat("finish") {
             Statement::Finish(start)
+        } else if self.is("split") && (self.is_at(1, "{") || self.is_at(1, "for")) {
+            self.split()?
         } else if self.gives_value && self.eat("return") {
             if self.is("}") || self.is(";") {
                 return Err(self.expected("the function's value"));
@@ -112,6 +114,21 @@ impl Parser<'_> {
         } else {
             self.call_or_assignment()?
         })
+    }
+
+    fn split(&mut self) -> Parsed<Statement> {
+        let word = self.advance();
+        let bindings = if self.eat("for") { self.series(|this| this.filtered("in"))? } else { Vec::new() };
+        let mut blocks = vec![self.block()?];
+        while self.is("and") {
+            if !bindings.is_empty() || self.is_at(1, "for") {
+                return Err(Problem::new(self.span(), "a `split for` has one block", "it takes no `and`")
+                    .help("give the loop one more value, and tell that from the others with `if`"));
+            }
+            self.advance();
+            blocks.push(self.block()?);
+        }
+        Ok(Statement::Split(word, bindings, blocks))
     }
 
     fn no_statement(&self, expected: &str) -> Problem {
@@ -140,6 +157,7 @@ impl Parser<'_> {
             _ if self.is(",") => expected.help("assign one at a time, or write `swap(a, b)`"),
             Kind::Name(word) => match &*word {
                 "elif" | "elseif" | "elsif" => unknown("write `else if`"),
+                "split" => unknown("write `split { … } and { … }`, or `split for i in 1..n { … }`"),
                 "continue" => unknown("put the rest of the round in an `if`"),
                 "int" | "var" | "auto" | "long" | "const" => unknown("a local is declared with `let`"),
                 "assume" | "assert" => unknown("in a move, write `require`"),

@@ -91,6 +91,8 @@ pub enum Statement {
     Return(Span),
     Give(Expression),
     Finish(Span),
+    /// With the ranges of a `split for`, and the blocks.
+    Split(Span, Vec<Binding>, Vec<Vec<Statement>>),
 }
 
 /// Text with holes.

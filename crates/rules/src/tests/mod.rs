@@ -12,6 +12,7 @@ mod extremes;
 mod generator;
 mod guards;
 mod mutations;
+mod parts;
 mod passes;
 mod promises;
 mod ragged;

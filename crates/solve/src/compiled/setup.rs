@@ -10,7 +10,7 @@ use bestplay_compiler::passes::Pipeline;
 use bestplay_input::{Axis, Cells, Values};
 use bestplay_jit as native;
 use bestplay_jit::{Code, Ending, Routines};
-use bestplay_language::instance::Instance;
+use bestplay_language::instance::{Instance, Parts};
 use bestplay_language::interpreter::{Flow, Machine, ROUNDS_BETWEEN_CHECKS, RunResult, too_many_rounds};
 use bestplay_language::limits::{ROUNDS, TABLE_ROUNDS};
 use bestplay_language::matching::matches_for;
@@ -103,7 +103,7 @@ impl Runner<'_> {
         let batch = self.budget.tuning().batches.let_table_cells;
         let routine = lower::table(constants, &indexes, cell, batch.min(len));
         let mut memory = self.budget.filled(0, routine.cells())?;
-        let Some(code) = self.compile(routine)? else { return Ok(None) };
+        let Some(code) = self.compile("setup", routine)? else { return Ok(None) };
         let mut cells = Cells::default();
         for first in (0..len).step_by(batch) {
             let count = batch.min(len - first);
@@ -145,22 +145,22 @@ impl Runner<'_> {
         }
     }
 
-    /// The cells of the first position.
-    pub fn start(&self, instance: &Instance) -> RunResult<Vec<i64>> {
+    /// The cells of the first position, and its parts if `start` splits.
+    pub fn start(&self, instance: &Instance) -> RunResult<(Vec<i64>, Option<Parts>)> {
         let interpret = |machine: &mut Machine| {
-            machine.run(&self.program.start)?;
-            machine.check_ranges("at the start")?;
-            Ok(machine.state().to_vec())
+            let parts = machine.start()?;
+            Ok((machine.state().to_vec(), parts))
         };
         if let Some(start) = self.warm_up(&mut Machine::new(self.program, instance, self.budget), interpret) {
             return start;
         }
-        if let (Ending::Value(_), mut memory) =
-            self.run(lower::start(self.program, instance), instance.memory_cells, ROUNDS)?
+        if self.program.split_at_start.is_none()
+            && let (Ending::Value(_), mut memory) =
+                self.run(lower::start(self.program, instance), instance.memory_cells, ROUNDS)?
             && self.is_within_types(instance, &memory)
         {
             memory.truncate(instance.state_cells);
-            return Ok(memory);
+            return Ok((memory, None));
         }
         interpret(&mut Machine::new(self.program, instance, self.budget))
     }
@@ -188,7 +188,7 @@ impl Runner<'_> {
             table.cells.to_mut();
         }
         let memory = self.budget.filled(0, routine.cells()).ok()?;
-        let code = self.compile(routine).ok()??.into_owned()?;
+        let code = self.compile("setup", routine).ok()??.into_owned()?;
         Some(RecordTest { code, fields: record.fields.len(), memory })
     }
 
@@ -217,12 +217,17 @@ impl Runner<'_> {
     /// Runs a routine once, in at least `cells` of memory. If no code can be made, it ends as in a fault.
     fn run(&self, routine: Routine, cells: usize, most_rounds: u64) -> Result<(Ending, Vec<i64>), Stopped> {
         let cells = cells.max(routine.cells());
-        let Some(code) = self.compile(routine)? else { return Ok((Ending::Fault, Vec::new())) };
+        let Some(code) = self.compile("setup", routine)? else { return Ok((Ending::Fault, Vec::new())) };
         let mut memory = self.budget.filled(0, cells)?;
         Ok((code.run([0, 0], &mut memory, most_rounds, self.budget)?, memory))
     }
 
-    fn compile<'r>(&self, mut routine: Routine<'r>) -> Result<Option<Code<'r>>, Stopped> {
+    /// For a routine that works in plain arrays, and is run by [`Code::run`]. `None` if the interpreter must do.
+    pub(crate) fn compile<'r>(
+        &self,
+        name: &str,
+        mut routine: Routine<'r>,
+    ) -> Result<Option<Code<'r>>, Stopped> {
         if !self.options.native {
             return Ok(None);
         }
@@ -232,7 +237,7 @@ impl Runner<'_> {
         pipeline.specialize(&mut routine)?;
         pipeline.finish(&mut routine, None)?;
         if let Some(dump) = self.options.dump {
-            dump(&format!("setup, after all passes:\n{routine}"));
+            dump(&format!("{name}, after all passes:\n{routine}"));
         }
         let routines = Routines { moves: None, goal: None, value: Some(routine) };
         Ok(native::compile(routines, size_of::<[u64; 2]>(), self.options.checks_memory, self.budget))

@@ -214,6 +214,7 @@ impl<'r, 'p> Round<'r, 'p> {
                 Statement::Give(value) => return self.settled(value).map(Some),
                 Statement::Score(..)
                 | Statement::Swap(..)
+                | Statement::Split(..)
                 | Statement::For(..)
                 | Statement::While(..)
                 | Statement::Break

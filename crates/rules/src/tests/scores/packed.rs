@@ -39,7 +39,7 @@ fn replies(case: &RulesCase, choice: Choice, budget: &Budget) -> Vec<Reply> {
     });
     let plays = [1, 3].into_iter().map(|limit| {
         case.first_plays(limit, budget).map_or_else(error, |found| {
-            Reply::Plays(found.map(|(best, graph)| (best, graph.map(|it| it.plays().take(limit).collect()))))
+            Reply::Plays(found.map(|(best, graph)| (best, graph.map(|it| it.routes().take(limit).collect()))))
         })
     });
     solved.chain(plays).collect()

@@ -10,9 +10,10 @@ use bestplay_puzzle::{Case, Failure, Format, Outcome, Piece, Want};
 use bestplay_text::Diagnostic;
 use dashu_int::ops::UnsignedAbs;
 
-use super::best_plays::{BestPlays, PlayMatcher};
+use super::best_plays::PlayMatcher;
 use super::grammar::{Grammar, NO_LABELS};
 use super::output::Output;
+use super::paths::BestPlays;
 use super::replay::{Replay, replay};
 
 /// The readings that may lead nowhere before the graph of best plays takes over.
@@ -71,7 +72,7 @@ impl AnswerKey {
         };
         let route = match &self.route {
             Some(route) => route.clone(),
-            None if self.format.want().play => self.plays(budget)?.graph.first_route(),
+            None if self.format.want().play => self.plays(budget)?.all.first_route(),
             None => Route::default(),
         };
         let play = self.case.label(&self.case.start(), route, budget)?;
@@ -83,7 +84,7 @@ impl AnswerKey {
         let known = self.route.as_ref().map(|route| route.moves.len()).or(grammar.only_length);
         match known {
             Some(length) => Ok(length),
-            None if grammar.reads_length() => Ok(self.plays(grammar.budget)?.graph.first_route().moves.len()),
+            None if grammar.reads_length() => Ok(self.plays(grammar.budget)?.all.first_route().moves.len()),
             None => Ok(0),
         }
     }
@@ -113,7 +114,7 @@ impl AnswerKey {
             facts.length = match &self.route {
                 Some(route) => route.length(),
                 None if self.format.length_is_best => (&facts.best.first).unsigned_abs(),
-                None => self.plays(budget)?.graph.first_route().length(),
+                None => self.plays(budget)?.all.first_route().length(),
             };
         }
         let pieces = self.format.pieces_for(facts.as_ref(), budget)?;
@@ -237,8 +238,8 @@ impl AnswerKey {
             return Ok(plays);
         }
         let lost = || Diagnostic::new("a defect in bestplay: a play that was found is not found again");
-        let (_, graph) = self.case.graph(budget)?.ok_or_else(lost)?;
-        let plays = BestPlays::new(graph, self.format.reads_length(), budget)?;
+        let (_, all) = self.case.all_plays(budget)?.ok_or_else(lost)?;
+        let plays = BestPlays::new(all, self.format.reads_length(), budget)?;
         Ok(self.plays.get_or_init(|| plays))
     }
 

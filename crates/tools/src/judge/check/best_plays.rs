@@ -4,27 +4,21 @@
 use std::collections::BTreeSet;
 
 use bestplay_base::budget::Budget;
-use bestplay_base::plays::Graph;
 use bestplay_puzzle::{Case, Failure, Position, Walker};
 use bestplay_text::Diagnostic;
 use hashbrown::{HashMap, HashSet};
 
 use super::grammar::{Grammar, NO_LABELS, Trail, lengths_near};
-use super::lengths::Lengths;
+use super::paths::{BestPlays, Paths};
 
 /// The moves that an answer may spend on free cycles without showing them: if it does not give their number
 /// plainly, and if it does.
 const TRIED_MOVES: usize = 4096;
 const MOST_CLAIMED_MOVES: usize = 1 << 22;
 
-pub(super) struct BestPlays {
-    pub(super) graph: Graph,
-    /// Only if the answer depends on the length.
-    lengths: Option<Lengths>,
-}
-
 pub(super) struct PlayMatcher<'r, 'a> {
-    plays: &'r BestPlays,
+    paths: Paths<'r>,
+    reads_length: bool,
     case: &'r dyn Case,
     walker: Box<dyn Walker + 'r>,
     grammar: &'r mut Grammar<'a>,
@@ -44,30 +38,31 @@ struct State {
 /// Is told where a whole best play ends in the output, and returns whether to stop.
 type OnMatch<'f> = dyn FnMut(&mut Grammar, usize, Trail) -> Result<bool, Failure> + 'f;
 
-impl BestPlays {
-    pub(super) fn new(graph: Graph, reads_length: bool, budget: &Budget) -> Result<BestPlays, Failure> {
-        let lengths = reads_length.then(|| Lengths::new(&graph, budget)).transpose()?;
-        Ok(BestPlays { graph, lengths })
-    }
-}
-
 impl<'r, 'a> PlayMatcher<'r, 'a> {
     pub(super) fn new(plays: &'r BestPlays, case: &'r dyn Case, grammar: &'r mut Grammar<'a>) -> Self {
-        PlayMatcher { plays, case, walker: case.walker(grammar.budget), grammar, reached: 0 }
+        PlayMatcher {
+            paths: plays.paths(),
+            reads_length: plays.reads_length,
+            case,
+            walker: case.walker(grammar.budget),
+            grammar,
+            reached: 0,
+        }
     }
 
     /// Adds to `ends` every place where a right answer that begins at `start` ends.
     pub(super) fn read(&mut self, start: usize, ends: &mut BTreeSet<usize>) -> Result<(), Failure> {
-        let Some(lengths) = &self.plays.lengths else {
+        if !self.reads_length {
             let Some(first) = self.grammar.after_head(start, 0)? else { return Ok(()) };
             return self.add_ends(first, None, ends);
-        };
-        let root = self.plays.graph.start;
+        }
+        let root = self.paths.start();
         let output = self.grammar.output;
         let mut likely = self.grammar.likely_lengths(start);
         let shown = if self.grammar.shows_play() { output.len() - start } else { 0 };
-        let unhurried = self.plays.graph.len() + shown;
-        let longest = lengths.longest(root).unwrap_or_else(|| {
+        let unhurried = self.paths.nodes() + shown;
+        let (shortest, longest) = self.paths.lengths(root);
+        let longest = longest.unwrap_or_else(|| {
             likely.extend(lengths_near(output.tokens_from(start)));
             likely.extend(lengths_near(output.tokens_from(start).rev()));
             unhurried + TRIED_MOVES
@@ -76,9 +71,9 @@ impl<'r, 'a> PlayMatcher<'r, 'a> {
         let mut tried = HashSet::new();
         let mut play_ends = HashMap::new();
         let mut is_too_long = false;
-        for (round, length) in likely.into_iter().chain(lengths.shortest(root)..=longest).enumerate() {
+        for (round, length) in likely.into_iter().chain(shortest..=longest).enumerate() {
             self.grammar.budget.pace(round)?;
-            if !lengths.may_have(root, length) {
+            if !self.paths.may_have(root, length) {
                 continue;
             }
             let Some(first) = self.grammar.after_head(start, length)? else { continue };
@@ -143,20 +138,18 @@ impl<'r, 'a> PlayMatcher<'r, 'a> {
 
     /// Follows the best plays, of `length` moves if that is given, whose labels stand at `first`.
     fn search(&mut self, first: usize, length: Option<usize>, found: &mut OnMatch) -> Result<(), Failure> {
-        let BestPlays { graph, lengths } = self.plays;
         let budget = self.grammar.budget;
-        let is_open = |node: u32, made: usize| {
-            length.zip(lengths.as_ref()).is_none_or(|(length, lengths)| lengths.may_have(node, length - made))
-        };
-        let mut seen = Seen::new(graph.len(), budget)?;
-        let start = State { node: graph.start, at: first, made: 0, trail: NO_LABELS };
+        let mut seen = Seen::new(self.paths.nodes(), budget)?;
+        let start = State { node: self.paths.start(), at: first, made: 0, trail: NO_LABELS };
         let mut waiting = vec![(start, self.case.start())];
         let mut rounds = 0;
         while let Some((state, position)) = waiting.pop() {
             rounds += 1;
             budget.pace(rounds)?;
             self.reached = self.reached.max(state.at);
-            let edges = graph.edges(state.node);
+            let edges = self.paths.edges(state.node);
+            let is_open =
+                |node: u32, made: usize| length.is_none_or(|length| self.paths.may_have(node, length - made));
             if edges.is_empty() {
                 if found(self.grammar, state.at, state.trail)? {
                     break;
@@ -181,7 +174,7 @@ impl<'r, 'a> PlayMatcher<'r, 'a> {
                     }
                 })?;
             } else {
-                for edge in edges {
+                for edge in edges.iter() {
                     let next = State { node: edge.to, made, ..state };
                     if is_open(edge.to, made) && seen.insert(next) {
                         waiting.push((next, Position(Vec::new())));
@@ -212,11 +205,10 @@ impl Seen {
     fn insert(&mut self, state: State) -> bool {
         if let (Ok(at), Ok(made), NO_LABELS) =
             (u32::try_from(state.at), u32::try_from(state.made), state.trail)
+            && let Some(first) = self.first.get_mut(state.node as usize)
+            && (*first == UNMET || *first == [at, made])
         {
-            let first = &mut self.first[state.node as usize];
-            if *first == UNMET || *first == [at, made] {
-                return std::mem::replace(first, [at, made]) == UNMET;
-            }
+            return std::mem::replace(first, [at, made]) == UNMET;
         }
         self.others.insert(state)
     }

@@ -11,7 +11,7 @@ pub(super) struct Lengths {
     shortest: Vec<u32>,
     longest: Vec<u32>,
     /// Any two ways from one node differ by a multiple of this.
-    period: usize,
+    pub(super) period: usize,
 }
 
 impl Lengths {
@@ -37,13 +37,6 @@ impl Lengths {
     /// `None` if there is no longest way.
     pub(super) fn longest(&self, node: u32) -> Option<usize> {
         Some(self.longest[node as usize]).filter(|&moves| moves != ENDLESS).map(|moves| moves as usize)
-    }
-
-    /// `false` only if no way from `node` has this many moves.
-    pub(super) fn may_have(&self, node: u32, moves: usize) -> bool {
-        let extra = moves.checked_sub(self.shortest(node));
-        extra.is_some_and(|extra| extra % self.period == 0)
-            && self.longest(node).is_none_or(|longest| moves <= longest)
     }
 }
 

@@ -9,6 +9,7 @@ mod best_plays;
 mod grammar;
 mod lengths;
 mod output;
+mod paths;
 mod refusal;
 mod replay;
 #[cfg(test)]

@@ -102,9 +102,9 @@ pub(super) fn best_plays(inputs: &Inputs, input: &str, budget: &Budget) -> Resul
     let jury = Jury::new(inputs.read(input, &small)?, &small)?;
     let mut plays = Vec::new();
     if let Some(case) = jury.single().filter(|case| !case.format().has_play())
-        && let Some((_, graph)) = case.graph(&small)?
+        && let Some((_, all)) = case.all_plays(&small)?
     {
-        for route in graph.plays().take(SHOWN_PLAYS + 1) {
+        for route in all.routes().take(SHOWN_PLAYS + 1) {
             plays.push(match plays.len() {
                 SHOWN_PLAYS => "...".into(),
                 _ => case.label(&case.start(), route, budget)?.brief(),

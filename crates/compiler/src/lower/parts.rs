@@ -1,0 +1,218 @@
+//! The goal and the moves of a game with parts, as one routine that is given a position and hands each part to a [`Sink`].
+
+use std::rc::Rc;
+
+use bestplay_input::Allowed;
+use bestplay_language::instance::Instance;
+use bestplay_language::program::{Id, Loop, Node, Program, Role, Statement};
+
+use super::{Context, Lowering};
+use crate::ir::Operator::*;
+use crate::ir::{Atom, Memory, Op, Register, Routine, visit_mut};
+use crate::parts::{Keying, Outcome, Sink};
+
+/// What the moves of a game with parts are written with.
+pub(super) struct Splitting {
+    keying: Rc<Keying>,
+    sink: Rc<dyn Sink>,
+    /// Of the present move: its points by score, and what the sink keeps for it.
+    pub(super) points: Vec<Register>,
+    kept: Vec<Register>,
+    /// Whether its parts so far are within their types, if a later block may still withdraw it.
+    in_range: Option<Register>,
+}
+
+/// The routine finds the position in its memory, as the interpreter lays that out, and returns an [`Outcome`].
+pub fn parts<'a, S: Sink + 'static>(
+    program: &'a Program,
+    instance: &'a Instance,
+    keying: &Rc<Keying>,
+    new_sink: impl FnOnce(&mut Routine) -> S,
+) -> (Routine<'a>, Rc<S>) {
+    let mut lowering = Lowering::new(program, &instance.values, Some(instance));
+    let given = lowering.ir.add_array("position", instance.memory_cells, false);
+    let sink = Rc::new(new_sink(&mut lowering.ir));
+    lowering.context = Context::Parts(Splitting {
+        keying: Rc::clone(keying),
+        sink: Rc::clone(&sink) as Rc<dyn Sink>,
+        points: Vec::new(),
+        kept: Vec::new(),
+        in_range: None,
+    });
+
+    let outer = lowering.ir.begin();
+    lowering.take_position(instance, given);
+    lowering.return_at_goal();
+    let tried = lowering.ir.declare(0);
+    for origin in 0..program.moves.len() {
+        lowering.offer(origin, tried, &mut |this| this.make_parts(&program.moves[origin].body));
+    }
+    let tried = lowering.ir.get(tried);
+    sink.end(&mut lowering.ir, tried);
+    lowering.ir.push(Outcome::Done.returned());
+    let mut all = lowering.ir.end(outer);
+    // A parameter's loop is within the limit on moves. Counting its rounds would put a call into it.
+    visit_mut(&mut all, &mut |op| {
+        if let Op::For(each) = op
+            && each.is_parameter
+        {
+            each.body.retain(|op| *op != Op::Round);
+        }
+    });
+    lowering.ir.push(Op::Catch(all, vec![Outcome::Failed.returned()]));
+    (lowering.finish(), sink)
+}
+
+impl Lowering<'_> {
+    /// Puts each single variable in a register. The checks tell range analysis of its type.
+    fn take_position(&mut self, instance: &Instance, given: Memory) {
+        for (id, variable) in self.program.with_role(Role::State) {
+            if variable.is_moved && variable.indexes.is_empty() {
+                let value = self.ir.load(given, instance.homes[id] as i64);
+                let (low, high) = instance.allowed[id].ends();
+                self.ir.check(AtMost, low, value);
+                self.ir.check(AtMost, value, high);
+                self.bind(id, value);
+            }
+        }
+    }
+
+    fn return_at_goal(&mut self) {
+        let Some(goal) = &self.program.goal else { return };
+        let goes_on = self.ir.label();
+        let outer = self.ir.begin();
+        self.ir.push(Op::ResetRounds);
+        self.require(goal, true, goes_on);
+        self.ir.push(Outcome::Over.returned());
+        self.ir.end_block(outer, goes_on);
+    }
+
+    fn make_parts(&mut self, body: &[Statement]) {
+        self.on_copy(body, &mut |this| {
+            this.with_exit(|exits| &mut exits.on_drop, &mut |this| {
+                this.begin_move(body);
+                this.part(body);
+                this.end_move();
+            });
+        });
+    }
+
+    fn begin_move(&mut self, body: &[Statement]) {
+        let nodes = |block| self.program.nodes(<[Statement]>::iter(block).map(Node::Statement));
+        let requires =
+            |block| nodes(block).any(|node| matches!(node, Node::Statement(Statement::Require(_))));
+        let may_withdraw = nodes(body).any(
+            |node| matches!(node, Node::Statement(Statement::Split(_, blocks)) if blocks.iter().any(|it| requires(it))),
+        );
+        let Context::Parts(splitting) = &mut self.context else { return };
+        let bases = &self.program.base_points()[..self.program.scores.len()];
+        splitting.points = bases.iter().map(|&base| self.ir.declare(base)).collect();
+        splitting.in_range = may_withdraw.then(|| self.ir.declare(1));
+        splitting.kept = splitting.sink.begin_move(&mut self.ir);
+    }
+
+    fn end_move(&mut self) {
+        let Context::Parts(splitting) = &self.context else { return };
+        if let Some(in_range) = splitting.in_range {
+            let in_range = self.ir.get(in_range);
+            self.ir.push(Op::Check(in_range));
+        }
+        let points: Vec<Atom> = splitting.points.iter().map(|&register| self.ir.get(register)).collect();
+        splitting.sink.end_move(&mut self.ir, &splitting.kept, &points, self.exits.on_drop);
+    }
+
+    #[inline(never)]
+    pub(super) fn split(&mut self, loops: &[Loop], blocks: &[Vec<Statement>]) {
+        self.each(loops, &mut |this| {
+            for block in blocks {
+                this.on_copy(block, &mut |this| this.part(block));
+            }
+        });
+        self.ir.push(Op::Exit(self.exits.on_finish));
+    }
+
+    /// The position that `block` leaves is a part, unless it finishes or splits.
+    fn part(&mut self, block: &[Statement]) {
+        self.with_exit(|exits| &mut exits.on_finish, &mut |this| {
+            this.with_exit(|exits| &mut exits.on_return, &mut |this| this.block(block));
+            this.hand_over_part();
+        });
+    }
+
+    fn hand_over_part(&mut self) {
+        let (Context::Parts(splitting), Some(instance)) = (&self.context, self.instance) else { return };
+        let (keying, in_range) = (Rc::clone(&splitting.keying), splitting.in_range);
+        let mut key = vec![Atom::Constant(0); keying.words()];
+        for digit in keying.digits() {
+            let value = self.load(digit.variable, Atom::Constant(digit.cell as i64));
+            let mut above = self.ir.binary(Subtract, value, digit.low);
+            let fits = match &instance.allowed[digit.variable] {
+                Allowed::Range(_) => self.ir.binary(AtMostUnsigned, above, digit.last.cast_signed()),
+                Allowed::Listed(listed) => self.ir.among(value, listed.clone()),
+            };
+            if let Some(register) = in_range {
+                let so_far = self.ir.get(register);
+                let all_fit = self.ir.binary(And, so_far, fits);
+                self.ir.push(Op::Set(register, all_fit));
+                above = self.ir.select(fits, above, 0);
+            } else {
+                self.ir.push(Op::Check(fits));
+            }
+            let term = self.ir.binary(Multiply, above, digit.stride.cast_signed());
+            key[digit.word] = self.ir.binary(Add, key[digit.word], term);
+        }
+        let Context::Parts(splitting) = &self.context else { return };
+        splitting.sink.part(&mut self.ir, &splitting.kept, &key);
+    }
+
+    /// Runs what `write` writes for `block`, and then makes the position what it was.
+    fn on_copy(&mut self, block: &[Statement], write: &mut dyn FnMut(&mut Self)) {
+        let mut registers = Vec::new();
+        let mut arrays = Vec::new();
+        for id in self.assigned_state(block) {
+            if let Some(register) = self.locals[id] {
+                let value = self.ir.get(register);
+                self.bind(id, value);
+                registers.push((id, register));
+            } else {
+                let array = self.array(id);
+                let len = self.ir.arrays[array].len;
+                let saved = self.ir.add_array("saved", len, false);
+                self.copy(Memory::Array(array), saved, len);
+                arrays.push((saved, Memory::Array(array), len));
+            }
+        }
+        write(self);
+        for (id, register) in registers {
+            self.locals[id] = Some(register);
+        }
+        for (saved, array, len) in arrays {
+            self.copy(saved, array, len);
+        }
+    }
+
+    fn assigned_state(&self, block: &[Statement]) -> Vec<Id> {
+        let mut assigned = Vec::new();
+        for node in self.program.nodes(block.iter().map(Node::Statement)) {
+            match node {
+                Node::Statement(Statement::Assign(place, _)) => assigned.push(place.variable),
+                Node::Statement(Statement::Swap(one, other)) => {
+                    assigned.extend([one.variable, other.variable])
+                }
+                _ => {}
+            }
+        }
+        assigned.retain(|&id| self.program.variables[id].role == Role::State);
+        assigned.sort_unstable();
+        assigned.dedup();
+        assigned
+    }
+
+    fn copy(&mut self, from: Memory, to: Memory, len: usize) {
+        let index = self.ir.temp();
+        let outer = self.ir.begin();
+        let value = self.ir.load(from, Atom::Temp(index));
+        self.ir.push(Op::Store(to, Atom::Temp(index), value));
+        self.ir.end_for(outer, index, [0, len as i64 - 1].map(Atom::Constant), false);
+    }
+}
