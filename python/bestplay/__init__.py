@@ -18,7 +18,7 @@ from ._errors import (
     RulesError,
     UnboundedError,
 )
-from ._reports import Exploration, Hardest, Progress, Replay, Stats, Verdict
+from ._reports import Each, Exploration, Hardest, Progress, Replay, Stats, Verdict
 from ._rules import Rules, game, games, load
 from ._solution import Solution
 
@@ -27,6 +27,7 @@ __version__: str = _native.VERSION
 __all__ = [
     "ArgumentError",
     "Counterexample",
+    "Each",
     "Error",
     "Exploration",
     "FileError",

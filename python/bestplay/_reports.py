@@ -25,6 +25,17 @@ class Stats:
 
 
 @dataclass(frozen=True)
+class Each:
+    """The answer for one value of `for each`. The scores are `None` if no play is best."""
+
+    value: int | str
+    best: int | None
+    scores: dict[str, int] | None
+    answer: str | None
+    """Its part of what `bestplay solve` prints, or `None` if no play ends a game that has no answer for that."""
+
+
+@dataclass(frozen=True)
 class Verdict:
     """What `Rules.check` makes of an output. It is true if that is accepted."""
 

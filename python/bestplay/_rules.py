@@ -58,9 +58,16 @@ class Rules:
         """
         native = self._native
         for name, value in options.items():
-            written = str(value).lower() if isinstance(value, bool) else str(value)
-            native = native.set(_values.text("an option", name), _values.text(name, written))
+            native = native.set(_values.text("an option", name), _values.text(name, _written(value)))
         return self._of(native)
+
+    def with_each(self, value: int | bool | str) -> "Rules":
+        """The same game with only one value of its `for each`, as `--each` gives it.
+
+        >>> bestplay.game("shortest-routes").with_each(3).solve("3 2  1 2 6  2 3 1").play
+        ['2', '3']
+        """
+        return self._of(self._native.each(_values.text("the value", _written(value))))
 
     def with_limits(
         self,
@@ -161,6 +168,10 @@ class Rules:
 
     def __repr__(self) -> str:
         return f"<bestplay.Rules {self.title!r}>"
+
+
+def _written(value: int | bool | str) -> str:
+    return str(value).lower() if isinstance(value, bool) else str(value)
 
 
 def _contents(name: str, given: object) -> bytes:

@@ -5,7 +5,7 @@ from typing import Literal
 
 from . import _native, _values
 from ._errors import ArgumentError
-from ._reports import Exploration, Hardest, Replay, Stats
+from ._reports import Each, Exploration, Hardest, Replay, Stats
 
 
 class Solution:
@@ -64,6 +64,28 @@ class Solution:
     def answer(self) -> str | None:
         """What `bestplay solve` prints, or `None` if no play ends a game that has no answer for that."""
         return self._native.answer()
+
+    def each(self) -> list[Each]:
+        """The answer for each value of the rules' `for each`. `answer` has them all, and the rest is of the first.
+
+        >>> [each.best for each in bestplay.game("shortest-routes").solve("3 2  1 2 6  2 3 1").each()]
+        [0, 6, 7]
+        """
+        names = self._native.score_names()
+        return [
+            Each(value, scores[0], dict(zip(names, scores, strict=False)), answer)
+            if scores
+            else Each(value, None, None, answer)
+            for value, scores, answer in self._native.each()
+        ]
+
+    def each_count(self) -> dict[int | str, int | float]:
+        """The number of best plays for each value of the rules' `for each`.
+
+        >>> bestplay.game("shortest-routes").solve("3 3  1 2 6  2 3 1  1 3 7").each_count()
+        {1: 1, 2: 1, 3: 2}
+        """
+        return dict(self._native.each_count())
 
     @property
     def stats(self) -> Stats:

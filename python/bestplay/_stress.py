@@ -86,7 +86,7 @@ def _written(result: Any) -> str:
 
 def _judged(result: Any, solution: _native.Solution) -> str:
     """The output that a result stands for. A right score stands for the whole answer."""
-    if not _is_score(result):
+    if not _is_score(result) or solution.has_each():
         return _written(result)
     answer = solution.answer() or ""
     number = None if result is None else operator.index(result)

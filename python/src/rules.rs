@@ -64,6 +64,11 @@ impl Rules {
         Ok(Rules { rules, terms: self.terms.clone() })
     }
 
+    fn each(&self, py: Python<'_>, value: &str) -> PyResult<Rules> {
+        let rules = self.rules.clone().each(value).map_err(|error| exception(py, &error))?;
+        Ok(Rules { rules, terms: self.terms.clone() })
+    }
+
     fn limit(
         &self,
         threads: Option<usize>,

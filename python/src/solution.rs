@@ -5,10 +5,11 @@ use std::sync::{Mutex, PoisonError};
 use bestplay::rules::{self, Error, Hardest, Picture};
 use pyo3::prelude::*;
 
-use crate::convert::{count, exception, integer, ints};
+use crate::convert::{count, exception, integer, ints, python_value};
 use crate::work::{Limited, Terms, with_stack};
 
 type Play = Vec<String>;
+type Each = (Py<PyAny>, Option<Vec<Py<PyAny>>>, Option<String>);
 type Stats = (&'static str, &'static str, Option<u64>, u64, f64);
 type Replay = (Play, Vec<Py<PyAny>>, bool, Option<usize>, Option<String>, Option<Play>, String);
 type Exploration = (Vec<usize>, usize, Option<(usize, String, Play)>, Option<String>);
@@ -66,6 +67,26 @@ impl Solution {
 
     fn answer(&self, py: Python<'_>) -> PyResult<Option<String>> {
         self.ask(py, |solution| solution.answer())
+    }
+
+    fn has_each(&self) -> bool {
+        self.solution.has_each()
+    }
+
+    fn each(&self, py: Python<'_>) -> PyResult<Vec<Each>> {
+        let convert = |each: rules::Each| {
+            Ok((
+                python_value(py, &each.value)?,
+                each.scores.map(|scores| ints(py, &scores)).transpose()?,
+                each.answer,
+            ))
+        };
+        self.ask(py, |solution| solution.each())?.into_iter().map(convert).collect()
+    }
+
+    fn each_count(&self, py: Python<'_>) -> PyResult<Vec<(Py<PyAny>, Py<PyAny>)>> {
+        let counts = self.ask(py, |solution| solution.each_count())?;
+        counts.iter().map(|(value, plays)| Ok((python_value(py, value)?, count(py, plays)?))).collect()
     }
 
     fn plays(&self, py: Python<'_>) -> PyResult<Plays> {

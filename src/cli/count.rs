@@ -3,11 +3,13 @@
 use std::io::Write;
 use std::num::NonZeroUsize;
 
+use bestplay_base::plays::Facts;
 use bestplay_base::tally::Counting;
-use bestplay_puzzle::{Failure, Want};
+use bestplay_puzzle::{Failure, Format, Outcome, Want};
 use clap::Args;
 use dashu_int::UBig;
 
+use super::each::{Unanswered, with_value};
 use super::hosts::HostArgs;
 use super::input::{InputArgs, chosen};
 use super::limits::LimitArgs;
@@ -58,17 +60,33 @@ impl Count {
             self.hosts.agree(&self.input.game, &options, &*puzzle, &cases, &budget)?;
             for (index, case) in cases.iter().enumerate() {
                 self.hosts.flush_cases(out)?;
-                let solved = case.solve(&case.start(), &want, &budget)?;
-                let (best, count) = solved.map(|solved| (solved.best, solved.count)).unzip();
-                let count = count.flatten().map_or("0".into(), |count| count.to_string());
-                if self.output.json {
-                    let mut object = json::best(&case.scoring(), best.as_ref());
+                let scoring = case.scoring();
+                // Returns whether that leaves the game without an answer.
+                let mut write = |found: Option<Facts>, format: &Format, value| -> Result<bool, Failure> {
+                    let count = found.as_ref().map_or("0".into(), |found| found.count.to_string());
+                    if !self.output.json {
+                        writeln!(out, "{count}")?;
+                        return Ok(found.is_none() && format.otherwise.is_none());
+                    }
+                    let mut object = json::best(&scoring, found.as_ref().map(|found| &found.best));
                     object["count"] = count.into();
-                    json::write(out, object)?;
-                    continue;
-                }
-                writeln!(out, "{count}")?;
-                if best.is_none() && case.format().otherwise.is_none() {
+                    json::write(out, with_value(object, value))?;
+                    Ok(false)
+                };
+                if let Some(each) = case.each() {
+                    let mut unanswered = Unanswered::default();
+                    each.solve_all(&|_| want.clone(), &budget, &mut |answer| {
+                        if write(answer.found?, answer.format, Some(answer.value))? {
+                            unanswered.add(answer.value);
+                        }
+                        Ok(())
+                    })?;
+                    status = status.max(unanswered.status(each, index, cases.len()));
+                } else if write(
+                    case.outcome(&want, &budget)?.as_ref().map(Outcome::facts),
+                    &case.format(),
+                    None,
+                )? {
                     status = no_play_in(index, cases.len());
                 }
             }

@@ -8,7 +8,7 @@ use std::path::{Path, PathBuf};
 
 use bestplay_base::budget::Budget;
 use bestplay_engine::planner::Choice;
-use bestplay_puzzle::{Case, Failure, Puzzle, Settings, settings};
+use bestplay_puzzle::{Case, Failure, Puzzle, Settings, each_setting, settings};
 use bestplay_solve::compiled::{RunOptions, Trust};
 use bestplay_text::{Diagnostic, Reader, plural, printable, unreadable};
 use bestplay_tools::judge::tests_in;
@@ -27,6 +27,10 @@ pub(super) struct GameArgs {
     /// Set one of the game's options
     #[arg(long, value_name = "NAME=VALUE", value_parser = setting)]
     set: Vec<(String, String)>,
+
+    /// Take only this value of the rules' `for each` [default: all, or the first where a command shows one game]
+    #[arg(long, value_name = "VALUE", allow_hyphen_values = true)]
+    each: Option<String>,
 
     /// Write moves by their second labels, as Sokoban's LURD has capitals for pushes
     #[arg(long)]
@@ -93,6 +97,13 @@ impl CaseArgs {
             tell(format_args!("note: this is case 1 of {}; --case picks another", cases.len()));
         }
         let case = chosen(cases, Some(self.number()))?.swap_remove(0);
+        if let Some(each) = case.each() {
+            // This fails if there is no such game.
+            case.is_over(&case.start(), budget)?;
+            if each.count() > 1 {
+                tell(format_args!("note: this is {}; --each picks another", each.in_words(each.value(0))));
+            }
+        }
         Ok((puzzle, settings, case))
     }
 }
@@ -128,6 +139,7 @@ impl GameArgs {
         for (name, value) in &self.set {
             words.extend(["--set".into(), format!("{name}={value}")]);
         }
+        words.extend(self.each.iter().flat_map(|value| ["--each".into(), value.clone()]));
         if case > 1 {
             words.extend(["--case".into(), case.to_string()]);
         }
@@ -145,9 +157,13 @@ impl GameArgs {
     }
 
     /// The flags that change what is searched, with their values.
-    pub(super) fn options(&self) -> [(&'static str, String); 2] {
+    pub(super) fn options(&self) -> [(&'static str, String); 3] {
         let settings: BTreeMap<_, _> = self.set.iter().cloned().collect();
-        [("--set", format!("{settings:?}")), ("--plain", self.plain.to_string())]
+        [
+            ("--set", format!("{settings:?}")),
+            ("--each", format!("{:?}", self.each)),
+            ("--plain", self.plain.to_string()),
+        ]
     }
 
     pub(super) fn load(&self) -> Result<(Box<dyn Puzzle>, Settings), Diagnostic> {
@@ -166,7 +182,10 @@ impl GameArgs {
             None => run_options,
         };
         let puzzle = catalogue::puzzle(&self.game, run_options)?;
-        let settings = settings(&*puzzle, &self.set, &self.game)?;
+        let mut settings = settings(&*puzzle, &self.set, &self.game)?;
+        settings
+            .0
+            .extend(self.each.as_ref().map(|value| each_setting(&*puzzle, value, &self.game)).transpose()?);
         Ok((puzzle, settings))
     }
 }

@@ -8,6 +8,7 @@ mod completions;
 mod count;
 mod design;
 mod draft;
+mod each;
 mod explain;
 mod explore;
 mod finding;

@@ -5,11 +5,13 @@ use std::num::NonZeroUsize;
 
 use bestplay_base::budget::Budget;
 use bestplay_base::count::Count;
+use bestplay_base::plays::Facts;
 use bestplay_base::tally::Counting;
-use bestplay_puzzle::{Case, Extremes, Failure, Outcome, Want};
+use bestplay_puzzle::{Case, Each, EachValue, Extremes, Failure, Format, Scoring, Want, write_each};
 use clap::Args;
 use serde_json::{Value, json};
 
+use super::each::{Unanswered, with_value};
 use super::hosts::HostArgs;
 use super::input::{InputArgs, chosen};
 use super::limits::LimitArgs;
@@ -74,7 +76,10 @@ impl Solve {
             let count = cases.len();
             // Each case is dropped in its turn, and its code with it.
             for (index, case) in cases.into_iter().enumerate() {
-                if self.answer(&*case, out, &budget)? == Status::No {
+                if let Some(each) = case.each() {
+                    status =
+                        status.max(self.answer_each(&*case, each, out, &budget)?.status(each, index, count));
+                } else if self.answer(&*case, None, out, &budget)? == Status::No {
                     status = no_play_in(index, count);
                 }
                 self.hosts.flush_cases(out)?;
@@ -83,47 +88,47 @@ impl Solve {
         })
     }
 
-    fn answer(&self, case: &dyn Case, out: &mut dyn Write, budget: &Budget) -> Result<Status, Failure> {
-        let format = case.format();
+    fn want(&self, format: &Format) -> Want {
         let mut want = format.want();
-        let shows_play = self.play || format.has_play();
         want.play |= self.play;
         if self.output.json {
             want.count = format.reported_counting();
             want.lengths = if want.lengths.any() { Extremes::BOTH } else { Extremes::NONE };
         }
-        let found = match case.outcome(&want, budget) {
+        want
+    }
+
+    /// `value` is that of `for each`, if the case is one of its games.
+    fn answer(
+        &self,
+        case: &dyn Case,
+        value: Option<EachValue>,
+        out: &mut dyn Write,
+        budget: &Budget,
+    ) -> Result<Status, Failure> {
+        let format = case.format();
+        let found = case.outcome(&self.want(&format), budget);
+        if let Ok(None) = found {
+            tell_note(&format, budget)?;
+        }
+        if self.output.json {
+            let mut play = None;
+            let facts = found.map(|found| found.map(|found| play.insert(found).facts()));
+            let mut object = self.object(&case.scoring(), &format, facts)?;
+            if self.play || format.has_play() {
+                object["play"] = json::play(play.as_ref().map(|found| &found.play), budget)?;
+            }
+            json::write(out, with_value(object, value))?;
+            return Ok(Status::Done);
+        }
+        let found = match found {
+            Ok(None) if format.otherwise.is_none() => return Ok(Status::No),
             Ok(found) => found,
             Err(failure) => {
-                let (Some(format), Failure::Unbounded(_, settled)) = (format.answering(&failure), &failure)
-                else {
-                    return Err(failure);
-                };
-                if self.output.json {
-                    let mut object = json::unbounded(&case.scoring(), settled.as_ref());
-                    add_wanted(&mut object, None, Value::Null, &want, shows_play, budget)?;
-                    json::write(out, object)?;
-                } else {
-                    format.write(out, None, budget)?;
-                }
+                format.answering(&failure).ok_or(failure)?.write(out, None, budget)?;
                 return Ok(Status::Done);
             }
         };
-        if found.is_none()
-            && let Some(note) = format.note(budget)?
-        {
-            super::tell(format_args!("note: {}", bestplay_text::printable(&note)));
-        }
-
-        if self.output.json {
-            let mut object = json::best(&case.scoring(), found.as_ref().map(|found| &found.best));
-            add_wanted(&mut object, found.as_ref(), "0".into(), &want, shows_play, budget)?;
-            json::write(out, object)?;
-            return Ok(Status::Done);
-        }
-        if found.is_none() && format.otherwise.is_none() {
-            return Ok(Status::No);
-        }
         format.write(out, found.as_ref(), budget)?;
         if self.play
             && let Some(found) = found
@@ -133,35 +138,89 @@ impl Solve {
         }
         Ok(Status::Done)
     }
+
+    fn answer_each(
+        &self,
+        case: &dyn Case,
+        each: &dyn Each,
+        out: &mut dyn Write,
+        budget: &Budget,
+    ) -> Result<Unanswered, Failure> {
+        let mut unanswered = Unanswered::default();
+        if self.play {
+            // Whole plays are shared by nothing, and each answer gets a line of its own.
+            for place in 0..each.count() {
+                let value = each.value(place);
+                let answered =
+                    each.case(place, budget).and_then(|case| self.answer(&*case, Some(value), out, budget));
+                if answered.map_err(|failure| failure.noting(format!("for {}", each.in_words(value))))?
+                    == Status::No
+                {
+                    unanswered.add(value);
+                }
+            }
+        } else if self.output.json {
+            let scoring = case.scoring();
+            each.solve_all(&|format| self.want(format), budget, &mut |answer| {
+                if let Ok(None) = answer.found {
+                    tell_note(answer.format, budget)?;
+                }
+                let object = self.object(&scoring, answer.format, answer.found)?;
+                Ok(json::write(out, with_value(object, Some(answer.value)))?)
+            })?;
+        } else {
+            write_each(each, out, budget, &mut |answer| {
+                if answer.format.otherwise.is_none() {
+                    unanswered.add(answer.value);
+                }
+                tell_note(answer.format, budget)
+            })?;
+        }
+        Ok(unanswered)
+    }
+
+    /// All keys but `play`. Without a best play they are `null`, but for the count of a game that no play ends.
+    fn object(
+        &self,
+        scoring: &Scoring,
+        format: &Format,
+        found: Result<Option<Facts>, Failure>,
+    ) -> Result<Value, Failure> {
+        let (mut object, facts, no_count) = match found {
+            Ok(facts) => (json::best(scoring, facts.as_ref().map(|facts| &facts.best)), facts, "0".into()),
+            Err(Failure::Unbounded(_, settled)) if format.unbounded.is_some() => {
+                (json::unbounded(scoring, settled.as_ref()), None, Value::Null)
+            }
+            Err(failure) => return Err(failure),
+        };
+        let want = self.want(format);
+        let count = facts.as_ref().map_or(no_count, |facts| facts.count.to_string().into());
+        match &want.count {
+            Some(Counting::Modulo(modulus)) => {
+                object["remainder"] = count;
+                object["modulus"] = modulus.to_string().into();
+            }
+            Some(_) => object["count"] = count,
+            None => {}
+        }
+        if want.lengths.any() {
+            let lengths = facts.as_ref().map(|facts| facts.lengths);
+            object["shortest"] = json::decimal(lengths.map(|lengths| lengths.shortest));
+            object["longest"] =
+                json::decimal(lengths.map(|lengths| lengths.longest.map_or(Count::INFINITE, Count::from)));
+        }
+        if format.reads_move {
+            object["move"] =
+                facts.filter(|facts| !facts.length.is_zero()).map(|facts| facts.first_move).into();
+        }
+        Ok(object)
+    }
 }
 
-/// Adds the keys that follow the best score. Without a best play they are `null`, and the count is `no_count`.
-fn add_wanted(
-    object: &mut Value,
-    found: Option<&Outcome>,
-    no_count: Value,
-    want: &Want,
-    shows_play: bool,
-    budget: &Budget,
-) -> Result<(), Failure> {
-    let count =
-        found.and_then(|found| found.count.as_ref()).map_or(no_count, |count| count.to_string().into());
-    match &want.count {
-        Some(Counting::Modulo(modulus)) => {
-            object["remainder"] = count;
-            object["modulus"] = modulus.to_string().into();
-        }
-        Some(_) => object["count"] = count,
-        None => {}
-    }
-    if want.lengths.any() {
-        let lengths = found.map(|found| found.lengths);
-        object["shortest"] = json::decimal(lengths.map(|lengths| lengths.shortest));
-        object["longest"] =
-            json::decimal(lengths.map(|lengths| lengths.longest.map_or(Count::INFINITE, Count::from)));
-    }
-    if shows_play {
-        object["play"] = json::play(found.map(|found| &found.play), budget)?;
+/// The remark of the rules for a game that no play ends, if they have one.
+fn tell_note(format: &Format, budget: &Budget) -> Result<(), Failure> {
+    if let Some(note) = format.note(budget)? {
+        super::tell(format_args!("note: {}", bestplay_text::printable(&note)));
     }
     Ok(())
 }

@@ -104,6 +104,11 @@ fn labyrinth() {
 }
 
 #[test]
+fn shortest_routes() {
+    answers("shortest-routes", &[("3 4  1 2 6  1 3 2  3 2 3  1 3 4", "0 5 2")]);
+}
+
+#[test]
 fn flights() {
     answers("flights", &[("3 3  1 2 1  2 3 1  1 3 2", "2 2")]);
 }

@@ -270,3 +270,41 @@ minimize moves",
         .run("check my.game in - --memory 30M", "35")
         .fails(1, &["this rests on the estimate at my.game:4"]);
 }
+
+#[test]
+fn the_first_move_of_any_best_play_is_accepted() {
+    let alone = format!("{STRIDES} answer \"{{best}} {{move}}\"");
+    let outputs = [("3 1 0", 0, ""), ("3 2 0", 0, ""), ("3 3 0", 1, "token 2"), ("3 1 0 1", 2, "left over")];
+    verdicts(&alone, "2  3 0", &outputs);
+    let with_length = format!("{STRIDES} answer \"{{move}} {{length}}\"");
+    verdicts(&with_length, "1  3", &[("1 3", 0, ""), ("1 2", 0, ""), ("2 2", 0, ""), ("2 3", 1, "")]);
+    let with_play = format!("{STRIDES} answer \"{{move}}: {{play}}\"");
+    verdicts(
+        &with_play,
+        "1  3",
+        &[("2: 2 1", 0, ""), ("1: 1 2", 0, ""), ("1: 2 1", 1, ""), ("2: 1 2", 1, "")],
+    );
+}
+
+#[test]
+fn every_value_of_for_each_is_judged() {
+    let outputs = [
+        ("0\n5\n2", 0, ""),
+        ("0 6 2", 1, "target = 2: token 1 is 6, but 5 was expected"),
+        ("0 5", 2, "target = 3: the output ends"),
+        ("0 5 2 2", 2, "left over"),
+        ("0 52", 1, "target = 2"),
+    ];
+    verdicts("shortest-routes", "3 4  1 2 6  1 3 2  3 2 3  1 3 4", &outputs);
+
+    let rules =
+        STRIDES.replace("state x: 0..9 = 0", "for each from in 0..n - 1 joined \",\" state x: 0..9 = from");
+    let outputs = [
+        ("1,1,1 1", 0, ""),
+        ("2,2,1 1", 0, ""),
+        ("3,2,1 1", 1, "case 1: from = 0"),
+        ("2,2,2 1", 1, "case 1: from = 2"),
+        ("2,2,1 2", 1, "case 2: from = 0"),
+    ];
+    verdicts(&format!("{rules} answer \"{{move}}\""), "2  3 1", &outputs);
+}

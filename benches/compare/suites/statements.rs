@@ -17,6 +17,9 @@ pub fn rows() -> Vec<Row> {
     let errands = Input::Errands { places: 400, roads: 50_000, errands: 15 };
     vec![
         row("statements, investigation", "solve investigation", "investigation", flights),
+        Row::new("statements, shortest-routes", Job::bestplay("solve shortest-routes", flights))
+            .against_baseline("shortest_routes")
+            .must(&[TimeAtMost(1.5)]),
         row("statements, projects", "solve projects", "projects", projects),
         row("statements, high-score", "solve high-score", "high_score", tunnels),
         row("statements, gentle-trail", "solve gentle-trail", "gentle_trail", heights),

@@ -16,6 +16,7 @@ pub struct Tuning {
     pub deep: DeepTuning,
     pub searches: SearchTuning,
     pub batches: BatchTuning,
+    pub each: EachTuning,
     /// How long a search is repeated without its promises. It covers some 20,000 positions of a few cells.
     pub promise_trial: Work,
     /// It gets so many times that where grounding gives cause to doubt the estimate: some 600,000 positions.
@@ -34,6 +35,26 @@ pub struct LayerTuning {
     pub batch_words: usize,
     /// While a layer has no more marked positions, all workers learn their hashes, and ask about little else.
     pub most_sieved: u64,
+}
+
+/// For the work that the values of `for each` share.
+#[derive(Clone, Copy, Debug)]
+pub struct EachTuning {
+    /// A shared search first gets this, and `share` more for each value, which is about the least that one takes alone.
+    pub first_try: Work,
+    pub share: Work,
+    /// The values that one search serves at most.
+    pub batch: u64,
+    /// So many values are solved alone if the rules make promises, since that tests them.
+    pub promise_trials: u64,
+    /// Positions are numbered by an array once one index in so many has been met.
+    pub indexes_per_position: usize,
+    /// Past so many moves on its stack, a depth-first walk lists those of a position again and does not keep them.
+    pub stacked_moves: usize,
+    /// From so many values on, those that are solved alone share code in which the constant is part of the position. Such a
+    /// search is given up after about the time that compiling for its own value takes.
+    pub fewest_sharing_code: u64,
+    pub with_shared_code: Work,
 }
 
 /// What one step of each kind counts as.
@@ -287,6 +308,16 @@ pub struct BatchTuning {
 
 impl Tuning {
     pub const SHIPPED: Tuning = Tuning {
+        each: EachTuning {
+            first_try: Work::millis(20),
+            share: Work::micros(10),
+            batch: 1 << 24,
+            promise_trials: 64,
+            indexes_per_position: 64,
+            stacked_moves: 1 << 16,
+            fewest_sharing_code: 8,
+            with_shared_code: Work::millis(3),
+        },
         layers: LayerTuning {
             small: Work::millis(10),
             round_per_thread: Work::micros(5),
@@ -426,6 +457,14 @@ impl Tuning {
 
     /// For tests: tiny games take the paths that only large ones take under [`Tuning::SHIPPED`].
     pub const TINY: Tuning = Tuning {
+        each: EachTuning {
+            batch: 9,
+            promise_trials: 2,
+            indexes_per_position: 4,
+            stacked_moves: 3,
+            fewest_sharing_code: 3,
+            ..Tuning::SHIPPED.each
+        },
         layers: LayerTuning {
             small: Work::NONE,
             round_per_thread: Work::NONE,

@@ -1,5 +1,7 @@
 //! Makes an [`Instance`] of a program and the values of one case.
 
+use std::sync::Arc;
+
 use bestplay_base::budget::Budget;
 use bestplay_input::{Allowed, Cells, Values};
 
@@ -12,7 +14,7 @@ use super::source::Problem;
 
 impl Instance {
     /// It has no first position until [`Instance::set_start`].
-    pub fn new(program: &Program, values: Values, budget: &Budget) -> RunResult<Instance> {
+    pub fn new(program: &Program, values: impl Into<Arc<Values>>, budget: &Budget) -> RunResult<Instance> {
         let count = program.variables.len();
         let mut instance = Instance {
             values: values.into(),

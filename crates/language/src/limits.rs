@@ -18,3 +18,5 @@ pub const ROUNDS: u64 = 100_000_000;
 pub const TABLE_ROUNDS: u64 = 10_000_000_000;
 /// The scores of one game.
 pub const SCORES: usize = 4;
+/// The decimal places of a hole.
+pub const PLACES: u64 = 10_000;

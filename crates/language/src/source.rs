@@ -51,7 +51,7 @@ impl Problem {
     }
 }
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub struct Source {
     pub name: String,
     /// With `\n` for every line break.

@@ -34,6 +34,8 @@ pub struct Format {
     pub modulus: Option<UBig>,
     /// Whether they need the fewest and the most moves of a best play.
     pub extremes: Extremes,
+    /// A hole shows the first move.
+    pub reads_move: bool,
     /// The score counts the moves, so all best plays have that length.
     pub length_is_best: bool,
 }
@@ -84,16 +86,6 @@ fn between_plays(texts: impl Iterator<Item = Piece>) -> Vec<Piece> {
     texts.flat_map(|text| [Piece::Play, text]).skip(1).collect()
 }
 
-/// Where no play ends the game, or nothing was counted, the count is 0.
-fn facts_of(outcome: Option<&Outcome>) -> Facts {
-    Facts {
-        best: outcome.map(|outcome| outcome.best.clone()).unwrap_or_default(),
-        count: outcome.and_then(|outcome| outcome.count.clone()).unwrap_or(0u8.into()),
-        length: outcome.map(|outcome| outcome.play.route.length()).unwrap_or_default(),
-        lengths: outcome.map(|outcome| outcome.lengths).unwrap_or_default(),
-    }
-}
-
 impl Piece {
     /// Its text. That of a play is not known from the facts, and is left out.
     pub fn text(&self, facts: &Facts, budget: &Budget) -> Result<String, Failure> {
@@ -135,6 +127,7 @@ impl Format {
             counting,
             modulus: None,
             extremes: Extremes::NONE,
+            reads_move: false,
             length_is_best: false,
         }
     }
@@ -189,7 +182,7 @@ impl Format {
     /// What must be solved for to fill the holes.
     pub fn want(&self) -> Want {
         Want {
-            play: self.has_play() || self.reads_length(),
+            play: self.has_play() || self.reads_length() || self.reads_move,
             count: self.counting.clone(),
             lengths: self.extremes,
         }
@@ -203,7 +196,7 @@ impl Format {
         budget: &Budget,
     ) -> Result<(), Failure> {
         // A hole can fail, and must do so before half an answer is out.
-        let facts = facts_of(outcome);
+        let facts = outcome.map(Outcome::facts).unwrap_or_default();
         let pieces = self.pieces_for(outcome.map(|_| &facts), budget)?;
         let texts = pieces.iter().map(|piece| piece.text(&facts, budget)).collect::<Result<Vec<_>, _>>()?;
         let mut needs_break = false;

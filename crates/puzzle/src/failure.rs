@@ -87,6 +87,20 @@ impl Failure {
         }
     }
 
+    /// The same, with one more note in its message.
+    pub fn noting(self, note: String) -> Failure {
+        match self {
+            Failure::Refused(message) => Failure::Refused(message.note(note)),
+            Failure::Unsolvable(message) => Failure::Unsolvable(message.note(note)),
+            Failure::Unbounded(message, settled) => Failure::Unbounded(message.note(note), settled),
+            Failure::Stopped(stopped, mut at_limit) => {
+                at_limit.notes.push(note);
+                Failure::Stopped(stopped, at_limit)
+            }
+            Failure::Output(_) => self,
+        }
+    }
+
     /// What to tell the user.
     pub fn message(self) -> Diagnostic {
         match self {

@@ -5,6 +5,7 @@
 mod answer;
 mod answers;
 mod direction;
+mod each;
 mod failure;
 mod options;
 mod parse_moves;
@@ -28,8 +29,9 @@ use dashu_int::IBig;
 pub use answer::{Branching, Format, Piece, text_without_play};
 pub use answers::Answers;
 pub use direction::Direction;
+pub use each::{Each, EachAnswer, EachValue, write_each};
 pub use failure::{Failure, INFINITELY_MANY};
-pub use options::{Holds, settings};
+pub use options::{EACH, Holds, each_setting, settings};
 pub use parse_moves::illegal_move;
 pub use picturing::{Drawable, Leg, Shot};
 pub use play::Play;
@@ -68,6 +70,11 @@ pub trait Puzzle: Send + Sync {
     /// The names that `--set` takes.
     fn options(&self) -> Vec<(&str, Holds)> {
         Vec::new()
+    }
+
+    /// What the constant of its `for each` holds, if it has one.
+    fn each(&self) -> Option<Holds> {
+        None
     }
 
     /// Reads the whole input. `settings` name only this puzzle's options.
@@ -113,6 +120,11 @@ pub trait Puzzle: Send + Sync {
 pub trait Case: Solvable + Drawable + Send + Sync {
     /// How the judge wants the answer.
     fn format(&self) -> Format;
+
+    /// All its games, if its rules have `for each`. The case itself is then the first of those.
+    fn each(&self) -> Option<&dyn Each> {
+        None
+    }
 
     /// What its collection calls it.
     fn title(&self) -> Option<&str> {

@@ -1,15 +1,26 @@
 //! The options of a game, and the values that are given for them.
 
+use bestplay_language::program::Type;
 use bestplay_text::{Diagnostic, suggestion};
 
 use super::{Puzzle, Settings};
 
 /// What an option holds.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Debug)]
 pub enum Holds {
     Number,
     Bool,
     Character,
+}
+
+impl From<Type> for Holds {
+    fn from(of: Type) -> Holds {
+        match of {
+            Type::Integer => Holds::Number,
+            Type::Bool => Holds::Bool,
+            Type::Character => Holds::Character,
+        }
+    }
 }
 
 /// Reads each value by the type of the option that it is for. `game` stands for the puzzle in messages.
@@ -24,6 +35,17 @@ pub fn settings(puzzle: &dyn Puzzle, given: &[(String, String)], game: &str) -> 
         Ok((name.clone(), holds.read(text).map_err(refusal)?))
     };
     given.iter().map(read).collect::<Result<_, _>>().map(Settings)
+}
+
+/// Among the settings, this stands for the only value of `for each` that is asked about. No option can have this name.
+pub const EACH: &str = "for each";
+
+/// The setting that picks one value of the puzzle's `for each`.
+pub fn each_setting(puzzle: &dyn Puzzle, text: &str, game: &str) -> Result<(String, i64), Diagnostic> {
+    let holds = puzzle.each().ok_or_else(|| Diagnostic::new(format!("{game} has no `for each`")))?;
+    let refusal =
+        |expected| Diagnostic::new(format!("the value for `for each` is `{text}`, which is not {expected}"));
+    Ok((EACH.to_owned(), holds.read(text).map_err(refusal)?))
 }
 
 impl Holds {

@@ -4,7 +4,7 @@ use bestplay_base::budget::{Budget, Stopped};
 use bestplay_base::count::Count;
 use bestplay_base::exploration::{Exploration, Goals};
 use bestplay_base::plays::route::Route;
-use bestplay_base::plays::{AllPlays, Graph, LengthRange, Score};
+use bestplay_base::plays::{AllPlays, Facts, Graph, LengthRange, Score};
 use bestplay_base::tally::Counting;
 
 use super::{Failure, Play, Playable, Position, Promise};
@@ -150,4 +150,17 @@ pub struct Outcome {
     pub count: Option<Count>,
     pub lengths: LengthRange,
     pub play: Play,
+}
+
+impl Outcome {
+    /// Where nothing was counted, the count is 0.
+    pub fn facts(&self) -> Facts {
+        Facts {
+            best: self.best.clone(),
+            count: self.count.clone().unwrap_or(0u8.into()),
+            length: self.play.route.length(),
+            lengths: self.lengths,
+            first_move: self.play.labels().next().unwrap_or_default().to_owned(),
+        }
+    }
 }

@@ -21,7 +21,7 @@ pub(super) fn format(
     budget: &Budget,
 ) -> RunResult<Format> {
     let answer = &rules.program.answer;
-    let piece = |Part { text, reads }: &Part| match text {
+    let piece = |Part { text, reads, .. }: &Part| match text {
         Text::Plain(text) => Piece::Text(text.clone()),
         Text::Play => Piece::Play,
         Text::Value(Expression { kind: Kind::Fact(Fact::Best), .. }, _) => Piece::Best,
@@ -68,6 +68,7 @@ pub(super) fn format(
             shortest: reads(&answer.parts, Fact::Shortest),
             longest: reads(&answer.parts, Fact::Longest),
         },
+        reads_move: reads(&answer.parts, Fact::Move),
         length_is_best: rules.program.scores[0].counts_moves(),
     })
 }

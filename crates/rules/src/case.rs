@@ -9,7 +9,7 @@ use bestplay_input::Values;
 use bestplay_language::CheckedRules;
 use bestplay_language::instance::Instance;
 use bestplay_language::interpreter::Machine;
-use bestplay_puzzle::{Case, Failure, Format, Position};
+use bestplay_puzzle::{Case, Each, Failure, Format, Position};
 use bestplay_solve::compiled::{CompiledGame, RunOptions};
 
 use super::outline::Outline;
@@ -31,6 +31,8 @@ pub struct RulesCase {
     /// Counts from 1.
     pub number: usize,
     pub(super) title: Option<String>,
+    /// The games of all values of `for each`, if this is the first of them.
+    pub(super) each: Option<Arc<dyn Each>>,
 }
 
 pub(super) fn position(state: &[i64], is_finished: bool, level: i64) -> Position {
@@ -76,6 +78,10 @@ impl RulesCase {
 impl Case for RulesCase {
     fn format(&self) -> Format {
         self.format.clone()
+    }
+
+    fn each(&self) -> Option<&dyn Each> {
+        self.each.as_deref()
     }
 
     fn title(&self) -> Option<&str> {

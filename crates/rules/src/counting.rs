@@ -102,6 +102,9 @@ impl Holes<'_> {
         match text {
             Text::Plain(_) | Text::Play => Ok(()),
             Text::Value(value, _) => self.settled(value).map(drop),
+            Text::Number(number, _) => {
+                number.leaves().into_iter().try_for_each(|leaf| self.settled(leaf).map(drop))
+            }
             Text::Row(place) => place.indexes.iter().try_for_each(|index| self.settled(index).map(drop)),
             Text::Parts(parts) => parts.iter().try_for_each(|part| self.text(part)),
             Text::Choice(test, branches) => match self.settled(test)?.truth() {

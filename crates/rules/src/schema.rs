@@ -62,6 +62,11 @@ impl Builder<'_> {
             }),
             Setup::Assume(assume) => Item::Assume(self.assumption(assume)),
             Setup::Graph(graph) => Item::Graph(self.graph(graph)),
+            Setup::Define(_)
+                if self.rules.program.each.iter().any(|each| each.definitions.contains(&place)) =>
+            {
+                Item::Define(Box::new(|_, _, _| Ok(())))
+            }
             Setup::Define(_) => {
                 let rules = Arc::clone(self.rules);
                 let options = self.options;

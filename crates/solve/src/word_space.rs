@@ -45,6 +45,9 @@ pub trait WordSpace: Sync {
     /// The position as the interpreter has it.
     fn cells(&self, position: &[u64]) -> Vec<i64>;
 
+    /// The reverse. All cells must be within their types.
+    fn packed(&self, cells: &[i64]) -> Vec<u64>;
+
     /// The variables along which the rows of a table can lie, the likeliest first.
     fn axes(&self) -> Result<&[Axis], Obstacle>;
 

@@ -87,6 +87,13 @@ impl Rules {
         Ok(self)
     }
 
+    /// Takes only one value of the rules' `for each`, as `--each` does. It is given as to [`Rules::set`].
+    pub fn each(mut self, value: impl fmt::Display) -> Result<Rules, Error> {
+        let given = puzzle::each_setting(&*self.puzzle, &value.to_string(), "the game");
+        self.settings.0.push(given.map_err(|cause| Error::new(ErrorKind::Argument, cause))?);
+        Ok(self)
+    }
+
     /// See [`Search::threads`](crate::Search::threads).
     #[must_use]
     pub fn threads(mut self, threads: usize) -> Rules {

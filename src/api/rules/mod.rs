@@ -19,6 +19,7 @@
 //! ```
 
 mod case;
+mod each;
 mod error;
 mod game;
 mod judging;
@@ -29,6 +30,7 @@ mod solution;
 mod stress;
 
 pub use case::Case;
+pub use each::Each;
 pub use error::{Error, ErrorKind, Place};
 pub use game::Rules;
 pub use judging::Verdict;

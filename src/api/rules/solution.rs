@@ -20,6 +20,9 @@ use crate::api::control::Control;
 /// The answers to one case. Each is worked out when it is first asked for, by a search that does only what it
 /// needs, and is then kept. A clone is cheap, and shares them.
 ///
+/// Under `for each`, [`Solution::answer`], [`Solution::each`] and [`Solution::each_count`] are about all values, and are not
+/// kept. The other questions are about the first value, or the one given to [`Rules::each`](super::Rules::each).
+///
 /// A question that fails, as at a limit, can be asked again.
 #[derive(Clone)]
 pub struct Solution {
@@ -139,9 +142,19 @@ impl Solution {
         listed(&self.case().label(&self.case().start(), route, budget)?, budget)
     }
 
-    /// What `bestplay solve` prints, or `None` if no play ends a game that has no `otherwise`.
+    /// What `bestplay solve` prints, or `None` if no play ends a game that has no `otherwise`. Under
+    /// `for each` it has all answers, and is `None` if a value has none.
     pub fn answer(&self) -> Result<Option<String>, Error> {
         self.ask(|budget| {
+            if let Some(each) = self.case().each() {
+                let mut text = Vec::new();
+                let mut is_whole = true;
+                puzzle::write_each(each, &mut text, budget, &mut |answer| {
+                    is_whole &= answer.format.otherwise.is_some();
+                    Ok(())
+                })?;
+                return Ok(is_whole.then(|| String::from_utf8_lossy(&text).into_owned()));
+            }
             let mut format = self.case().format();
             let outcome = match self.answers.solved(&format.want(), budget) {
                 Ok(solved) => solved.map(|solved| self.case().named(solved, budget)).transpose()?,

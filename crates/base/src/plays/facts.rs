@@ -12,6 +12,8 @@ pub struct Facts {
     /// The moves of the play that is shown.
     pub length: UBig,
     pub lengths: LengthRange,
+    /// The label of the first move of the play that is shown. It is empty if there is none.
+    pub first_move: String,
 }
 
 /// The fewest and the most moves in a best play.
@@ -30,6 +32,7 @@ impl Default for Facts {
             count: 0u8.into(),
             length: UBig::ZERO,
             lengths: LengthRange::default(),
+            first_move: String::new(),
         }
     }
 }

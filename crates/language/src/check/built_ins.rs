@@ -55,7 +55,8 @@ impl Checker<'_> {
             ("gcd" | "pow" | "xor", _) => return Err(usage(&format!("{}(a, b)", name.text))),
             ("parents", _) => return Err(usage("parents(a, b, root)")),
             ("bit", _) => return Err(usage("bit(a, i)")),
-            ("order" | "sorted", _) => return Err(usage(&format!("{}(array)", name.text))),
+            ("order", _) => return Err(usage("order(array)` or `order(i in 1..n: a[i])")),
+            ("sorted", _) => return Err(usage("sorted(array)")),
             ("abs" | "int" | "len" | "isqrt" | "popcount", _) => {
                 return Err(usage(&format!("{}(x)", name.text)));
             }

@@ -34,12 +34,11 @@ impl Checker<'_> {
 
     /// The body of the function in place of `call`, if that is given the count, and has no loop and no local array.
     pub(super) fn written_out_for_count(&self, call: Expression) -> Expression {
-        let Kind::Call(index, arguments) = &call.kind else { return call };
+        let Kind::Call(_, arguments) = &call.kind else { return call };
         if self.facts.is_none() || !arguments.iter().any(may_be_long) {
             return call;
         }
-        let mut inliner = Inliner { program: &self.program, room: MOST_WRITTEN_OUT };
-        inliner.call(*index, arguments.clone()).unwrap_or(call)
+        written_out(&self.program, &call).unwrap_or(call)
     }
 }
 
@@ -51,6 +50,13 @@ struct Inliner<'a> {
     program: &'a Program,
     /// The operations that may still be written.
     room: usize,
+}
+
+/// The body of the function in place of `call`, if it is short and has no loop. The arguments are then worked out only
+/// where they are used.
+pub(super) fn written_out(program: &Program, call: &Expression) -> Option<Expression> {
+    let Kind::Call(index, arguments) = &call.kind else { return None };
+    Inliner { program, room: MOST_WRITTEN_OUT }.call(*index, arguments.clone())
 }
 
 impl Inliner<'_> {

@@ -16,7 +16,7 @@ impl Checker<'_> {
         earlier: &[Declaration],
     ) -> Checked<()> {
         let is_single =
-            ["game", "cases", "goal", "estimate", "hopeless", "answer", "draw"].contains(&&*word.text);
+            ["game", "cases", "goal", "estimate", "hopeless", "answer", "draw", "for"].contains(&&*word.text);
         if is_single
             && earlier.iter().any(|other| std::mem::discriminant(&other.kind) == std::mem::discriminant(kind))
         {
@@ -25,7 +25,8 @@ impl Checker<'_> {
                 "hopeless" => "join the two with `or`",
                 _ => "a game has only one",
             };
-            return Err(Problem::new(word.span, format!("this is a second `{}`", word.text), label));
+            let words = if word.text == "for" { "for each" } else { &word.text };
+            return Err(Problem::new(word.span, format!("this is a second `{words}`"), label));
         }
         self.effects = Effects::default();
         self.deepest = 0;
@@ -44,6 +45,7 @@ impl Checker<'_> {
             Declared::Graph(graph) => self.graph(graph, word.span)?,
             Declared::Solvable => self.program.solvable = Some(word.span),
             Declared::Option(name, domain, default) => self.option(name, domain, default)?,
+            Declared::Each(binding, joint) => self.each(binding, joint.as_deref())?,
             Declared::Let(declared) => self.constant(declared)?,
             Declared::Computed(declared, body) => self.computed(declared, body)?,
             Declared::Find { names, is_state, array, wanted, span } => {
@@ -110,7 +112,7 @@ impl Checker<'_> {
         Ok(())
     }
 
-    pub(super) fn finish(self, end: Span) -> Checked<Program> {
+    pub(super) fn finish(mut self, end: Span) -> Checked<Program> {
         if self.program.goal.is_none() && !self.can_finish {
             return Err(Problem::new(end, "the game never ends", "a `goal` was expected")
                 .help("add a test such as `goal x == k`, or let a move `finish`"));
@@ -133,6 +135,7 @@ impl Checker<'_> {
         }
         self.must_go_with_parts()?;
         self.scores_must_change()?;
+        self.follow_each()?;
         self.hidden_score.map_or(Ok(self.program), Err)
     }
 

@@ -77,6 +77,10 @@ impl Checker<'_> {
                 let label = "it can only be a whole branch of a hole, whose value is printed";
                 return Err(Problem::new(span, "text with holes is no value", label));
             }
+            tree::Kind::Formatted(..) => {
+                return Err(Problem::new(span, "a hole with a format is no value", "it can only be printed"));
+            }
+            tree::Kind::Order(binding, key) => return self.order_by(binding, key, span),
             tree::Kind::Name(name) => return self.named(name, span),
             tree::Kind::Index(array, index) => return self.indexed(array, index, span),
             tree::Kind::Call(name, arguments) => return self.call(name, arguments, span),

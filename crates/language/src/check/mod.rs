@@ -4,6 +4,8 @@ mod arrays;
 mod built_ins;
 mod counts;
 mod declarations;
+mod each;
+mod exact;
 mod expressions;
 mod foreign;
 mod functions;

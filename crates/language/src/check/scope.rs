@@ -124,6 +124,7 @@ impl Checker<'_> {
             Declared::Find { names, .. } => names.iter().any(is_it),
             Declared::Option(other, ..) | Declared::Function(other, ..) => is_it(other),
             Declared::Let(declared) | Declared::Computed(declared, _) => is_it(&declared.name),
+            Declared::Each(binding, _) => is_it(&binding.name),
             _ => false,
         })
     }
@@ -146,13 +147,13 @@ impl Checker<'_> {
             return problem
                 .help("only statements after its first value can read a table itself: `let t[i in 1..n] = 0 { t[2] = t[1] }`");
         }
-        let facts = ["best", "count", "play", "length", "shortest", "longest", "case"];
+        let facts = ["best", "count", "play", "length", "shortest", "longest", "move", "case"];
         let facts = self.facts.iter().flat_map(|_| facts);
         let names =
             self.scope.iter().map(|(name, _)| &**name).chain(self.callables.keys().map(|name| &**name));
         let built_in = [
             "true", "false", "min", "max", "abs", "len", "int", "swap", "all", "any", "sum", "gcd", "isqrt",
-            "pow", "xor", "popcount", "bit", "order", "sorted",
+            "pow", "xor", "popcount", "bit", "order", "sorted", "parents",
         ];
         match suggestion(name, names.chain(facts).chain(built_in)) {
             _ if self.is_declared_later(name, span) => {

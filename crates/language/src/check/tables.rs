@@ -1,8 +1,9 @@
 //! Constants: those that an expression gives, those that statements fill, and sorted rows.
 
 use super::expressions::Value;
+use super::scope::Mark;
 use super::{Checked, Checker};
-use crate::program::{Axis, Definition, Place, Role};
+use crate::program::{Axis, Definition, Id, Place, Role};
 use crate::source::{Problem, Span};
 use crate::syntax::tree;
 
@@ -50,18 +51,43 @@ impl Checker<'_> {
         let mark = self.mark();
         let what = format!("what `{}` sorts", name.text);
         let row = self.fixed(&what, written.span, |this| this.array(written))?;
-        let indexes = self.program.variables[row.variable].indexes.clone();
+        let indexes = &self.program.variables[row.variable].indexes;
         if indexes.len() != 1 {
             let message = format!("`{}` takes a whole array with one index", name.text);
             return Err(Problem::new(written.span, message, format!("this one has {}", indexes.len()))
                 .help("copy a row first: `let row = grid[1]`"));
         }
-        let gives_indexes = name.text == "order";
-        let of = if gives_indexes { indexes[0] } else { self.type_of(&row) };
+        self.sorted_row(row.variable, name.text == "order", mark, span)
+    }
+
+    /// `order(i in 1..n: e)`, which is the order of a table of `e`.
+    pub(super) fn order_by(
+        &mut self,
+        binding: &tree::Binding,
+        key: &tree::Expression,
+        span: Span,
+    ) -> Checked<Value> {
+        let name = tree::Name { text: "order".into(), span };
+        if self.has_function(&name.text) {
+            return Err(self.not_callable(&name));
+        }
+        let mark = self.mark();
+        let name = tree::Name { text: String::new(), span };
+        let keys = tree::Let { name, indexes: vec![binding.clone()], value: key.clone() };
+        let table = |this: &mut Self| this.scoped(|this| this.table(&keys, Role::Constant));
+        let (row, loops, value) = self.made_once("what `order` sorts", span, table)?;
+        self.define(Definition::Table(row, loops, value));
+        self.sorted_row(row, true, mark, span)
+    }
+
+    /// `row` was made from what has been read since `mark`.
+    fn sorted_row(&mut self, row: Id, gives_indexes: bool, mark: Mark, span: Span) -> Checked<Value> {
+        let indexes = self.program.variables[row].indexes.clone();
+        let of = if gives_indexes { indexes[0] } else { self.program.variables[row].of };
         let id = self.hidden(span, Role::Constant, of, indexes)?;
-        let ends = Axis { array: row.variable, index: 0 }.ends(span);
+        let ends = Axis { array: row, index: 0 }.ends(span);
         self.define(Definition::Shape(id, vec![ends]));
-        self.define(Definition::Sorted { id, row: row.variable, gives_indexes });
+        self.define(Definition::Sorted { id, row, gives_indexes });
         self.sources.insert(id, self.sources_since(mark));
         self.reads.push(id);
         Ok(Value::Array(Place::whole(id, span)))

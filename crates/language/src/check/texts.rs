@@ -19,7 +19,7 @@ enum Occasion {
 pub(super) fn default_answer(counts_plays: bool, span: Span) -> Answer {
     let fact = if counts_plays { Fact::Count } else { Fact::Best };
     let text = Text::Value(Expression::new(Kind::Fact(fact), span), Type::Integer);
-    let parts = vec![Part { text, reads: vec![fact] }];
+    let parts = vec![Part { text, reads: vec![fact], variables: Vec::new() }];
     Answer {
         otherwise: counts_plays.then(|| parts.clone()),
         unbounded: None,
@@ -31,7 +31,10 @@ pub(super) fn default_answer(counts_plays: bool, span: Span) -> Answer {
 
 fn shows_play(part: &Part) -> bool {
     part.text.most_plays() > 0
-        || part.reads.iter().any(|fact| matches!(fact, Fact::Length | Fact::Shortest | Fact::Longest))
+        || part
+            .reads
+            .iter()
+            .any(|fact| matches!(fact, Fact::Length | Fact::Shortest | Fact::Longest | Fact::Move))
 }
 
 impl Checker<'_> {
@@ -62,7 +65,9 @@ impl Checker<'_> {
 
     fn parts(&mut self, written: &tree::Template, occasion: Occasion) -> Checked<Vec<Part>> {
         let part = |part: &tree::Part| match part {
-            tree::Part::Text(text) => Ok(Part { text: Text::Plain(text.clone()), reads: Vec::new() }),
+            tree::Part::Text(text) => {
+                Ok(Part { text: Text::Plain(text.clone()), reads: Vec::new(), variables: Vec::new() })
+            }
             tree::Part::Hole(hole) => self.hole_of_answer(hole, occasion),
         };
         written.iter().map(part).collect()
@@ -72,7 +77,8 @@ impl Checker<'_> {
         let mark = self.mark();
         self.facts = Some(Vec::new());
         let text = self.hole(hole)?;
-        let part = Part { text, reads: self.facts.take().unwrap_or_default() };
+        let variables = self.read_since(mark).collect();
+        let part = Part { text, reads: self.facts.take().unwrap_or_default(), variables };
         if let Some(id) = self.reads_any(mark, Role::State) {
             return Err(position_in_answer(&self.program.variables[id].name, hole.span));
         }
@@ -97,8 +103,23 @@ impl Checker<'_> {
             }
             _ if is_named(written, "play") && self.facts.is_some() => {
                 self.must_have_one_meaning("play", written.span)?;
+                if self.declarations.iter().any(|it| matches!(it.kind, tree::Declared::Each(..))) {
+                    return Err(Problem::new(
+                        written.span,
+                        "under `for each`, an answer shows no `{play}`",
+                        "here",
+                    )
+                    .help(
+                        "`{move}` is its first move, and `plays --each VALUE` lists the plays for one value",
+                    ));
+                }
                 Text::Play
             }
+            _ if is_named(written, "move") && self.is_free_hole("move", written.span) => {
+                self.facts.get_or_insert_default().push(Fact::Move);
+                Text::Value(Expression::new(Kind::Fact(Fact::Move), written.span), Type::Integer)
+            }
+            tree::Kind::Formatted(value, notation) => Text::Number(self.exact_number(value)?, *notation),
             // The branches of a hole need not have one type, since both become text.
             tree::Kind::If(parts) => self.deeper(1, written.span, |this| {
                 Ok(Text::Choice(
@@ -112,6 +133,11 @@ impl Checker<'_> {
                 Value::Array(place) => return Err(self.not_single(written, &place)),
             },
         })
+    }
+
+    /// Whether `name` stands in an answer, and the file declares nothing that wins over that hole.
+    fn is_free_hole(&self, name: &str, span: Span) -> bool {
+        self.facts.is_some() && self.meaning(name).is_none() && !self.is_declared_later(name, span)
     }
 
     /// Fails if `name`, in a hole of the answer, is both one of the answer's own names and something that the file
@@ -159,19 +185,16 @@ impl Checker<'_> {
             "count" => Fact::Count,
             "length" => Fact::Length,
             "case" => Fact::Case,
-            "play" => {
-                return Err(Problem::new(
-                    span,
-                    "`play` is no value",
-                    "it stands alone in its hole: `{play}`",
-                ));
+            _ if name == "play" || name == "move" && self.is_free_hole(name, span) => {
+                let label = format!("it stands alone in its hole: `{{{name}}}`");
+                return Err(Problem::new(span, format!("`{name}` is no value"), label));
             }
             // Any other name that the file declares wins over a hole.
             _ => match self.meaning(name) {
                 Some(Meaning::Score(0)) => Fact::Best,
                 Some(Meaning::Score(place)) => Fact::Later(place - 1),
-                None if name == "shortest" && !self.is_declared_later(name, span) => Fact::Shortest,
-                None if name == "longest" && !self.is_declared_later(name, span) => Fact::Longest,
+                _ if name == "shortest" && self.is_free_hole(name, span) => Fact::Shortest,
+                _ if name == "longest" && self.is_free_hole(name, span) => Fact::Longest,
                 _ => return Ok(None),
             },
         };

@@ -90,7 +90,7 @@ impl Machine<'_> {
 }
 
 /// As [`Binary::apply`], for the operators of [`Expression::is_of_count`].
-fn apply(operator: Binary, left: IBig, right: IBig, span: Span) -> Result<IBig, Problem> {
+pub(super) fn apply(operator: Binary, left: IBig, right: IBig, span: Span) -> Result<IBig, Problem> {
     Ok(match operator {
         Binary::Add => left + right,
         Binary::Subtract => left - right,

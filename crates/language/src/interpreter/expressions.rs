@@ -109,8 +109,7 @@ impl Machine<'_> {
             return apply(operator, total, self.value(rest)?, span);
         }
         if is_empty && matches!(fold, Fold::Min | Fold::Max) {
-            let message = format!("`{}` of no values", operator.symbol());
-            return Err(Problem::new(span, message, "the range is empty").into());
+            return Err(no_values(operator, span).into());
         }
         Ok(total)
     }
@@ -193,6 +192,7 @@ impl Machine<'_> {
             Fact::Longest => {
                 i64::try_from(facts.lengths.longest.ok_or_else(|| infinite("`longest`", span))?).ok()
             }
+            Fact::Move => return Err(too_early(span).into()),
             Fact::Case => i64::try_from(case).ok(),
             Fact::Count => facts.count.number().and_then(|count| i64::try_from(count).ok()),
         };
@@ -230,6 +230,11 @@ fn bad_operand(operator: Unary, operand: i64, span: Span) -> Problem {
         _ => return overflow(span, format!("{operand} has no opposite in 64 bits")),
     };
     Problem::new(span, format!("`{name}` takes no negative number"), format!("this is {name}({operand})"))
+}
+
+#[cold]
+pub(super) fn no_values(operator: Binary, span: Span) -> Problem {
+    Problem::new(span, format!("`{}` of no values", operator.symbol()), "the range is empty")
 }
 
 #[cold]

@@ -3,6 +3,7 @@
 
 mod counts;
 mod expressions;
+mod fractions;
 mod loops;
 mod moves;
 mod parts;

@@ -1,5 +1,6 @@
 //! Labels, answers and positions as text.
 
+use super::fractions::written;
 use super::{Machine, RunResult};
 use crate::program::{Fact, Id, Kind, Move, Role, Text, Type};
 
@@ -43,6 +44,7 @@ impl Machine<'_> {
             Text::Value(value, of) => match (&value.kind, self.facts) {
                 // Alone in its hole, the count may be infinite.
                 (Kind::Fact(Fact::Count), Some((facts, _))) => *out += &facts.count.to_string(),
+                (Kind::Fact(Fact::Move), Some((facts, _))) => *out += &facts.first_move,
                 (Kind::Fact(Fact::Longest), Some((facts, _))) if facts.lengths.longest.is_none() => {
                     *out += "infinite"
                 }
@@ -52,6 +54,7 @@ impl Machine<'_> {
                 (_, Some(_)) if value.is_of_count() => *out += &self.big_value(value)?.to_string(),
                 _ => *out += &of.plain(self.value(value)?),
             },
+            Text::Number(number, notation) => *out += &written(&self.exact(number)?, *notation),
             Text::Row(place) => {
                 let cells = self.rest(place)?;
                 *out += &self.row(place.variable, cells);

@@ -2,6 +2,7 @@
 //!
 //! Names are resolved, every value is an `i64`, and operations on whole arrays have become loops.
 
+mod each;
 mod lookups;
 mod setup;
 mod texts;
@@ -10,6 +11,7 @@ mod walk;
 use std::ops::Range;
 use std::sync::Arc;
 
+pub use each::*;
 pub use lookups::*;
 pub use setup::*;
 pub use texts::*;
@@ -118,6 +120,8 @@ pub enum Fact {
     Length,
     Shortest,
     Longest,
+    /// The label of the first move, which only stands alone in its hole.
+    Move,
     Case,
 }
 
@@ -198,6 +202,7 @@ pub struct Program {
     pub state_sizes: Vec<Id>,
     /// Where it is assumed that some play ends the game.
     pub solvable: Option<Span>,
+    pub each: Option<Each>,
     pub start: Vec<Statement>,
     pub moves: Vec<Move>,
     /// The first place where a move or `start` splits, and the same for `start` alone.

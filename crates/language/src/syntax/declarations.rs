@@ -5,10 +5,12 @@ use bestplay_text::suggestion;
 
 use super::lexer::{StringPart, Token};
 use super::parser::{Parsed, Parser};
-use super::tree::{Answer, Body, Declaration, Declared, Name, Part, Template};
+use super::tree::{Answer, Body, Declaration, Declared, Kind, Name, Part, Template};
+use crate::limits::PLACES;
+use crate::program::Notation;
 use crate::source::Problem;
 
-pub(super) const WORDS: [&str; 22] = [
+pub(super) const WORDS: [&str; 23] = [
     "game",
     "cases",
     "input",
@@ -31,6 +33,7 @@ pub(super) const WORDS: [&str; 22] = [
     "hopeless",
     "unordered",
     "look",
+    "for",
 ];
 
 impl Parser<'_> {
@@ -75,6 +78,11 @@ impl Parser<'_> {
                 let binding = self.binding(":")?;
                 self.expect("=", " and the option's default")?;
                 Declared::Option(binding.name, binding.domain, self.expression()?)
+            }
+            "for" if self.eat("each") => {
+                let binding = self.binding("in")?;
+                let joint = self.eat("joined").then(|| self.quoted("the text between answers, in quotes,"));
+                Declared::Each(binding, joint.transpose()?.map(|joint| joint.text))
             }
             "let" | "state" if self.is_find() => self.find(word.text == "state")?,
             "let" => {
@@ -130,7 +138,11 @@ impl Parser<'_> {
                     )),
                     "noting" => problem.help("it stands once, after `otherwise \"…\"`"),
                     "require" => problem.help("`require` belongs in a move; about the input, write `assume`"),
-                    "if" | "for" | "while" => {
+                    "for" => problem.help(
+                        "statements belong in a `move`, an `fn` or `start { }`; for one answer to each value, write \
+                         `for each x in 1..n`",
+                    ),
+                    "if" | "while" => {
                         problem.help("statements belong in a `move`, an `fn` or `start { }`")
                     }
                     _ => problem.suggest(suggestion(other, WORDS)),
@@ -237,13 +249,32 @@ impl Parser<'_> {
         }
     }
 
+    /// What follows the colon of a hole.
+    fn notation(&mut self) -> Parsed<Notation> {
+        if self.eat("fraction") {
+            return Ok(Notation::Fraction);
+        }
+        let (true, &Token::Number(places)) = (self.eat("."), self.peek(0)) else {
+            return Err(self.expected("a format, such as `.2` for two places or `fraction`,"));
+        };
+        let span = self.advance();
+        if places > PLACES {
+            return Err(Problem::new(span, "these are too many places", format!("the limit is {PLACES}")));
+        }
+        Ok(Notation::Places(places as usize))
+    }
+
     pub(super) fn template(&mut self) -> Parsed<Template> {
         let Token::Template(pieces) = self.peek(0).clone() else {
             return Err(self.expected("text in double quotes").help("values go in holes: \"{best}\""));
         };
         self.advance();
         let hole = |this: &mut Self| {
-            let value = this.test()?;
+            let mut value = this.test()?;
+            if this.eat(":") {
+                let (start, notation) = (value.span, this.notation()?);
+                value = this.node(Kind::Formatted(value.into(), notation), start)?;
+            }
             match this.peek(0) {
                 Token::End => Ok(Part::Hole(value)),
                 _ if this.is_modulo_word() => Err(this.expected("`}`").help("write `%` for a remainder")),

@@ -201,6 +201,13 @@ impl Parser<'_> {
             let fold = if may_fold { Fold::named(&name.text) } else { None };
             match (self.eat("("), fold) {
                 (false, _) => Kind::Name(name.text),
+                (true, None) if may_fold && name.text == "order" => {
+                    let binding = self.binding("in")?;
+                    self.expect(":", " and what to order the indexes by")?;
+                    let key = self.test()?;
+                    self.expect(")", "")?;
+                    Kind::Order(binding.into(), key.into())
+                }
                 (true, None) => Kind::Call(name, self.list(")", Self::expression)?),
                 (true, Some(fold)) => {
                     let bindings = self.series(|this| this.filtered("in"))?;
@@ -223,7 +230,7 @@ impl Parser<'_> {
         self.expect("}", "").map(|()| value)
     }
 
-    fn node(&self, kind: Kind, start: Span) -> Parsed<Expression> {
+    pub(super) fn node(&self, kind: Kind, start: Span) -> Parsed<Expression> {
         let of_domain = |domain: &Domain| match domain {
             Domain::Range(low, high) => low.depth.max(high.depth),
             _ => 0,
@@ -237,7 +244,8 @@ impl Parser<'_> {
             }
             Kind::If(parts) => deepest(&**parts),
             Kind::Index(left, right) | Kind::Binary(_, left, right) => left.depth.max(right.depth),
-            Kind::Unary(_, operand) => operand.depth,
+            Kind::Unary(_, operand) | Kind::Formatted(operand, _) => operand.depth,
+            Kind::Order(binding, key) => key.depth.max(of_domain(&binding.domain)),
             Kind::In(value, domain) => value.depth.max(of_domain(domain)),
             Kind::Fold(_, bindings, body) => bindings
                 .iter()

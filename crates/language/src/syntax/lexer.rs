@@ -66,7 +66,14 @@ pub(super) fn tokens(text: &str, range: Range<usize>) -> Result<Vec<(Token, Span
     let mut tokens: Vec<(Token, Span)> = Vec::new();
     while lexer.skip_blanks() {
         let start = lexer.at;
-        tokens.push((lexer.token(precede_template(&tokens))?, lexer.since(start)));
+        // The format of a hole is the only place for a lone dot.
+        let may_be_format = lexer.holes > 0 && matches!(tokens.last(), Some((Token::Symbol(":"), _)));
+        let token = if may_be_format && lexer.eat(".") {
+            Token::Symbol(".")
+        } else {
+            lexer.token(precede_template(&tokens))?
+        };
+        tokens.push((token, lexer.since(start)));
     }
     let end = tokens.last().map_or(range.start, |(_, span)| span.end);
     tokens.push((Token::End, Span { start: end, end }));

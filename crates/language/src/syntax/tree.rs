@@ -5,6 +5,7 @@ use bestplay_input::Framing;
 
 use crate::look::Look;
 use crate::operators::{Binary, Fold, Unary};
+use crate::program::Notation;
 use crate::source::{Problem, Span};
 
 #[derive(Clone, Debug)]
@@ -44,6 +45,10 @@ pub enum Kind {
     In(Box<Expression>, Box<Domain>),
     If(Box<[Expression; 3]>),
     Fold(Fold, Vec<Binding>, Box<Expression>),
+    /// `order(i in 1..n: e)`.
+    Order(Box<Binding>, Box<Expression>),
+    /// Only as a whole hole: `{best / 2:.1}`.
+    Formatted(Box<Expression>, Notation),
 }
 
 /// A type: the values that something may take.
@@ -199,6 +204,8 @@ pub enum Declared {
     Graph(Graph),
     Solvable,
     Option(Name, Domain, Expression),
+    /// `for each`, with the text between the answers.
+    Each(Binding, Option<String>),
     Let(Let),
     /// A constant, and the statements that go on to fill it.
     Computed(Let, Vec<Statement>),

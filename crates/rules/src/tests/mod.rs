@@ -8,6 +8,7 @@ mod costs;
 mod counts;
 mod deep;
 mod distributed;
+mod each;
 mod extremes;
 mod generator;
 mod guards;

@@ -73,6 +73,12 @@ impl WordSpace for Packed<'_> {
         cells
     }
 
+    fn packed(&self, cells: &[i64]) -> Vec<u64> {
+        let mut words = vec![0; self.layout.words()];
+        self.layout.pack(self.instance, cells, &mut words);
+        words
+    }
+
     fn axes(&self) -> Result<&[Axis], Obstacle> {
         match self.rows {
             _ if self.order.is_some() => Err(Obstacle::new(UNORDERED)),

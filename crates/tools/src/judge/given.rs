@@ -48,10 +48,19 @@ impl Inputs<'_> {
         }
         for values in &input.cases {
             let case = self.puzzle.case(values, self.settings, budget)?;
-            match case.solve(&case.start(), &Want::SCORE, budget) {
+            let unless_unbounded = |solved| match solved {
+                Err(Failure::Unbounded(..)) => Ok(()),
+                solved => solved,
+            };
+            let solved = match case.each() {
+                Some(each) => each.solve_all(&|_| Want::SCORE, budget, &mut |answer| {
+                    unless_unbounded(answer.found.map(drop))
+                }),
+                None => unless_unbounded(case.solve(&case.start(), &Want::SCORE, budget).map(drop)),
+            };
+            match solved {
                 Err(Failure::Unsolvable(why)) => return Ok(Some(why)),
-                Ok(_) | Err(Failure::Unbounded(..)) => {}
-                Err(failure) => return Err(failure),
+                solved => solved?,
             }
         }
         Ok(None)

@@ -12,7 +12,7 @@ use bestplay_base::random::Random;
 use bestplay_base::work::Work;
 use bestplay_input as input;
 use bestplay_input::{Leeway, Scale, Settings, Values, draw_case_with, number_of_cases};
-use bestplay_puzzle::{Case, Failure, Puzzle, Want};
+use bestplay_puzzle::{Case, Each, Failure, Format, Puzzle, Want};
 use bestplay_text::{Diagnostic, Reader};
 
 /// Work that is too much to do for each of many inputs, in steps. It takes a second or two.
@@ -299,17 +299,49 @@ impl<'a> Inputs<'a> {
 
     fn search(&self, values: &Values, budget: &Budget) -> Result<Solvability, Failure> {
         let case = self.puzzle.case(values, self.settings, budget)?;
-        let format = case.format();
-        let want = if self.wants_answers { format.want() } else { Want::SCORE };
-        match case.solve(&case.start(), &want, budget) {
-            Ok(Some(_)) if case.is_over(&case.start(), budget)? => Ok(Solvability::OverAtOnce),
-            Ok(Some(_)) => Ok(Solvability::Playable),
-            Ok(None) if format.otherwise.is_some() => Ok(Solvability::Unsolvable),
-            Err(Failure::Unbounded(..)) if format.unbounded.is_some() => Ok(Solvability::Unbounded),
-            Ok(None) | Err(Failure::Unsolvable(_)) => Ok(Solvability::Unanswered),
-            Err(failure) => Err(failure),
+        let want = |format: &Format| if self.wants_answers { format.want() } else { Want::SCORE };
+        let searched = match case.each() {
+            Some(each) => search_each(each, &want, budget),
+            None => {
+                let format = case.format();
+                match solvability(case.solve(&case.start(), &want(&format), budget), &format) {
+                    Ok(Solvability::Playable) if case.is_over(&case.start(), budget)? => {
+                        Ok(Solvability::OverAtOnce)
+                    }
+                    searched => searched,
+                }
+            }
+        };
+        match searched {
+            Err(Failure::Unsolvable(_)) => Ok(Solvability::Unanswered),
+            searched => searched,
         }
     }
+}
+
+/// Fails with [`Failure::Unsolvable`] if the game has no answer.
+fn solvability<T>(found: Result<Option<T>, Failure>, format: &Format) -> Result<Solvability, Failure> {
+    match found {
+        Ok(Some(_)) => Ok(Solvability::Playable),
+        Ok(None) if format.otherwise.is_some() => Ok(Solvability::Unsolvable),
+        Ok(None) => Err(Failure::Unsolvable(Diagnostic::new("no play ends the game"))),
+        Err(Failure::Unbounded(..)) if format.unbounded.is_some() => Ok(Solvability::Unbounded),
+        Err(failure) => Err(failure),
+    }
+}
+
+/// Every value needs an answer. A case is dull unless two have a play, since one is often over at once.
+fn search_each(
+    each: &dyn Each,
+    want: &dyn Fn(&Format) -> Want,
+    budget: &Budget,
+) -> Result<Solvability, Failure> {
+    let mut playable = 0;
+    each.solve_all(want, budget, &mut |answer| {
+        playable += u64::from(solvability(answer.found, answer.format)? == Solvability::Playable);
+        Ok(())
+    })?;
+    Ok(if playable >= each.count().clamp(1, 2) { Solvability::Playable } else { Solvability::Unsolvable })
 }
 
 /// Runs `search` on one thread. Its positions, moves, loops and compiling may take `work` steps.

@@ -26,6 +26,8 @@ pub(super) struct AnswerKey {
     /// `None` if no play is best.
     pub(super) facts: Option<Facts>,
     pub(super) is_unbounded: bool,
+    /// What follows the answer.
+    pub(super) ending: String,
     route: Option<Route>,
     plays: OnceLock<BestPlays>,
 }
@@ -36,6 +38,23 @@ pub(super) struct Ends {
     pub(super) places: BTreeSet<usize>,
     /// There may be others.
     pub(super) is_partial: bool,
+}
+
+impl Ends {
+    fn add(&mut self, mut more: Ends) {
+        self.places.append(&mut more.places);
+        self.is_partial |= more.is_partial;
+    }
+}
+
+/// The arguments of [`AnswerKey::ends`].
+#[derive(Clone, Copy)]
+struct Reading<'a> {
+    output: &'a Output,
+    is_last: bool,
+    starts: &'a BTreeSet<usize>,
+    is_thorough: bool,
+    budget: &'a Budget<'a>,
 }
 
 impl AnswerKey {
@@ -60,9 +79,24 @@ impl AnswerKey {
             route = found.route;
             let length = route.as_ref().map(Route::length).unwrap_or_default();
             let count = found.count.unwrap_or(0u8.into());
-            facts = Some(Facts { best: found.best, count, length, lengths: found.lengths });
+            let mut first_move = String::new();
+            if let Some(&number) =
+                route.as_ref().and_then(|route| route.moves.first()).filter(|_| format.reads_move)
+            {
+                first_move = case.step(&case.start(), number, budget)?.label;
+            }
+            facts = Some(Facts { best: found.best, count, length, lengths: found.lengths, first_move });
         }
-        Ok(AnswerKey { case, format, want, facts, is_unbounded, route, plays: OnceLock::new() })
+        Ok(AnswerKey {
+            case,
+            format,
+            want,
+            facts,
+            is_unbounded,
+            ending: "\n".into(),
+            route,
+            plays: OnceLock::new(),
+        })
     }
 
     /// Appends our own answer.
@@ -107,7 +141,16 @@ impl AnswerKey {
         is_last: bool,
         budget: &'a Budget,
     ) -> Result<Grammar<'a>, Failure> {
-        let mut facts = self.facts.clone();
+        self.grammar_with(self.facts.clone(), output, is_last, budget)
+    }
+
+    fn grammar_with<'a>(
+        &'a self,
+        mut facts: Option<Facts>,
+        output: &'a Output,
+        is_last: bool,
+        budget: &'a Budget,
+    ) -> Result<Grammar<'a>, Failure> {
         if let Some(facts) = &mut facts
             && self.format.branching.as_ref().is_some_and(|branching| branching.reads_length)
         {
@@ -131,19 +174,57 @@ impl AnswerKey {
         is_thorough: bool,
         budget: &Budget,
     ) -> Result<Ends, Failure> {
+        let reading = Reading { output, is_last, starts, is_thorough, budget };
         let format = &self.format;
-        let lengths_vary = self.facts.is_some() && !format.length_is_best;
+        let has_move = |facts: &&Facts| format.reads_move && !facts.length.is_zero();
+        let Some(ours) = self.facts.as_ref().filter(has_move) else {
+            return self.ends_with(self.facts.clone(), None, reading);
+        };
+
+        // The first move of any best play will do, if the rest of the answer fits such a play.
+        let is_tied_to_play = format.has_play() || format.reads_length();
+        if !is_tied_to_play && !is_thorough {
+            let ends = self.ends_with(self.facts.clone(), None, reading)?;
+            if !ends.places.is_empty() {
+                return Ok(Ends { is_partial: true, ..ends });
+            }
+        }
+        let mut paths = self.plays(budget)?.paths();
+        let edges = paths.edges(paths.start());
+        let mut first_moves = Vec::new();
+        let is_best = &mut |number| edges.binary_search_by_key(&number, |edge| edge.number).is_ok();
+        let start = self.case.start();
+        self.case
+            .walker(budget)
+            .each_move(&start, is_best, &mut |step| first_moves.push((step.number, step.label.to_owned())))?;
+        let mut all = Ends::default();
+        for (number, first_move) in first_moves {
+            budget.check()?;
+            let facts = Facts { first_move, ..ours.clone() };
+            all.add(self.ends_with(Some(facts), is_tied_to_play.then_some(number), reading)?);
+        }
+        Ok(all)
+    }
+
+    /// For the best plays that begin with `first_move`, or for all.
+    fn ends_with(
+        &self,
+        facts: Option<Facts>,
+        first_move: Option<u32>,
+        reading: Reading,
+    ) -> Result<Ends, Failure> {
+        let Reading { output, is_last, budget, .. } = reading;
+        let format = &self.format;
+        let lengths_vary = facts.is_some() && !format.length_is_best;
         let Some(branching) = format.branching.as_ref().filter(|it| it.reads_length && lengths_vary) else {
-            return self.ends_by(&mut self.own_grammar(output, is_last, budget)?, starts, is_thorough);
+            return self.ends_by(self.grammar_with(facts, output, is_last, budget)?, first_move, reading);
         };
         // Best plays of other lengths may take other branches.
         let mut all = Ends::default();
         for plays in (0..=branching.most_plays).rev() {
             let pieces = branching.showing(plays).into();
-            let mut grammar = Grammar::new(format, pieces, self.facts.as_ref(), output, is_last, budget)?;
-            let mut ends = self.ends_by(&mut grammar, starts, is_thorough)?;
-            all.places.append(&mut ends.places);
-            all.is_partial |= ends.is_partial;
+            let grammar = Grammar::new(format, pieces, facts.as_ref(), output, is_last, budget)?;
+            all.add(self.ends_by(grammar, first_move, reading)?);
             if is_last && !all.places.is_empty() {
                 break;
             }
@@ -151,14 +232,19 @@ impl AnswerKey {
         Ok(all)
     }
 
-    fn ends_by(
-        &self,
-        grammar: &mut Grammar,
-        starts: &BTreeSet<usize>,
-        is_thorough: bool,
+    fn ends_by<'a>(
+        &'a self,
+        mut grammar: Grammar<'a>,
+        first_move: Option<u32>,
+        reading: Reading,
     ) -> Result<Ends, Failure> {
-        let mut ends = Ends::default();
-        for &start in starts {
+        let Reading { starts, is_thorough, .. } = reading;
+        grammar.ending = &self.ending;
+        grammar.first_move = first_move;
+        let grammar = &mut grammar;
+        // Only the graph holds a play to its first move.
+        let mut ends = Ends { is_partial: first_move.is_some(), ..Ends::default() };
+        for &start in starts.iter().filter(|_| first_move.is_none()) {
             self.read_quickly(grammar, start, &mut ends)?;
         }
         if ends.is_partial && (ends.places.is_empty() || is_thorough && !grammar.is_last) {

@@ -157,6 +157,12 @@ impl<'r, 'a> PlayMatcher<'r, 'a> {
                 continue;
             }
             let made = if length.is_some() { state.made + 1 } else { 1 };
+            let edges = match self.grammar.first_move.filter(|_| state.made == 0) {
+                Some(number) => {
+                    edges.iter().find(|edge| edge.number == number).map_or(&[][..], std::slice::from_ref)
+                }
+                None => &edges,
+            };
             let others = waiting.len();
             if self.grammar.shows_play() {
                 let target = |number| {

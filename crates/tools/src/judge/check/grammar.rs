@@ -30,6 +30,10 @@ pub(super) struct Grammar<'a> {
     pub(super) head: usize,
     /// The answer is the last in the output.
     pub(super) is_last: bool,
+    /// What follows the answer.
+    pub(super) ending: &'a str,
+    /// The number of the move with which the play must begin, if the answer shows that apart from the play.
+    pub(super) first_move: Option<u32>,
     /// By piece: its text, unless that depends on the length.
     texts: Vec<Option<String>>,
     /// Only where the tail shows the play again.
@@ -85,6 +89,8 @@ impl<'a> Grammar<'a> {
             facts,
             head: pieces.iter().position(Piece::is_play).unwrap_or(pieces.len()),
             is_last,
+            ending: "\n",
+            first_move: None,
             pieces,
             texts,
             trails: (plays > 1).then(Trails::default),
@@ -176,7 +182,7 @@ impl<'a> Grammar<'a> {
             let Some(next) = next else { return Ok(None) };
             at = next;
         }
-        Ok(self.output.after(at, "\n").filter(|&end| !self.is_last || end == self.output.len()))
+        Ok(self.output.after(at, self.ending).filter(|&end| !self.is_last || end == self.output.len()))
     }
 
     fn after_repeat(&self, at: usize, trail: Trail) -> Option<usize> {

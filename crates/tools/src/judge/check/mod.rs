@@ -2,10 +2,11 @@
 //!
 //! [`grammar`] says what an answer looks like. [`replay`] reads one by making its moves, and where that
 //! settles nothing, [`best_plays`] reads it along the graph of best plays. [`refusal`] words the verdict.
-//! [`unsolved`] finds the faults that need no search.
+//! [`unsolved`] finds the faults that need no search, and [`each`] reads the many answers of `for each`.
 
 mod answer_key;
 mod best_plays;
+mod each;
 mod grammar;
 mod lengths;
 mod output;
@@ -21,6 +22,7 @@ use std::collections::BTreeSet;
 use answer_key::AnswerKey;
 use bestplay_base::budget::Budget;
 use bestplay_puzzle::{Case, Failure, Promise, QUICK_SEARCH};
+use each::EachKey;
 use output::Output;
 use refusal::Refusal;
 
@@ -47,6 +49,8 @@ impl Verdict {
 /// The cases of an input, solved.
 pub struct Jury {
     cases: Vec<AnswerKey>,
+    /// In their place, under `for each`.
+    series: Vec<EachKey>,
 }
 
 /// The first case whose answer no reading gets past.
@@ -87,13 +91,18 @@ impl Jury {
     }
 
     fn solving(cases: Vec<Box<dyn Case>>, answers: bool, budget: &Budget) -> Result<Jury, Failure> {
+        if cases.iter().any(|case| case.each().is_some()) {
+            let series =
+                cases.into_iter().map(|case| EachKey::new(case, budget)).collect::<Result<_, _>>()?;
+            return Ok(Jury { cases: Vec::new(), series });
+        }
         let solve = |case: Box<dyn Case>| {
             let format = case.format();
             let mut want = format.want();
-            want.play &= answers || !format.has_play();
+            want.play &= answers || !format.has_play() || format.reads_move;
             AnswerKey::new(case, want, budget)
         };
-        Ok(Jury { cases: cases.into_iter().map(solve).collect::<Result<_, _>>()? })
+        Ok(Jury { cases: cases.into_iter().map(solve).collect::<Result<_, _>>()?, series: Vec::new() })
     }
 
     /// Our own answer.
@@ -101,6 +110,9 @@ impl Jury {
         let mut text = Vec::new();
         for solved in &self.cases {
             solved.write(&mut text, budget)?;
+        }
+        for solved in &self.series {
+            solved.write(&mut text);
         }
         Ok(String::from_utf8_lossy(&text).into_owned())
     }
@@ -123,6 +135,9 @@ impl Jury {
     /// found to be false.
     pub fn judge(&self, output: &[u8], budget: &Budget) -> Result<(Verdict, usize), Failure> {
         let mut output = Output::new(output);
+        if !self.series.is_empty() {
+            return each::judge(&self.series, &output, budget);
+        }
         let Some(first) = self.cases.first() else {
             let is_blank = output.len() == 0;
             return Ok((if is_blank { Verdict::Accepted } else { refusal::left_over(&output, 0) }, 1));

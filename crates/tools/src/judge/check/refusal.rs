@@ -214,7 +214,7 @@ pub(super) fn left_over(output: &Output, end: usize) -> Verdict {
 }
 
 /// Where the output goes on after `expected`, or the first token that differs.
-fn difference(output: &Output, start: usize, expected: &str) -> Result<usize, Verdict> {
+pub(super) fn difference(output: &Output, start: usize, expected: &str) -> Result<usize, Verdict> {
     if let Some(end) = output.after(start, expected) {
         return Ok(end);
     }

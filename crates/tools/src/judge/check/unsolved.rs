@@ -29,7 +29,7 @@ pub(super) fn fault(
     // A tuned solver takes no longer than this reading would.
     let Some(first) = cases.first().filter(|first| !first.has_tuned_solver()) else { return Ok(None) };
     let format = first.format();
-    if !format.has_play() {
+    if !format.has_play() || format.reads_move {
         return Ok(None);
     }
     let output = Output::new(output);
