@@ -8,7 +8,7 @@ use std::path::PathBuf;
 
 use fastrand::Rng;
 
-use crate::{CASES, Result, deep, scratch, statements, tables, techniques};
+use crate::{CASES, Result, deep, parts, scratch, statements, tables, techniques};
 
 const SEED: u64 = 1999;
 const COIN_PERCENT: u32 = 30;
@@ -52,6 +52,8 @@ pub enum Input {
     Table(tables::Problem),
     /// One that needs a contest technique.
     Technique { problem: techniques::Problem, is_hard: bool },
+    /// A game that splits into parts.
+    Parts(parts::Problem),
     /// The boards of `rush-hour.txt` in the folder that [`CASES`] names.
     RushHour,
     /// Several puzzles, each for a process of its own.
@@ -80,6 +82,7 @@ impl Input {
             include_str!("tables.rs"),
             include_str!("techniques.rs"),
             include_str!("deep.rs"),
+            include_str!("parts.rs"),
         )
             .hash(&mut hasher);
         let path = scratch(&format!("{:016x}.txt", hasher.finish()))?;
@@ -114,6 +117,7 @@ impl Input {
                 let tail: String = (1..digits).map(|_| rng.digit(10)).collect();
                 writeln!(out, "5 {}{tail}", rng.u8(1..=9))
             }
+            Self::Parts(problem) => problem.write(out, rng),
             Self::FlightSky => write_flight_sky(out, rng),
             Self::Maze { side } => write_maze(out, rng, side),
             Self::Flights { cities, flights } => write_flights(out, rng, cities, flights),

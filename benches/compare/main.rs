@@ -10,6 +10,7 @@ mod cpp;
 mod deep;
 mod input;
 mod job;
+mod parts;
 mod process;
 mod race;
 mod row;

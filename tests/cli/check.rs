@@ -18,7 +18,7 @@ minimize cost
 /// Asserts each output's exit status and a phrase of its message, in both protocols.
 /// `game` is a name, or else the rules.
 #[track_caller]
-fn verdicts(game: &str, input: &str, outputs: &[(&str, usize, &str)]) {
+pub fn verdicts(game: &str, input: &str, outputs: &[(&str, usize, &str)]) {
     let folder = Folder::new();
     folder.write("my.game", game);
     let game = if game.contains('\n') { "my.game" } else { game };

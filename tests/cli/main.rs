@@ -24,6 +24,7 @@ mod methods;
 mod mistakes;
 mod output;
 mod packages;
+mod parts;
 mod pictures;
 mod play;
 mod protocols;

@@ -282,3 +282,23 @@ fn shrinking_shows_its_progress_on_a_terminal() {
     let shown = String::from_utf8(output.unwrap().stdout).unwrap();
     assert!(shown.contains("\rshrinking: 3 bytes, ") && shown.contains(" of 30 s"), "{shown}");
 }
+
+#[test]
+#[ignore = "needs g++"]
+fn a_greedy_merge_of_slimes() {
+    let program = Subject::new("slimes", "parts.cpp", "");
+    program.passes();
+    program.is_caught("greedy", 1 + 4, 10);
+}
+
+#[test]
+#[ignore = "needs g++"]
+fn a_recursion_as_deep_as_a_tree() {
+    let program = Subject::new("independent-set", "parts.cpp", "tree");
+    program.passes();
+    let report =
+        program.stress("--duration 120 --time-limit 60 --stack-limit 1M --shrink-time 5", "recurses");
+    assert_eq!(report["verdict"], "crash");
+    let vertices: u32 = report["input"].as_str().unwrap().split_whitespace().next().unwrap().parse().unwrap();
+    assert!(vertices < 50_000, "{vertices}");
+}

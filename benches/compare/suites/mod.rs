@@ -7,6 +7,7 @@ mod deep;
 pub mod design;
 #[cfg(feature = "cluster")]
 pub mod hosts;
+mod parts;
 mod pathfinding;
 mod rules;
 mod statements;
@@ -26,6 +27,7 @@ pub fn all() -> Vec<Vec<Row>> {
         statements::rows(),
         tables::rows(),
         techniques::rows(),
+        parts::rows(),
         deep::rows(),
         check::rows(),
         compile::rows(),
