@@ -193,6 +193,8 @@ pub struct PartsTuning {
     /// A table of so many words is begun at once, and one of more than `most_table_words` never.
     pub small_table_words: u64,
     pub most_table_words: u64,
+    /// Before a table between those sizes, a search gets this for each of its words.
+    pub trial_per_word: Work,
     /// The words of listings, or the moves of a table, between two looks at the limits.
     pub counted_words: usize,
     /// The interpreter works these out in about a tenth of a second.
@@ -345,7 +347,7 @@ impl Tuning {
             depth_first_visit: Work(25),
             listing_step: Work(2),
             grounding_step: Work(5),
-            listed_word: Work(5),
+            listed_word: Work(10),
             graph_node: Work(50),
             long_sum: Work(30),
             cell_updates_per_unit: 6,
@@ -395,6 +397,7 @@ impl Tuning {
             listing_words: 1 << 20,
             small_table_words: 1 << 21,
             most_table_words: 1 << 29,
+            trial_per_word: Work(1),
             counted_words: 1 << 14,
             most_prefix_sums: 1 << 22,
         },

@@ -130,11 +130,18 @@ impl<'a> Code<'a> {
         most_rounds: u64,
         budget: &Budget,
     ) -> Result<Ending, Stopped> {
-        assert!(memory.len() >= self.needs.cells);
-        let mut context = Context::new(std::mem::take(memory), Offers::default(), budget);
+        let mut context = Context::with_memory(std::mem::take(memory), budget);
         context.most_rounds = most_rounds;
-        let value = self.estimate(&arguments.map(|argument| argument as u64), &mut context);
+        let ending = self.run_in(arguments, &mut context);
         *memory = context.memory;
+        ending
+    }
+
+    /// The same for a routine that is run many times.
+    #[inline]
+    pub fn run_in(&self, arguments: [usize; 2], context: &mut Context) -> Result<Ending, Stopped> {
+        assert!(context.memory.len() >= self.needs.cells);
+        let value = self.estimate(&arguments.map(|argument| argument as u64), context);
         // The routine may have caught the fault that a limit caused.
         if let Some(stopped) = context.stopped {
             return Err(stopped);
@@ -218,6 +225,21 @@ impl<'a> Context<'a> {
         };
         context.point_at_offers();
         context
+    }
+
+    /// For [`Code::run_in`].
+    pub fn with_memory(memory: Vec<i64>, budget: &'a Budget<'a>) -> Self {
+        Context::new(memory, Offers::default(), budget)
+    }
+
+    #[inline]
+    pub fn memory(&self) -> &[i64] {
+        &self.memory
+    }
+
+    #[inline]
+    pub fn memory_mut(&mut self) -> &mut [i64] {
+        &mut self.memory
     }
 
     fn point_at_offers(&mut self) {

@@ -94,6 +94,22 @@ impl Forest {
         Ok(lengths)
     }
 
+    /// The first move of the first play of a node.
+    pub fn first_move(&self, node: u32) -> u32 {
+        self.number(self.branches(node).start)
+    }
+
+    /// By node: the moves of its first play.
+    pub fn first_lengths(&self, budget: &Budget) -> Result<Vec<UBig>, Stopped> {
+        let mut lengths = budget.filled(UBig::ONE, self.nodes())?;
+        for node in 0..self.nodes() {
+            budget.pace(node)?;
+            let parts = self.parts(self.branches(node as u32).start);
+            lengths[node] = parts.iter().fold(UBig::ONE, |moves, &part| moves + &lengths[part as usize]);
+        }
+        Ok(lengths)
+    }
+
     /// The number of plays of each of some lists of roots.
     pub fn counts(
         &self,

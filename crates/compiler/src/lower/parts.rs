@@ -142,27 +142,40 @@ impl Lowering<'_> {
     fn hand_over_part(&mut self) {
         let (Context::Parts(splitting), Some(instance)) = (&self.context, self.instance) else { return };
         let (keying, in_range) = (Rc::clone(&splitting.keying), splitting.in_range);
+        // The least values of all digits are taken off at once. The sums wrap round.
         let mut key = vec![Atom::Constant(0); keying.words()];
+        let mut least = vec![0i64; keying.words()];
         for digit in keying.digits() {
             let value = self.load(digit.variable, Atom::Constant(digit.cell as i64));
-            let mut above = self.ir.binary(Subtract, value, digit.low);
-            let fits = match &instance.allowed[digit.variable] {
-                Allowed::Range(_) => self.ir.binary(AtMostUnsigned, above, digit.last.cast_signed()),
-                Allowed::Listed(listed) => self.ir.among(value, listed.clone()),
-            };
-            if let Some(register) = in_range {
-                let so_far = self.ir.get(register);
-                let all_fit = self.ir.binary(And, so_far, fits);
-                self.ir.push(Op::Set(register, all_fit));
-                above = self.ir.select(fits, above, 0);
-            } else {
-                self.ir.push(Op::Check(fits));
-            }
-            let term = self.ir.binary(Multiply, above, digit.stride.cast_signed());
+            let value = self.within_type(value, &instance.allowed[digit.variable], in_range);
+            let term = self.ir.binary(Multiply, value, digit.stride.cast_signed());
             key[digit.word] = self.ir.binary(Add, key[digit.word], term);
+            least[digit.word] =
+                least[digit.word].wrapping_add(digit.low.wrapping_mul(digit.stride.cast_signed()));
+        }
+        for (word, least) in key.iter_mut().zip(least) {
+            *word = self.ir.binary(Subtract, *word, least);
         }
         let Context::Parts(splitting) = &self.context else { return };
         splitting.sink.part(&mut self.ir, &splitting.kept, &key);
+    }
+
+    /// Faults unless `value` is allowed. With `in_range` it notes that there instead, and gives some value that is.
+    fn within_type(&mut self, value: Atom, allowed: &Allowed, in_range: Option<Register>) -> Atom {
+        let (low, high) = allowed.ends();
+        let tests = match allowed {
+            Allowed::Range(_) => [self.ir.binary(AtMost, low, value), self.ir.binary(AtMost, value, high)],
+            Allowed::Listed(listed) => [self.ir.among(value, listed.clone()), Atom::Constant(1)],
+        };
+        let Some(register) = in_range else {
+            self.ir.ops.extend(tests.map(Op::Check));
+            return value;
+        };
+        let fits = self.ir.binary(And, tests[0], tests[1]);
+        let so_far = self.ir.get(register);
+        let all_fit = self.ir.binary(And, so_far, fits);
+        self.ir.push(Op::Set(register, all_fit));
+        self.ir.select(fits, value, low)
     }
 
     /// Runs what `write` writes for `block`, and then makes the position what it was.

@@ -18,9 +18,8 @@ pub struct Digit {
     pub cell: usize,
     /// Its place among all cells of the position.
     home: usize,
-    /// The digit is the value less `low`, and at most `last`.
+    /// The digit is the value less `low`.
     pub low: i64,
-    pub last: u64,
     pub word: usize,
     pub stride: u64,
 }
@@ -42,7 +41,7 @@ impl Keying {
                 }
                 let stride = stride.unwrap_or(1);
                 let home = instance.homes[variable] + cell;
-                digits.push(Digit { variable, cell, home, low, last, word: sizes.len(), stride });
+                digits.push(Digit { variable, cell, home, low, word: sizes.len(), stride });
                 sizes.push(grown(stride));
             }
         }

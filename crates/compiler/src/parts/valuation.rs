@@ -36,6 +36,7 @@ impl Valuation {
     }
 
     /// The value of a position that is over.
+    #[inline]
     pub fn of_end(&self) -> Scores {
         std::array::from_fn(|place| self.worst_from.filter(|_| place == 0).unwrap_or(0))
     }

@@ -53,6 +53,7 @@ pub struct CellFormat {
 }
 
 impl CellFormat {
+    #[inline]
     fn numbers(&self) -> usize {
         self.valuation.places.len() + usize::from(self.count.is_some())
     }
@@ -220,17 +221,17 @@ impl Sink for Valuer {
             let is_within = ir.binary(AtMost, less, greater);
             ir.push(Op::ExitUnless(is_within, next));
         }
+        // One test is enough for a move whose parts all have a value.
         let flags = ir.get(kept[0]);
-        let [known, missing] = [(); 2].map(|()| ir.label());
+        let lacking = ir.binary(Subtract, -1, flags);
+        let lacking = ir.binary(And, lacking, IS_KNOWN | HAS_PLAY);
+        let has_value = ir.label();
         let outer = ir.begin();
-        let inner = ir.begin();
-        let is_known = ir.binary(And, flags, IS_KNOWN);
-        ir.ops.extend([Op::ExitUnless(is_known, missing), Op::Exit(known)]);
-        ir.end_block(inner, missing);
-        ir.push(Outcome::Missing.returned());
-        ir.end_block(outer, known);
-        let has_play = ir.binary(And, flags, HAS_PLAY);
-        ir.ops.extend([Op::ExitUnless(has_play, next), Op::Set(self.has_play, Atom::Constant(1))]);
+        ir.push(Op::ExitUnless(lacking, has_value));
+        let is_missing = ir.binary(And, lacking, IS_KNOWN);
+        ir.ops.extend([Op::ExitUnless(is_missing, next), Outcome::Missing.returned()]);
+        ir.end_block(outer, has_value);
+        ir.push(Op::Set(self.has_play, Atom::Constant(1)));
 
         let mut totals = Vec::new();
         for (place, &register) in places.clone().zip(&kept[1..]) {

@@ -2,15 +2,14 @@
 
 use std::rc::Rc;
 
-use bestplay_base::budget::{Budget, Stopped};
+use bestplay_base::budget::Stopped;
 use bestplay_base::fault::Fault;
 use bestplay_compiler::ir::Routine;
 use bestplay_compiler::lower;
 use bestplay_compiler::parts::{Keying, Lister, MOVE_HEADER, Outcome};
-use bestplay_jit::{Code, Ending};
+use bestplay_jit::{Code, Context, Ending};
 use bestplay_language::instance::Instance;
 use bestplay_language::interpreter::{Machine, RunError, RunResult};
-use bestplay_language::limits::ROUNDS;
 
 use crate::compiled::setup::Runner;
 
@@ -61,23 +60,23 @@ impl Shape {
 /// A compiled routine of a game with parts, and the memory that it runs in.
 pub(super) struct Compiled<'a> {
     code: Code<'a>,
-    pub(super) memory: Vec<i64>,
+    pub(super) context: Context<'a>,
 }
 
 impl<'a> Compiled<'a> {
     /// `None` if the interpreter must do.
-    pub(super) fn new(name: &str, routine: Routine<'a>, runner: Runner) -> Result<Option<Self>, Stopped> {
+    pub(super) fn new(name: &str, routine: Routine<'a>, runner: Runner<'a>) -> Result<Option<Self>, Stopped> {
         let cells = routine.cells();
         let Some(code) = runner.compile(name, routine)? else { return Ok(None) };
         runner.budget.reserve::<i64>(cells)?;
         // Pages of zeros take no time until they are written.
-        Ok(Some(Compiled { code, memory: vec![0; cells] }))
+        Ok(Some(Compiled { code, context: Context::with_memory(vec![0; cells], runner.budget) }))
     }
 
     #[inline]
-    pub(super) fn run(&mut self, keying: &Keying, key: &[u64], budget: &Budget) -> Result<Outcome, Stopped> {
-        keying.decode(key, &mut self.memory);
-        Ok(match self.code.run([0, 0], &mut self.memory, ROUNDS, budget)? {
+    pub(super) fn run(&mut self, keying: &Keying, key: &[u64]) -> Result<Outcome, Stopped> {
+        keying.decode(key, self.context.memory_mut());
+        Ok(match self.code.run_in([0, 0], &mut self.context)? {
             Ending::Value(returned) => Outcome::of(returned),
             Ending::Fault | Ending::TooManyRounds => Outcome::Failed,
         })
@@ -131,10 +130,10 @@ impl<'a> Moves<'a> {
     pub(super) fn list(&mut self, key: &[u64], words: &mut Vec<u64>) -> Result<bool, Fault> {
         let budget = self.runner.budget;
         if let Some((compiled, lister)) = &mut self.native {
-            match compiled.run(&self.keying, key, budget)? {
+            match compiled.run(&self.keying, key)? {
                 Outcome::Over => return Ok(true),
                 Outcome::Done => {
-                    let listed = lister.listed(&compiled.memory);
+                    let listed = lister.listed(compiled.context.memory());
                     budget.grow(words, listed.len())?;
                     words.extend_from_slice(bytemuck::cast_slice(listed));
                     return Ok(false);

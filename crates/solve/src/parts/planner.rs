@@ -1,7 +1,7 @@
 //! Chooses between the search and the table, and makes answers of what they find.
 //!
 //! A search in the interpreter goes first, so a small game is never compiled. A table that is large is begun only once a
-//! search has done about as much work as clearing the table takes, in case few of its cells are needed.
+//! search has done about half as much work as clearing the table takes, in case few of its cells are needed.
 
 use bestplay_base::budget::{Budget, Limit};
 use bestplay_base::count::Count;
@@ -126,7 +126,7 @@ impl<'a> Game<'a> {
             return Ok(Err(Obstacle::new("it would have too many cells")));
         }
         if words > tuning.parts.small_table_words && !is_insisted {
-            let answers = self.search(valuation, question, None, tuning.prices.evaluator_word * words);
+            let answers = self.search(valuation, question, None, tuning.parts.trial_per_word * words);
             if !matches!(&answers, Err(Trouble::Stopped(stopped)) if stopped.limit == Limit::Cap) {
                 self.report.no_table = Some(Obstacle::new("too few of its cells are needed"));
                 return answers.map(Ok);

@@ -20,6 +20,7 @@ pub(super) struct Table<'a> {
     compiled: Compiled<'a>,
     valuer: Rc<Valuer>,
     pub(super) format: CellFormat,
+    cell_words: usize,
     solved: usize,
     /// The moves that have been made but not yet counted as work.
     uncounted: u64,
@@ -35,18 +36,30 @@ impl<'a> Table<'a> {
         let new_valuer = |ir: &mut Routine| Valuer::new(ir, format.clone(), indexes);
         let (routine, valuer) = lower::parts(moves.runner.program, moves.instance, &moves.keying, new_valuer);
         let compiled = Compiled::new("values", routine, moves.runner)?;
-        Ok(compiled.map(|compiled| Table { compiled, valuer, format, solved: 0, uncounted: 0 }))
+        Ok(compiled.map(|compiled| Table {
+            compiled,
+            valuer,
+            cell_words: format.words(),
+            format,
+            solved: 0,
+            uncounted: 0,
+        }))
     }
 
     #[inline]
     fn cell(&self, index: u64) -> std::ops::Range<usize> {
-        let first = self.valuer.table_home + index as usize * self.format.words();
-        first..first + self.format.words()
+        let first = self.valuer.table_home + index as usize * self.cell_words;
+        first..first + self.cell_words
     }
 
     #[inline]
     pub(super) fn known(&self, index: u64) -> Known {
-        self.format.read(&self.compiled.memory[self.cell(index)])
+        self.format.read(&self.compiled.context.memory()[self.cell(index)])
+    }
+
+    #[inline]
+    fn is_solved(&self, index: u64) -> bool {
+        CellFormat::is_solved(&self.compiled.context.memory()[self.cell(index).start..])
     }
 
     /// `totals` with the values of some parts added. `None` if one has no play.
@@ -69,20 +82,20 @@ impl<'a> Table<'a> {
         let mut waiting: Vec<u64> = starts.rev().collect();
         let mut words = Vec::new();
         while let Some(&index) = waiting.last() {
-            let cell = self.cell(index);
-            if CellFormat::is_solved(&self.compiled.memory[cell.clone()]) {
+            if self.is_solved(index) {
                 waiting.pop();
                 continue;
             }
-            let (known, tried) = match self.compiled.run(&moves.keying, &[index], budget)? {
+            let (known, tried) = match self.compiled.run(&moves.keying, &[index])? {
                 Outcome::Over => (Known::Value(self.format.valuation.of_end(), 1), 0),
-                Outcome::Done => self.valuer.found(&self.compiled.memory),
+                Outcome::Done => self.valuer.found(self.compiled.context.memory()),
                 Outcome::Missing if self.add_missing(index, moves, &mut words, &mut waiting)? => {
                     (Known::Open, words.len() as u64)
                 }
                 Outcome::Missing | Outcome::Failed => return Ok(false),
             };
-            if !self.format.write(known, &mut self.compiled.memory[cell]) {
+            let cell = self.cell(index);
+            if !self.format.write(known, &mut self.compiled.context.memory_mut()[cell]) {
                 return Ok(false);
             }
             self.solved += usize::from(known != Known::Open);
@@ -117,11 +130,13 @@ impl<'a> Table<'a> {
         moves.runner.budget.grow(waiting, words.len())?;
         for listed in moves.shape.moves(words).filter(|listed| self.format.valuation.admits(listed.points)) {
             for &part in &words[listed.first_key..listed.end] {
-                match self.known(part) {
-                    Known::Nothing if part != index => waiting.push(part),
-                    Known::Nothing | Known::Open => return Ok(false),
-                    Known::NoPlay | Known::Value(..) => {}
+                if self.is_solved(part) {
+                    continue;
                 }
+                if part == index || self.known(part) == Known::Open {
+                    return Ok(false);
+                }
+                waiting.push(part);
             }
         }
         waiting[first..].sort_unstable_by_key(|&part| (part.abs_diff(index), Reverse(part)));

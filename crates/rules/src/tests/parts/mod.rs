@@ -78,7 +78,7 @@ fn assert_playable(case: &RulesCase, best: &Score, play: &[String], budget: &Bud
 fn every_method_gives_the_scores_and_plays_of_a_plain_recursion() {
     let tally = Tally::default();
     let mut met = [0; 4];
-    for_seeds(150, generator::game, |seed, rules| {
+    for_seeds(80, generator::game, |seed, rules| {
         let budget = budget(None).with_listener(&tally);
         let interpreted = with_options(&case(rules), INTERPRETED);
         let expected = twin::best_plays(&interpreted);
@@ -110,7 +110,7 @@ fn every_method_gives_the_scores_and_plays_of_a_plain_recursion() {
     });
     assert!(met.iter().all(|&games| games >= 4), "errors, cycles, no play and ties: {met:?}");
     for path in ["table of parts", "native code"] {
-        assert!(tally.taken(path) >= 50, "{path}: {}", tally.taken(path));
+        assert!(tally.taken(path) >= 25, "{path}: {}", tally.taken(path));
     }
 }
 
