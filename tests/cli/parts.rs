@@ -24,6 +24,8 @@ fn the_games_of_the_catalogue_give_their_published_samples() {
         ("slimes", "6  7 6 8 6 1 1", "68"),
         ("rectangle-cutting", "3 5", "3"),
         ("independent-set", "1", "2"),
+        ("subtree", "4 100  1 2  1 3  1 4", "8\n5\n5\n5"),
+        ("subtree", "10 2  8 5  10 8  6 5  1 5  4 8  2 10  3 6  9 2  1 7", "0\n0\n1\n1\n1\n0\n1\n0\n1\n1"),
         ("independent-set", "10  8 5  10 8  6 5  1 5  4 8  2 10  3 6  9 2  1 7", "157"),
     ];
     for (game, input, answer) in samples {
@@ -133,7 +135,7 @@ fn explain_shows_a_play_and_what_needs_one_graph_is_refused() {
 
 #[test]
 fn generated_inputs_are_valid_and_have_their_answers() {
-    for game in ["slimes", "rectangle-cutting", "independent-set", "search-tree", "tree-knapsack"] {
+    for game in ["slimes", "rectangle-cutting", "independent-set", "subtree", "search-tree", "tree-knapsack"] {
         let input = run(&format!("gen {game} --size 9 --seed 3"), "").answer();
         run(&format!("validate {game}"), &input).answer();
         let [fast, plain] = ["--no-warm-up", "--plain --interpret"]

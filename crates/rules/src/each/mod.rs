@@ -8,6 +8,7 @@
 mod distances;
 mod goal_index;
 mod goals;
+mod parts;
 mod positions;
 mod series;
 mod shared_code;

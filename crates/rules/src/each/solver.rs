@@ -10,6 +10,7 @@ use bestplay_engine::planner::Choice;
 use bestplay_puzzle::{Failure, Format, Outcome, Solvable, Want};
 use bestplay_solve::compiled::Trust;
 
+use super::parts::SharedParts;
 use super::series::{Cursor, Series, start_alike};
 use super::shared_code::SharedCode;
 use super::sharing::{Sharing, Varies};
@@ -38,6 +39,7 @@ enum Way {
     /// The game does not read the constant. This is its outcome, once that is known.
     Outcome(Option<Option<Facts>>),
     Search(Sharing),
+    Parts(SharedParts),
 }
 
 impl Way {
@@ -49,6 +51,7 @@ impl Way {
         }
         let varies = match (readers.start, readers.goal) {
             (false, false) if !readers.promises && !want.play => return Way::Outcome(None),
+            (_, false) if first.has_parts() => return Way::Parts(SharedParts::default()),
             _ if first.has_parts() => return Way::Nothing,
             (_, false) => Varies::Start,
             (false, true) => Varies::Goal,
@@ -128,6 +131,7 @@ impl<'a> Solver<'a> {
                 }
                 known.clone()
             }
+            Way::Parts(shared) => shared.facts(place, series, cursor, first, shared_want, budget)?,
             Way::Search(sharing) => sharing.facts(place, series, cursor, first, shared_want, budget)?,
         };
         // Only solving alone says that this breaks an assumption.

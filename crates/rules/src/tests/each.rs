@@ -11,7 +11,7 @@ use fastrand::Rng;
 use super::answers::Tally;
 use super::{CHECKED, budget, for_seeds, message};
 
-const EACH: &str = "for each t in 1..n";
+const EACH: &str = "for each t in 1..7";
 const VALUES: i64 = 7;
 
 fn pick<'a>(rng: &mut Rng, texts: &[&'a str]) -> &'a str {
@@ -146,13 +146,13 @@ fn printed(answer: EachAnswer, budget: &Budget) -> Printed {
     Ok(answer.write(&mut text, budget).map_err(message)?.then_some(text))
 }
 
-#[test]
-fn each_value_gets_the_answer_or_the_error_that_it_gets_alone() {
+/// `paths` must each be taken, and more than `fewest_errors` values must fail.
+fn hold_to_each_alone(seeds: u64, rules: fn(u64) -> String, fewest_errors: usize, paths: &[&str]) {
     let tally = Tally::default();
     let each = EachTuning { first_try: Work::NONE, share: Work(100), batch: 5, ..Tuning::TINY.each };
     let hasty = Tuning { each, ..Tuning::TINY };
     let mut errors = 0;
-    for_seeds(600, rules, |seed, rules| {
+    for_seeds(seeds, rules, |seed, rules| {
         let options = if seed % 20 == 0 { CHECKED } else { RunOptions::DEFAULT };
         let alone = &budget(None);
         let shared =
@@ -190,8 +190,15 @@ fn each_value_gets_the_answer_or_the_error_that_it_gets_alone() {
             }
         }
     });
-    assert!(errors > 100, "{errors} errors");
-    for path in [
+    assert!(errors > fewest_errors, "{errors} errors");
+    for path in paths {
+        assert!(tally.taken(path) >= 10, "{path} ran {} times", tally.taken(path));
+    }
+}
+
+#[test]
+fn each_value_gets_the_answer_or_the_error_that_it_gets_alone() {
+    let paths = [
         "one table for all starts",
         "one search back to all starts",
         "one search to all goals",
@@ -200,9 +207,21 @@ fn each_value_gets_the_answer_or_the_error_that_it_gets_alone() {
         "one outcome for all values",
         "the code of the first value",
         "one code for all values",
-    ] {
-        assert!(tally.taken(path) >= 10, "{path} ran {} times", tally.taken(path));
-    }
+    ];
+    hold_to_each_alone(600, rules, 100, &paths);
+}
+
+#[test]
+fn so_does_each_value_of_a_game_with_parts() {
+    let rules = |seed| {
+        let rng = &mut Rng::with_seed(seed);
+        let start = pick(rng, &["n = t - 1", "n = t % 5; x = t % 2", "split { n = t / 2 } and { n = t % 3 }", "n = 3"]);
+        let holes = pick(rng, &["", "{count % 5}", "{count} {move} {length}", "{shortest} {longest} {t}"]);
+        let game = super::parts::generator::game(seed);
+        let game: Vec<&str> = game.lines().filter(|line| !line.starts_with("start")).collect();
+        format!("{EACH}\n{}\nstart {{ {start} }}\nanswer \"{{best}} {holes}\" otherwise \"none\"", game.join("\n"))
+    };
+    hold_to_each_alone(100, rules, 10, &["one memo for all parts"]);
 }
 
 /// Alone, each of these values would visit about as many positions as there are values.

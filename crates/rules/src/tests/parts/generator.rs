@@ -2,7 +2,7 @@
 
 use fastrand::Rng;
 
-pub(super) fn game(seed: u64) -> String {
+pub fn game(seed: u64) -> String {
     let mut random = Rng::with_seed(seed);
     let mut pick = |options: &[&str]| options[random.usize(..options.len())].to_owned();
     let objective = pick(&[

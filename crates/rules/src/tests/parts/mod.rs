@@ -1,6 +1,6 @@
 //! Games with parts, held to a list of all their plays.
 
-mod generator;
+pub(super) mod generator;
 mod twin;
 
 use bestplay_base::budget::Budget;
