@@ -135,7 +135,8 @@ fn explain_shows_a_play_and_what_needs_one_graph_is_refused() {
 
 #[test]
 fn generated_inputs_are_valid_and_have_their_answers() {
-    for game in ["slimes", "rectangle-cutting", "independent-set", "subtree", "search-tree", "tree-knapsack"] {
+    for game in ["slimes", "rectangle-cutting", "independent-set", "subtree", "search-tree", "tree-knapsack"]
+    {
         let input = run(&format!("gen {game} --size 9 --seed 3"), "").answer();
         run(&format!("validate {game}"), &input).answer();
         let [fast, plain] = ["--no-warm-up", "--plain --interpret"]

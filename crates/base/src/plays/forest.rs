@@ -117,9 +117,26 @@ impl Forest {
         counting: &Counting,
         budget: &Budget,
     ) -> Result<Vec<UBig>, Stopped> {
+        if let Some(modulus) = counting.modulus_up_to(u32::MAX.into()) {
+            return self.remainders(games, modulus, budget);
+        }
         let reduce = |number| counting.reduce(number);
         let ways = self.ways(games, &reduce, *counting == Counting::Exact, budget)?;
         games.iter().map(|roots| product(&ways, roots, &reduce, budget)).collect()
+    }
+
+    fn remainders(&self, games: &[&[u32]], modulus: u64, budget: &Budget) -> Result<Vec<UBig>, Stopped> {
+        let product = |ways: &[u32], parts: &[u32]| {
+            let factors = parts.iter().map(|&part| u64::from(ways[part as usize]));
+            factors.reduce(|product, factor| product * factor % modulus).unwrap_or(1)
+        };
+        let mut ways = budget.filled(0, self.nodes())?;
+        for node in 0..self.nodes() {
+            budget.pace(node)?;
+            let sum: u64 = self.branches(node as u32).map(|branch| product(&ways, self.parts(branch))).sum();
+            ways[node] = (sum % modulus) as u32;
+        }
+        Ok(games.iter().map(|roots| (product(&ways, roots) % modulus).into()).collect())
     }
 
     /// By node, for those that `games` lead to: the number of its plays, with `reduce` applied after each step.

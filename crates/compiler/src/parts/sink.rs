@@ -19,13 +19,11 @@ pub trait Sink {
 /// What the routine returns.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Outcome {
-    /// The rules may fail here, or something does not fit.
+    /// The rules may fail here, something does not fit, or the table has no value yet for some part.
     Failed,
     /// The goal holds.
     Over,
     Done,
-    /// The table has no value yet for some part.
-    Missing,
 }
 
 impl Outcome {
@@ -34,7 +32,7 @@ impl Outcome {
     }
 
     pub fn of(returned: i64) -> Outcome {
-        let others = [Outcome::Over, Outcome::Done, Outcome::Missing];
+        let others = [Outcome::Over, Outcome::Done];
         others.into_iter().find(|&outcome| outcome as i64 == returned).unwrap_or(Outcome::Failed)
     }
 }

@@ -3,13 +3,13 @@
 //! ```text
 //! for m in l..r - 1
 //!     left, right = table[l, m], table[m + 1, r]
-//!     return Missing unless both are known
+//!     fail unless both are known
 //!     best = min(best, points + left + right), if both have a play
 //! ```
 
 use bestplay_base::aim::Aim;
 
-use super::sink::{Outcome, Sink};
+use super::sink::Sink;
 use super::valuation::{Scores, Valuation};
 use crate::ir::Operator::*;
 use crate::ir::{Atom, Label, Memory, Op, Operator, Register, Routine};
@@ -221,17 +221,10 @@ impl Sink for Valuer {
             let is_within = ir.binary(AtMost, less, greater);
             ir.push(Op::ExitUnless(is_within, next));
         }
-        // One test is enough for a move whose parts all have a value.
         let flags = ir.get(kept[0]);
-        let lacking = ir.binary(Subtract, -1, flags);
-        let lacking = ir.binary(And, lacking, IS_KNOWN | HAS_PLAY);
-        let has_value = ir.label();
-        let outer = ir.begin();
-        ir.push(Op::ExitUnless(lacking, has_value));
-        let is_missing = ir.binary(And, lacking, IS_KNOWN);
-        ir.ops.extend([Op::ExitUnless(is_missing, next), Outcome::Missing.returned()]);
-        ir.end_block(outer, has_value);
-        ir.push(Op::Set(self.has_play, Atom::Constant(1)));
+        ir.check(And, flags, IS_KNOWN);
+        let has_play = ir.binary(And, flags, HAS_PLAY);
+        ir.ops.extend([Op::ExitUnless(has_play, next), Op::Set(self.has_play, Atom::Constant(1))]);
 
         let mut totals = Vec::new();
         for (place, &register) in places.clone().zip(&kept[1..]) {

@@ -60,14 +60,17 @@ impl Emitter<'_, '_> {
             self.count_rounds(rounds);
             body = &body[1..];
         }
+        // It may wrap round, and so then does the counter. The old index is dead by the test, so that needs no copy and no
+        // block of its own.
+        let past = self.builder.ins().iadd_imm_s(high, 1);
         let head = self.open_loop();
         let index = self.builder.use_var(counter);
         self.temps[each.index] = Some(index);
         self.list(body);
         if self.is_reachable {
-            self.go_on_while(IntCC::SignedLessThan, index, high, end);
-            self.increase(counter, 1);
-            self.jump(head);
+            let next = self.increase(counter, 1);
+            let goes_on = self.builder.ins().icmp(IntCC::NotEqual, next, past);
+            self.builder.ins().brif(goes_on, head, [], end, []);
         }
         self.builder.seal_block(head);
         self.enter(end);

@@ -215,11 +215,17 @@ fn each_value_gets_the_answer_or_the_error_that_it_gets_alone() {
 fn so_does_each_value_of_a_game_with_parts() {
     let rules = |seed| {
         let rng = &mut Rng::with_seed(seed);
-        let start = pick(rng, &["n = t - 1", "n = t % 5; x = t % 2", "split { n = t / 2 } and { n = t % 3 }", "n = 3"]);
+        let start = pick(
+            rng,
+            &["n = t - 1", "n = t % 5; x = t % 2", "split { n = t / 2 } and { n = t % 3 }", "n = 3"],
+        );
         let holes = pick(rng, &["", "{count % 5}", "{count} {move} {length}", "{shortest} {longest} {t}"]);
         let game = super::parts::generator::game(seed);
         let game: Vec<&str> = game.lines().filter(|line| !line.starts_with("start")).collect();
-        format!("{EACH}\n{}\nstart {{ {start} }}\nanswer \"{{best}} {holes}\" otherwise \"none\"", game.join("\n"))
+        format!(
+            "{EACH}\n{}\nstart {{ {start} }}\nanswer \"{{best}} {holes}\" otherwise \"none\"",
+            game.join("\n")
+        )
     };
     hold_to_each_alone(100, rules, 10, &["one memo for all parts"]);
 }

@@ -139,7 +139,7 @@ impl<'a> Moves<'a> {
                     return Ok(false);
                 }
                 // There may only be too many moves for its array.
-                Outcome::Failed | Outcome::Missing => {}
+                Outcome::Failed => {}
             }
         }
         self.interpret(key, words).map_err(|error| match error {

@@ -8,6 +8,7 @@
 //!   wanted, `memo` then follows only the moves that the table shows to be best.
 
 mod listing;
+mod numbering;
 mod planner;
 mod search;
 mod table;

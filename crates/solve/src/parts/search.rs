@@ -8,10 +8,13 @@ use bestplay_base::listener::Refusal;
 use bestplay_base::plays::Forest;
 use bestplay_compiler::parts::{Known, Scores, Totals, Valuation};
 use bestplay_engine::methods::Keep;
-use bestplay_engine::stores::{self, Keys, Words, hash};
 
 use super::listing::{Listed, Moves, Shape};
+use super::numbering::Numbering;
 use super::table::Table;
+
+/// The slots of so many parts, of so many moves, are fetched as soon as a position is listed.
+const PREFETCHED: usize = 8;
 
 /// Positions that each have the next as a part, with the number of the move that makes it so.
 pub type Chain = Vec<(Vec<i64>, u32)>;
@@ -69,8 +72,7 @@ pub(super) struct Search<'s, 'a> {
     /// If there is one, only the moves that it shows to be best are followed.
     guide: Option<&'s Table<'a>>,
     budget: &'a Budget<'a>,
-    keys: Words,
-    numbers: stores::Table,
+    keys: Numbering,
     /// By position. Each has a score for each of the game's.
     states: Vec<State>,
     scores: Vec<i64>,
@@ -96,8 +98,7 @@ impl<'s, 'a> Search<'s, 'a> {
             keep,
             guide,
             budget: moves.runner.budget,
-            keys: Words::new(moves.shape.key_words),
-            numbers: stores::Table::default(),
+            keys: Numbering::new(moves.shape.key_words),
             states: Vec::new(),
             scores: Vec::new(),
             score_count: moves.runner.program.scores.len(),
@@ -114,7 +115,7 @@ impl<'s, 'a> Search<'s, 'a> {
         let mut totals = self.valuation.of_end().map(i128::from);
         let mut roots = Vec::new();
         for key in keys.chunks_exact(self.shape.key_words) {
-            let (position, is_new) = self.numbers.add(&mut self.keys, key, hash(key), self.budget)?;
+            let (position, is_new) = self.keys.add(key, self.budget)?;
             if is_new {
                 self.open(position)?;
                 while !self.frames.is_empty() {
@@ -164,6 +165,12 @@ impl<'s, 'a> Search<'s, 'a> {
             if let Some(table) = self.guide {
                 self.keep_best_moves(table, position, first);
             }
+            for listed in self.shape.moves(&self.words[first..]).take(PREFETCHED) {
+                self.shape
+                    .keys(&self.words[first..], &listed)
+                    .take(PREFETCHED)
+                    .for_each(|key| self.keys.prefetch(key));
+            }
             self.budget.push(&mut self.frames, Frame { position, first, present: first, solved_parts: 0 })?;
         }
         if self.uncounted >= self.budget.tuning().parts.counted_words {
@@ -205,7 +212,7 @@ impl<'s, 'a> Search<'s, 'a> {
             };
             while has_play && at < end {
                 let key = &self.words[at..at + self.shape.key_words];
-                let (part, is_new) = self.numbers.add(&mut self.keys, key, hash(key), self.budget)?;
+                let (part, is_new) = self.keys.add(key, self.budget)?;
                 self.words[at] = part.into();
                 at += self.shape.key_words;
                 solved_parts += 1;

@@ -1,6 +1,6 @@
 //! A table of values with a cell for each key, which is filled from the start down.
 //!
-//! A position is first tried by the compiled [`Valuer`]. If that misses some part, its missing parts are solved, and it is tried
+//! A position is first tried by the compiled [`Valuer`]. If that fails, its missing parts are solved, and it is tried
 //! again. The part whose index lies furthest away goes first, since it is likely to be the smallest game. Each of the others then
 //! mostly finds all its own parts solved, so that few positions are tried twice.
 //!
@@ -89,10 +89,10 @@ impl<'a> Table<'a> {
             let (known, tried) = match self.compiled.run(&moves.keying, &[index])? {
                 Outcome::Over => (Known::Value(self.format.valuation.of_end(), 1), 0),
                 Outcome::Done => self.valuer.found(self.compiled.context.memory()),
-                Outcome::Missing if self.add_missing(index, moves, &mut words, &mut waiting)? => {
+                Outcome::Failed if self.add_missing(index, moves, &mut words, &mut waiting)? => {
                     (Known::Open, words.len() as u64)
                 }
-                Outcome::Missing | Outcome::Failed => return Ok(false),
+                Outcome::Failed => return Ok(false),
             };
             let cell = self.cell(index);
             if !self.format.write(known, &mut self.compiled.context.memory_mut()[cell]) {
