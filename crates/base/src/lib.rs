@@ -9,6 +9,7 @@ pub mod digraph;
 pub mod exploration;
 pub mod fault;
 pub mod leads;
+mod listed_enum;
 pub mod listener;
 pub mod memory;
 pub mod plays;

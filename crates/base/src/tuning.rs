@@ -1,6 +1,7 @@
 //! Every threshold by which a method or a fast path is chosen or given up, in one value.
 //!
 //! No answer depends on any of them. The figures beside them are from the rows of `cargo bench` that they name.
+//! A cap on the size of a buffer, an analysis or a piece of code is a constant beside what it bounds.
 
 use super::work::Work;
 
@@ -15,6 +16,8 @@ pub struct Tuning {
     pub deep: DeepTuning,
     pub searches: SearchTuning,
     pub batches: BatchTuning,
+    pub compiler: CompilerTuning,
+    pub packing: PackingTuning,
     /// How long a search is repeated without its promises. It covers some 20,000 positions of a few cells.
     pub promise_trial: Work,
     /// It gets so many times that where grounding gives cause to doubt the estimate: some 600,000 positions.
@@ -33,6 +36,41 @@ pub struct LayerTuning {
     pub batch_words: usize,
     /// While a layer has no more marked positions, all workers learn their hashes, and ask about little else.
     pub most_sieved: u64,
+    /// What grounding gets for each position. Deriving the moves into one may take about as long as storing them would.
+    pub grounding_per_position: Work,
+}
+
+/// For compiling rules, and for the loops within them.
+#[derive(Clone, Copy, Debug)]
+pub struct CompilerTuning {
+    /// The interpreter takes about as long for this many steps as compiling the moves does, and for this many more with
+    /// each of their operations. Giving up then at most doubles the time that the better choice takes.
+    pub warm_up_steps: i64,
+    pub warm_up_steps_per_op: i64,
+    /// The same for `start`, a table or an assumption.
+    pub setup_steps: i64,
+    /// A parameter with fewer values, or another loop with fewer rounds, is better unrolled than looked up.
+    pub fewest_looked_up_values: usize,
+    pub fewest_looked_up_rounds: usize,
+    /// A loop with more rounds for each cell of the arrays in its columns gets no lookup, which could outgrow the input.
+    pub most_rounds_per_cell: usize,
+    /// Where one key finds fewer rounds on average, trying those is as quick as a lookup by several keys.
+    pub joint_lookup_from: u64,
+    /// A shorter loop does not pay for working narrower ends out.
+    pub fewest_narrowed_rounds: u64,
+}
+
+/// For packing several scores into one.
+#[derive(Clone, Copy, Debug)]
+pub struct PackingTuning {
+    /// Where nothing bounds the plays more closely, a packed score must have room for so many moves.
+    pub likely_moves: u128,
+    /// What the moves of a play are guessed to stay under. Few searches that store their positions come to more.
+    pub guessed_moves: u128,
+    /// With more positions, a game that may have cycles and in which nothing gains is left to the deep methods.
+    pub most_positions_with_cycles: u128,
+    /// With fewer positions, the declared types bound the plays closely enough.
+    pub narrowed_from: u128,
 }
 
 /// What one step of each kind counts as.
@@ -232,6 +270,8 @@ pub struct SearchTuning {
     pub ida_star_shared_from: u64,
     /// The subtrees for each thread of IDA*, so that all end at about the same time.
     pub ida_star_subtrees: u64,
+    /// A sweep of stages that has done more than one part in so many of its work is not worth beginning again.
+    pub early_sweep_share: u64,
 }
 
 /// How much is done or kept at a time by tables, compiled rules and readers.
@@ -272,6 +312,23 @@ impl Tuning {
             round_words: 1 << 16,
             batch_words: 256,
             most_sieved: 1 << 16,
+            grounding_per_position: Work(80),
+        },
+        compiler: CompilerTuning {
+            warm_up_steps: 12_000,
+            warm_up_steps_per_op: 100,
+            setup_steps: 40_000,
+            fewest_looked_up_values: 12,
+            fewest_looked_up_rounds: 65,
+            most_rounds_per_cell: 4,
+            joint_lookup_from: 16,
+            fewest_narrowed_rounds: 12,
+        },
+        packing: PackingTuning {
+            likely_moves: 1 << 12,
+            guessed_moves: 1 << 26,
+            most_positions_with_cycles: 1 << 32,
+            narrowed_from: 1 << 24,
         },
         prices: Prices {
             offered_move: Work(8),
@@ -374,6 +431,7 @@ impl Tuning {
             ida_star_most_moves: 1 << 32,
             ida_star_shared_from: 1 << 15,
             ida_star_subtrees: 128,
+            early_sweep_share: 16,
         },
         batches: BatchTuning {
             block_indexes: 2048,
@@ -401,7 +459,9 @@ impl Tuning {
             round_words: 12,
             batch_words: 3,
             most_sieved: 6,
+            ..Tuning::SHIPPED.layers
         },
+        compiler: CompilerTuning { joint_lookup_from: 0, ..Tuning::SHIPPED.compiler },
         tables: TableTuning {
             small: Work(200),
             trial_share: 2,
@@ -461,6 +521,7 @@ impl Tuning {
             ida_star_most_moves: 1 << 22,
             ida_star_shared_from: 16,
             ida_star_subtrees: 2,
+            ..Tuning::SHIPPED.searches
         },
         batches: BatchTuning {
             block_indexes: 8,

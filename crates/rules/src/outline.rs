@@ -9,11 +9,6 @@ use bestplay_compiler::passes::Pipeline;
 use bestplay_language::instance::Instance;
 use bestplay_language::program::{Program, Role};
 
-/// With more positions, a game that may have cycles and in which nothing gains is left to the deep methods.
-const MOST_WITH_CYCLES: u128 = 1 << 32;
-/// With fewer positions, the declared types bound the plays closely enough.
-const FEWEST_NARROWED: u128 = 1 << 24;
-
 pub struct Outline {
     /// By score: the points of one move. Those of a bottleneck mean nothing.
     pub(super) points: Vec<Bounds>,
@@ -30,9 +25,10 @@ impl Outline {
         from_start: bool,
         budget: &Budget,
     ) -> Result<Option<Outline>, Stopped> {
+        let tuning = &budget.tuning().packing;
         let mut pipeline = Pipeline::new(budget);
         let declared_positions = positions(program, declared);
-        if declared_positions > MOST_WITH_CYCLES && program.unordered.is_empty() {
+        if declared_positions > tuning.most_positions_with_cycles && program.unordered.is_empty() {
             let objective = Objective::of(program.scores[0].is_bottleneck.into());
             let mut moves = lower::moves(program, declared, objective);
             pipeline.find_ranges(&mut moves)?;
@@ -41,7 +37,7 @@ impl Outline {
                 return Ok(None);
             }
         }
-        let is_narrowed = from_start && declared_positions >= FEWEST_NARROWED;
+        let is_narrowed = from_start && declared_positions >= tuning.narrowed_from;
         let reached = if is_narrowed { narrowed(program, declared, budget)? } else { None };
         let instance = reached.as_ref().unwrap_or(declared);
 

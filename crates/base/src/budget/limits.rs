@@ -30,6 +30,14 @@ pub enum Limit {
     Cap,
 }
 
+impl Limit {
+    /// Whether there was no room for more positions, so that a way which stores fewer may still answer.
+    #[doc(hidden)]
+    pub fn is_of_room(self) -> bool {
+        matches!(self, Limit::Memory(_) | Limit::Positions)
+    }
+}
+
 impl fmt::Display for Limit {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {

@@ -12,6 +12,8 @@ mod tabulate;
 mod unroll;
 
 use bestplay_base::budget::{Budget, Stopped};
+use bestplay_base::listed_enum;
+use bestplay_base::tuning::Tuning;
 
 use narrow::Tests;
 
@@ -21,30 +23,32 @@ use super::layout::Layout;
 /// How many loops within loops can be unrolled.
 const MOST_LEVELS: usize = 8;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Pass {
-    Simplify,
-    DeadCode,
-    Windows,
-    Tabulate,
-    Unroll,
-    DropNotes,
-    Lookups,
-    IfConversion,
-    Narrow,
-    Hoist,
-    Pack,
-    Predicate,
+listed_enum! {
+    #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+    pub enum Pass {
+        Simplify,
+        DeadCode,
+        Windows,
+        Tabulate,
+        Unroll,
+        DropNotes,
+        Lookups,
+        IfConversion,
+        Narrow,
+        Hoist,
+        Pack,
+        Predicate,
+    }
 }
 
 /// Specialized moves, without the rounds of loops that do nothing anywhere in a row of a table. The array `axis` is laid
 /// out as that row. `None` if no such rounds are known.
-pub fn for_rows<'a>(moves: &Routine<'a>, axis: usize) -> Option<Routine<'a>> {
+pub fn for_rows<'a>(moves: &Routine<'a>, axis: usize, tuning: &Tuning) -> Option<Routine<'a>> {
     if !any(&moves.ops, &|op| matches!(op, Op::For(_))) {
         return None;
     }
     let mut narrowed = moves.clone();
-    if !narrow::run(&mut narrowed, Tests::Row(axis)) {
+    if !narrow::run(&mut narrowed, Tests::Row(axis), tuning) {
         return None;
     }
     dead_code::run(&mut narrowed);
@@ -116,8 +120,8 @@ impl<'p> Pipeline<'p> {
         match (pass, layout) {
             (Pass::Simplify, _) => drop(simplify::run(routine, self.budget)?),
             (Pass::DeadCode, _) => dead_code::run(routine),
-            (Pass::Windows, _) => has_changed = narrow::run(routine, Tests::Windows),
-            (Pass::Narrow, _) => has_changed = narrow::run(routine, Tests::All),
+            (Pass::Windows, _) => has_changed = narrow::run(routine, Tests::Windows, self.budget.tuning()),
+            (Pass::Narrow, _) => has_changed = narrow::run(routine, Tests::All, self.budget.tuning()),
             (Pass::Tabulate, _) => has_changed = tabulate::run(routine),
             (Pass::Unroll, _) => has_changed = unroll::run(routine),
             (Pass::DropNotes, _) => dead_code::without_notes(routine),

@@ -1,6 +1,7 @@
 //! Every method, with the games that it fits.
 
 use bestplay_base::aim::Aim;
+use bestplay_base::listed_enum;
 use bestplay_base::listener::Obstacle;
 use bestplay_base::stages::Stages;
 use bestplay_base::tuning::{Prices, Tuning};
@@ -11,23 +12,26 @@ use crate::space::{Form, Properties};
 /// No array of `memo` has more cells.
 pub const MOST_MEMO_CELLS: usize = 1 << 28;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Method {
-    AStar,
-    Powers,
-    Ranges,
-    Tree,
-    Dominance,
-    Table,
-    Bfs,
-    Stages,
-    Memo,
-    Dijkstra,
-    Topological,
-    BellmanFord,
-    BothEnds,
-    IdaStar,
-    Patterns,
+listed_enum! {
+    /// In the order in which they are tried.
+    #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+    pub enum Method {
+        AStar,
+        Powers,
+        Ranges,
+        Tree,
+        Dominance,
+        Table,
+        Bfs,
+        Stages,
+        Memo,
+        Dijkstra,
+        Topological,
+        BellmanFord,
+        BothEnds,
+        IdaStar,
+        Patterns,
+    }
 }
 
 /// How a method fits a game.
@@ -40,28 +44,6 @@ pub enum Fit {
 }
 
 impl Method {
-    /// In the order in which they are tried.
-    pub const ALL: [Method; 15] = {
-        use Method::*;
-        [
-            AStar,
-            Powers,
-            Ranges,
-            Tree,
-            Dominance,
-            Table,
-            Bfs,
-            Stages,
-            Memo,
-            Dijkstra,
-            Topological,
-            BellmanFord,
-            BothEnds,
-            IdaStar,
-            Patterns,
-        ]
-    };
-
     /// What `--method` takes and `--stats` prints. It never changes.
     pub fn name(self) -> &'static str {
         match self {

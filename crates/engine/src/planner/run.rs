@@ -138,7 +138,7 @@ fn end_of<P>(reply: &Result<Reply<P>, Halt>, budget: &Budget) -> End {
         Ok(Reply::Grounded(Some(findings))) => End::Grounded(*findings),
         Ok(Reply::Grounded(None)) => End::OutOfWork,
         Err(Halt::Stopped(stopped)) => match stopped.limit {
-            Limit::Memory(_) | Limit::Positions => End::OutOfMemory,
+            limit if limit.is_of_room() => End::OutOfMemory,
             Limit::Cap if budget.work_left() > Work::NONE => End::OutOfWork,
             _ => End::Stopped,
         },

@@ -60,25 +60,12 @@ pub(super) fn check(case: &RulesCase, survey: &Survey) -> BTreeSet<Pass> {
 
 impl Judge<'_> {
     fn passes(&self, mut routine: Routine) -> BTreeSet<Pass> {
-        use Pass::*;
         let budget = budget(None);
         self.routine(&routine, "as lowered");
-        for pass in [
-            Simplify,
-            DeadCode,
-            Windows,
-            Tabulate,
-            Unroll,
-            DropNotes,
-            Lookups,
-            IfConversion,
-            Narrow,
-            Hoist,
-            Pack,
-        ] {
+        for pass in Pass::ALL {
             let mut alone = routine.clone();
             Pipeline::new(&budget).run(pass, &mut alone, Some(self.layout)).unwrap();
-            if pass == Pack || alone.ops != routine.ops {
+            if pass == Pass::Pack || alone.ops != routine.ops {
                 self.routine(&alone, &format!("after {pass:?} alone"));
             }
         }
@@ -242,4 +229,9 @@ fn checks_that_cannot_fail_are_dropped_and_the_rest_is_printed() {
       offer for t4 in 4..7, at += 1..1
 ";
     assert_eq!(specialized(&case).to_string(), expected);
+}
+
+#[test]
+fn the_constants_of_random_programs_meet_no_error() {
+    for_seeds(1000, |seed| program(seed, Filters::Where), |_, rules| drop(case(rules)));
 }

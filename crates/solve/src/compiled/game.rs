@@ -5,23 +5,17 @@ use std::marker::PhantomData;
 use std::sync::atomic::{AtomicI64, Ordering::Relaxed};
 use std::sync::{Arc, Mutex, PoisonError};
 
-use bestplay_base::aim::Aim;
 use bestplay_base::budget::Budget;
 use bestplay_base::listener::Obstacle;
 use bestplay_compiler::analyses::{self, MoveLimit};
-use bestplay_compiler::ir::{Routine, size};
-use bestplay_compiler::lower;
 use bestplay_compiler::objective::Objective;
-use bestplay_compiler::passes::{Pass, Pipeline};
 use bestplay_engine::planner::Choice;
 use bestplay_engine::space::{Form, Halt};
 use bestplay_engine::stores::Words;
-use bestplay_jit as native;
-use bestplay_jit::{Code, Routines};
+use bestplay_jit::Code;
 use bestplay_language::CheckedRules;
 use bestplay_language::instance::Instance;
 use bestplay_language::interpreter::{RunError, RunResult};
-use bestplay_language::program::Expression;
 use bestplay_language::source::Problem;
 use self_cell::self_cell;
 
@@ -29,12 +23,8 @@ use super::options::RunOptions;
 use super::packed::{Keyed, Packed};
 use super::plan::Plan;
 use super::rows::RowRules;
+use super::source::{PlanWithCode, Source, WarmUp};
 use crate::word_space::{CompiledSpace, PatternCache};
-
-/// The interpreter takes about as long for this many steps as compiling does, and for this many more with
-/// each operation of the moves. Giving up then at most doubles the time that the better choice takes.
-const FUEL: i64 = 12_000;
-const FUEL_PER_OP: i64 = 100;
 
 /// Something to do with a space, whatever its keys are. It may be run again after a first try.
 pub trait Task {
@@ -77,22 +67,6 @@ pub(super) struct Relaxation {
     pub(super) game: CompiledGame,
 }
 
-#[derive(Clone)]
-struct Source {
-    rules: Arc<CheckedRules>,
-    instance: Arc<Instance>,
-    options: RunOptions,
-    objective: Objective,
-    skips_hopeless: bool,
-    pattern_cache: Arc<PatternCache>,
-}
-
-struct WarmUp {
-    plan: Plan,
-    /// The steps that the interpreter may still take.
-    fuel: AtomicI64,
-}
-
 self_cell!(
     /// The code reads the tables of the instance.
     struct Optimized {
@@ -101,13 +75,6 @@ self_cell!(
         dependent: PlanWithCode,
     }
 );
-
-struct PlanWithCode<'a> {
-    plan: Plan,
-    /// `None` if the interpreter must do.
-    code: Option<Code<'a>>,
-    rows: Result<RowRules<'a>, Obstacle>,
-}
 
 impl CompiledGame {
     /// `pattern_cache` is shared by all cases of the rules.
@@ -266,83 +233,6 @@ fn once<T>(slot: &Mutex<Option<Arc<T>>>, make: impl FnOnce() -> RunResult<T>) ->
     match &*slot {
         Some(made) => Ok(Arc::clone(made)),
         None => Ok(Arc::clone(slot.insert(Arc::new(make()?)))),
-    }
-}
-
-impl Source {
-    fn moves(&self) -> Routine<'_> {
-        let lower = if self.skips_hopeless { lower::hopeful_moves } else { lower::moves };
-        lower(&self.rules.program, &self.instance, self.objective)
-    }
-
-    fn warm_up(&self, budget: &Budget) -> RunResult<WarmUp> {
-        let Source { ref rules, ref instance, options, objective, .. } = *self;
-        let mut pipeline = Pipeline::new(budget);
-        let mut moves = self.moves();
-        pipeline.find_ranges(&mut moves)?;
-        let mut plan = Plan::new(rules, instance, objective, &moves)?;
-        // Users hear of such a gain, and of a method that cannot be used, so those must be looked into.
-        if plan.properties.may_improve && plan.properties.aim == Aim::Least
-            || matches!(options.choice, Choice::Only(_))
-        {
-            pipeline.specialize(&mut moves)?;
-            plan = Plan::new(rules, instance, objective, &moves)?;
-        }
-        Ok(WarmUp { plan, fuel: AtomicI64::new(FUEL + FUEL_PER_OP * size(&moves.ops) as i64) })
-    }
-
-    fn compile(&self, budget: &Budget) -> RunResult<PlanWithCode<'_>> {
-        let Source { ref rules, ref instance, options, objective, .. } = *self;
-        let program = &rules.program;
-        let steps = Steps { options, budget };
-        let mut moves = steps.specialize("moves", self.moves())?;
-        let mut plan = Plan::new(rules, instance, objective, &moves)?;
-        plan.properties.leads = analyses::leads(&moves);
-        let test = |name, expression: &Expression| {
-            steps.specialize(name, lower::test(program, instance, expression))
-        };
-        let mut goal = program.goal.as_ref().map(|goal| test("goal", goal)).transpose()?;
-        let rows = RowRules::new(rules, instance, &plan.layout, &moves, goal.as_ref());
-        if !options.native && options.dump.is_none() {
-            return Ok(PlanWithCode { plan, code: None, rows });
-        }
-        let mut estimate = None;
-        if options.trusts.estimate && objective == Objective::FIRST {
-            estimate = program.estimate.as_ref().map(|estimate| test("estimate", estimate)).transpose()?;
-        }
-        for (name, routine) in
-            [("moves", Some(&mut moves)), ("goal", goal.as_mut()), ("estimate", estimate.as_mut())]
-        {
-            if let Some(routine) = routine {
-                steps.observed(name, |pipeline| pipeline.finish(routine, Some(&plan.layout)))?;
-            }
-        }
-        let routines = Routines { moves: Some(moves), goal, value: estimate };
-        let compile = || native::compile(routines, plan.layout.bytes(), options.checks_memory, budget);
-        Ok(PlanWithCode { code: options.native.then(compile).flatten(), plan, rows })
-    }
-}
-
-/// Runs passes, and shows their results if the options ask for that.
-struct Steps<'a> {
-    options: RunOptions,
-    budget: &'a Budget<'a>,
-}
-
-impl Steps<'_> {
-    fn specialize<'r>(&self, name: &str, mut routine: Routine<'r>) -> RunResult<Routine<'r>> {
-        if let Some(dump) = self.options.dump {
-            dump(&format!("{name}, as lowered:\n{routine}"));
-        }
-        self.observed(name, |pipeline| pipeline.find_ranges(&mut routine))?;
-        self.observed(name, |pipeline| pipeline.specialize(&mut routine))?;
-        Ok(routine)
-    }
-
-    fn observed<T>(&self, name: &str, work: impl FnOnce(&mut Pipeline) -> T) -> T {
-        let Some(dump) = self.options.dump else { return work(&mut Pipeline::new(self.budget)) };
-        let mut show = |pass: Pass, routine: &Routine| dump(&format!("{name}, after {pass:?}:\n{routine}"));
-        work(&mut Pipeline { budget: self.budget, observer: Some(&mut show) })
     }
 }
 

@@ -19,6 +19,7 @@ mod query;
 mod relaxation;
 mod rows;
 pub mod setup;
+mod source;
 mod word_space;
 
 pub use game::{CompiledGame, Task};

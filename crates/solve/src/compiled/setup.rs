@@ -19,9 +19,6 @@ use bestplay_language::source::Span;
 
 use super::options::RunOptions;
 
-/// The interpreter takes about as long for this many steps as compiling does.
-const FUEL: i64 = 40_000;
-
 #[derive(Clone, Copy)]
 pub struct Runner<'a> {
     pub program: &'a Program,
@@ -201,7 +198,7 @@ impl Runner<'_> {
     ) -> Option<RunResult<T>> {
         let fuel = match (self.options.native, self.options.warms_up) {
             (false, _) => i64::MAX,
-            (true, true) => FUEL,
+            (true, true) => self.budget.tuning().compiler.setup_steps,
             // Without fuel, the interpreter gives up at the first loop or call.
             (true, false) => 0,
         };

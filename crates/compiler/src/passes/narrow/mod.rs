@@ -16,14 +16,12 @@ mod flags;
 mod ranges;
 mod values;
 
+use bestplay_base::tuning::Tuning;
 use foldhash::{HashMap, HashMapExt};
 use ranges::{Range, Ranges};
 use values::{Facts, Values};
 
 use crate::ir::{Atom, Expr, For, Label, Memory, Op, Operator, Routine, any, op_kind, visit_mut};
-
-/// A shorter loop does not pay for working its ends out.
-const FEWEST_ROUNDS: i128 = 12;
 
 /// Which tests may narrow a loop.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -40,17 +38,19 @@ struct Narrower<'r, 'a> {
     routine: &'r mut Routine<'a>,
     facts: Facts,
     tests: Tests,
+    fewest_rounds: i128,
     has_changed: bool,
 }
 
 /// Says whether any loop was narrowed.
-pub(super) fn run(routine: &mut Routine, tests: Tests) -> bool {
+pub(super) fn run(routine: &mut Routine, tests: Tests, tuning: &Tuning) -> bool {
     if !any(&routine.ops, &|op| matches!(op, Op::For(_))) {
         return false;
     }
     let facts = Facts::of(routine, if let Tests::Row(axis) = tests { Some(axis) } else { None });
     let ops = std::mem::take(&mut routine.ops);
-    let mut narrower = Narrower { routine, facts, tests, has_changed: false };
+    let fewest_rounds = tuning.compiler.fewest_narrowed_rounds.into();
+    let mut narrower = Narrower { routine, facts, tests, fewest_rounds, has_changed: false };
     narrower.list(ops);
     narrower.has_changed
 }
@@ -76,7 +76,9 @@ impl Narrower<'_, '_> {
         let index = Atom::Temp(each.index);
         let (least, most) = self.facts.bounds(index).ends();
         let is_window = self.tests == Tests::Windows;
-        if most - least + 1 < FEWEST_ROUNDS || is_window && !each.is_parameter || self.facts.reads_axis(index)
+        if most - least + 1 < self.fewest_rounds
+            || is_window && !each.is_parameter
+            || self.facts.reads_axis(index)
         {
             return;
         }

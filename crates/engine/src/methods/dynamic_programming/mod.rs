@@ -17,9 +17,6 @@ use super::{Reply, Request};
 use crate::expansion::MoveLists;
 use crate::space::{Halt, Space};
 
-/// A sweep that has done more than one part in so many of its work is not worth beginning again.
-const EARLY_PART: u64 = 16;
-
 pub(crate) fn search<S: Space>(
     space: &S,
     request: &Request,
@@ -36,7 +33,9 @@ pub(crate) fn search<S: Space>(
         if may_need_few && !sweep.has_play() {
             let done = budget.spent() - began;
             let foreseen = done / (sweep.positions + sweep.width()) as u64 * sweep.positions_ahead() as u64;
-            if foreseen > request.most_foreseen && foreseen > done * EARLY_PART {
+            if foreseen > request.most_foreseen
+                && foreseen > done * budget.tuning().searches.early_sweep_share
+            {
                 return Ok(Reply::Foresees(foreseen));
             }
         }

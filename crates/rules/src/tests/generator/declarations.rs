@@ -98,6 +98,7 @@ impl Writer {
     fn computed(&mut self, constant: &mut Variable) -> String {
         let daring = std::mem::take(&mut self.daring);
         let is_huge = std::mem::take(&mut self.is_huge);
+        self.is_in_constant = true;
         let first = match self.chance(70) {
             true => self.table(constant),
             false => format!("let {} = {}", constant.name, self.literal(constant.of)),
@@ -109,6 +110,7 @@ impl Writer {
         });
         self.daring = daring;
         self.is_huge = is_huge;
+        self.is_in_constant = false;
         format!("{first} {{\n{block}}}")
     }
 

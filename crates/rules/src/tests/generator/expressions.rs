@@ -164,7 +164,10 @@ impl Writer {
             0 => format!("(if {any} != 0 {{ {any} }} else {{ -1 }})"),
             1 => format!("max(1, {any})"),
             2 => format!("min(-1, {any})"),
-            _ => number(self.pick(&[1, 2, 3, 4, 7, -1, -2, -3, i64::MAX, i64::MIN])),
+            _ => {
+                let most = if self.is_in_constant { 9 } else { i64::MAX };
+                number(self.pick(&[1, 2, 3, 4, 7, -1, -2, -3, most, -most - 1]))
+            }
         }
     }
 

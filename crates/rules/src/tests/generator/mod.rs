@@ -60,6 +60,8 @@ struct Writer {
     loops: usize,
     /// Within a long loop there is no other long one.
     is_in_long_loop: bool,
+    /// No number within the statements of a constant may grow large.
+    is_in_constant: bool,
     /// Within a function or a table, which cannot touch the position: what `return` must give, if anything.
     pure: Option<Option<Type>>,
 }
@@ -86,6 +88,7 @@ pub(super) fn program_of(seed: u64, filters: Filters, scores: Option<Scores>) ->
         names: 0,
         loops: 0,
         is_in_long_loop: false,
+        is_in_constant: false,
         pure: None,
     }
     .program()

@@ -154,6 +154,7 @@ impl Writer {
                     operator @ ("/=" | "%=") => (operator, self.divisor(0)),
                     operator => (operator, if self.chance(60) { "1".into() } else { self.integer(1) }),
                 };
+                let guard = if self.is_in_constant { format!("; {place} %= 1000") } else { guard };
                 format!("{place} {operator} {step}{guard}")
             }
             // It leaves its range, is read there, and comes back.

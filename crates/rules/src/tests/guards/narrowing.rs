@@ -89,7 +89,7 @@ fn narrowing_a_loop_changes_no_move_and_no_error() {
             agreement::check_spaces(&case, &survey);
         }
         let moves = passes::specialized(&case);
-        let is_by_row = (0..moves.arrays.len()).any(|axis| for_rows(&moves, axis).is_some());
+        let is_by_row = (0..moves.arrays.len()).any(|axis| for_rows(&moves, axis, tiny().tuning()).is_some());
         if (is_by_row || changers.contains(&Pass::Windows)) && survey.is_complete {
             let case = with_options(&case, INTERPRETED);
             let [table, plain] =

@@ -3,6 +3,7 @@
 use std::ops::Range;
 
 use bestplay_base::listener::Obstacle;
+use bestplay_base::tuning::Tuning;
 use bestplay_compiler::ir::{
     Atom, Bounds, Expr, For, Label, Memory, Op, Operator, Routine, Table, any, op_kind, visit,
 };
@@ -111,12 +112,13 @@ impl<'a> RowCode<'a> {
         cells: usize,
         moves: &Routine<'a>,
         goal: Option<&Routine<'a>>,
+        tuning: &Tuning,
     ) -> Result<Self, Obstacle> {
         let mut code = RowCode::of(cells, moves, goal)?;
         for (axis, array) in moves.arrays.iter().enumerate() {
             if array.is_single()
                 && array.bits() > 1
-                && let Some(moves) = for_rows(moves, axis)
+                && let Some(moves) = for_rows(moves, axis, tuning)
             {
                 code.narrowed.push((array.home, RowCode::of(cells, &moves, goal)?));
             }

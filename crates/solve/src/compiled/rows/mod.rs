@@ -29,6 +29,7 @@ mod residuals;
 mod row_layout;
 
 use bestplay_base::listener::Obstacle;
+use bestplay_base::tuning::Tuning;
 use bestplay_compiler::ir::Routine;
 use bestplay_compiler::layout::Layout;
 use bestplay_language::CheckedRules;
@@ -60,6 +61,7 @@ impl<'a> RowRules<'a> {
         layout: &Layout,
         moves: &Routine<'a>,
         goal: Option<&Routine<'a>>,
+        tuning: &Tuning,
     ) -> Result<Self, Obstacle> {
         if layout.words() > 2 || instance.memory_cells > MOST_CELLS {
             return Err(Obstacle::new("a position, or what a move works with, is too large"));
@@ -99,7 +101,7 @@ impl<'a> RowRules<'a> {
                 bits: spot.bits,
             });
         }
-        let code = RowCode::new(instance.memory_cells, moves, goal)?;
+        let code = RowCode::new(instance.memory_cells, moves, goal, tuning)?;
         Ok(RowRules { rules, instance, code, axes, variables })
     }
 

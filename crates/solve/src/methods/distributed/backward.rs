@@ -3,7 +3,7 @@
 use std::sync::OnceLock;
 
 use bestplay_base::budget::{Limit, Stopped};
-use bestplay_base::work::Work;
+use bestplay_base::tuning::Tuning;
 use bestplay_engine::stores::{Bitmap, Packing};
 
 use super::post::Rounds;
@@ -13,8 +13,6 @@ use super::worker::Worker;
 use crate::grounded::{GroundedTask, Regression, Ungrounded};
 use crate::word_space::each_offer;
 
-/// Deriving the moves into a position may take about as long as storing them would.
-const WORK_PER_POSITION: Work = Work(80);
 const LEVELS_BETWEEN_LOOKS: u64 = 16;
 const NO_MOVE: u32 = u32::MAX;
 
@@ -94,8 +92,9 @@ impl<K: Packing> Worker<'_, K> {
         if self.is_plain {
             return Ok(None);
         }
-        let deep = &self.budget.tuning().deep;
-        let work = (deep.least_grounding + WORK_PER_POSITION * positions).min(deep.most_grounding);
+        let Tuning { deep, layers, .. } = self.budget.tuning();
+        let work =
+            (deep.least_grounding + layers.grounding_per_position * positions).min(deep.most_grounding);
         let grounded = inverse.get_or_init(|| match self.space.ground(work, self.budget) {
             Ok(GroundedTask { backward, .. }) => Ok(backward.ok()),
             Err(Ungrounded::OutOfFuel | Ungrounded::Impossible(_)) => Ok(None),
