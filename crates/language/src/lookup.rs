@@ -6,6 +6,7 @@ use std::ops::Range;
 use bestplay_base::budget::{Budget, Stopped};
 use bestplay_input::Cells;
 
+use super::operators::Binary;
 use super::program::{Loop, Measure};
 
 pub struct Matches {
@@ -45,6 +46,41 @@ impl<'a> Column<'a> {
         };
         Column { cells, first, bounds }
     }
+
+    /// The [`hash`] of `parts` in each round.
+    pub(super) fn hashed(parts: &[Column], rounds: usize, budget: &Budget) -> Result<Self, Stopped> {
+        let mut hashes = budget.filled(0, rounds)?;
+        for (round, hashed) in hashes.iter_mut().enumerate() {
+            let values = parts.iter().map(|part| part.cells.get(part.first + round));
+            let apply = |operator: Binary, left, right| operator.apply(left, right).unwrap_or(0);
+            *hashed = hash(values, rounds as i64, |constant| constant, apply) as i32;
+        }
+        Ok(Column::new(Cow::Owned(Cells::Halves(hashes)), 0, rounds))
+    }
+}
+
+/// No lookup has more keys.
+pub(super) const MOST_KEYS: usize = 3;
+
+/// A number below `slots`, which are fewer than 2^31. No step of it can fail. It is worked out on numbers for the columns, and
+/// written as an expression for the keys.
+///
+/// This is multiplicative hashing, as in Knuth, *The Art of Computer Programming*, volume 3, section 6.4.
+#[inline]
+pub(super) fn hash<T>(
+    values: impl Iterator<Item = T>,
+    slots: T,
+    constant: impl Fn(i64) -> T,
+    apply: impl Fn(Binary, T, T) -> T,
+) -> T {
+    // The fractions 1/g, 1/g^2 and 1/g^3 of 2^31, where g^4 = g + 1. They spread the points of a grid evenly.
+    const FACTORS: [i64; MOST_KEYS] = [1_759_159_577, 1_441_055_173, 1_180_472_787];
+    let low_bits = |value| apply(Binary::BitAnd, value, constant((1 << 31) - 1));
+    let mut sum = constant(0);
+    for (value, factor) in values.zip(FACTORS) {
+        sum = low_bits(apply(Binary::Add, sum, apply(Binary::Multiply, low_bits(value), constant(factor))));
+    }
+    apply(Binary::ShiftRight, apply(Binary::Multiply, sum, slots), constant(31))
 }
 
 /// The lookup by which a loop finds its rounds, and its matches.
@@ -96,6 +132,11 @@ impl Matches {
 
     pub(super) fn sizes(&self) -> impl Iterator<Item = u64> {
         (0..self.groups()).map(|group| self.starts.get(group + 1).abs_diff(self.starts.get(group)))
+    }
+
+    /// How many rounds are found, if each round's value is the key once.
+    pub(super) fn finds(&self) -> u64 {
+        self.sizes().map(|size| size * size).sum()
     }
 
     /// The part of `indexes` in which a column equals `key`.

@@ -2,6 +2,7 @@
 
 use std::borrow::Cow;
 use std::collections::BTreeSet;
+use std::ops::Range;
 
 use bestplay_base::budget::{Budget, Stopped};
 use bestplay_input::{Axis, Cells, Values};
@@ -10,11 +11,7 @@ use super::interpreter::{Machine, RunError};
 use super::lookup::{Column, Matches};
 use super::program::{Expression, Kind, Lookup, Node, Program};
 
-/// A parameter with fewer values, or another loop with fewer rounds, is better unrolled.
-const FEWEST_VALUES: usize = 12;
-const FEWEST_ROUNDS: usize = 65;
-/// A loop with more rounds for each cell of the arrays in its columns gets no lookup, which could outgrow the input.
-const MOST_ROUNDS_A_CELL: usize = 4;
+/// Places among the matches have 32 bits.
 const MOST_ENTRIES: usize = 1 << 30;
 
 /// By lookup: its matches, if a loop within `code` is to use it.
@@ -37,21 +34,12 @@ pub fn matches_for<'p>(
     let machine = Machine::for_constants(program, values, budget, Vec::new());
     let mut matcher = Matcher { program, values, budget, machine };
     for (first, end) in loops {
-        let mut built = Vec::new();
-        for lookup in first..end {
-            match matcher.matches(&program.lookups[lookup]) {
-                Ok(matches) => built.extend(matches.map(|matches| (lookup, matches))),
-                // Trying each round meets that error in its turn, if it is a real one.
-                Err(RunError::Problem(_)) => {}
-                Err(RunError::Stopped(stopped)) => return Err(*stopped),
-            }
-        }
-        if built.len() > 1 {
-            // This is how many rounds are found, if each round's value is the key once.
-            built.sort_by_cached_key(|(_, matches)| matches.sizes().map(|size| size * size).sum::<u64>());
-        }
-        if let Some((lookup, matches)) = built.into_iter().next() {
-            budget.listener().took("lookup");
+        if let Some((lookup, matches)) = matcher.best(first..end)? {
+            budget.listener().took(if program.lookups[lookup].is_joint() {
+                "joint lookup"
+            } else {
+                "lookup"
+            });
             all[lookup] = Some(matches);
         }
     }
@@ -66,15 +54,39 @@ struct Matcher<'a> {
 }
 
 impl<'a> Matcher<'a> {
+    /// That of a loop's lookups which finds the fewest rounds. A joint one is the last of them.
+    fn best(&mut self, numbers: Range<usize>) -> Result<Option<(usize, Matches)>, Stopped> {
+        let joint_from = self.budget.tuning().compiler.joint_lookup_from;
+        let mut best: Option<(usize, Matches)> = None;
+        for number in numbers {
+            let lookup = &self.program.lookups[number];
+            let to_beat = best.as_ref().map(|(_, best)| (best.finds(), best.all().start as u64));
+            if lookup.is_joint() && to_beat.is_some_and(|(finds, entries)| finds < joint_from * entries) {
+                continue;
+            }
+            match self.matches(lookup) {
+                Ok(Some(matches)) if to_beat.is_none_or(|(finds, _)| matches.finds() < finds) => {
+                    best = Some((number, matches));
+                }
+                // Trying each round meets that error in its turn, if it is a real one.
+                Ok(_) | Err(RunError::Problem(_)) => {}
+                Err(RunError::Stopped(stopped)) => return Err(*stopped),
+            }
+        }
+        Ok(best)
+    }
+
     /// `None` if the lookup would not pay.
     fn matches(&mut self, lookup: &Lookup) -> Result<Option<Matches>, RunError> {
         let low = self.machine.reset_rounds().value(&lookup.ends[0])?;
         let high = self.machine.value(&lookup.ends[1])?;
-        let fewest = if lookup.is_parameter { FEWEST_VALUES } else { FEWEST_ROUNDS };
+        let tuning = &self.budget.tuning().compiler;
+        let fewest =
+            if lookup.is_parameter { tuning.fewest_looked_up_values } else { tuning.fewest_looked_up_rounds };
         let Some(rounds) = Axis::between(low, high).filter(|rounds| rounds.len >= fewest) else {
             return Ok(None);
         };
-        if rounds.len > MOST_ROUNDS_A_CELL * self.largest_array(&lookup.columns)
+        if rounds.len > tuning.most_rounds_per_cell * self.largest_array(&lookup.columns)
             || rounds.len * lookup.columns.len() >= MOST_ENTRIES
         {
             return Ok(None);
@@ -83,8 +95,16 @@ impl<'a> Matcher<'a> {
         for measured in &lookup.measured {
             measures.push(self.column(measured, lookup, rounds)?.bounds);
         }
-        let columns = lookup.columns.iter().map(|column| self.column(column, lookup, rounds));
-        let columns = columns.collect::<Result<Vec<_>, _>>()?;
+        let mut columns = Vec::new();
+        for written in &lookup.columns {
+            let parts = written.iter().map(|column| self.column(column, lookup, rounds));
+            let parts = parts.collect::<Result<Vec<_>, _>>()?;
+            if lookup.is_joint() {
+                columns.push(Column::hashed(&parts, rounds.len, self.budget)?);
+            } else {
+                columns.extend(parts);
+            }
+        }
         let matches = Matches::new(&columns, low, rounds.len, lookup.may_try_all, self.budget)?;
         // The value of the rest counts only if every key leaves a rest.
         if lookup.rest.is_some() && matches.sizes().any(|size| size == rounds.len as u64) {
@@ -93,14 +113,14 @@ impl<'a> Matcher<'a> {
         Ok(Some(Matches { measures, ..matches }))
     }
 
-    fn largest_array(&self, columns: &[Expression]) -> usize {
+    fn largest_array(&self, columns: &[Vec<Expression>]) -> usize {
         let cells = |node| match node {
             Node::Expression(Expression { kind: Kind::Read(place), .. }) => {
                 self.values.0[place.variable].cells.len()
             }
             _ => 0,
         };
-        self.program.nodes(columns.iter().map(Node::Expression)).map(cells).max().unwrap_or(0)
+        self.program.nodes(columns.iter().flatten().map(Node::Expression)).map(cells).max().unwrap_or(0)
     }
 
     fn column(

@@ -10,13 +10,18 @@ use crate::source::Span;
 /// the key `at`. The rounds that are passed over would work out `load + w[e]`, so `w[e]` is *measured*: its least and its
 /// greatest value are found once. The *probes* add each of those to `load`.
 ///
+/// With several keys, as in `a[e] == x and b[e] == y`, a round does nothing unless each key equals its column within one of
+/// `columns`. Such a *joint* lookup groups the rounds by a hash of those values, so it may find a few more.
+///
 /// All but the columns is worked out before the loop. The rounds that are found then run as they are written.
 #[derive(Debug)]
 pub struct Lookup {
     pub counter: Id,
     /// The ends of its range, which are constants.
     pub ends: [Expression; 2],
-    pub columns: Vec<Expression>,
+    /// Each has a column for every key.
+    pub columns: Vec<Vec<Expression>>,
+    /// The key, or the hash of several.
     pub key: Expression,
     /// Other columns, which must fail in no round. A [`Measure`] gives their bounds.
     pub measured: Vec<Expression>,
@@ -33,6 +38,12 @@ pub struct Lookup {
     pub settled: Option<Span>,
     /// In a `min` or a `max`: the value that all rounds give which are passed over.
     pub rest: Option<Expression>,
+}
+
+impl Lookup {
+    pub fn is_joint(&self) -> bool {
+        self.columns.iter().any(|columns| columns.len() > 1)
+    }
 }
 
 /// The least or the greatest value of a column that a lookup has measured.

@@ -2,8 +2,10 @@
 //!
 //! A round is run on symbols, along each of its paths, on the assumption that no column equals a certain key. If each
 //! path then ends with no effect, only the rounds in which some column does equal the key need to run. The keys that are
-//! tried are those which a first run, with no assumption, sees compared with a column. See [`Lookup`] for an example.
+//! tried are those which a first run, with no assumption, sees compared with a column. Those that each give a lookup
+//! are then tried together. See [`Lookup`] for an example.
 
+mod expressions;
 mod ranges;
 mod round;
 mod terms;
@@ -16,13 +18,13 @@ use terms::{Symbols, Term};
 
 use super::Checker;
 use super::scope::Meaning;
-use crate::program::{Id, Lookup, Loop, Node, Statement};
+use crate::lookup::{MOST_KEYS, hash};
+use crate::operators::Binary;
+use crate::program::{Expression, Id, Lookup, Loop, Node, Statement};
 
 /// The steps that the runs for one loop may take, and those for one file. Past that, loops try each round.
 const STEPS_A_LOOP: usize = 50_000;
 const STEPS_A_FILE: usize = 2_000_000;
-/// Each lookup of a loop is built for each case, to choose the best.
-const MOST_LOOKUPS: usize = 3;
 
 impl Checker<'_> {
     /// Gives each of some nested loops its lookups. Their counters must be in scope.
@@ -78,7 +80,7 @@ impl Checker<'_> {
 }
 
 fn search(symbols: &mut Symbols, loops: &[Loop], body: Body) -> Vec<Lookup> {
-    let Loop { variable: counter, low, high, .. } = &loops[0];
+    let Loop { low, high, .. } = &loops[0];
     if ![low, high].into_iter().all(|end| symbols.term(end).is_some_and(|end| end.is_constant())) {
         return Vec::new();
     }
@@ -90,47 +92,77 @@ fn search(symbols: &mut Symbols, loops: &[Loop], body: Body) -> Vec<Lookup> {
     keys.sort_by_key(Term::is_constant);
 
     let mut lookups: Vec<Lookup> = Vec::new();
-    for key in &keys {
-        if lookups.len() == MOST_LOOKUPS || key.is_constant() && !lookups.is_empty() {
+    let mut proved = Vec::new();
+    for key in keys {
+        if lookups.len() == MOST_KEYS || key.is_constant() && !lookups.is_empty() {
             break;
         }
-        let number = symbols.program.lookups.len() + lookups.len();
-        let Some(mut found) = prove(symbols, loops, body, key, number) else { continue };
-        let may_try_all = found.may_fail_alone || !found.exceptions.is_empty();
-        if found.rest.is_some() && !found.exceptions.is_empty() {
-            continue;
+        if let Some(lookup) = lookup(symbols, loops, body, std::slice::from_ref(&key), lookups.len()) {
+            proved.push((key, lookup.exceptions.len()));
+            lookups.push(lookup);
         }
-        found.probes.retain(|probe| !terms::same(probe, &key.expression));
-        lookups.push(Lookup {
-            counter: *counter,
-            ends: [low.clone(), high.clone()],
-            settled: if found.columns.len() == 1 && !may_try_all { found.first_test } else { None },
-            columns: found.columns,
-            key: key.expression.clone(),
-            measured: found.measured,
-            probes: found.probes,
-            exceptions: found.exceptions,
-            may_try_all,
-            is_parameter,
-            is_by_filter: !found.enters_body,
-            rest: found.rest,
-        });
+    }
+    // A key with further exceptions would have all rounds tried where the others need not.
+    let fewest = proved.iter().map(|&(_, exceptions)| exceptions).min();
+    proved.retain(|&(_, exceptions)| Some(exceptions) == fewest);
+    if proved.len() > 1 {
+        let keys: Vec<Term> = proved.into_iter().map(|(key, _)| key).collect();
+        lookups.extend(lookup(symbols, loops, body, &keys, lookups.len()));
     }
     lookups
 }
 
-/// The proof for `key` with the fewest columns, if there is one that needs any. `number` is that of its lookup.
-fn prove(symbols: &mut Symbols, loops: &[Loop], body: Body, key: &Term, number: usize) -> Option<Findings> {
+/// The lookup by `keys`, which is to have this `place` among those of its loop.
+fn lookup(symbols: &mut Symbols, loops: &[Loop], body: Body, keys: &[Term], place: usize) -> Option<Lookup> {
+    let Loop { variable: counter, low, high, .. } = &loops[0];
+    let mut found = prove(symbols, loops, body, keys, symbols.program.lookups.len() + place)?;
+    let may_try_all = found.may_fail_alone || !found.exceptions.is_empty();
+    if found.rest.is_some() && !found.exceptions.is_empty() {
+        return None;
+    }
+    found.probes.retain(|probe| !keys.iter().any(|key| terms::same(probe, &key.expression)));
+    let key = if let [key] = keys {
+        key.expression.clone()
+    } else {
+        let constant = |value| Expression::constant(value, low.span);
+        let apply = |operator, left, right| Expression::binary(operator, left, right, low.span);
+        let rounds = apply(Binary::Add, apply(Binary::Subtract, high.clone(), low.clone()), constant(1));
+        hash(keys.iter().map(|key| key.expression.clone()), rounds, constant, apply)
+    };
+    let has_one_column = found.columns.iter().flatten().count() == 1;
+    Some(Lookup {
+        counter: *counter,
+        ends: [low.clone(), high.clone()],
+        settled: if has_one_column && !may_try_all { found.first_test } else { None },
+        columns: found.columns,
+        key,
+        measured: found.measured,
+        probes: found.probes,
+        exceptions: found.exceptions,
+        may_try_all,
+        is_parameter: matches!(body, Body::Move(_)),
+        is_by_filter: !found.enters_body,
+        rest: found.rest,
+    })
+}
+
+/// The proof for `keys` with the fewest columns, if there is one that needs any. `number` is that of its lookup.
+fn prove(
+    symbols: &mut Symbols,
+    loops: &[Loop],
+    body: Body,
+    keys: &[Term],
+    number: usize,
+) -> Option<Findings> {
     let mut ignored = Vec::new();
-    let mut best = Round::explore(symbols, loops, body, Assumption { key: Some(key), ignored: &[], number });
+    let mut best = Round::explore(symbols, loops, body, Assumption { keys, ignored: &[], number });
     if best.has_failed {
         return None;
     }
     // In `require b[e] != at; require a[e] == at`, it is enough that `a[e]` differs from `at`.
-    for column in best.columns.clone() {
-        ignored.push(column);
-        let found =
-            Round::explore(symbols, loops, body, Assumption { key: Some(key), ignored: &ignored, number });
+    for columns in best.columns.clone() {
+        ignored.push(columns);
+        let found = Round::explore(symbols, loops, body, Assumption { keys, ignored: &ignored, number });
         let is_known = |exception| best.exceptions.iter().any(|known| terms::same(known, exception));
         if !found.has_failed && found.exceptions.iter().all(is_known) {
             best = found;

@@ -2,6 +2,7 @@
 //!
 //! A test that is not settled forks the run. Each path is run from the start again, with the decisions that lead to it.
 
+use super::expressions::literal;
 use super::terms::{Symbols, Term, Uses, Value, add_once, same};
 use crate::limits::SCORES;
 use crate::operators::{Binary, Fold, Unary};
@@ -19,11 +20,11 @@ pub(in crate::check) enum Body<'p> {
     Fold(Fold, &'p Expression),
 }
 
-/// That no column equals `key`, but for those that are `ignored`.
+/// That `keys` do not all equal columns, but for those that are `ignored`.
 #[derive(Clone, Copy, Default)]
 pub(super) struct Assumption<'r> {
-    pub(super) key: Option<&'r Term>,
-    pub(super) ignored: &'r [Expression],
+    pub(super) keys: &'r [Term],
+    pub(super) ignored: &'r [Vec<Expression>],
     /// Of the lookup that is to come of it.
     pub(super) number: usize,
 }
@@ -35,7 +36,7 @@ pub(super) struct Findings {
     pub(super) has_failed: bool,
     /// All that was compared with a column.
     pub(super) keys: Vec<Term>,
-    pub(super) columns: Vec<Expression>,
+    pub(super) columns: Vec<Vec<Expression>>,
     pub(super) measured: Vec<Expression>,
     pub(super) probes: Vec<Expression>,
     pub(super) exceptions: Vec<Expression>,
@@ -66,10 +67,12 @@ pub(super) struct Round<'r, 'p> {
     decisions: Vec<bool>,
     decided: usize,
     /// What those tests say that is the same in every round.
-    condition: Option<Expression>,
+    pub(super) condition: Option<Expression>,
+    /// By key: the column that this path has last seen it equal.
+    pub(super) equals: Vec<Option<Expression>>,
     /// Some round may not come this far.
     pub(super) is_conditional: bool,
-    calls: usize,
+    pub(super) calls: usize,
     points: [Option<Value>; SCORES],
 }
 
@@ -89,6 +92,7 @@ impl<'r, 'p> Round<'r, 'p> {
             decisions: Vec::new(),
             decided: 0,
             condition: None,
+            equals: Vec::new(),
             is_conditional: false,
             calls: 0,
             points: Default::default(),
@@ -112,6 +116,7 @@ impl<'r, 'p> Round<'r, 'p> {
         self.symbols.assigned.clear();
         self.decided = 0;
         self.condition = None;
+        self.equals = vec![None; self.assumption.keys.len()];
         self.is_conditional = false;
         self.calls = 0;
         self.points = Default::default();
@@ -169,7 +174,7 @@ impl<'r, 'p> Round<'r, 'p> {
     }
 
     /// Goes into any one round of some inner loops. Says whether their filters let it through.
-    fn enters(&mut self, loops: &[Loop]) -> Step<bool> {
+    pub(super) fn enters(&mut self, loops: &[Loop]) -> Step<bool> {
         for each in loops {
             let low = self.settled(&each.low)?;
             let high = self.settled(&each.high)?;
@@ -187,7 +192,7 @@ impl<'r, 'p> Round<'r, 'p> {
     }
 
     /// Gives `Some` after a `return`, with its value.
-    fn block(&mut self, block: &[Statement]) -> Step<Option<Value>> {
+    pub(super) fn block(&mut self, block: &[Statement]) -> Step<Option<Value>> {
         for statement in block {
             self.symbols.spend(1).ok_or(End::Acts)?;
             match statement {
@@ -251,7 +256,7 @@ impl<'r, 'p> Round<'r, 'p> {
         Ok(())
     }
 
-    fn call(
+    pub(super) fn call(
         &mut self,
         parameters: &[Id],
         arguments: &[Expression],
@@ -270,13 +275,13 @@ impl<'r, 'p> Round<'r, 'p> {
         Ok(given)
     }
 
-    fn holds(&mut self, test: &Expression) -> Step<bool> {
+    pub(super) fn holds(&mut self, test: &Expression) -> Step<bool> {
         let value = self.settled(test)?;
         self.decide(&value)
     }
 
     #[inline(never)]
-    fn decide(&mut self, test: &Value) -> Step<bool> {
+    pub(super) fn decide(&mut self, test: &Value) -> Step<bool> {
         if let Some(value) = test.literal() {
             return Ok(value != 0);
         }
@@ -301,120 +306,4 @@ impl<'r, 'p> Round<'r, 'p> {
         }
         Ok(holds)
     }
-
-    /// The value of `written`, with all that is needed to show that it does not fail.
-    pub(super) fn settled(&mut self, written: &Expression) -> Step<Value> {
-        self.symbols.spend(1).ok_or(End::Acts)?;
-        if let Some(term) = self.whole_term(written)? {
-            return Ok(term);
-        }
-        let span = written.span;
-        match &written.kind {
-            Kind::Read(place) => self.read(place),
-            Kind::Unary(operator, operand) => {
-                let operand = self.settled(operand)?;
-                self.unary(*operator, &operand, span)
-            }
-            Kind::Binary(operator @ (Binary::And | Binary::Or), parts) => {
-                let holds = self.holds(&parts[0])?;
-                if holds == (*operator == Binary::And) {
-                    self.settled(&parts[1])
-                } else {
-                    Ok(literal(holds.into(), span))
-                }
-            }
-            Kind::Binary(operator, parts) => {
-                let left = self.settled(&parts[0])?;
-                let right = self.settled(&parts[1])?;
-                if matches!(operator, Binary::Equal | Binary::Unequal) && self.differ(&left, &right, span) {
-                    return Ok(literal((*operator == Binary::Unequal).into(), span));
-                }
-                self.binary(*operator, &left, &right, span)
-            }
-            Kind::Within(_) | Kind::Among(..) => {
-                for operand in written.kind.operands() {
-                    self.settled(operand)?;
-                }
-                Ok(up_to(1, span))
-            }
-            Kind::If(parts) => {
-                let branch = if self.holds(&parts[0])? { 1 } else { 2 };
-                self.settled(&parts[branch])
-            }
-            Kind::Call(function, arguments) => {
-                let function = &self.symbols.program.functions[*function];
-                let run = &mut |this: &mut Self| this.settled(&function.body).map(Some);
-                self.call(&function.parameters, arguments, run)?.ok_or(End::Acts)
-            }
-            Kind::Body(block) => self.block(block)?.ok_or(End::Acts),
-            Kind::Fold(fold @ (Fold::All | Fold::Any | Fold::Count), loops, body) => {
-                // Its rounds take many paths, so what one of them assumes or decides says nothing of the others.
-                let condition = self.condition.clone();
-                if self.enters(loops)? {
-                    self.settled(body)?;
-                }
-                self.condition = condition;
-                Ok(if *fold == Fold::Count { Value::Between(None) } else { up_to(1, span) })
-            }
-            _ => Err(End::Acts),
-        }
-    }
-
-    /// `None` if `written` must be taken apart.
-    #[inline(never)]
-    fn whole_term(&mut self, written: &Expression) -> Step<Option<Value>> {
-        use Binary::{And, Equal, Or, Unequal};
-        let Some(term) = self.symbols.term(written) else { return Ok(None) };
-        if !term.uses.counter {
-            if self.is_conditional && term.uses.loops {
-                return Err(End::Acts);
-            }
-            self.probe(&term.expression, !self.is_conditional)?;
-        } else if matches!(
-            written.kind,
-            Kind::Binary(And | Or | Equal | Unequal, _) | Kind::Unary(Unary::Not, _)
-        ) && self.assumption.key.is_none_or(Term::is_constant)
-        {
-            // The key may lie within this column.
-            return Ok(None);
-        } else {
-            add_once(&mut self.found.measured, &term.expression);
-        }
-        Ok(Some(Value::Term(term)))
-    }
-
-    /// Whether two values are a column and the key, and so are assumed to differ.
-    #[inline(never)]
-    fn differ(&mut self, left: &Value, right: &Value, span: Span) -> bool {
-        let (Value::Term(left), Value::Term(right)) = (left, right) else { return false };
-        let (column, key) = if left.uses.counter { (left, right) } else { (right, left) };
-        // Without an array it is a matter of arithmetic, for which the compiler narrows the range.
-        if !column.uses.counter || !column.uses.arrays || key.uses.counter {
-            return false;
-        }
-        if !self.found.keys.iter().any(|known| same(&known.expression, &key.expression)) {
-            self.found.keys.push(key.clone());
-        }
-        let Assumption { key: Some(assumed), ignored, .. } = self.assumption else { return false };
-        if !same(&assumed.expression, &key.expression)
-            || ignored.iter().any(|it| same(it, &column.expression))
-        {
-            return false;
-        }
-        add_once(&mut self.found.columns, &column.expression);
-        if !self.is_conditional && self.calls == 0 {
-            self.found.first_test = Some(span);
-        }
-        self.is_conditional = true;
-        true
-    }
-}
-
-pub(super) fn literal(value: i64, span: Span) -> Value {
-    Value::Term(Term { expression: Expression::constant(value, span), uses: Uses::default() })
-}
-
-/// Any value from 0 to `most`.
-pub(super) fn up_to(most: i64, span: Span) -> Value {
-    Value::Between(Some(Box::new([0, most].map(|end| Expression::constant(end, span)))))
 }

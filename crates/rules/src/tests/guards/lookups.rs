@@ -1,11 +1,16 @@
 //! A loop that looks its rounds up gives the moves, the values and the errors of one that tries each.
 
+use bestplay_base::budget::Budget;
+use bestplay_engine::planner::Choice;
+use bestplay_solve::compiled::RunOptions;
 use fastrand::Rng;
 
 use crate::tests::answers::Tally;
 use crate::tests::shortcuts::{list, pick};
 use crate::tests::survey::Survey;
-use crate::tests::{CHECKED, INTERPRETED, agreement, budget, for_seeds, passes, read, read_with};
+use crate::tests::{
+    CHECKED, INTERPRETED, agreement, budget, for_seeds, passes, read, read_with, verdict, with_options,
+};
 
 /// Ways to say that the edge `e` touches `at`, and a few that only look so.
 const TESTS: [&str; 17] = [
@@ -26,6 +31,20 @@ const TESTS: [&str; 17] = [
     "a[e] == at or w[e] > 2",
     "a[e] == at or b[e] == load",
     "a[e] != at",
+];
+
+/// Tests of two or three keys, which may fail, or only look as if all must match.
+const JOINT_TESTS: [&str; 10] = [
+    "a[e] == at and w[e] == load",
+    "not (w[e] - 1 != load - 1 or at != a[e])",
+    "leaves(e, at) and b[e] == next[at]",
+    "a[e] == at and b[e] == next[at + load]",
+    "a[e] == at and b[e] == load + 1 or a[e] == load + 1 and b[e] == at",
+    "a[e] == at and b[e] == next[at] and w[e] == load",
+    "touches(e) and w[e] * -big == load * -big and w[e] == load",
+    "load == 0 or a[e] == at and w[e] == load",
+    "a[e] == at and (w[e] == load or b[e] == 2)",
+    "a[e] == at and w[e] != load",
 ];
 
 /// Tests that come before, many of which may fail.
@@ -79,10 +98,10 @@ fn fold(random: &mut Rng, earlier: &str, test: &str) -> String {
 }
 
 /// The range of the edges is written `EDGES`.
-fn game(seed: u64) -> String {
+fn game(seed: u64, tests: &[&'static str]) -> String {
     let random = &mut Rng::with_seed(seed);
     let declarations = declarations(random);
-    let (earlier, test) = (pick(random, &EARLIER), pick(random, &TESTS));
+    let (earlier, test) = (pick(random, &EARLIER), pick(random, tests));
     let effect = "at = b[e]; load = (load + w[e]) % 3; cost += e";
     let on = "at = at % 6 + 1; load = (load + cost_of) % 3; cost += cost_of";
     let moves = match random.u8(..14) {
@@ -129,31 +148,67 @@ fn twins(rules: &str) -> [String; 2] {
     ["1..m", "1..m + 0 * at"].map(|range| rules.replace("EDGES", range))
 }
 
-#[test]
-fn looking_rounds_up_changes_no_move_and_no_error() {
+/// Over half of the games must take the `path`.
+fn hold_to_trying_each(games: u64, tests: &[&'static str], path: &str) {
     let (mut all, mut looked_up, mut faulty) = (0, 0, 0);
-    for_seeds(150, game, |seed, rules| {
-        let [(found, lookups), (tried, none)] = twins(rules).map(|rules| {
-            let tally = Tally::default();
-            let case = read(&rules, "", &budget(None).with_listener(&tally)).unwrap();
-            (case, tally.taken("lookup"))
-        });
-        assert_eq!(none, 0);
-        all += 1;
-        if lookups == 0 {
-            return;
-        }
-        let [survey, expected] = [&found, &tried].map(Survey::new);
-        assert_eq!((&survey.entries, &survey.errors), (&expected.entries, &expected.errors));
-        passes::check(&found, &survey);
-        if seed % 3 == 0 {
-            agreement::check_spaces(&found, &survey);
-        }
-        looked_up += 1;
-        faulty += usize::from(survey.has_fault());
-    });
+    for_seeds(
+        games,
+        |seed| game(seed, tests),
+        |seed, rules| {
+            let [(found, lookups), (tried, none)] = twins(rules).map(|rules| {
+                let tally = Tally::default();
+                let case = read(&rules, "", &budget(None).with_listener(&tally)).unwrap();
+                (case, tally.taken_with(path))
+            });
+            assert_eq!(none, 0);
+            all += 1;
+            if lookups == 0 {
+                return;
+            }
+            let [survey, expected] = [&found, &tried].map(Survey::new);
+            assert_eq!((&survey.entries, &survey.errors), (&expected.entries, &expected.errors));
+            passes::check(&found, &survey);
+            if seed % 3 == 0 {
+                agreement::check_spaces(&found, &survey);
+            }
+            looked_up += 1;
+            faulty += usize::from(survey.has_fault());
+        },
+    );
     println!("of {all} games, {looked_up} have a lookup, and {faulty} of those fail");
     assert!(2 * looked_up > all && 20 * faulty > all);
+}
+
+#[test]
+fn looking_rounds_up_changes_no_move_and_no_error() {
+    hold_to_trying_each(150, &TESTS, "lookup");
+}
+
+#[test]
+fn nor_does_looking_them_up_by_several_keys() {
+    hold_to_trying_each(80, &JOINT_TESTS, "joint lookup");
+}
+
+#[test]
+fn two_keys_find_a_cell_of_a_grid_in_about_the_work_of_one() {
+    let work = |test: &str| {
+        let rules = format!(
+            "let a[e in 0..9999] = e / 100 let b[e in 0..9999] = e % 100 let both[e in 0..9999] = e
+             state x: 0..99, y: 0..99 move go(down: bool) {{ x += int(down); y += int(not down); require x < 100 and y < 100
+             cost += sum(e in 0..9999 where {test}: e % 7) }} goal x + y == 198 minimize cost"
+        );
+        let budget = Budget::default();
+        let case = with_options(
+            &read(&rules, "", &budget).unwrap(),
+            RunOptions { choice: Choice::Plain, ..INTERPRETED },
+        );
+        (verdict(&case, &budget), budget.spent())
+    };
+    let (expected, least) = work("both[e] == 100 * x + y");
+    for test in ["a[e] == x and b[e] == y", "a[e] == x and b[e] == y or a[e] == y and b[e] == x and false"] {
+        let (found, spent) = work(test);
+        assert!(found == expected && spent < least * 3, "{test}: {spent:?}, {least:?}");
+    }
 }
 
 #[test]
