@@ -8,7 +8,7 @@
 use std::cell::Cell;
 
 use bestplay_base::aim::Aim;
-use bestplay_base::budget::{Budget, Limit};
+use bestplay_base::budget::Budget;
 use bestplay_base::count::Count;
 use bestplay_base::plays::{Graph, LengthRange, Score};
 use bestplay_base::tally::Counting;
@@ -29,12 +29,6 @@ use super::question::{Best, Question};
 
 /// It tells only whether there are infinitely many plays.
 pub(super) const FINITENESS: Counting = Counting::Modulo(UBig::ONE);
-
-/// Where nothing bounds the plays more closely, a packed score must have room for so many moves.
-const LIKELY_MOVES: u128 = 1 << 12;
-
-/// Few searches that store their positions come to more.
-const GUESSED_MOVES: u128 = 1 << 26;
 
 /// These come to every position that a play passes before it costs more than the best.
 const THOROUGH: [Method; 6] =
@@ -105,16 +99,15 @@ impl Sums<'_> {
         plain: impl Fn(Sums) -> Answer<T>,
         packed: impl FnOnce() -> Answer<T>,
     ) -> Answer<T> {
-        let is_full = |limit| matches!(limit, Limit::Memory(_) | Limit::Positions);
         if trial > Work::NONE {
             match plain(Sums { budget: &self.budget.for_trial(trial), ..self }) {
                 Err(failure) if failure.is_too_large() => {}
-                Err(Failure::Stopped(stopped, _)) if is_full(stopped.limit) => {}
+                Err(Failure::Stopped(stopped, _)) if stopped.limit.is_of_room() => {}
                 answer => return answer,
             }
         }
         match packed() {
-            Err(Failure::Stopped(stopped, at_limit)) if !is_full(stopped.limit) => {
+            Err(Failure::Stopped(stopped, at_limit)) if !stopped.limit.is_of_room() => {
                 Err(Failure::Stopped(stopped, at_limit))
             }
             Err(_) => plain(self),
@@ -141,18 +134,21 @@ impl Sums<'_> {
     fn scores_on_graph(self, request: Request) -> Answer<Found<Score>> {
         let Sums { case, from, budget, .. } = self;
         let scores = case.rules.program.scores.len();
-        let request_for = |score: usize| if score + 1 < scores { Keep::AllPlays.into() } else { request };
+        let keep_for =
+            |score: usize| if score + 1 < scores { Keep::AllPlays } else { request.keep_for_count() };
         let first = self.first();
-        let found = case.query(from, self.objective(first), budget, |game| game.search(request_for(first)));
+        let found =
+            case.query(from, self.objective(first), budget, |game| game.search(request, first + 1..scores));
         let found = found.map_err(|failure| match self.limit {
             Some(limit) => failure.after(&limit.into()),
             None => failure,
         });
-        let Some(Found { best, mut graph, count }) = found? else { return Ok(None) };
-        let mut best = self.score([best.into()]);
-        for score in first + 1..scores {
+        let Some(Found { best: totals, mut graph, count }) = found? else { return Ok(None) };
+        let unsettled = first + totals.len()..scores;
+        let mut best = self.score(totals.into_iter().map(Into::into));
+        for score in unsettled {
             let plays = graph.take().ok_or_else(|| case.lost_plays())?;
-            let found = self.settle_ties(plays, score, request_for(score).keep_for_count());
+            let found = self.settle_ties(plays, score, keep_for(score));
             let found = found.map_err(|failure| failure.after(&best))?;
             best.later.push(found.best.into());
             graph = found.graph;
@@ -229,7 +225,7 @@ impl Sums<'_> {
         let seen = Cell::new(None);
         budget.note_packed(true);
         let found = case.query(from, objective, budget, |game| {
-            let found = game.search(request);
+            let found = game.search(request, 0..0);
             let report = game.report.take();
             if let Some(report) = &report
                 && THOROUGH.iter().any(|method| method.name() == report.method)
@@ -249,7 +245,7 @@ impl Sums<'_> {
             0 => "scores packed",
             _ => "length packed",
         });
-        Ok(found.map(|found| found.map(|packed| search.packing.unpack(packed))))
+        Ok(found.map(|found| found.map(|packed| search.packing.unpack(packed[0]))))
     }
 
     /// At a limit, the bound on the packed score gives one on the first.
@@ -290,12 +286,13 @@ impl Sums<'_> {
         terms.extend(length.map(|aim| Term { score: None, aim, points: Bounds::of(1) }));
 
         let pack = |moves: u128| {
-            let likely = if most_moves.is_some() { moves } else { moves.min(LIKELY_MOVES) };
+            let likely = if most_moves.is_some() { moves } else { moves.min(tuning.packing.likely_moves) };
             Packing::new(&terms, program.scores[self.leader()].aim, moves, likely)
         };
         let visits_all = least < 0 || most == 0;
         let proved = pack(most_moves.unwrap_or(positions.saturating_add(1)));
-        let guess = (proved.is_none() && (visits_all || trusted.unordered)).then_some(GUESSED_MOVES);
+        let guess =
+            (proved.is_none() && (visits_all || trusted.unordered)).then_some(tuning.packing.guessed_moves);
         let Some(packing) = proved.or_else(|| pack(guess?)) else { return Ok(None) };
 
         let has_estimate = trusted.estimate && self.limit.is_none();

@@ -7,6 +7,7 @@ use std::sync::Mutex;
 use bestplay_base::budget::{Budget, Stopped};
 use bestplay_base::fault::Fault;
 use bestplay_base::listener::Obstacle;
+use bestplay_base::plays::Graph;
 use bestplay_base::random::Random;
 use bestplay_base::work::Work;
 use bestplay_compiler::ir::Routine;
@@ -14,7 +15,7 @@ use bestplay_compiler::layout::Layout;
 use bestplay_compiler::lower;
 use bestplay_compiler::objective::Objective;
 use bestplay_compiler::passes::Pipeline;
-use bestplay_engine::space::{Properties, Space};
+use bestplay_engine::space::{Halt, Properties, Space};
 use bestplay_engine::stores::Packing;
 use bestplay_jit::offers::EXTRA_WORDS;
 use bestplay_language::instance::Instance;
@@ -118,6 +119,13 @@ pub trait Symmetry: WordSpace {
 
     /// A position may be given no moves because it is hopeless, and that test need not be symmetric.
     fn has_hopeless(&self) -> bool;
+
+    /// The same positions and moves with the points of another score, from the interpreter. Native code for that score could pack
+    /// positions otherwise, and so sort them otherwise.
+    fn by_score(&self, score: usize) -> Box<dyn Symmetry + '_>;
+
+    /// The points of each edge of a graph of this space's plays.
+    fn points_along(&self, plays: &Graph) -> Result<Vec<i64>, Halt>;
 }
 
 /// Each offer's position unless it finishes the game, and its points. A position has `words`.

@@ -3,7 +3,7 @@
 //! The searches are generic over the width of a position. These functions are not, so each search is compiled here, once.
 
 use std::cell::Cell;
-use std::ops::RangeInclusive;
+use std::ops::{Range, RangeInclusive};
 
 use bestplay_base::budget::Budget;
 use bestplay_base::exploration::{Exploration, Goals};
@@ -11,7 +11,7 @@ use bestplay_base::listener::Report;
 use bestplay_base::plays::Graph;
 use bestplay_base::work::Work;
 use bestplay_compiler::objective::Objective;
-use bestplay_engine::methods::{Found, Request};
+use bestplay_engine::methods::{Found, Keep, Request, Searched};
 use bestplay_engine::planner::unused_estimate;
 use bestplay_engine::space::{Halt, Properties};
 use bestplay_language::CheckedRules;
@@ -21,7 +21,7 @@ use super::game::{CompiledGame, Task};
 use super::options::RunOptions;
 use super::relaxation::Relaxed;
 use crate::methods::distributed::explore_compiled;
-use crate::methods::{bottleneck_value, doubts_estimate, search_compiled};
+use crate::methods::{bottleneck_value, doubts_estimate, search_compiled, search_sorted};
 use crate::retrace::{Retraced, retrace};
 use crate::word_space::{CompiledSpace, WordSpace};
 
@@ -40,9 +40,11 @@ pub struct Query<'a> {
 pub type Answered<T> = Result<Result<T, Halt>, Problem>;
 
 impl Query<'_> {
-    /// `None` if no play ends the game.
-    pub fn search(&self, request: Request) -> Answered<Option<Found<i64>>> {
-        self.run(&Searching(self, request))
+    /// `None` if no play ends the game. `request` is about the plays that are also best in the scores at the places `later`.
+    ///
+    /// It gives either the totals of all those scores, or only that of its own with all plays that are best in it.
+    pub fn search(&self, request: Request, later: Range<usize>) -> Answered<Option<Found<Vec<i64>>>> {
+        self.run(&Searching(self, request, later))
     }
 
     /// The best value of a bottleneck that begins at `start`.
@@ -91,22 +93,30 @@ impl Query<'_> {
     }
 }
 
-struct Searching<'a>(&'a Query<'a>, Request<'a>);
+/// With the places of the later scores.
+struct Searching<'a>(&'a Query<'a>, Request<'a>, Range<usize>);
 
 impl Task for Searching<'_> {
-    type Output = Option<Found<i64>>;
+    type Output = Option<Found<Vec<i64>>>;
 
     const TAKES_SORTED: bool = true;
 
     fn run<S: CompiledSpace>(&self, space: &S) -> Result<Self::Output, Halt> {
-        let Searching(query, request) = *self;
+        let Searching(query, request, ref later) = *self;
         query.warn_of_unused_estimate(&space.properties());
         let Query { game, objective, state, options, budget, .. } = *query;
+        let of_first = if later.is_empty() { request } else { Keep::AllPlays.into() };
+        let alone = |(searched, report): (Searched<i64>, _)| {
+            (searched.map(|found| found.map(|found| found.map(|best| vec![best]))), report)
+        };
         let (searched, report) =
-            match game.search_relaxed(objective, (state, space.words()), options, request, budget) {
-                Relaxed::Settled(searched, report) => (searched, report),
+            match game.search_relaxed(objective, (state, space.words()), options, of_first, budget) {
+                Relaxed::Settled(searched, report) => alone((searched, report)),
                 Relaxed::Open(attempts) => {
-                    let (searched, mut report) = search_compiled(options.choice, space, request, budget);
+                    let (searched, mut report) =
+                        search_sorted(options.choice, space, later.clone(), request, budget).unwrap_or_else(
+                            || alone(search_compiled(options.choice, space, of_first, budget)),
+                        );
                     if let Some(report) = &mut report {
                         report.attempts.splice(..0, attempts);
                     }

@@ -1,17 +1,23 @@
 //! A packed game as a [`WordSpace`].
 
+use std::marker::PhantomData;
+
 use bestplay_base::budget::Budget;
 use bestplay_base::fault::Fault;
 use bestplay_base::listener::Obstacle;
+use bestplay_base::plays::Graph;
 use bestplay_base::random::Random;
 use bestplay_base::work::Work;
-use bestplay_engine::space::Properties;
+use bestplay_compiler::objective::Objective;
+use bestplay_engine::space::{Halt, Properties};
+use bestplay_engine::stores::Words;
 use bestplay_jit::row_order::RowOrder;
 use bestplay_language::interpreter::Machine;
 
 use super::actions::Subject;
-use super::packed::{Packed, Runner};
+use super::packed::{Keyed, Packed, Runner};
 use crate::grounded::{EstimateTerms, GroundedTask, Ungrounded};
+use crate::retrace::retrace;
 use crate::rows::{Axis, Rows};
 use crate::word_space::{Mover, NativeRules, PatternCache, Symmetry, WordSpace};
 
@@ -134,6 +140,25 @@ impl Symmetry for Packed<'_> {
 
     fn has_hopeless(&self) -> bool {
         self.skips_hopeless
+    }
+
+    fn by_score(&self, score: usize) -> Box<dyn Symmetry + '_> {
+        Box::new(Packed {
+            objective: Objective { score, ..self.objective },
+            properties: Properties { aim: self.program.scores[score].aim, ..self.properties },
+            code: None,
+            plain_cost: None,
+            start: self.start.clone(),
+            unsorted_start: self.unsorted_start.clone(),
+            ..*self
+        })
+    }
+
+    fn points_along(&self, plays: &Graph) -> Result<Vec<i64>, Halt> {
+        if self.objective.declared(self.program).counts_moves() {
+            return Ok(self.budget.filled(1, plays.edge_count())?);
+        }
+        Ok(retrace(&Keyed::<Words>(self, PhantomData), plays, &(i64::MIN..=i64::MAX), self.budget)?.points)
     }
 }
 

@@ -1,5 +1,7 @@
 //! Runs every method on compiled rules: those that any space gets, and those that rest on what is derived from the rules.
 
+use std::ops::Range;
+
 use bestplay_base::aim::Aim;
 use bestplay_base::budget::Budget;
 use bestplay_base::listener::Report;
@@ -99,29 +101,54 @@ pub fn search_compiled<S: CompiledSpace>(
     request: Request,
     budget: &Budget,
 ) -> (Searched<i64>, Option<Report>) {
-    let properties = space.properties();
-    let search = |request: Request| {
-        let general = General::new(space, request, budget);
-        let deep = Deep::new(space.words(), request.keep_for_count());
-        let question = Question { choice, keep: request.keep, is_bottleneck: false };
-        planner::run(
-            properties,
-            question,
-            &mut Compiled { general, deep, space, technique: None, budget },
-            budget,
-        )
-    };
-    // A game that maximises is meant to gain, so there the line is nothing to act on.
-    budget.note_gain(if properties.aim == Aim::Least { properties.gaining_line } else { None });
-    let (searched, report) = match space.words().symmetry() {
+    let search = |request: Request| planned(choice, space, request, budget);
+    match space.words().symmetry() {
         Some(symmetry) => {
             let (searched, report) = search(unordered::request_for(request));
             (Lifter::new(symmetry, budget).found(searched, request), report)
         }
         None => with_way_to_error(request, search),
-    };
+    }
+}
+
+/// The same for the plays that are also best in the scores at the places `later`, with the total of each.
+///
+/// `None` unless the space is sorted. So too after a gaining cycle or any other error, which the real plays must explain.
+pub fn search_sorted<S: CompiledSpace>(
+    choice: Choice,
+    space: &S,
+    later: Range<usize>,
+    request: Request,
+    budget: &Budget,
+) -> Option<(Searched<Vec<i64>>, Option<Report>)> {
+    let symmetry = space.words().symmetry().filter(|_| !later.is_empty())?;
+    let later: Vec<_> = later.map(|score| symmetry.by_score(score)).collect();
+    let (searched, report) = planned(choice, space, Keep::AllPlays.into(), budget);
+    match Lifter::new(symmetry, budget).settled(searched, &later, request) {
+        settled @ (Ok(_) | Err(Halt::Stopped(_))) => {
+            budget.listener().took("ties settled in the sorted game");
+            Some((settled, report))
+        }
+        Err(_) => None,
+    }
+}
+
+fn planned<S: CompiledSpace>(
+    choice: Choice,
+    space: &S,
+    request: Request,
+    budget: &Budget,
+) -> (Searched<i64>, Option<Report>) {
+    let properties = space.properties();
+    let general = General::new(space, request, budget);
+    let deep = Deep::new(space.words(), request.keep_for_count());
+    let question = Question { choice, keep: request.keep, is_bottleneck: false };
+    // A game that maximises is meant to gain, so there the line is nothing to act on.
+    budget.note_gain(if properties.aim == Aim::Least { properties.gaining_line } else { None });
+    let executor = &mut Compiled { general, deep, space, technique: None, budget };
+    let searched = planner::run(properties, question, executor, budget);
     budget.note_gain(None);
-    (searched, report)
+    searched
 }
 
 /// The search for the value of a bottleneck that begins at `start`.

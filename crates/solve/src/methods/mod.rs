@@ -13,4 +13,4 @@ mod semiring;
 mod table;
 mod unordered;
 
-pub use executor::{bottleneck_value, doubts_estimate, search_compiled};
+pub use executor::{bottleneck_value, doubts_estimate, search_compiled, search_sorted};

@@ -9,9 +9,11 @@ use bestplay_base::budget::{Budget, Stopped};
 use bestplay_base::fault::Fault;
 use bestplay_base::plays::{Builder, Graph};
 use bestplay_base::random::Random;
-use bestplay_engine::methods::{Found, Keep, Request};
+use bestplay_engine::methods::{Found, Keep, Request, Searched};
+use bestplay_engine::search::best_among;
 use bestplay_engine::space::Halt;
 use bestplay_engine::stores::WordSet;
+use bestplay_language::limits::SCORES;
 
 use crate::word_space::{Mover, Symmetry, each_offer};
 
@@ -36,12 +38,15 @@ enum Future {
 struct Move {
     /// The position that it leads to, sorted. `None` if it finishes.
     kind: Option<Vec<u64>>,
-    points: i64,
+    /// By score.
+    points: [i64; SCORES],
     next: Vec<u64>,
 }
 
+type Effect<'a> = (&'a Option<Vec<u64>>, [i64; SCORES]);
+
 impl Move {
-    fn effect(&self) -> (&Option<Vec<u64>>, i64) {
+    fn effect(&self) -> Effect<'_> {
         (&self.kind, self.points)
     }
 }
@@ -113,6 +118,8 @@ impl Selection {
 pub(super) struct Lifter<'a> {
     symmetry: &'a dyn Symmetry,
     mover: Box<dyn Mover + 'a>,
+    /// Those of the later scores, if the plays have been chosen by them too.
+    later: Vec<Box<dyn Mover + 'a>>,
     random: Random,
     budget: &'a Budget<'a>,
 }
@@ -124,7 +131,13 @@ pub(super) fn request_for(request: Request) -> Request {
 
 impl<'a> Lifter<'a> {
     pub(super) fn new(symmetry: &'a dyn Symmetry, budget: &'a Budget<'a>) -> Self {
-        Lifter { symmetry, mover: symmetry.unsorted_mover(), random: Random::new(0), budget }
+        Lifter {
+            symmetry,
+            mover: symmetry.unsorted_mover(),
+            later: Vec::new(),
+            random: Random::new(0),
+            budget,
+        }
     }
 
     /// `searched` answers [`request_for`] this request.
@@ -140,6 +153,27 @@ impl<'a> Lifter<'a> {
         }
         found.graph = Some(self.graph(&graph, &Selection::new(&graph, request, self.budget)?)?);
         Ok(Some(found))
+    }
+
+    /// The same for the plays that are also best in the `later` scores, with the total of each. `searched` has all that are best in
+    /// the first. Ties are settled in the sorted game, so that only the plays that are left need be made real.
+    pub(super) fn settled(
+        mut self,
+        searched: Searched<i64>,
+        later: &'a [Box<dyn Symmetry + 'a>],
+        request: Request,
+    ) -> Searched<Vec<i64>> {
+        let Some(mut found) = searched? else { return self.checked(Ok(None)) };
+        let mut totals = vec![found.best];
+        for score in later {
+            let plays = found.graph.ok_or(DEFECT)?;
+            let points = score.points_along(&plays)?;
+            found = best_among(plays, points, score.properties().aim, Keep::AllPlays, self.budget)?
+                .ok_or(DEFECT)?;
+            totals.push(found.best);
+            self.later.push(score.unsorted_mover());
+        }
+        self.found(Ok(Some(found.map(|_| totals))), request)
     }
 
     /// Tries the promise on a sample, and gives the real moves to an error.
@@ -193,7 +227,18 @@ impl<'a> Lifter<'a> {
             if let Some(kind) = &mut kind {
                 self.symmetry.sort(kind);
             }
+            let points = std::array::from_fn(|score| if score == 0 { points } else { 0 });
             moves.push(Move { kind, points, next: next.unwrap_or_default().to_vec() });
+        }
+        for (score, mover) in (1..).zip(&mut self.later) {
+            let offers = match mover.offers_past_goal(position) {
+                Ok(offers) => offers,
+                Err(Fault::Stopped(stopped)) => return Err(stopped.into()),
+                Err(_) => return Err(DEFECT),
+            };
+            for (made, (_, points)) in moves.iter_mut().zip(each_offer(offers, position.len())) {
+                made.points[score] = points;
+            }
         }
         Ok(Future::Moves(moves))
     }
@@ -318,7 +363,7 @@ impl<'a> Lifter<'a> {
     }
 }
 
-fn effects(moves: &[Move]) -> Vec<(&Option<Vec<u64>>, i64)> {
+fn effects(moves: &[Move]) -> Vec<Effect<'_>> {
     let mut effects: Vec<_> = moves.iter().map(Move::effect).collect();
     effects.sort_unstable();
     effects

@@ -94,6 +94,19 @@ fn a_sorted_game_gives_the_lengths_and_the_first_plays_of_the_real_one() {
 }
 
 #[test]
+fn ties_that_cannot_be_packed_are_settled_in_the_sorted_game() {
+    let tally = hold_to_plain(60, |seed| {
+        let random = &mut Rng::with_seed(seed);
+        let [b, c] = [(); 2].map(|()| random.choice(["size[i]", "t[j][2]", "t[i][1] % 2 - 1", "0"]).unwrap());
+        let aim = random.choice(["minimize", "minimize", "maximize"]).unwrap();
+        promises::game(3 * seed)
+            .replace("j != i) {", &format!("j != i) {{ b += ({b}) << 50; c += ({c}) << 50;"))
+            .replace("\n# promises", &format!(" then {aim} b then minimize c\n# promises"))
+    });
+    assert!(tally.taken("ties settled in the sorted game") > 100);
+}
+
+#[test]
 fn the_bound_at_a_limit_is_on_the_first_score() {
     let case = case(
         "state x: 0..999, y: 0..999 goal x + y == 1998 minimize a then moves
@@ -121,5 +134,11 @@ fn a_further_question_takes_little_more_work_however_many_plays_tie() {
         let least = work(&one_score, &Want::SCORE);
         assert!(work(&(rules.replace("SECOND", "b += 1") + " then minimize b"), &Want::SCORE) < least * 3);
         assert!(work(&one_score, &Want { lengths: Extremes::BOTH, ..Want::SCORE }) < least * 4);
+    }
+    // These cannot be packed. The real game has 7^7 positions, all on best plays, and the sorted one 1,716.
+    let least = work(&piles.replace("SECOND", ""), &Want::PLAY);
+    for (second, rest) in [("b += 1 << 55", ""), ("b += 1", " estimate int(pile[1] + pile[2] > 12)")] {
+        let rules = format!("{} then minimize b{rest}", piles.replace("SECOND", second));
+        assert!(work(&rules, &Want::PLAY) < least * 4, "{rules}");
     }
 }
