@@ -2,12 +2,14 @@
 
 use bestplay_engine::plain;
 use bestplay_engine::plain::HasCycle;
+use bestplay_engine::planner::Choice;
 use bestplay_puzzle::{Solvable, Want};
 use bestplay_solve::compiled::{RunOptions, Trust};
 
+use super::answers::Tally;
 use super::generator::{Filters, program};
 use super::survey::{Survey, through_space, through_space_of};
-use super::{CHECKED, INTERPRETED, NATIVE, budget, case, for_seeds, verdict, with_options};
+use super::{CHECKED, INTERPRETED, NATIVE, Verdict, budget, case, for_seeds, verdict, with_options};
 use crate::case::RulesCase;
 
 /// Holds native code and the packed interpreter against the plain interpreter, position by position,
@@ -37,14 +39,30 @@ pub(super) fn check_spaces(case: &RulesCase, survey: &Survey) {
     assert!(checked == interpreted && native == interpreted, "the packed positions differ");
 }
 
+/// Only native code can be compiled into a loop, so the interpreter may get another method. Which of several errors is met, and
+/// by which moves, depends on the method and on nothing else.
 fn check_answers(case: &RulesCase, survey: &Survey) {
-    let expected = plain::solve(survey, case.rules.program.scores[0].aim);
     let estimate = case.rules.program.estimate.is_some() && keeps_its_promise(case, survey);
     let trusts = Trust { estimate, ..Trust::ALL };
-    let case = &with_options(case, RunOptions { trusts, ..NATIVE });
-    let found = verdict(case, &budget(None));
-    assert_eq!(found, verdict(&with_options(case, RunOptions { trusts, ..INTERPRETED }), &budget(None)));
+    let solve = |options: RunOptions, choice| {
+        let case = with_options(case, RunOptions { trusts, choice, ..options });
+        let tally = Tally::default();
+        let found = verdict(&case, &budget(None).with_listener(&tally));
+        (case, found, tally.0.into_inner().unwrap())
+    };
+    let [(case, native, methods), (_, interpreted, other_methods)] =
+        [NATIVE, INTERPRETED].map(|options| solve(options, Choice::Automatic));
+    if methods != other_methods && native.is_err() && interpreted.is_err() {
+        assert_eq!(solve(NATIVE, Choice::Plain).1, solve(INTERPRETED, Choice::Plain).1);
+        check_verdict(&case, survey, interpreted);
+    } else {
+        assert_eq!(native, interpreted);
+    }
+    check_verdict(&case, survey, native);
+}
 
+fn check_verdict(case: &RulesCase, survey: &Survey, found: Verdict) {
+    let expected = plain::solve(survey, case.rules.program.scores[0].aim);
     let mut moves = survey.entries.iter().flat_map(|entry| entry.moves.iter().flatten());
     let may_overflow = moves.any(|(_, points)| points.unsigned_abs() > 1 << 50);
     match (found, expected) {

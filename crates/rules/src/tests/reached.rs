@@ -147,6 +147,13 @@ fn narrowed_types_change_no_move_and_no_error() {
 }
 
 #[test]
+fn only_another_method_meets_another_error() {
+    for seed in [1048, 1145, 1221, 1293, 1428, 1531, 1595] {
+        assert!(agreement::check(&wide_game(seed)).has_fault());
+    }
+}
+
+#[test]
 fn values_that_lie_far_apart_get_the_deep_methods() {
     // Each value of the array becomes a large number of its own, in the same order.
     let write = |seed| {
