@@ -13,6 +13,7 @@
 //!
 //! The indexes come in *blocks*, each with a flag that a move into it sets. So cells that no play reaches cost next to nothing.
 
+mod first_offers;
 mod grid;
 mod moves;
 mod ranges;
@@ -22,8 +23,10 @@ mod subsets;
 mod techniques;
 mod values;
 
+use bestplay_base::aim::Aim;
 use bestplay_base::budget::{Budget, Stopped};
 use bestplay_language::program::Id;
+pub use first_offers::first_offers;
 pub use grid::{Dimension, Grid};
 use moves::Inliner;
 pub use ranges::NearMiss;
@@ -53,8 +56,12 @@ pub struct Shape {
     pub block_bits: u32,
     /// Without flags, the loop looks at every index, and a move has one store less to make.
     pub has_flags: bool,
-    /// If this many slots are used again and again. It is a power of two, and more than a block longer than any move.
+    /// A power of two that is more than a block longer than any move.
+    pub window: u64,
+    /// The window, if only so many slots are used again and again.
     pub ring: Option<u64>,
+    /// The loop will also run backward.
+    pub keeps_all: bool,
     /// The indexes past the grid, where the end of a range may be marked.
     pub margin: u64,
 }
@@ -124,7 +131,6 @@ struct Frame<'s> {
 /// fail there, a value does not fit the format, or a move leads to no higher index of the grid.
 ///
 /// `moves` must come from [`lower::ends_and_moves`](crate::lower::ends_and_moves), and be finished but for packing.
-/// Only a loop that goes forward can take ranges.
 pub fn compile<'a>(
     moves: &Routine<'a>,
     techniques: &Techniques,
@@ -140,7 +146,12 @@ pub fn compile<'a>(
     let [index, positions, rounds, position] = [(); 4].map(|()| ir.register());
     let spreads: Vec<_> =
         techniques.ranges.iter().filter_map(|ranged| Spread::new(&mut ir, shape, ranged)).collect();
-    let values = Values { format: shape.format, memory };
+    let mut format = shape.format;
+    if direction == Direction::Backward && format.aim.is_none() {
+        // No move scores, and a cost of 0 takes the place of each count.
+        format = Format { aim: Some(Aim::Least), sum: None, ..format };
+    }
+    let values = Values { format, memory };
     let frame = Frame { shape, direction, values, index, rounds, spreads: &spreads };
 
     let skipped = ir.label();
@@ -177,13 +188,13 @@ pub fn compile<'a>(
     Ok(ir)
 }
 
-fn add_array(ir: &mut Routine, name: &'static str, len: usize, is_narrow: bool) -> Memory {
+pub(crate) fn add_array(ir: &mut Routine, name: &'static str, len: usize, is_narrow: bool) -> Memory {
     let home = ir.cells();
     ir.arrays.push(Array { name, variable: Id::MAX, home, len, is_narrow, allowed: None });
     Memory::Array(ir.arrays.len() - 1)
 }
 
-fn increase(ir: &mut Routine, register: Register, more: Atom) {
+pub(crate) fn increase(ir: &mut Routine, register: Register, more: Atom) {
     let before = ir.get(register);
     let after = ir.binary(Add, before, more);
     ir.push(Op::Set(register, after));
@@ -251,7 +262,7 @@ impl Frame<'_> {
         let index = ir.get(self.index);
         let slot = shape.slot(ir, index);
         let here = values.load(ir, slot);
-        let arrivals: Vec<Atom> = self.spreads.iter().map(|spread| spread.sink.advance(ir, self)).collect();
+        let arrivals: Vec<Atom> = self.spreads.iter().filter_map(|spread| spread.come(ir, self)).collect();
         let is_reached =
             arrivals.iter().fold(values.has_play(here), |any, &arrived| ir.binary(Or, any, arrived));
         ir.push(Op::ExitUnless(is_reached, skipped));
@@ -267,16 +278,21 @@ impl Frame<'_> {
             }
             inliner.here = joined.get(inliner.ir);
             inliner.ir.push(Op::ExitUnless(values.has_play(inliner.here), skipped));
+            if shape.keeps_all {
+                values.store(inliner.ir, slot, inliner.here);
+            }
         }
         if self.direction == Direction::Forward {
             values.check_cost(inliner.ir, inliner.here.cost);
         }
         inliner.list(moves);
         if self.direction == Direction::Backward {
+            let ir = &mut *inliner.ir;
             let cost = ir.get(least);
             let checked = ir.select(cost, cost, shape.format.zero());
             values.check_cost(ir, checked);
             values.store(ir, slot, Value { cost, ..Value::NO_PLAY });
+            self.spreads.iter().for_each(|&spread| inliner.leave(spread, cost));
         }
     }
 }

@@ -29,7 +29,7 @@ pub(super) struct Inliner<'r, 'a> {
     pub(super) index: Atom,
     /// Going forward, the value of this position. Going backward, the least cost of its moves so far.
     pub(super) here: Value,
-    least: Register,
+    pub(super) least: Register,
     /// While a move is rewritten that stands for a whole range.
     range: Option<(Spread<'r>, Rounds)>,
 }

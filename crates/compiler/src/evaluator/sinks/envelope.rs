@@ -4,11 +4,14 @@
 //! one side of that, so it goes on to that child. The node also keeps the best of such lines *at* its middle, since they may tie there.
 //!
 //! A line waits in a list until the loop comes to the first index of its range. All lines in the tree have the same last index.
+//!
+//! Going backward the two ends change roles: each target has a line, which is read at the slope of the origin. The tree then holds the
+//! lines of the last range that was read, and is planted anew unless the next range only begins earlier.
 
 use super::sums::Sums;
-use super::{Span, block, repeat, stepped};
-use crate::evaluator::Frame;
+use super::{Span, block, repeat, slot_ahead, slot_of, stepped};
 use crate::evaluator::values::Value;
+use crate::evaluator::{Direction, Frame, increase};
 use crate::ir::Operator::*;
 use crate::ir::{Atom, Bounds, Memory, Op, Register, Routine};
 
@@ -30,6 +33,9 @@ const FIELDS: i64 = 7;
 struct Records(Memory);
 
 const USED: i64 = 0;
+/// It also holds the least and the greatest slope that was taken, and going backward the first index of its lines.
+const SLOPES: [i64; 2] = [1, 2];
+const FIRST: i64 = 4;
 const ROOT: Atom = Atom::Constant(1);
 const HEADER: Atom = Atom::Constant(0);
 
@@ -80,8 +86,8 @@ fn read(ir: &mut Routine, [slope, cost, count]: Line, at: Atom) -> Value {
 struct Descent([Register; 3]);
 
 impl Descent {
-    fn new(ir: &mut Routine, domain: Bounds) -> Descent {
-        Descent([ROOT, domain.low.into(), domain.high.into()].map(|atom| ir.declare(atom)))
+    fn new(ir: &mut Routine, [low, high]: [Atom; 2]) -> Descent {
+        Descent([ROOT, low, high].map(|atom| ir.declare(atom)))
     }
 
     /// The node, and the middle of its interval.
@@ -119,15 +125,20 @@ impl Envelope {
         // Ranges of different rows would share the tree.
         ir.check(Equal, self.cover.stride, 1);
         self.cover.add(ir, frame, span, Atom::Constant(1));
+        for (field, operator) in SLOPES.into_iter().zip([Min, Max]) {
+            let known = self.nodes.get(ir, HEADER, field);
+            let widened = ir.binary(operator, known, slope);
+            self.nodes.set(ir, HEADER, field, widened);
+        }
         let origin = ir.get(frame.index);
-        let origin = frame.shape.slot(ir, origin);
+        let origin = slot_of(ir, frame, origin);
         let record = ir.binary(Add, origin, 1);
         let earlier = self.waiting.get(ir, record, COST);
         ir.check(Equal, earlier, 0);
         self.waiting.set_line(ir, record, [slope, value.cost, value.count]);
         let end = ir.binary(Add, span.first, span.len);
         self.waiting.set(ir, record, END, end);
-        let first = frame.shape.slot(ir, span.first);
+        let first = slot_of(ir, frame, span.first);
         let head = ir.load(self.heads, first);
         self.waiting.set(ir, record, NEXT, head);
         ir.push(Op::Store(self.heads, first, record));
@@ -136,7 +147,7 @@ impl Envelope {
     /// Plants the lines whose range begins at the present index.
     pub(super) fn advance(&self, ir: &mut Routine, frame: &Frame) -> Atom {
         let index = ir.get(frame.index);
-        let slot = frame.shape.slot(ir, index);
+        let slot = slot_of(ir, frame, index);
         repeat(ir, |ir, done| {
             let record = ir.load(self.heads, slot);
             ir.push(Op::ExitUnless(record, done));
@@ -149,13 +160,63 @@ impl Envelope {
                 let differs = ir.binary(Unequal, present_end, end);
                 ir.push(Op::ExitUnless(differs, same_tree));
                 ir.check(AtMost, present_end, index);
-                self.nodes.set(ir, HEADER, END, end);
-                self.nodes.set(ir, HEADER, USED, 0);
-                self.new_node(ir);
+                self.clear(ir, end);
             });
             self.plant(ir, frame, line);
         });
         self.cover.advance(ir, frame)
+    }
+
+    pub(super) fn keep(&self, ir: &mut Routine, frame: &Frame, cost: Atom, factor: Atom) {
+        let own = slot_ahead(ir, frame, 0);
+        self.waiting.set_line(ir, own, [factor, cost, Atom::Constant(0)]);
+    }
+
+    pub(super) fn least(&self, ir: &mut Routine, frame: &Frame, span: Span, slope: Atom) -> Atom {
+        let end = ir.binary(Add, span.first, span.len);
+        block(ir, |ir, same_tree| {
+            let [present_first, present_end] = [FIRST, END].map(|field| self.nodes.get(ir, HEADER, field));
+            let begins_later = ir.binary(Less, present_first, span.first);
+            let ends_apart = ir.binary(Unequal, present_end, end);
+            let differs = ir.binary(Or, begins_later, ends_apart);
+            ir.push(Op::ExitUnless(differs, same_tree));
+            self.clear(ir, end);
+            self.nodes.set(ir, HEADER, FIRST, end);
+        });
+        repeat(ir, |ir, done| {
+            let first = self.nodes.get(ir, HEADER, FIRST);
+            let lacks_lines = ir.binary(Less, span.first, first);
+            ir.push(Op::ExitUnless(lacks_lines, done));
+            let index = ir.binary(Subtract, first, 1);
+            self.nodes.set(ir, HEADER, FIRST, index);
+            increase(ir, frame.rounds, Atom::Constant(1));
+            let slot = slot_of(ir, frame, index);
+            let line = self.waiting.line(ir, slot);
+            block(ir, |ir, no_line| {
+                ir.push(Op::ExitUnless(line[1], no_line));
+                self.plant(ir, frame, line);
+            });
+        });
+        let cost = self.value(ir, frame, slope).cost;
+        let has_lines = self.nodes.get(ir, ROOT, COST);
+        let checked = ir.select(has_lines, cost, frame.shape.format.zero());
+        frame.values.check_cost(ir, checked);
+        cost
+    }
+
+    /// Where lines may be read.
+    fn domain(&self, ir: &mut Routine, frame: &Frame) -> [Atom; 2] {
+        match frame.direction {
+            Direction::Forward => [self.domain.low.into(), self.domain.high.into()],
+            Direction::Backward => SLOPES.map(|field| self.nodes.get(ir, HEADER, field)),
+        }
+    }
+
+    /// Begins a tree for lines whose ranges have this `end`.
+    fn clear(&self, ir: &mut Routine, end: Atom) {
+        self.nodes.set(ir, HEADER, END, end);
+        self.nodes.set(ir, HEADER, USED, 0);
+        self.new_node(ir);
     }
 
     /// It holds no line.
@@ -171,7 +232,8 @@ impl Envelope {
     }
 
     fn plant(&self, ir: &mut Routine, frame: &Frame, line: Line) {
-        let descent = Descent::new(ir, self.domain);
+        let domain = self.domain(ir, frame);
+        let descent = Descent::new(ir, domain);
         let carried = line.map(|atom| ir.declare(atom));
         repeat(ir, |ir, done| {
             let [node, middle] = descent.here(ir);
@@ -222,9 +284,10 @@ impl Envelope {
 
     /// The best of all lines, read `at` this.
     pub(super) fn value(&self, ir: &mut Routine, frame: &Frame, at: Atom) -> Value {
-        let is_in_domain = ir.between(at, self.domain.low.into(), self.domain.high.into());
+        let domain = self.domain(ir, frame);
+        let is_in_domain = ir.between(at, domain[0], domain[1]);
         ir.push(Op::Check(is_in_domain));
-        let descent = Descent::new(ir, self.domain);
+        let descent = Descent::new(ir, domain);
         let best = frame.values.declare(ir, Value::NO_PLAY);
         repeat(ir, |ir, done| {
             let [node, middle] = descent.here(ir);

@@ -1,6 +1,8 @@
 //! A *sink* takes a value for a whole range of indexes, and gives each index the join of all that it has taken for it.
 //!
-//! The indexes of a range lie one stride apart, and all come after the one that is being evaluated.
+//! The indexes of a range lie one stride apart, and all come after the one that is being evaluated. A sink has a slot for
+//! each index of the window. Going backward, the same memory serves the other way round: it keeps a cost for each index, and gives
+//! the least of a range.
 
 mod envelope;
 mod minima;
@@ -12,9 +14,9 @@ use sums::Sums;
 
 use super::ranges::Ranged;
 use super::values::{Value, Values};
-use super::{Frame, Shape, add_array};
+use super::{Direction, Frame, Shape, add_array};
 use crate::ir::Operator::*;
-use crate::ir::{Atom, Label, Op, Routine};
+use crate::ir::{Atom, Label, Memory, Op, Routine};
 
 /// `len` indexes from `first` on.
 #[derive(Clone, Copy)]
@@ -34,7 +36,7 @@ impl Sink {
     /// For the ranges of one move, whose indexes lie a `stride` apart.
     fn new(ir: &mut Routine, shape: &Shape, ranged: &Ranged, stride: i64) -> Sink {
         let domain = ranged.cross_bounds(ir);
-        let slots = shape.slots() as usize;
+        let slots = ring_of(shape).unwrap_or(shape.slots()) as usize;
         let mut array = |len| add_array(ir, "sink", len, false);
         match domain {
             Some(domain) => {
@@ -60,7 +62,7 @@ impl Sink {
     }
 
     /// Goes on to the present index. The result is 0 if no range has it.
-    pub(super) fn advance(&self, ir: &mut Routine, frame: &Frame) -> Atom {
+    fn advance(&self, ir: &mut Routine, frame: &Frame) -> Atom {
         match self {
             Sink::Sums(sums) => sums.advance(ir, frame),
             Sink::Minima(minima) => minima.advance(ir, frame),
@@ -76,6 +78,33 @@ impl Sink {
             Sink::Envelope(envelope) => envelope.value(ir, frame, at),
         }
     }
+
+    /// Goes back to the present index, which has no cost so far.
+    fn retreat(&self, ir: &mut Routine, frame: &Frame) {
+        match self {
+            Sink::Sums(sums) => sums.retreat(ir, frame),
+            Sink::Minima(minima) => minima.retreat(ir, frame),
+            Sink::Envelope(envelope) => envelope.keep(ir, frame, Atom::Constant(0), Atom::Constant(0)),
+        }
+    }
+
+    /// The present index costs `cost`, plus `factor` times the slope of the origin.
+    pub(super) fn keep(&self, ir: &mut Routine, frame: &Frame, cost: Atom, factor: Atom) {
+        match self {
+            Sink::Sums(sums) => sums.keep(ir, frame),
+            Sink::Minima(minima) => minima.keep(ir, frame, cost),
+            Sink::Envelope(envelope) => envelope.keep(ir, frame, cost, factor),
+        }
+    }
+
+    /// The least cost that was kept for an index of `span`, or 0 if there is none.
+    pub(super) fn least(&self, ir: &mut Routine, frame: &Frame, span: Span, slope: Atom) -> Atom {
+        match self {
+            Sink::Sums(sums) => sums.least(ir, frame, span),
+            Sink::Minima(minima) => minima.least(ir, frame, span),
+            Sink::Envelope(envelope) => envelope.least(ir, frame, span, slope),
+        }
+    }
 }
 
 /// A move that is made once for a whole range, with its sink.
@@ -85,6 +114,9 @@ pub(super) struct Spread<'r> {
     pub(super) sink: Sink,
     /// How far the index moves from one round to the next.
     pub(super) step: i64,
+    /// A bit for each index that the move has led to, if the loop will run backward. At any other, the terms of the target may
+    /// look outside their tables.
+    pub(super) targets: Option<Memory>,
 }
 
 impl<'r> Spread<'r> {
@@ -93,8 +125,44 @@ impl<'r> Spread<'r> {
         let place = shape.grid.0.iter().position(|dimension| dimension.single_in(ir) == Some(ranged.axis))?;
         let stride = shape.grid.stride(place) as i64;
         let step = if ranged.rises == shape.grid.0[place].falls { -stride } else { stride };
-        Some(Spread { ranged, sink: Sink::new(ir, shape, ranged, stride), step })
+        let targets =
+            shape.keeps_all.then(|| add_array(ir, "targets", shape.slots().div_ceil(64) as usize, false));
+        Some(Spread { ranged, sink: Sink::new(ir, shape, ranged, stride), step, targets })
     }
+
+    /// Brings the sink to the present index. Going forward, the result is that of [`Sink::advance`].
+    pub(super) fn come(&self, ir: &mut Routine, frame: &Frame) -> Option<Atom> {
+        if frame.direction == Direction::Forward {
+            return Some(self.sink.advance(ir, frame));
+        }
+        self.sink.retreat(ir, frame);
+        None
+    }
+}
+
+/// The slots of a sink, if they are used again and again.
+pub(super) fn ring_of(shape: &Shape) -> Option<u64> {
+    (shape.window < shape.grid.indexes()).then_some(shape.window)
+}
+
+fn slot_of(ir: &mut Routine, frame: &Frame, index: Atom) -> Atom {
+    ring_of(frame.shape).map_or(index, |slots| ir.binary(And, index, slots as i64 - 1))
+}
+
+/// The slot of the index that lies `ahead` of the present one. Where that is past the grid, it is just some slot.
+fn slot_ahead(ir: &mut Routine, frame: &Frame, ahead: i64) -> Atom {
+    let index = ir.get(frame.index);
+    let mut index = ir.binary(Add, index, ahead);
+    if ahead > 0 && ring_of(frame.shape).is_none() {
+        index = ir.binary(Min, index, frame.shape.slots() as i64 - 1);
+    }
+    slot_of(ir, frame, index)
+}
+
+/// Makes the loop come to `index`, and returns its slot.
+fn reach(ir: &mut Routine, frame: &Frame, index: Atom) -> Atom {
+    frame.reach(ir, index);
+    slot_of(ir, frame, index)
 }
 
 /// Writes `body`, which may exit to the label that it is given.

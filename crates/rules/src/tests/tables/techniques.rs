@@ -245,6 +245,15 @@ fn scores_and_counts(
     Ok(found)
 }
 
+/// The first play, with the count and without it, and the first few of all plays.
+fn plays(
+    case: &RulesCase,
+    choice: Choice,
+    budget: &Budget,
+) -> Result<impl PartialEq + std::fmt::Debug + use<>, String> {
+    answers_modulo(case, choice, &[], budget)
+}
+
 #[test]
 fn a_row_changed_in_place_gives_what_the_plain_search_does() {
     assert!(
@@ -264,6 +273,7 @@ fn a_power_of_a_matrix_gives_what_the_plain_search_does() {
 fn ranges_give_what_the_plain_search_does() {
     let tally = Tally::default();
     assert!(hold_to_plain(150, over_ranges, (Method::Ranges, CHECKED), &tally, scores_and_counts) > 40);
+    assert!(hold_to_plain(100, over_ranges, (Method::Ranges, CHECKED), &tally, plays) > 25);
     for technique in ["prefix sums", "a table of minima", "a lower envelope"] {
         assert!(tally.taken_with(technique) >= 20, "{technique}: {}", tally.taken_with(technique));
     }

@@ -8,6 +8,7 @@
 
 mod cells;
 mod filling;
+mod first_play;
 mod order;
 mod sizing;
 
@@ -104,11 +105,8 @@ pub(super) fn search_by_ranges(
     let properties = space.properties();
     let Tuning { prices, evaluator: tuning, .. } = budget.tuning();
     let (name, price, fewest_moves) = match techniques.near_miss {
-        _ if techniques.has_ranges() && request.keep != Keep::Score => {
-            return Ok(Reply::unfit("it finds no plays over ranges"));
-        }
         _ if techniques.has_lines() => (LINES, prices.range_update, 2 * tuning.shortest_range),
-        _ if techniques.has_ranges() && properties.are_moves_free && request.count.is_some() => {
+        _ if techniques.has_ranges() && properties.are_moves_free => {
             (SUMS, prices.stage_position, tuning.shortest_range)
         }
         _ if techniques.has_ranges() => (MINIMA, prices.range_update, 2 * tuning.shortest_range),
@@ -230,7 +228,10 @@ impl<'a> Evaluator<'a> {
             return Ok(Some(Found { best, graph: None, count }));
         }
         self.compile(Direction::Backward)?.alone(cells)?;
-        let graph = best_plays(space, cells, keep, budget).map_err(Miss::Halted)?;
+        let graph = match keep {
+            Keep::FirstPlay if sizing.techniques.has_ranges() => self.first_play(cells)?,
+            _ => best_plays(space, cells, keep, budget).map_err(Miss::Halted)?,
+        };
         Ok(Some(Found { best, graph: Some(graph), count }))
     }
 

@@ -43,14 +43,17 @@ impl Sizing<'_> {
         let margin = axes.map(|place| grid.stride(place)).max().unwrap_or(0);
         // A block with positions of two stages is in use for both.
         let spare = if stride.is_multiple_of(block) && margin == 0 { 0 } else { margin + 2 * block };
-        let ring = ((self.steps(grid.0.first()?)[1] + 1) * stride + spare).next_power_of_two();
-        let ring = (self.request.keep == Keep::Score && ring < grid.indexes()).then_some(ring);
+        let window = ((self.steps(grid.0.first()?)[1] + 1) * stride + spare).next_power_of_two();
+        let keeps_all = self.request.keep != Keep::Score;
+        let ring = (!keeps_all && window < grid.indexes()).then_some(window);
         let has_flags = grid.indexes() > tuning.flags_from;
         let mut shape = Shape {
             grid,
             format: self.format(false),
             block_bits: tuning.block_bits,
+            window,
             ring,
+            keeps_all,
             margin,
             has_flags,
         };
@@ -95,6 +98,11 @@ impl Sizing<'_> {
                 format.aim = None;
             }
         }
+        if self.properties.are_moves_free && self.techniques.has_ranges() {
+            // Prefix sums are far quicker than minima, also where they only tell whether there is a play.
+            format.aim = None;
+            format.sum.get_or_insert(Sum::Periodic { most: 1, period: 1 });
+        }
         format
     }
 
@@ -115,7 +123,9 @@ impl Sizing<'_> {
     /// The work that other methods may not have to do. `price` is that of a position.
     pub(super) fn foresee(&self, shape: &Shape, price: Work) -> Work {
         let tuning = self.budget.tuning();
-        if self.techniques.has_ranges() && shape.slots() <= tuning.evaluator.most_staged_slots / 16 {
+        if self.techniques.has_ranges()
+            && shape.slots().min(shape.window) <= tuning.evaluator.most_staged_slots / 16
+        {
             // Any other method would take about as long for the first few positions.
             return Work::NONE;
         }
