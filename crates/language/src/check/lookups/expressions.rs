@@ -1,7 +1,7 @@
 //! The value of an expression along one path of a round.
 
-use super::round::{End, Round, Step};
-use super::terms::{Term, Uses, Value, add_once, same};
+use super::round::{End, Round, Step, literal, up_to};
+use super::terms::{Term, Value, add_once, same};
 use crate::operators::{Binary, Fold, Unary};
 use crate::program::{Expression, Kind};
 use crate::source::Span;
@@ -126,13 +126,4 @@ impl Round<'_, '_> {
         self.is_conditional = true;
         Ok(Some(false))
     }
-}
-
-pub(super) fn literal(value: i64, span: Span) -> Value {
-    Value::Term(Term { expression: Expression::constant(value, span), uses: Uses::default() })
-}
-
-/// Any value from 0 to `most`.
-pub(super) fn up_to(most: i64, span: Span) -> Value {
-    Value::Between(Some(Box::new([0, most].map(|end| Expression::constant(end, span)))))
 }

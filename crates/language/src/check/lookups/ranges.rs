@@ -3,8 +3,7 @@
 //! Each operator here fails within a range only if it fails at an end. So `load + w[e]` overflows in no round if the probes
 //! `load + least` and `load + greatest` do not, and `seen[b[e]]` is within its array if both such cells are.
 
-use super::expressions::{literal, up_to};
-use super::round::{End, MOST_PROBED, Round, Step};
+use super::round::{End, MOST_PROBED, Round, Step, literal, up_to};
 use super::terms::{Term, Value, add_once};
 use crate::operators::{Binary, Unary};
 use crate::program::{Domain, Expression, Kind, Measure, Place};

@@ -2,7 +2,6 @@
 //!
 //! A test that is not settled forks the run. Each path is run from the start again, with the decisions that lead to it.
 
-use super::expressions::literal;
 use super::terms::{Symbols, Term, Uses, Value, add_once, same};
 use crate::limits::SCORES;
 use crate::operators::{Binary, Fold, Unary};
@@ -306,4 +305,13 @@ impl<'r, 'p> Round<'r, 'p> {
         }
         Ok(holds)
     }
+}
+
+pub(super) fn literal(value: i64, span: Span) -> Value {
+    Value::Term(Term { expression: Expression::constant(value, span), uses: Uses::default() })
+}
+
+/// Any value from 0 to `most`.
+pub(super) fn up_to(most: i64, span: Span) -> Value {
+    Value::Between(Some(Box::new([0, most].map(|end| Expression::constant(end, span)))))
 }
