@@ -98,6 +98,8 @@ impl Writer {
     fn computed(&mut self, constant: &mut Variable) -> String {
         let daring = std::mem::take(&mut self.daring);
         let is_huge = std::mem::take(&mut self.is_huge);
+        // Earlier constants may be huge too.
+        let hidden = if is_huge { std::mem::take(&mut self.scope) } else { Vec::new() };
         self.is_in_constant = true;
         let first = match self.chance(70) {
             true => self.table(constant),
@@ -111,6 +113,7 @@ impl Writer {
         self.daring = daring;
         self.is_huge = is_huge;
         self.is_in_constant = false;
+        self.scope.extend(hidden);
         format!("{first} {{\n{block}}}")
     }
 
