@@ -6,7 +6,7 @@ use std::num::NonZeroUsize;
 use bestplay_base::budget::Budget;
 use bestplay_base::count::Count;
 use bestplay_base::tally::Counting;
-use bestplay_puzzle::{Case, Extremes, Failure, Format, Outcome, Want};
+use bestplay_puzzle::{Case, Extremes, Failure, Outcome, Want};
 use clap::Args;
 use serde_json::{Value, json};
 
@@ -89,7 +89,7 @@ impl Solve {
         let shows_play = self.play || format.has_play();
         want.play |= self.play;
         if self.output.json {
-            want.count = json_counting(&format);
+            want.count = format.reported_counting();
             want.lengths = if want.lengths.any() { Extremes::BOTH } else { Extremes::NONE };
         }
         let found = match case.outcome(&want, budget) {
@@ -135,18 +135,6 @@ impl Solve {
     }
 }
 
-/// Where the answer only compares the count, JSON has it exactly below this. Such a count stays in a machine word.
-const LEAST_CAP: u64 = 1_000_000_000_000_000_000;
-
-fn json_counting(format: &Format) -> Option<Counting> {
-    let cap = match (format.counting.as_ref()?, &format.modulus) {
-        (Counting::Capped { cap, .. }, None) => cap.clone().max(LEAST_CAP.into()),
-        (Counting::Modulo(_), None) => LEAST_CAP.into(),
-        _ => return format.reported_counting(),
-    };
-    Some(Counting::Capped { period: cap.clone(), cap })
-}
-
 /// Adds the keys that follow the best score. Without a best play they are `null`, and the count is `no_count`.
 fn add_wanted(
     object: &mut Value,
@@ -158,14 +146,11 @@ fn add_wanted(
 ) -> Result<(), Failure> {
     let count =
         found.and_then(|found| found.count.as_ref()).map_or(no_count, |count| count.to_string().into());
-    let has_reached =
-        |cap| found.and_then(|found| found.count.as_ref()?.number()).is_some_and(|count| count >= cap);
     match &want.count {
         Some(Counting::Modulo(modulus)) => {
             object["remainder"] = count;
             object["modulus"] = modulus.to_string().into();
         }
-        Some(Counting::Capped { cap, .. }) if has_reached(cap) => object["at_least"] = cap.to_string().into(),
         Some(_) => object["count"] = count,
         None => {}
     }

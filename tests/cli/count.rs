@@ -27,24 +27,8 @@ fn json_has_a_remainder_where_the_answer_shows_only_that() {
     assert_eq!(json("solve", "{count % 1000}"), remainder);
     assert_eq!(json("solve", "{if count == 0 { -1 } else { count % 1000 }}"), remainder);
     assert_eq!(json("solve", "{count % 1000} {count}"), exact);
-    assert_eq!(json("count", "{count > 1}"), exact);
+    assert_eq!(json("solve", "{count > 1}"), exact);
     assert_eq!(json("count", "{count % 1000}"), exact);
-}
-
-#[test]
-fn json_has_a_count_that_is_only_compared_while_it_is_below_10_to_the_18() {
-    let folder = Folder::new();
-    let json = |steps: u32, answer: &str| {
-        let digits = format!("state x: 0..99 move step(d: 0..9) {{ x += 1 }} goal x == {steps} count plays");
-        folder.write("a.game", format!("{digits} answer \"{answer}\""));
-        folder.run("solve a.game --json", "").json()
-    };
-    let power = |exponent| 10u64.pow(exponent).to_string();
-    for answer in ["{count > 1}", "{min(count, 100)}", "{count >= 0}"] {
-        assert_eq!(json(17, answer), json!({ "best": "0", "count": power(17) }));
-        assert_eq!(json(18, answer), json!({ "best": "0", "at_least": power(18) }));
-        assert_eq!(json(99, answer), json!({ "best": "0", "at_least": power(18) }));
-    }
 }
 
 #[test]
