@@ -185,8 +185,10 @@ impl<'p> Varying<'p> {
                 .all_parts()
                 .filter(|part| part.variables.iter().any(|id| self.variables.contains(id)))
         };
-        let built =
-            program.lookups.iter().flat_map(|it| it.ends.iter().chain(&it.columns).chain(&it.measured));
+        let built = program
+            .lookups
+            .iter()
+            .flat_map(|it| it.ends.iter().chain(it.columns.iter().flatten()).chain(&it.measured));
         let has_home =
             |&id: &Id| program.variables[id].role == Role::Local && !program.variables[id].is_for_table;
         Readers {

@@ -11,6 +11,7 @@ const MOST_PLAYS: usize = 4000;
 
 /// The label and the points of each move, in preorder.
 type Play = Vec<(String, MovePoints)>;
+type Labels = Vec<String>;
 
 #[derive(Debug, PartialEq)]
 pub(super) enum Failed {
@@ -20,7 +21,7 @@ pub(super) enum Failed {
 }
 
 /// The best score, and the labels of all plays that have it, in order.
-pub(super) fn best_plays(case: &RulesCase) -> Result<Option<(Score, Vec<Vec<String>>)>, Failed> {
+pub(super) fn best_plays(case: &RulesCase) -> Result<Option<(Score, Vec<Labels>)>, Failed> {
     let instance = &case.instance;
     let parts = match &instance.start_parts {
         Some(parts) => parts.iter().map(Vec::from).collect(),
