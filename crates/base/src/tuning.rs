@@ -85,7 +85,9 @@ pub struct EachTuning {
     pub batch: u64,
     /// So many values are solved alone if the rules make promises, since that tests them.
     pub promise_trials: u64,
-    /// Positions are numbered by an array once one index in so many has been met.
+    /// With at most so many indexes for each value, a position needs no number but its index, and a key no hash.
+    pub indexes_per_value: usize,
+    /// Otherwise positions are numbered by an array once one index in so many has been met.
     pub indexes_per_position: usize,
     /// Past so many moves on its stack, a depth-first walk lists those of a position again and does not keep them.
     pub stacked_moves: usize,
@@ -355,6 +357,7 @@ impl Tuning {
             share: Work::micros(10),
             batch: 1 << 24,
             promise_trials: 64,
+            indexes_per_value: 4,
             indexes_per_position: 64,
             stacked_moves: 1 << 16,
             fewest_sharing_code: 8,
@@ -521,6 +524,7 @@ impl Tuning {
         each: EachTuning {
             batch: 9,
             promise_trials: 2,
+            indexes_per_value: 2,
             indexes_per_position: 4,
             stacked_moves: 3,
             fewest_sharing_code: 3,

@@ -46,6 +46,9 @@ pub trait WordSpace: Sync {
     /// The position as the interpreter has it.
     fn cells(&self, position: &[u64]) -> Vec<i64>;
 
+    /// The same, over the cells of another position.
+    fn unpack(&self, position: &[u64], cells: &mut [i64]);
+
     /// The reverse. All cells must be within their types.
     fn packed(&self, cells: &[i64]) -> Vec<u64>;
 

@@ -55,6 +55,7 @@ impl<'a> Distances<'a> {
     }
 
     /// Makes room for so many positions.
+    #[inline]
     pub(super) fn cover(&mut self, positions: usize) -> Tried<()> {
         cover(&mut self.costs, positions, UNREACHED, self.budget)?;
         Ok(cover(&mut self.rounds, if self.rule.may_gain { positions } else { 0 }, 0, self.budget)?)

@@ -26,6 +26,8 @@ pub(super) struct GoalIndex<'a> {
     locals: Vec<i64>,
     /// The key that was last worked out. It has at least one word.
     key: Vec<u64>,
+    /// A key of one word below this is the number of its group. The groups of the other keys follow, by `keys`.
+    direct: usize,
     keys: WordSet,
     /// By group: its first and its last member.
     ends: Vec<[u32; 2]>,
@@ -66,15 +68,18 @@ impl<'a> GoalIndex<'a> {
         program: &'a Program,
         terms: &'a GoalTerms,
         instance: &'a Instance,
+        most_direct: usize,
         budget: &'a Budget<'a>,
     ) -> Self {
         let width = terms.keys.len().max(1);
+        let direct = if terms.keys.len() == 1 { most_direct } else { 0 };
         GoalIndex {
             program,
             terms,
             machine: Machine::new(program, instance, budget),
             locals: Vec::new(),
             key: vec![0; width],
+            direct,
             keys: WordSet::new(width),
             ends: Vec::new(),
             records: Vec::new(),
@@ -107,6 +112,12 @@ impl<'a> GoalIndex<'a> {
             }
         }
         Ok(true)
+    }
+
+    /// Whether [`GoalIndex::add`] would do more with a position than pass over it.
+    pub(super) fn heeds(&mut self, cells: &[i64]) -> Result<bool, Stopped> {
+        self.machine.set_state(cells);
+        Ok(unless_faulty(self.rank_if_candidate())? != Some(None))
     }
 
     /// It works out all that the goal would with any value, and the key among that.
@@ -145,14 +156,15 @@ impl<'a> GoalIndex<'a> {
 
     /// The group of the key that was last worked out.
     fn group(&mut self) -> Result<u32, Stopped> {
-        let (group, is_new) = self.keys.add(&self.key, self.budget)?;
-        if is_new {
-            self.budget.push(&mut self.ends, [LAST; 2])?;
-            if self.terms.comparison.is_some() {
-                self.budget.push(&mut self.records, Vec::new())?;
-            }
+        let group = match self.key[0] {
+            key if key < self.direct as u64 => key as usize,
+            _ => self.direct + self.keys.add(&self.key, self.budget)?.0 as usize,
+        };
+        cover(&mut self.ends, group + 1, [LAST; 2], self.budget)?;
+        if self.terms.comparison.is_some() {
+            cover(&mut self.records, group + 1, Vec::new(), self.budget)?;
         }
-        Ok(group)
+        self.budget.number(group)
     }
 
     /// For the value that `instance` has. `None` if the goal may fail with it.
@@ -195,6 +207,6 @@ impl<'a> GoalIndex<'a> {
     }
 
     pub(super) fn is_candidate(&self, at: u32) -> bool {
-        self.next[at as usize] != NO_CANDIDATE
+        self.next.get(at as usize).is_some_and(|&next| next != NO_CANDIDATE)
     }
 }

@@ -25,14 +25,13 @@ use super::series::{Cursor, Series};
 use super::tallying::{Details, Findings, FirstPlay, Tally, Verdict};
 use super::walk::{Mark, Visitor, Walk};
 
-const START: u32 = 1;
-
 struct Search<'a> {
     program: &'a Program,
     positions: Positions<'a>,
+    start: u32,
     distances: Distances<'a>,
     index: GoalIndex<'a>,
-    /// The positions whose costs are final, by cost. They are all that cost no more than the last.
+    /// The positions whose costs are final. If no move may gain, they are all that cost no more than the last, by cost.
     settled: Vec<u32>,
     /// Those where the rules fail, by cost.
     faults: Vec<u32>,
@@ -54,7 +53,7 @@ struct Reached {
 }
 
 pub(super) fn search(
-    positions: Positions,
+    mut positions: Positions,
     series: &Series,
     cursor: &mut Cursor,
     places: Range<u64>,
@@ -68,10 +67,11 @@ pub(super) fn search(
     let distances = Distances::new(rule, budget);
     let mut search = Search {
         program,
+        start: positions.add(positions.space.start_words())?,
+        index: GoalIndex::new(program, &series.declared().goal, first, positions.most_direct, budget),
         positions,
         method: distances.method(),
         distances,
-        index: GoalIndex::new(program, &series.declared().goal, first, budget),
         settled: Vec::new(),
         faults: Vec::new(),
         has_free_move: false,
@@ -80,6 +80,7 @@ pub(super) fn search(
     };
     search.begin()?;
     let mut all = Vec::new();
+    budget.grow(&mut all, (places.end - places.start) as usize)?;
     for place in places {
         let reached =
             cursor.sound_instance(place, budget)?.map(|instance| search.reach(instance)).transpose()?;
@@ -102,6 +103,7 @@ pub(super) fn search(
     });
     let mut findings =
         Findings { method: search.method, positions: search.settled.len(), ..Findings::default() };
+    budget.grow(&mut findings.verdicts, all.len())?;
     let mut begin = 0;
     for reached in all {
         let mut verdict = Verdict::Alone;
@@ -136,14 +138,13 @@ pub(super) fn search(
 impl<'a> Search<'a> {
     /// Where a move may gain, no cost is final until all are.
     fn begin(&mut self) -> Tried<()> {
-        self.positions.add(self.positions.space.start_words())?;
         self.distances.cover(self.positions.len())?;
-        self.distances.add_source(START)?;
+        self.distances.add_source(self.start)?;
         if !self.positions.costs.may_gain {
             return Ok(());
         }
         let mut order = Order::new(None, self.positions.budget);
-        Walk::new(Goals::Pass).run(START, &mut self.positions, &mut order)?;
+        Walk::new(Goals::Pass).run(self.start, &mut self.positions, &mut order)?;
         self.distances.cover(self.positions.len())?;
         if order.on_cycles.is_empty() {
             self.method = "topological";
@@ -162,8 +163,17 @@ impl<'a> Search<'a> {
         }
         self.faults = order.faults;
         self.settled = order.last_first;
-        self.settled.sort_by_key(|&at| self.distances.costs[at as usize]);
-        self.take_in(0)
+        // Often few are candidates, and only those need to be sorted.
+        let mut passed_over = 0;
+        for place in 0..self.settled.len() {
+            self.positions.pace()?;
+            if !self.index.heeds(self.positions.cells(self.settled[place]))? {
+                self.settled.swap(passed_over, place);
+                passed_over += 1;
+            }
+        }
+        self.settled[passed_over..].sort_unstable_by_key(|&at| self.distances.costs[at as usize]);
+        self.take_in(passed_over)
     }
 
     /// Leaves the moves of a position in `steps`.
@@ -208,7 +218,7 @@ impl<'a> Search<'a> {
     fn take_in(&mut self, first: usize) -> Tried<()> {
         for &at in &self.settled[first..] {
             self.positions.pace()?;
-            if !self.index.add(at, &self.positions.cells(at))? {
+            if !self.index.add(at, self.positions.cells(at))? {
                 self.positions.budget.push(&mut self.faults, at)?;
             }
         }
@@ -246,7 +256,7 @@ impl<'a> Search<'a> {
             }
             if let Some(machine) = &mut machine {
                 budget.spend(budget.tuning().prices.stored_position);
-                machine.set_state(&self.positions.cells(at));
+                machine.set_state(self.positions.cells(at));
                 match unless_faulty(machine.is_over())? {
                     Some(true) => {}
                     Some(false) => continue,
@@ -269,19 +279,38 @@ impl<'a> Search<'a> {
         Ok(Some(Reached { cost: best, key: sought.key, end, is_lone }))
     }
 
-    /// The highest cost that is final.
+    /// The costs up to this are final.
     fn frontier(&self) -> i64 {
-        self.settled.last().map_or(i64::MIN, |&at| self.distances.costs[at as usize])
+        match self.settled.last() {
+            Some(&last) if !self.positions.costs.may_gain => self.distances.costs[last as usize],
+            _ => UNREACHED - 1,
+        }
+    }
+
+    fn has_move_from_candidate(&mut self) -> Tried<bool> {
+        for place in 0..self.settled.len() {
+            if self.index.is_candidate(self.settled[place]) {
+                self.list(self.settled[place])?;
+                if !self.steps.is_empty() {
+                    return Ok(true);
+                }
+            }
+        }
+        Ok(false)
     }
 
     /// Looks at how the moves between settled positions change their keys.
     fn survey(&mut self) -> Tried<Survey> {
+        let leaves_candidate = self.has_move_from_candidate()?;
+        if !leaves_candidate && self.faults.is_empty() {
+            return Ok(Survey { is_never_regained: true, before_faults: None });
+        }
         let terms = self.index.terms;
         let mut width = terms.keys.len();
         let mut keys = self.positions.budget.filled(0, width * self.positions.len())?;
         for &at in &self.settled {
             self.positions.pace()?;
-            match self.index.key_of(&self.positions.cells(at))? {
+            match self.index.key_of(self.positions.cells(at))? {
                 Some(key) => keys[at as usize * width..][..width]
                     .iter_mut()
                     .zip(key)
@@ -293,14 +322,12 @@ impl<'a> Search<'a> {
         // By word of the key: whether a move lowers it, keeps it at a candidate, and raises it.
         let mut changes = vec![[false; 3]; width];
         let mut is_gradual = width == 1;
-        let mut leaves_candidate = false;
         let frontier = self.frontier();
         for place in 0..self.settled.len() {
             let from = self.settled[place];
             let is_candidate = self.index.is_candidate(from);
             self.list(from)?;
             for step in self.steps.iter().filter(|step| self.distances.costs[step.to as usize] <= frontier) {
-                leaves_candidate |= is_candidate;
                 for (word, [falls, stays, rises]) in changes.iter_mut().enumerate() {
                     let (before, after) = (key(from, word), key(step.to, word));
                     *falls |= after < before;
@@ -315,7 +342,7 @@ impl<'a> Search<'a> {
             && terms.comparison.is_none()
             && !terms.has_rest;
         let before_faults = (is_gradual && is_key_alone).then(|| {
-            let ways = self.faults.iter().map(|&at| [key(START, 0), key(at, 0)]);
+            let ways = self.faults.iter().map(|&at| [key(self.start, 0), key(at, 0)]);
             let (low, high) = ways.fold((i64::MIN, i64::MAX), |(low, high), [one, other]| {
                 (low.max(one.min(other)), high.min(one.max(other)))
             });
@@ -332,11 +359,11 @@ impl<'a> Search<'a> {
         let best = Best { costs: &self.distances.costs, frontier: self.frontier() };
         let mut order = Order::new(Some(best), budget);
         order.firsts = budget.filled((0, FirstPlay::default()), self.positions.len())?;
-        Walk::new(Goals::Pass).run(START, &mut self.positions, &mut order)?;
+        Walk::new(Goals::Pass).run(self.start, &mut self.positions, &mut order)?;
         let mut is_past_cycle = budget.filled(false, self.positions.len())?;
         order.on_cycles.iter().for_each(|&at| is_past_cycle[at as usize] = true);
         tally.cover(self.positions.len())?;
-        tally.add_empty(START);
+        tally.add_empty(self.start);
         for &from in order.last_first.iter().rev() {
             self.steps.clear();
             self.positions.list(from, Goals::Pass, &mut self.steps)?;

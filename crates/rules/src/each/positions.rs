@@ -79,16 +79,21 @@ impl Costs {
 
 /// Numbers for positions, from 1.
 struct Numbering {
+    /// The number of a position is one more than its only word, and nothing is stored.
+    is_by_index: bool,
     set: WordSet,
-    /// By the only word of a position, or 0. It takes over from the hash table once it has `dense_from` positions.
+    /// By the only word of a position, or 0. It takes over from the hash table once that has `dense_from` positions.
     dense: Vec<u32>,
     indexes: usize,
     dense_from: usize,
 }
 
 impl Numbering {
-    #[inline]
+    #[inline(always)]
     fn add(&mut self, words: &[u64], budget: &Budget) -> Result<u32, Stopped> {
+        if self.is_by_index {
+            return Ok(words[0] as u32 + 1);
+        }
         match self.dense.get_mut(words[0] as usize) {
             Some(number @ 0) => {
                 *number = self.set.keys.push_numbered(words, budget)? + 1;
@@ -97,6 +102,13 @@ impl Numbering {
             Some(number) => Ok(*number),
             None => self.add_by_hash(words, budget),
         }
+    }
+
+    /// `index` is room for the word of a position that is not stored.
+    #[inline(always)]
+    fn words<'w>(&'w self, number: u32, index: &'w mut [u64; 1]) -> &'w [u64] {
+        index[0] = u64::from(number - 1);
+        if self.is_by_index { index } else { self.set.get(number - 1) }
     }
 
     fn add_by_hash(&mut self, words: &[u64], budget: &Budget) -> Result<u32, Stopped> {
@@ -119,20 +131,24 @@ impl Numbering {
 pub(super) struct Positions<'a> {
     pub(super) space: &'a dyn WordSpace,
     pub(super) costs: Costs,
+    pub(super) most_direct: usize,
     pub(super) budget: &'a Budget<'a>,
     mover: Box<dyn Mover + 'a>,
     numbering: Numbering,
     width: usize,
+    /// Those that were last asked for.
+    cells: Vec<i64>,
     /// What the budget will have spent when the search is given up.
     until: Work,
     rounds: usize,
 }
 
 impl<'a> Positions<'a> {
-    /// `bottleneck` is where the score starts, if it is one.
+    /// `bottleneck` is where the score starts, if it is one. Up to `most_direct` indexes serve as numbers.
     pub(super) fn new(
         space: &'a dyn WordSpace,
         bottleneck: Option<i64>,
+        most_direct: usize,
         cap: Work,
         budget: &'a Budget<'a>,
     ) -> Self {
@@ -146,19 +162,28 @@ impl<'a> Positions<'a> {
         let width = space.start_words().len();
         Positions {
             space,
+            most_direct,
             costs: Costs { nothing: bottleneck.map_or(0, |points| costs.of(points)), ..costs },
             budget,
             mover: space.mover(),
-            numbering: Numbering { set: WordSet::new(width), dense: Vec::new(), indexes, dense_from },
+            numbering: Numbering {
+                is_by_index: (1..=most_direct).contains(&indexes),
+                set: WordSet::new(width),
+                dense: Vec::new(),
+                indexes,
+                dense_from,
+            },
             width,
+            cells: space.cells(space.start_words()),
             until: budget.spent() + cap,
             rounds: 0,
         }
     }
 
-    /// One more than the highest number so far.
+    /// No number so far is so high.
     pub(super) fn len(&self) -> usize {
-        self.numbering.set.keys.len() + 1
+        let Numbering { is_by_index, indexes, set, .. } = &self.numbering;
+        1 + if *is_by_index { *indexes } else { set.keys.len() }
     }
 
     pub(super) fn add(&mut self, words: &[u64]) -> Result<u32, Stopped> {
@@ -166,8 +191,9 @@ impl<'a> Positions<'a> {
     }
 
     /// The position as the interpreter has it.
-    pub(super) fn cells(&self, at: u32) -> Vec<i64> {
-        self.space.cells(self.numbering.set.get(at - 1))
+    pub(super) fn cells(&mut self, at: u32) -> &[i64] {
+        self.space.unpack(self.numbering.words(at, &mut [0]), &mut self.cells);
+        &self.cells
     }
 
     /// Counts one round of work, and now and then looks at the limits.
@@ -187,12 +213,14 @@ impl<'a> Positions<'a> {
     }
 
     /// Appends the moves from a position to `steps`, in their order.
+    #[inline]
     pub(super) fn list(&mut self, from: u32, goals: Goals, steps: &mut Vec<Step>) -> Tried<Listed> {
         self.pace()?;
         if from == FINISHED {
             return Ok(Listed::Over);
         }
-        let words = self.numbering.set.get(from - 1);
+        let index = &mut [0];
+        let words = self.numbering.words(from, index);
         let offers = match goals {
             Goals::Stop => self.mover.offers(words),
             Goals::Pass => self.mover.offers_past_goal(words).map(Some),

@@ -68,6 +68,7 @@ impl Sharing {
     }
 
     /// `None` if the value at `place` must be solved alone.
+    #[inline]
     pub(super) fn facts(
         &mut self,
         place: u64,
@@ -114,6 +115,7 @@ impl Sharing {
     }
 
     /// Searches for the values at `places`, if it is time for a try.
+    #[cold]
     fn try_search(
         &mut self,
         places: Range<u64>,
@@ -134,12 +136,13 @@ impl Sharing {
         (self.cap, self.since) = (None, None);
         let Some(objective) = self.objective(first, want, budget)? else { return Ok(()) };
 
+        let most_direct = budget.tuning().each.indexes_per_value * (places.end - places.start) as usize;
         let cursor = RefCell::new(cursor);
         let plain = first.trusting(Trust::NONE);
         let searched = plain.query(&first.start(), objective, budget, |game| {
             game.on_words(Goals::Pass, |space| {
                 let cursor = &mut **cursor.borrow_mut();
-                let positions = Positions::new(space, first.bottleneck, cap, budget);
+                let positions = Positions::new(space, first.bottleneck, most_direct, cap, budget);
                 let search = || match self.varies {
                     Varies::Start => starts::search(positions, series, cursor, places.clone(), want),
                     Varies::Goal => goals::search(positions, series, cursor, places.clone(), want),

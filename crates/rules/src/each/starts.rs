@@ -27,6 +27,7 @@ struct Table<'a> {
     /// The search backwards has given the costs.
     has_costs: bool,
     has_met_cycle: bool,
+    visited: usize,
     rule: Costs,
     budget: &'a Budget<'a>,
 }
@@ -62,7 +63,7 @@ pub(super) fn search(
     if table.has_met_cycle {
         table = Table::new(positions.costs, want, budget);
         walk = Walk::new(Goals::Stop);
-        method = table.search_backwards(&mut positions)?;
+        method = table.search_backwards(&mut positions, &starts)?;
         if table.tally.is_some() {
             starts.iter().flatten().try_for_each(|&start| walk.run(start, &mut positions, &mut table))?;
         }
@@ -73,7 +74,7 @@ pub(super) fn search(
     } else {
         "one table for all starts"
     });
-    let mut findings = Findings { method, positions: positions.len() - 1, ..Findings::default() };
+    let mut findings = Findings { method, positions: table.visited, ..Findings::default() };
     for start in starts {
         let start = start.filter(|&start| !table.is_spoiled[start as usize]);
         let verdict = match start.map(|start| table.costs[start as usize]) {
@@ -101,13 +102,14 @@ impl<'a> Table<'a> {
             firsts: Vec::new(),
             has_costs: false,
             has_met_cycle: false,
+            visited: 0,
             rule,
             budget,
         }
     }
 
     /// Gives every position its cost, and spoils those that lead to an error. Returns the name of the method.
-    fn search_backwards(&mut self, positions: &mut Positions) -> Tried<&'static str> {
+    fn search_backwards(&mut self, positions: &mut Positions, starts: &[Option<u32>]) -> Tried<&'static str> {
         const NONE: u32 = u32::MAX;
         let budget = self.budget;
         let mut distances = Distances::new(self.rule, budget);
@@ -116,10 +118,16 @@ impl<'a> Table<'a> {
         let mut moves: Vec<(u32, u32, i64)> = Vec::new();
         let mut spoiled = Vec::new();
         let mut steps = Vec::new();
-        let mut from = 0;
-        while (from as usize) < positions.len() {
+        let mut waiting: Vec<u32> = starts.iter().rev().flatten().copied().collect();
+        let mut is_listed = budget.filled(false, positions.len())?;
+        while let Some(from) = waiting.pop() {
+            if std::mem::replace(&mut is_listed[from as usize], true) {
+                continue;
+            }
+            self.visited += 1;
             let listed = positions.list(from, Goals::Stop, &mut steps)?;
             distances.cover(positions.len())?;
+            cover(&mut is_listed, positions.len(), false, budget)?;
             cover(&mut last_into, positions.len(), NONE, budget)?;
             match listed {
                 Listed::Over => distances.add_source(from)?,
@@ -129,8 +137,10 @@ impl<'a> Table<'a> {
             for Step { to, cost } in steps.drain(..) {
                 let before = std::mem::replace(&mut last_into[to as usize], budget.number(moves.len())?);
                 budget.push(&mut moves, (from, before, cost))?;
+                if before == NONE {
+                    budget.push(&mut waiting, to)?;
+                }
             }
-            from += 1;
         }
         let moves = &moves;
         let backwards = |to: u32| {
@@ -173,6 +183,7 @@ impl Visitor for Table<'_> {
     fn leave(&mut self, at: u32, listed: Listed, steps: &[Step], marks: &[Mark]) -> Tried<()> {
         cover(&mut self.costs, marks.len(), UNREACHED, self.budget)?;
         cover(&mut self.is_spoiled, marks.len(), false, self.budget)?;
+        self.visited += usize::from(!self.has_costs);
         let mut is_spoiled = listed == Listed::Fault;
         let mut least = if listed == Listed::Over { self.rule.nothing } else { UNREACHED };
         for &step in steps {

@@ -79,6 +79,10 @@ impl WordSpace for Packed<'_> {
         cells
     }
 
+    fn unpack(&self, position: &[u64], cells: &mut [i64]) {
+        self.layout.unpack(self.instance, position, cells);
+    }
+
     fn packed(&self, cells: &[i64]) -> Vec<u64> {
         let mut words = vec![0; self.layout.words()];
         self.layout.pack(self.instance, cells, &mut words);

@@ -6,7 +6,7 @@ use bestplay_base::tally::Counting;
 use bestplay_base::work::Work;
 use bestplay_input as input;
 use bestplay_input::Values;
-use bestplay_puzzle::{Failure, Want};
+use bestplay_puzzle::{Each, Failure, Format, Want};
 use dashu_int::UBig;
 use dashu_int::ops::UnsignedAbs;
 
@@ -102,12 +102,17 @@ fn measured(
     budget: &Budget,
 ) -> Result<Option<UBig>, Failure> {
     let case = inputs.puzzle.case(values, inputs.settings, budget)?;
-    let want = match measure {
+    let want = |format: &Format| match measure {
         Measure::Length => Want::PLAY,
-        Measure::Count => Want::SCORE
-            .and_count(case.format().reported_counting().unwrap_or(Counting::Modulo(MODULUS.into()))),
+        Measure::Count => {
+            Want::SCORE.and_count(format.reported_counting().unwrap_or(Counting::Modulo(MODULUS.into())))
+        }
         Measure::Score | Measure::Positions => Want::SCORE,
     };
+    if let Some(each) = case.each() {
+        return total_of_each(each, &want, measure, budget);
+    }
+    let want = want(&case.format());
     let solved = match case.solve(&case.start(), &want, budget) {
         Err(Failure::Unsolvable(_) | Failure::Unbounded(..)) => None,
         solved => solved?,
@@ -118,4 +123,29 @@ fn measured(
         Measure::Count => solved.count?.number().cloned(),
         Measure::Positions => Some(budget.progress().positions.into()),
     }))
+}
+
+/// The sum over the values of `for each`. `None` if one has no answer.
+fn total_of_each(
+    each: &dyn Each,
+    want: &dyn Fn(&Format) -> Want,
+    measure: Measure,
+    budget: &Budget,
+) -> Result<Option<UBig>, Failure> {
+    let mut total = Some(UBig::ZERO);
+    let solved = each.solve_all(want, budget, &mut |answer| {
+        let height = match (answer.found?, measure) {
+            (None, _) => answer.format.otherwise.is_some().then_some(UBig::ZERO),
+            (Some(facts), Measure::Score) => Some((&facts.best.first).unsigned_abs()),
+            (Some(facts), Measure::Length) => Some(facts.length.clone()),
+            (Some(facts), Measure::Count) => facts.count.number().cloned(),
+            (Some(_), Measure::Positions) => Some(budget.progress().positions.into()),
+        };
+        total = total.take().zip(height).map(|(total, height)| total + height);
+        Ok(())
+    });
+    match solved {
+        Err(Failure::Unsolvable(_) | Failure::Unbounded(..)) => Ok(None),
+        solved => solved.map(|()| total),
+    }
 }
