@@ -62,13 +62,13 @@ impl Count {
                 self.hosts.flush_cases(out)?;
                 let scoring = case.scoring();
                 // Returns whether that leaves the game without an answer.
-                let mut write = |found: Option<Facts>, format: &Format, value| -> Result<bool, Failure> {
-                    let count = found.as_ref().map_or("0".into(), |found| found.count.to_string());
+                let mut write = |found: Option<&Facts>, format: &Format, value| -> Result<bool, Failure> {
+                    let count = found.map_or("0".into(), |found| found.count.to_string());
                     if !self.output.json {
                         writeln!(out, "{count}")?;
                         return Ok(found.is_none() && format.otherwise.is_none());
                     }
-                    let mut object = json::best(&scoring, found.as_ref().map(|found| &found.best));
+                    let mut object = json::best(&scoring, found.map(|found| &found.best));
                     object["count"] = count.into();
                     json::write(out, with_value(object, value))?;
                     Ok(false)
@@ -83,7 +83,7 @@ impl Count {
                     })?;
                     status = status.max(unanswered.status(each, index, cases.len()));
                 } else if write(
-                    case.outcome(&want, &budget)?.as_ref().map(Outcome::facts),
+                    case.outcome(&want, &budget)?.as_ref().map(Outcome::facts).as_ref(),
                     &case.format(),
                     None,
                 )? {

@@ -7,7 +7,7 @@ use bestplay_base::budget::Budget;
 use bestplay_base::count::Count;
 use bestplay_base::plays::Facts;
 use bestplay_base::tally::Counting;
-use bestplay_puzzle::{Case, Each, EachValue, Extremes, Failure, Format, Scoring, Want, write_each};
+use bestplay_puzzle::{Case, Each, EachValue, Extremes, Failure, Format, Outcome, Scoring, Want, write_each};
 use clap::Args;
 use serde_json::{Value, json};
 
@@ -112,11 +112,14 @@ impl Solve {
             tell_note(&format, budget)?;
         }
         if self.output.json {
-            let mut play = None;
-            let facts = found.map(|found| found.map(|found| play.insert(found).facts()));
-            let mut object = self.object(&case.scoring(), &format, facts)?;
+            let (found, solved) = match found {
+                Ok(found) => (found, Ok(())),
+                Err(failure) => (None, Err(failure)),
+            };
+            let facts = found.as_ref().map(Outcome::facts);
+            let mut object = self.object(&case.scoring(), &format, solved.map(|()| facts.as_ref()))?;
             if self.play || format.has_play() {
-                object["play"] = json::play(play.as_ref().map(|found| &found.play), budget)?;
+                object["play"] = json::play(found.as_ref().map(|found| &found.play), budget)?;
             }
             json::write(out, with_value(object, value))?;
             return Ok(Status::Done);
@@ -184,17 +187,17 @@ impl Solve {
         &self,
         scoring: &Scoring,
         format: &Format,
-        found: Result<Option<Facts>, Failure>,
+        found: Result<Option<&Facts>, Failure>,
     ) -> Result<Value, Failure> {
         let (mut object, facts, no_count) = match found {
-            Ok(facts) => (json::best(scoring, facts.as_ref().map(|facts| &facts.best)), facts, "0".into()),
+            Ok(facts) => (json::best(scoring, facts.map(|facts| &facts.best)), facts, "0".into()),
             Err(Failure::Unbounded(_, settled)) if format.unbounded.is_some() => {
                 (json::unbounded(scoring, settled.as_ref()), None, Value::Null)
             }
             Err(failure) => return Err(failure),
         };
         let want = self.want(format);
-        let count = facts.as_ref().map_or(no_count, |facts| facts.count.to_string().into());
+        let count = facts.map_or(no_count, |facts| facts.count.to_string().into());
         match &want.count {
             Some(Counting::Modulo(modulus)) => {
                 object["remainder"] = count;
@@ -204,14 +207,14 @@ impl Solve {
             None => {}
         }
         if want.lengths.any() {
-            let lengths = facts.as_ref().map(|facts| facts.lengths);
+            let lengths = facts.map(|facts| facts.lengths);
             object["shortest"] = json::decimal(lengths.map(|lengths| lengths.shortest));
             object["longest"] =
                 json::decimal(lengths.map(|lengths| lengths.longest.map_or(Count::INFINITE, Count::from)));
         }
         if format.reads_move {
             object["move"] =
-                facts.filter(|facts| !facts.length.is_zero()).map(|facts| facts.first_move).into();
+                facts.filter(|facts| !facts.length.is_zero()).map(|facts| &*facts.first_move).into();
         }
         Ok(object)
     }

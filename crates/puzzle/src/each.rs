@@ -61,20 +61,21 @@ pub struct EachAnswer<'a> {
     pub value: EachValue,
     pub format: &'a Format,
     /// `None` if no play ends the game.
-    pub found: Result<Option<Facts>, Failure>,
+    pub found: Result<Option<&'a Facts>, Failure>,
 }
 
 impl EachAnswer<'_> {
     /// Appends the answer, with no line break. Returns whether the rules have one.
     pub fn write(self, text: &mut String, budget: &Budget) -> Result<bool, Failure> {
+        let blank = &Facts::default();
         let (pieces, facts) = match self.found {
             Ok(Some(facts)) => (&self.format.pieces, facts),
             Ok(None) => match &self.format.otherwise {
-                Some(pieces) => (pieces, Facts::default()),
+                Some(pieces) => (pieces, blank),
                 None => return Ok(false),
             },
             Err(failure) => match (&self.format.unbounded, &failure) {
-                (Some(pieces), Failure::Unbounded(..)) => (pieces, Facts::default()),
+                (Some(pieces), Failure::Unbounded(..)) => (pieces, blank),
                 _ => return Err(failure),
             },
         };
@@ -82,7 +83,7 @@ impl EachAnswer<'_> {
             match (piece, i64::try_from(&facts.best.first)) {
                 // There may be millions of answers, and most are this alone.
                 (Piece::Best, Ok(best)) => drop(fmt::Write::write_fmt(text, format_args!("{best}"))),
-                _ => *text += &piece.text(&facts, budget)?,
+                _ => *text += &piece.text(facts, budget)?,
             }
         }
         Ok(true)

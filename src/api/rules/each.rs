@@ -42,7 +42,7 @@ impl Solution {
     /// ```
     pub fn each(&self) -> Result<Vec<Each>, Error> {
         self.for_each(&Format::want, |answer, budget| {
-            let facts = answer.found.as_ref().ok().and_then(Option::as_ref);
+            let facts = answer.found.as_ref().ok().copied().flatten();
             let scores: Option<Vec<_>> = facts.map(|facts| facts.best.iter().cloned().map(Integer).collect());
             let best = facts.map(|facts| Integer(facts.best.first.clone()));
             let value = value_of(answer.value);
@@ -55,7 +55,7 @@ impl Solution {
     /// Each of those values, with its number of best plays.
     pub fn each_count(&self) -> Result<Vec<(Value, Count)>, Error> {
         self.for_each(&|_| Want::SCORE.and_count(Counting::Exact), |answer, _| {
-            Ok((value_of(answer.value), answer.found?.unwrap_or_default().count))
+            Ok((value_of(answer.value), answer.found?.map_or(0u8.into(), |facts| facts.count.clone())))
         })
     }
 

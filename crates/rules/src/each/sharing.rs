@@ -67,9 +67,9 @@ impl Sharing {
         }
     }
 
-    /// `None` if the value at `place` must be solved alone.
+    /// Searches for the values from `place` on, if that is due.
     #[inline]
-    pub(super) fn facts(
+    pub(super) fn prepare(
         &mut self,
         place: u64,
         series: &Series,
@@ -77,41 +77,55 @@ impl Sharing {
         first: &RulesCase,
         want: &Want,
         budget: &Budget,
-    ) -> Result<Option<Option<Facts>>, Failure> {
-        if place >= self.places.end {
-            let places = place..series.len().min(place.saturating_add(budget.tuning().each.batch));
-            self.try_search(places, series, cursor, first, want, budget)?;
+    ) -> Result<(), Failure> {
+        if place < self.places.end {
+            return Ok(());
         }
+        let places = place..series.len().min(place.saturating_add(budget.tuning().each.batch));
+        self.try_search(places, series, cursor, first, want, budget)
+    }
+
+    /// Whether some play ends the game at `place`, and then it fills `facts`. `None` if that must be solved alone.
+    #[inline]
+    pub(super) fn fill(
+        &mut self,
+        place: u64,
+        facts: &mut Facts,
+        cursor: &mut Cursor,
+        first: &RulesCase,
+        want: &Want,
+        budget: &Budget,
+    ) -> Result<Option<bool>, Failure> {
         if !self.places.contains(&place) {
             return Ok(None);
         }
         let at = (place - self.places.start) as usize;
-        let best = match (self.findings.verdicts[at], &self.packing) {
+        facts.best = match (self.findings.verdicts[at], &self.packing) {
             (Verdict::Alone, _) => return Ok(None),
-            (Verdict::NoPlay, _) => return Ok(Some(None)),
+            (Verdict::NoPlay, _) => return Ok(Some(false)),
             (Verdict::Best(points), None) => points.into(),
             (Verdict::Best(points), Some(packing)) => {
                 let mut totals = packing.unpack(points).into_iter().map(Into::into);
                 Score { first: totals.next().unwrap_or_default(), later: totals.collect() }
             }
         };
-        let mut facts = Facts { best, ..Facts::default() };
         let Some(details) = self.findings.details.get_mut(at).and_then(Option::take) else {
-            return Ok(Some(Some(facts)));
+            return Ok(Some(true));
         };
-        facts.count = details.count.unwrap_or(facts.count);
+        facts.count = details.count.unwrap_or(0u8.into());
         let [shortest, longest] = details.lengths.map(|moves| moves as usize);
         facts.lengths = want.lengths.of(LengthRange { shortest, longest: Some(longest) });
+        facts.length = details.first.length.into();
+        facts.first_move.clear();
         if want.play && details.first.length > 0 {
-            facts.length = details.first.length.into();
             let instance = cursor.instance(place, budget)?;
-            let mut machine = Machine::new(series.program(), instance, budget);
+            let mut machine = Machine::new(&first.rules.program, instance, budget);
             machine.prefers_second_labels = first.run_options.second_labels;
             machine.set_state(&instance.start);
             let Ok(Some(label)) = machine.advance(details.first.first_move) else { return Ok(None) };
             facts.first_move = label;
         }
-        Ok(Some(Some(facts)))
+        Ok(Some(true))
     }
 
     /// Searches for the values at `places`, if it is time for a try.

@@ -16,9 +16,6 @@ use super::shared_code::SharedCode;
 use super::sharing::{Sharing, Varies};
 use crate::case::RulesCase;
 
-/// What is found for one value. `None` if no play ends the game.
-type Found = Result<Option<Facts>, Failure>;
-
 pub(super) struct Solver<'a> {
     series: &'a Series,
     cursor: Cursor<'a>,
@@ -28,6 +25,8 @@ pub(super) struct Solver<'a> {
     /// It serves the answers of all values.
     shared_want: Want,
     way: Way,
+    /// Those of the last value that had a play.
+    facts: Facts,
     /// It is made when a value first needs it, if it can be.
     shared_code: Option<Option<SharedCode>>,
     budget: &'a Budget<'a>,
@@ -80,19 +79,29 @@ impl<'a> Solver<'a> {
             shared_want.count = Some(Counting::Exact);
         }
         let way = Way::choose(series, &first, &shared_want, budget);
-        Ok(Solver { series, cursor, first, want, shared_want, way, shared_code: None, budget })
+        Ok(Solver {
+            series,
+            cursor,
+            first,
+            want,
+            shared_want,
+            way,
+            facts: Facts::default(),
+            shared_code: None,
+            budget,
+        })
     }
 
     /// Shows `visit` the format and the result for the value at `place`. The places must come in their order.
     pub(super) fn solve(
         &mut self,
         place: u64,
-        visit: impl FnOnce(&Format, Found) -> Result<(), Failure>,
+        visit: impl FnOnce(&Format, Result<Option<&Facts>, Failure>) -> Result<(), Failure>,
     ) -> Result<(), Failure> {
         let budget = self.budget;
         budget.spend(budget.tuning().prices.stored_position);
         budget.pace(place as usize)?;
-        let Some(mut facts) = self.shared(place)? else {
+        let Some(has_play) = self.shared(place)? else {
             budget.check()?;
             let before = budget.spent();
             let case = self.cursor.case(place, budget)?;
@@ -100,24 +109,26 @@ impl<'a> Solver<'a> {
             if let Way::Search(sharing) = &mut self.way {
                 sharing.solved_alone(budget.spent() - before);
             }
-            return visit(&case.format, found);
+            return visit(
+                &case.format,
+                found.map(|facts| facts.map(|facts| replaced(&mut self.facts, facts))),
+            );
         };
         if !self.series.declared().readers.answer {
-            return visit(&self.first.format, Ok(facts));
+            return visit(&self.first.format, Ok(has_play.then_some(&self.facts)));
         }
         let format = self.cursor.case(place, budget)?.format;
-        if let Some((facts, counting)) = facts.as_mut().zip((self.want)(&format).count)
-            && let Some(count) = facts.count.number()
-        {
-            facts.count = Count::finite(counting.reduce(count.clone()));
+        if let Some((count, counting)) = self.facts.count.number().zip((self.want)(&format).count) {
+            self.facts.count = Count::finite(counting.reduce(count.clone()));
         }
-        visit(&format, Ok(facts))
+        visit(&format, Ok(has_play.then_some(&self.facts)))
     }
 
-    /// `None` if the value must be solved alone.
-    fn shared(&mut self, place: u64) -> Result<Option<Option<Facts>>, Failure> {
-        let Solver { series, cursor, first, shared_want, budget, .. } = self;
-        let found = match &mut self.way {
+    /// Whether some play ends the game, and then it leaves the `facts`. `None` if the value must be solved alone.
+    fn shared(&mut self, place: u64) -> Result<Option<bool>, Failure> {
+        let Solver { series, cursor, first, shared_want, facts, budget, .. } = self;
+        let keep = |found: Option<Facts>| found.map(|found| *facts = found).is_some();
+        let has_play = match &mut self.way {
             Way::Nothing => None,
             Way::Outcome(known) => {
                 cursor.instance(place, budget)?;
@@ -129,16 +140,19 @@ impl<'a> Solver<'a> {
                     }
                     budget.listener().took("one outcome for all values");
                 }
-                known.clone()
+                known.clone().map(keep)
             }
-            Way::Parts(shared) => shared.facts(place, series, cursor, first, shared_want, budget)?,
-            Way::Search(sharing) => sharing.facts(place, series, cursor, first, shared_want, budget)?,
+            Way::Parts(shared) => shared.facts(place, series, cursor, first, shared_want, budget)?.map(keep),
+            Way::Search(sharing) => {
+                sharing.prepare(place, series, cursor, first, shared_want, budget)?;
+                sharing.fill(place, facts, cursor, first, shared_want, budget)?
+            }
         };
         // Only solving alone says that this breaks an assumption.
-        Ok(found.filter(|facts| facts.is_some() || series.program().solvable.is_none()))
+        Ok(has_play.filter(|&has_play| has_play || series.program().solvable.is_none()))
     }
 
-    fn alone(&mut self, place: u64, case: &RulesCase) -> Found {
+    fn alone(&mut self, place: u64, case: &RulesCase) -> Result<Option<Facts>, Failure> {
         let Solver { series, first, budget, .. } = self;
         let want = (self.want)(&case.format);
         let readers = series.declared().readers;
@@ -160,4 +174,9 @@ impl<'a> Solver<'a> {
         };
         Ok(outcome.as_ref().map(Outcome::facts))
     }
+}
+
+fn replaced(slot: &mut Facts, facts: Facts) -> &Facts {
+    *slot = facts;
+    slot
 }

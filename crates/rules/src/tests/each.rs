@@ -3,7 +3,7 @@
 use bestplay_base::budget::Budget;
 use bestplay_base::tuning::{EachTuning, Tuning};
 use bestplay_base::work::Work;
-use bestplay_puzzle::{Case, EachAnswer, Failure, Format, Outcome, Settings};
+use bestplay_puzzle::{Case, EachAnswer, Failure, Format, Settings};
 use bestplay_solve::compiled::RunOptions;
 use bestplay_text::Reader;
 use fastrand::Rng;
@@ -174,7 +174,9 @@ fn hold_to_each_alone(seeds: u64, rules: fn(u64) -> String, fewest_errors: usize
                 read(&rules.replace(EACH, &format!("let t = {value}")), options, alone).map_err(message);
             let expected = expected.and_then(|case| {
                 let format = &case.format();
-                let found = case.outcome(&format.want(), alone).map(|it| it.as_ref().map(Outcome::facts));
+                let mut facts = None;
+                let found =
+                    case.outcome(&format.want(), alone).map(|it| it.map(|it| &*facts.insert(it.facts())));
                 printed(EachAnswer { value, format, found }, alone)
             });
             match (&found, &expected) {
