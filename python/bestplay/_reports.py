@@ -32,7 +32,7 @@ class Each:
     best: int | None
     scores: dict[str, int] | None
     answer: str | None
-    """Its part of what `bestplay solve` prints, or `None` if no play ends a game that has no answer for that."""
+    """Its part of what `bestplay solve` prints, or `None` if the rules have no answer for it."""
 
 
 @dataclass(frozen=True)

@@ -66,7 +66,7 @@ class Solution:
         return self._native.answer()
 
     def each(self) -> list[Each]:
-        """The answer for each value of the rules' `for each`. `answer` has them all, and the rest is of the first.
+        """The answer for each value of the rules' `for each`. They share what work they can.
 
         >>> [each.best for each in bestplay.game("shortest-routes").solve("3 2  1 2 6  2 3 1").each()]
         [0, 6, 7]
