@@ -38,9 +38,12 @@ impl Shown {
 }
 
 impl RulesCase {
-    /// `None` unless the position has a variable that runs over the vertices of a graph.
+    /// `None` unless the position has a variable that runs over the vertices of a graph. A play of parts is no walk.
     pub(super) fn network(&self, shot: &Shot, budget: &Budget) -> Result<Option<Scene>, Failure> {
         let program = &self.rules.program;
+        if program.split.is_some() {
+            return Ok(None);
+        }
         let declared =
             program.setup.iter().find_map(|setup| if let Setup::Graph(it) = setup { Some(it) } else { None });
         let implied = implied::graphs(&self.rules);

@@ -3,6 +3,7 @@
 use super::arrays::looped;
 use super::expressions::Value;
 use super::lookups::Body;
+use super::parts::must_not_stop_at_one_part;
 use super::scope::Meaning;
 use super::{Checked, Checker};
 use crate::operators::Binary;
@@ -42,6 +43,7 @@ impl Checker<'_> {
                 Statement::If(self.typed(test, Type::Bool)?, self.block(then)?, self.block(otherwise)?)
             }
             tree::Statement::For(bindings, body) => {
+                must_not_stop_at_one_part(body)?;
                 self.looping(bindings, bindings[0].name.span, |this, mut loops| {
                     let body = this.loop_body(body)?;
                     this.find_lookups(&mut loops, Body::Statements(&body));

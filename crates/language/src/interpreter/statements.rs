@@ -118,7 +118,10 @@ impl Machine<'_> {
             format!("`{name}` is {} {when}, outside {range}", variable.of.quoted(self.memory[cell])),
             "it was last assigned here",
         );
-        let help = format!("widen the range, or rule the move out: `require {name} in {range}`");
+        let help = match self.program.split {
+            None => format!("widen the range, or rule the move out: `require {name} in {range}`"),
+            Some(_) => "widen the range; a part must fit it even if that part is empty".to_owned(),
+        };
         Err(if self.current.is_some() { problem.help(help) } else { problem }.into())
     }
 }

@@ -81,6 +81,10 @@ impl Parser<'_> {
             }
             "for" if self.eat("each") => {
                 let binding = self.binding("in")?;
+                if self.is(",") || self.is("where") {
+                    let help = "it takes one range; number the questions, and look each up with `let`";
+                    return Err(self.expected("the end of `for each`").help(help));
+                }
                 let joint = self.eat("joined").then(|| self.quoted("the text between answers, in quotes,"));
                 Declared::Each(binding, joint.transpose()?.map(|joint| joint.text))
             }

@@ -185,7 +185,10 @@ impl<'a> Lexer<'a> {
         self.take_while(is_in_word);
         let digits = self.text[start..self.at].replace('_', "");
         if !digits.bytes().all(|byte| byte.is_ascii_digit()) {
-            let help = "write all its digits, and `*` for a product: `1_000_000`, `2 * x`";
+            let help = match self.text[..start].ends_with(":.") {
+                true => "a format has only the number of digits, as in `{best / 2:.1}`",
+                false => "write all its digits, and `*` for a product: `1_000_000`, `2 * x`",
+            };
             return Err(Problem::new(self.since(start), "this is not a number", help));
         }
         digits.parse().map(Token::Number).map_err(|_| too_large(self.since(start)))

@@ -41,6 +41,9 @@ impl Parser<'_> {
             if self.eat("}") {
                 return Ok(statements);
             }
+            if matches!(statements.last(), Some(Statement::Split(..))) && !self.is("finish") && !self.is("return") {
+                return Err(self.after_split());
+            }
             statements.push(self.nested(Self::statement)?);
         }
     }
@@ -118,7 +121,11 @@ impl Parser<'_> {
 
     fn split(&mut self) -> Parsed<Statement> {
         let word = self.advance();
-        let bindings = if self.eat("for") { self.series(|this| this.filtered("in"))? } else { Vec::new() };
+        let is_loop = self.eat("for");
+        if is_loop && self.is("each") && !self.is_at(1, "in") {
+            return Err(self.expected("a name").help("write `split for i in 1..n { … }`"));
+        }
+        let bindings = if is_loop { self.series(|this| this.filtered("in"))? } else { Vec::new() };
         let mut blocks = vec![self.block()?];
         while self.is("and") {
             if !bindings.is_empty() || self.is_at(1, "for") {
@@ -129,6 +136,14 @@ impl Parser<'_> {
             blocks.push(self.block()?);
         }
         Ok(Statement::Split(word, bindings, blocks))
+    }
+
+    fn after_split(&self) -> Problem {
+        if self.is(",") || self.is("or") || self.is("{") {
+            return self.expected("`and`").help("all parts are played; a choice is made by a move's parameter");
+        }
+        Problem::new(self.span(), "this is never run", "the `split` before it ends the move")
+            .help("move it above the `split`, or into one of its blocks")
     }
 
     fn no_statement(&self, expected: &str) -> Problem {
