@@ -10,8 +10,12 @@ use crate::syntax::tree::{self, Declared};
 pub(super) fn must_not_stop_at_one_part(loop_body: &[tree::Statement]) -> Checked<()> {
     match loop_body.last() {
         Some(tree::Statement::Split(word, bindings, blocks)) if bindings.is_empty() && blocks.len() == 1 => {
-            Err(Problem::new(*word, "this loop would make only one part", "its first round ends the move here")
-                .help("for a part in each round, write `split for i in 1..n where … { … }`"))
+            Err(Problem::new(
+                *word,
+                "this loop would make only one part",
+                "its first round ends the move here",
+            )
+            .help("for a part in each round, write `split for i in 1..n where … { … }`"))
         }
         _ => Ok(()),
     }

@@ -41,7 +41,10 @@ impl Parser<'_> {
             if self.eat("}") {
                 return Ok(statements);
             }
-            if matches!(statements.last(), Some(Statement::Split(..))) && !self.is("finish") && !self.is("return") {
+            if matches!(statements.last(), Some(Statement::Split(..)))
+                && !self.is("finish")
+                && !self.is("return")
+            {
                 return Err(self.after_split());
             }
             statements.push(self.nested(Self::statement)?);
@@ -140,7 +143,9 @@ impl Parser<'_> {
 
     fn after_split(&self) -> Problem {
         if self.is(",") || self.is("or") || self.is("{") {
-            return self.expected("`and`").help("all parts are played; a choice is made by a move's parameter");
+            return self
+                .expected("`and`")
+                .help("all parts are played; a choice is made by a move's parameter");
         }
         Problem::new(self.span(), "this is never run", "the `split` before it ends the move")
             .help("move it above the `split`, or into one of its blocks")
