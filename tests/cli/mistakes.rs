@@ -142,6 +142,15 @@ fn roads_with_a_limit_that_binds() {
 
 #[test]
 #[ignore = "needs g++"]
+fn a_program_that_lacks_the_technique_is_too_slow() {
+    for game in ["candies", "flowers", "walk", "grouping", "far-frog"] {
+        let program = Subject::new(game, "every_move.cpp", game);
+        program.fails_within(1000, "", "--time-limit 0.5", "time-limit");
+    }
+}
+
+#[test]
+#[ignore = "needs g++"]
 fn labyrinth() {
     let program = Subject::new("labyrinth", "labyrinth.cpp", "");
     for mistake in ["no-play", "large-no-play", "one-column-short", "length-in-16-bits"] {

@@ -5,6 +5,7 @@ mod distribution;
 mod graphs;
 mod lines;
 mod numbers;
+mod patterns;
 mod repair;
 mod scale;
 mod totals;

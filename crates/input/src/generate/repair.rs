@@ -5,6 +5,7 @@ use bestplay_base::random::Random;
 use bestplay_base::work::Work;
 
 use super::distribution::Distribution;
+use super::patterns::Pattern;
 use super::{Generator, Miss, demands};
 use crate::graph;
 use crate::schema::{Assumption, Error, Field, Item};
@@ -77,12 +78,17 @@ impl Generator<'_> {
         let allowed = self.allowed(field, original.len(), None)?;
         let len = original.len();
         let special = [allowed.plainest_index(), 0, allowed.last_index()].map(|index| allowed.at(index));
-        for attempt in 0..(WORK / len).clamp(8, 64) {
+        for attempt in 0..(WORK / len).clamp(8, 64) + Pattern::ALL.len() {
             let mut cells: Vec<_> = original.iter().collect();
             match attempt {
                 0..6 => cells[attempt / 3 * (len - 1)] = special[attempt % 3],
                 6 => cells.sort_unstable(),
                 7 => cells.sort_unstable_by(|one, other| other.cmp(one)),
+                _ if let Some(pattern) = Pattern::ALL.get(attempt - 8) => {
+                    if pattern.impose(&mut cells, &self.values.0[field.slot].axes, &allowed).is_none() {
+                        continue;
+                    }
+                }
                 _ if field.demands.distinct => {
                     cells.swap(self.random.below(len as u64) as usize, self.random.below(len as u64) as usize)
                 }
