@@ -52,7 +52,10 @@ pub trait WordSpace: Sync {
     /// `axis` must be one of [`WordSpace::axes`].
     fn rows(&self, axis: Axis) -> Option<Box<dyn Rows + '_>>;
 
-    /// `None` unless its moves are native code, and are taken as they are offered.
+    /// `None` unless its moves are taken as they are offered.
+    fn rules(&self) -> Option<NativeRules<'_>>;
+
+    /// The same, if they are native code too.
     fn native_rules(&self) -> Option<NativeRules<'_>>;
 
     /// Each of its parts gives up after so much `work`.

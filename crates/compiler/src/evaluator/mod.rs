@@ -16,6 +16,7 @@
 mod first_offers;
 mod grid;
 mod moves;
+pub mod pieces;
 mod ranges;
 mod sinks;
 mod spreading;
@@ -188,13 +189,13 @@ pub fn compile<'a>(
     Ok(ir)
 }
 
-pub(crate) fn add_array(ir: &mut Routine, name: &'static str, len: usize, is_narrow: bool) -> Memory {
+fn add_array(ir: &mut Routine, name: &'static str, len: usize, is_narrow: bool) -> Memory {
     let home = ir.cells();
     ir.arrays.push(Array { name, variable: Id::MAX, home, len, is_narrow, allowed: None });
     Memory::Array(ir.arrays.len() - 1)
 }
 
-pub(crate) fn increase(ir: &mut Routine, register: Register, more: Atom) {
+fn increase(ir: &mut Routine, register: Register, more: Atom) {
     let before = ir.get(register);
     let after = ir.binary(Add, before, more);
     ir.push(Op::Set(register, after));

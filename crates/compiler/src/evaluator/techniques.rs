@@ -10,7 +10,7 @@ use crate::ir::{Op, Routine, visit};
 /// Each has a sink of its own, as large as the table.
 const MOST_RANGES: usize = 8;
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Techniques {
     pub(super) ranges: Vec<Ranged>,
     pub lists_subsets: bool,
@@ -47,6 +47,13 @@ impl Techniques {
             }
         }
         found
+    }
+
+    /// The same, with a quicker envelope that fails unless the slopes of its lines come in order. It gives only the score.
+    pub fn hoping_for_order(&self) -> Techniques {
+        let mut hopeful = self.clone();
+        hopeful.ranges.iter_mut().for_each(|ranged| ranged.hopes_for_order = true);
+        hopeful
     }
 
     pub fn has_ranges(&self) -> bool {

@@ -15,7 +15,7 @@ use std::sync::OnceLock;
 
 pub use bounds::Bounds;
 pub use operator::Operator;
-pub use walk::{any, size, visit, visit_mut};
+pub use walk::{any, keeps_to_itself, size, visit, visit_mut};
 
 use bestplay_input::{Allowed, Cells};
 use bestplay_language::program::Id;

@@ -123,3 +123,16 @@ pub fn size(ops: &[Op]) -> usize {
     visit(ops, &mut |_| size += 1);
     size
 }
+
+/// Whether `body` exits to no block outside it, and sets no register that it has not declared.
+pub fn keeps_to_itself(body: &[Op]) -> bool {
+    let declares = |register| any(body, &|op| matches!(op, Op::Declare(own, _) if *own == register));
+    let has_block =
+        |label| any(body, &|op| matches!(op, Op::Block(own, _) | Op::Move(own, _) if *own == label));
+    !any(body, &|op| match *op {
+        Op::Set(register, _) => !declares(register),
+        Op::Exit(label) | Op::ExitUnless(_, label) => !has_block(label),
+        Op::Return(_) => true,
+        Op::Let(..) | Op::Declare(..) | Op::Store(..) | op_kind!(Check | Nest | Offer | Hint) => false,
+    })
+}

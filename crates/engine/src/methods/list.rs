@@ -71,6 +71,8 @@ impl Method {
         match (self.fit_to_moves(properties, tuning), properties.form) {
             (unfit @ Fit::Impossible(_), _) => unfit,
             (_, Form::Opaque) if needs_words => impossible("it takes only rules files"),
+            // A power of a matrix takes so few moves that the interpreter will do.
+            (fit @ Fit::Suits(_), Form::WarmUp) if self == Method::Powers => fit,
             (_, Form::WarmUp) if needs_words => {
                 impossible("the search was over before compiling would have paid")
             }

@@ -6,6 +6,7 @@ use std::sync::atomic::{AtomicI64, Ordering::Relaxed};
 use std::sync::{Arc, Mutex, PoisonError};
 
 use bestplay_base::budget::Budget;
+use bestplay_base::leads::Leads;
 use bestplay_base::listener::Obstacle;
 use bestplay_compiler::analyses::{self, MoveLimit};
 use bestplay_compiler::objective::Objective;
@@ -130,7 +131,8 @@ impl CompiledGame {
         budget: &Budget,
         task: &T,
     ) -> Result<Result<T::Output, Halt>, Problem> {
-        match self.run_best_version(objective, &Search { state, options, budget }, task) {
+        match self.run_best_version(objective, &Search { state, options, follows_leads: true, budget }, task)
+        {
             Ok(outcome) => Ok(outcome),
             Err(RunError::Stopped(stopped)) => Ok(Err(Halt::Stopped(*stopped))),
             Err(RunError::Problem(problem)) => Err(problem),
@@ -172,7 +174,7 @@ impl CompiledGame {
         search: &Search,
         task: &T,
     ) -> RunResult<Result<T::Output, Halt>> {
-        let Search { state, options, budget } = *search;
+        let Search { state, options, budget, .. } = *search;
         let program = &self.rules.program;
         let skips_hopeless = self.skips_hopeless(options);
         let declared = self.version(objective, skips_hopeless, None);
@@ -214,17 +216,21 @@ impl Version {
             return Ok(None);
         }
         let warm_up = once(&self.warm_up, || self.source.warm_up(search.budget))?;
-        if warm_up.fuel.load(Relaxed) < 0 {
-            return Ok(None);
+        for (fuel, follows_leads) in [(&warm_up.early_fuel, false), (&warm_up.fuel, true)] {
+            if fuel.load(Relaxed) < 0 {
+                continue;
+            }
+            let search = Search { follows_leads, ..*search };
+            let outcome = search.run(&self.source, &warm_up.plan, None, None, Some(fuel), task);
+            let has_fuel = fuel.load(Relaxed) >= 0;
+            match outcome {
+                Ok(_) => return Ok(Some(outcome)),
+                Err(Halt::Stopped(_) | Halt::Cycle { .. }) if has_fuel => return Ok(Some(outcome)),
+                // Which error is met can depend on the method, which must not depend on the warm-up.
+                Err(_) => {}
+            }
         }
-        let outcome = search.run(&self.source, &warm_up.plan, None, None, Some(&warm_up.fuel), task);
-        let has_fuel = warm_up.fuel.load(Relaxed) >= 0;
-        Ok(match outcome {
-            Ok(_) => Some(outcome),
-            Err(Halt::Stopped(_) | Halt::Cycle { .. }) if has_fuel => Some(outcome),
-            // Which error is met can depend on the method, which must not depend on the warm-up.
-            Err(_) => None,
-        })
+        Ok(None)
     }
 }
 
@@ -239,6 +245,7 @@ fn once<T>(slot: &Mutex<Option<Arc<T>>>, make: impl FnOnce() -> RunResult<T>) ->
 struct Search<'a> {
     state: &'a [i64],
     options: RunOptions,
+    follows_leads: bool,
     budget: &'a Budget<'a>,
 }
 
@@ -255,6 +262,9 @@ impl Search<'_> {
         let Source { ref rules, ref instance, objective, skips_hopeless, ref pattern_cache, .. } = *source;
         let Plan { mut properties, ref layout, ref order, clock, plain_cost } = *plan;
         properties.has_estimate &= self.options.trusts.estimate;
+        if !self.follows_leads {
+            properties.leads = Leads::NONE;
+        }
         if rows.is_none() {
             properties.form = Form::WarmUp;
         }

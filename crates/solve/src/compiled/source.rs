@@ -37,6 +37,8 @@ pub(super) struct WarmUp {
     pub(super) plan: Plan,
     /// The steps that the interpreter may still take.
     pub(super) fuel: AtomicI64,
+    /// Those before the leads are followed. A case that needs no more is not worth the analyses of `powers`.
+    pub(super) early_fuel: AtomicI64,
 }
 
 pub(super) struct PlanWithCode<'a> {
@@ -67,7 +69,13 @@ impl Source {
         }
         let tuning = &budget.tuning().compiler;
         let fuel = tuning.warm_up_steps + tuning.warm_up_steps_per_op * size(&moves.ops) as i64;
-        Ok(WarmUp { plan, fuel: fuel.into() })
+        plan.properties.leads = analyses::leads(&moves);
+        let has_long_counter = plan.properties.leads.longest_counter >= budget.tuning().powers.fewest_stages;
+        Ok(WarmUp {
+            plan,
+            fuel: fuel.into(),
+            early_fuel: if has_long_counter { fuel / 8 } else { -1 }.into(),
+        })
     }
 
     pub(super) fn compile(&self, budget: &Budget) -> RunResult<PlanWithCode<'_>> {

@@ -93,8 +93,12 @@ impl WordSpace for Packed<'_> {
     }
 
     fn native_rules(&self) -> Option<NativeRules<'_>> {
+        self.code.and(self.rules())
+    }
+
+    fn rules(&self) -> Option<NativeRules<'_>> {
         let Packed { source, program, instance, layout, objective, skips_hopeless, .. } = *self;
-        let checks_memory = self.code?.checks_memory();
+        let checks_memory = self.code.is_some_and(|code| code.checks_memory());
         let rules =
             NativeRules { source, program, instance, layout, objective, skips_hopeless, checks_memory };
         self.order.is_none().then_some(rules)

@@ -18,7 +18,7 @@ use bestplay_engine::{bottleneck, planner};
 use super::deep::Deep;
 use super::estimate::test_estimate;
 use super::unordered::{self, Lifter};
-use super::{evaluator, memo, powers, table};
+use super::{evaluator, memo, powers, table, tree};
 use crate::word_space::{CompiledSpace, WordSpace};
 
 struct Compiled<'a, S: Space> {
@@ -56,7 +56,8 @@ impl<S: CompiledSpace> Executor<i64> for Compiled<'_, S> {
         let reply = match method {
             Method::Powers => powers::search(words, &request, budget),
             Method::Ranges => evaluator::search_by_ranges(words, &request, &mut self.technique, budget),
-            Method::Tree => table::in_place(words, &request, budget),
+            Method::Tree if words.native_rules().is_none() => table::in_place(words, &request, budget),
+            Method::Tree => tree::search(words, &request, budget),
             Method::Dominance => table::by_runs(words, &request, budget),
             Method::Table => table::by_cells(words, None, &request, budget),
             Method::Stages => match evaluator::search(words, &request, budget)? {

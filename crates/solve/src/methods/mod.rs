@@ -11,6 +11,8 @@ mod patterns;
 mod powers;
 mod semiring;
 mod table;
+mod tree;
+mod unfit;
 mod unordered;
 
 pub use executor::{bottleneck_value, doubts_estimate, search_compiled, search_sorted};

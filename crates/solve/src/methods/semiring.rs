@@ -4,18 +4,39 @@
 //! obey the laws of `+` and `*`, so matrices and affine maps of such values can be multiplied out ahead of their use. See Mohri,
 //! "Semiring Frameworks and Algorithms for Shortest-Distance Problems" (2002).
 
+use bestplay_base::budget::{Budget, Stopped};
 use bestplay_base::count::Count;
 use bestplay_base::tally::{Counting, Tally};
 use dashu_int::UBig;
 
-const NO_PLAY: i128 = i128::MAX;
-/// Some of the plays meet an error in the rules, or have a cost that does not fit. That outweighs all else.
-const FAILS: i128 = i128::MIN;
+/// A word is quicker, but a matrix may raise costs far past it that no best play has.
+pub(super) trait Cost: Copy + Ord + Default + Into<i128> {
+    const NO_PLAY: Self;
+    /// Some of the plays meet an error in the rules, or have a cost that does not fit. That outweighs all else.
+    const FAILS: Self;
+
+    fn plus(self, more: Self) -> Option<Self>;
+}
+
+macro_rules! costs {
+    ($($cost:ty),*) => {$(
+        impl Cost for $cost {
+            const NO_PLAY: Self = Self::MAX;
+            const FAILS: Self = Self::MIN;
+
+            #[inline(always)]
+            fn plus(self, more: Self) -> Option<Self> {
+                self.checked_add(more)
+            }
+        }
+    )*};
+}
+costs!(i64, i128);
 
 #[derive(Clone, PartialEq)]
-pub(super) struct Value<W> {
-    cost: i128,
-    ways: W,
+pub(super) struct Value<W, C = i128> {
+    cost: C,
+    pub(super) ways: W,
 }
 
 /// What a [`Value`] says of the best plays.
@@ -25,18 +46,20 @@ pub(super) enum Best {
     Fails,
 }
 
-impl<W> Value<W> {
+impl<W, C: Cost> Value<W, C> {
     pub(super) fn best(&self) -> Best {
-        match self.cost {
-            NO_PLAY => Best::NoPlay,
-            FAILS => Best::Fails,
-            cost => Best::Cost(cost),
+        if self.is_none() {
+            Best::NoPlay
+        } else if self.cost == C::FAILS {
+            Best::Fails
+        } else {
+            Best::Cost(self.cost.into())
         }
     }
 
     #[inline(always)]
     pub(super) fn is_none(&self) -> bool {
-        self.cost == NO_PLAY
+        self.cost == C::NO_PLAY
     }
 }
 
@@ -47,27 +70,47 @@ pub(super) trait Semiring {
     fn one_way(&self) -> Self::Ways;
     fn add(&self, sum: &mut Self::Ways, more: &Self::Ways);
     fn times(&self, one: &Self::Ways, other: &Self::Ways) -> Self::Ways;
-    fn count(&self, value: &Value<Self::Ways>) -> Option<Count>;
+
+    fn count(&self, _ways: &Self::Ways) -> Option<Count> {
+        None
+    }
 
     /// The words that the count takes.
-    fn words(&self, _value: &Value<Self::Ways>) -> u64 {
+    fn words(&self, _ways: &Self::Ways) -> u64 {
         1
     }
 
-    fn none(&self) -> Value<Self::Ways> {
-        Value { cost: NO_PLAY, ways: Default::default() }
+    /// The play of one move, which is offered after `number` others.
+    fn one_move(&self, cost: i128, _number: u32) -> Value<Self::Ways> {
+        self.one_play(cost)
     }
 
-    fn failure(&self) -> Value<Self::Ways> {
-        Value { cost: FAILS, ways: Default::default() }
+    /// Is shown the best plays from one place to all others, once they are known.
+    fn settle<'v>(
+        &self,
+        _values: impl Iterator<Item = &'v mut Value<Self::Ways>>,
+        _: &Budget,
+    ) -> Result<(), Stopped>
+    where
+        Self::Ways: 'v,
+    {
+        Ok(())
     }
 
-    fn one_play(&self, cost: i128) -> Value<Self::Ways> {
+    fn none<C: Cost>(&self) -> Value<Self::Ways, C> {
+        Value { cost: C::NO_PLAY, ways: Default::default() }
+    }
+
+    fn failure<C: Cost>(&self) -> Value<Self::Ways, C> {
+        Value { cost: C::FAILS, ways: Default::default() }
+    }
+
+    fn one_play<C: Cost>(&self, cost: C) -> Value<Self::Ways, C> {
         Value { cost, ways: self.one_way() }
     }
 
     #[inline(always)]
-    fn join(&self, known: &mut Value<Self::Ways>, more: &Value<Self::Ways>) {
+    fn join<C: Cost>(&self, known: &mut Value<Self::Ways, C>, more: &Value<Self::Ways, C>) {
         if more.cost < known.cost {
             known.clone_from(more);
         } else if more.cost == known.cost {
@@ -76,12 +119,16 @@ pub(super) trait Semiring {
     }
 
     #[inline(always)]
-    fn then(&self, first: &Value<Self::Ways>, second: &Value<Self::Ways>) -> Value<Self::Ways> {
+    fn then<C: Cost>(
+        &self,
+        first: &Value<Self::Ways, C>,
+        second: &Value<Self::Ways, C>,
+    ) -> Value<Self::Ways, C> {
         if first.is_none() || second.is_none() {
             return self.none();
         }
-        match first.cost.checked_add(second.cost) {
-            Some(cost) if first.cost != FAILS && second.cost != FAILS && cost != NO_PLAY => {
+        match first.cost.plus(second.cost) {
+            Some(cost) if first.cost != C::FAILS && second.cost != C::FAILS && cost != C::NO_PLAY => {
                 Value { cost, ways: self.times(&first.ways, &second.ways) }
             }
             _ => self.failure(),
@@ -101,8 +148,9 @@ impl Semiring for Uncounted {
 
     fn times(&self, (): &(), (): &()) {}
 
-    fn count(&self, _: &Value<()>) -> Option<Count> {
-        None
+    #[inline(always)]
+    fn join<C: Cost>(&self, known: &mut Value<(), C>, more: &Value<(), C>) {
+        known.cost = known.cost.min(more.cost);
     }
 }
 
@@ -128,8 +176,8 @@ impl Semiring for SmallModulus {
         if product < self.0 { product } else { product % self.0 }
     }
 
-    fn count(&self, value: &Value<u64>) -> Option<Count> {
-        Some(Count::finite(UBig::from(value.ways)))
+    fn count(&self, ways: &u64) -> Option<Count> {
+        Some(Count::finite(UBig::from(*ways)))
     }
 }
 
@@ -148,12 +196,12 @@ impl Semiring for Counting {
         self.reduce(one * other)
     }
 
-    fn count(&self, value: &Value<UBig>) -> Option<Count> {
-        Some(Count::finite(value.ways.clone()))
+    fn count(&self, ways: &UBig) -> Option<Count> {
+        Some(Count::finite(ways.clone()))
     }
 
-    fn words(&self, value: &Value<UBig>) -> u64 {
-        value.ways.as_words().len().max(1) as u64
+    fn words(&self, ways: &UBig) -> u64 {
+        ways.as_words().len().max(1) as u64
     }
 }
 

@@ -21,7 +21,9 @@ use intervals::{Interval, Test};
 use terms::{Points, Term};
 
 use crate::ir::Operator::*;
-use crate::ir::{Atom, Bounds, Expr, For, Label, Memory, Offer, Op, Routine, Temp, any, op_kind};
+use crate::ir::{
+    Atom, Bounds, Expr, For, Label, Memory, Offer, Op, Routine, Temp, any, keeps_to_itself, op_kind,
+};
 
 #[derive(Clone)]
 pub(super) struct Ranged {
@@ -32,6 +34,8 @@ pub(super) struct Ranged {
     pub(super) rises: bool,
     /// No range has more positions.
     pub(super) longest: u64,
+    /// See [`Techniques::hoping_for_order`](super::Techniques::hoping_for_order).
+    pub(super) hopes_for_order: bool,
     /// The blocks that last to the end of a round.
     ends: Vec<Label>,
     at_origin: Vec<Step>,
@@ -117,6 +121,7 @@ impl Ranged {
                 axis,
                 rises: step > 0,
                 longest,
+                hopes_for_order: false,
                 ends,
                 at_origin,
                 at_target,
@@ -212,19 +217,6 @@ pub(super) fn straightened(mut ops: &[Op]) -> (Vec<&Op>, Vec<Label>) {
         }
     }
     (straight, ends)
-}
-
-/// Whether no round leaves the loop, or sets a register that another round reads.
-fn keeps_to_itself(body: &[Op]) -> bool {
-    let declares = |register| any(body, &|op| matches!(op, Op::Declare(own, _) if *own == register));
-    let has_block =
-        |label| any(body, &|op| matches!(op, Op::Block(own, _) | Op::Move(own, _) if *own == label));
-    !any(body, &|op| match *op {
-        Op::Set(register, _) => !declares(register),
-        Op::Exit(label) | Op::ExitUnless(_, label) => !has_block(label),
-        Op::Return(_) => true,
-        Op::Let(..) | Op::Declare(..) | Op::Store(..) | op_kind!(Check | Nest | Offer | Hint) => false,
-    })
 }
 
 type Parted = (Vec<Step>, Vec<(Term, bool)>);

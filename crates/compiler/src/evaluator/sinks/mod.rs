@@ -5,10 +5,12 @@
 //! the least of a range.
 
 mod envelope;
+mod hull;
 mod minima;
 mod sums;
 
 use envelope::Envelope;
+use hull::Hull;
 use minima::Minima;
 use sums::Sums;
 
@@ -30,6 +32,8 @@ pub(super) enum Sink {
     Sums(Sums),
     Minima(Minima),
     Envelope(Envelope),
+    /// It never runs backward.
+    Hull(Hull),
 }
 
 impl Sink {
@@ -39,6 +43,10 @@ impl Sink {
         let slots = ring_of(shape).unwrap_or(shape.slots()) as usize;
         let mut array = |len| add_array(ir, "sink", len, false);
         match domain {
+            Some(_) if ranged.hopes_for_order => {
+                let cover = Sums { differences: array(slots), stride };
+                Sink::Hull(Hull { cover, lines: array((slots + 1) * hull::FIELDS as usize) })
+            }
             Some(domain) => {
                 let cover = Sums { differences: array(slots), stride };
                 Sink::Envelope(Envelope::new(cover, domain, slots, array))
@@ -58,13 +66,14 @@ impl Sink {
             Sink::Sums(sums) => sums.add(ir, frame, span, value.count),
             Sink::Minima(minima) => minima.take(ir, frame, span, value),
             Sink::Envelope(envelope) => envelope.take(ir, frame, span, value, slope),
+            Sink::Hull(hull) => hull.take(ir, frame, span, value.cost, slope),
         }
     }
 
     /// Goes on to the present index. The result is 0 if no range has it.
     fn advance(&self, ir: &mut Routine, frame: &Frame) -> Atom {
         match self {
-            Sink::Sums(sums) => sums.advance(ir, frame),
+            Sink::Sums(sums) | Sink::Hull(Hull { cover: sums, .. }) => sums.advance(ir, frame),
             Sink::Minima(minima) => minima.advance(ir, frame),
             Sink::Envelope(envelope) => envelope.advance(ir, frame),
         }
@@ -76,6 +85,7 @@ impl Sink {
             Sink::Sums(_) => Value { cost: Atom::Constant(0), count: frame.values.reduced(ir, arrived) },
             Sink::Minima(minima) => minima.value(ir, frame, arrived),
             Sink::Envelope(envelope) => envelope.value(ir, frame, at),
+            Sink::Hull(hull) => hull.value(ir, at),
         }
     }
 
@@ -85,6 +95,7 @@ impl Sink {
             Sink::Sums(sums) => sums.retreat(ir, frame),
             Sink::Minima(minima) => minima.retreat(ir, frame),
             Sink::Envelope(envelope) => envelope.keep(ir, frame, Atom::Constant(0), Atom::Constant(0)),
+            Sink::Hull(_) => ir.push(Op::Check(Atom::Constant(0))),
         }
     }
 
@@ -94,6 +105,7 @@ impl Sink {
             Sink::Sums(sums) => sums.keep(ir, frame),
             Sink::Minima(minima) => minima.keep(ir, frame, cost),
             Sink::Envelope(envelope) => envelope.keep(ir, frame, cost, factor),
+            Sink::Hull(_) => {}
         }
     }
 
@@ -103,6 +115,7 @@ impl Sink {
             Sink::Sums(sums) => sums.least(ir, frame, span),
             Sink::Minima(minima) => minima.least(ir, frame, span),
             Sink::Envelope(envelope) => envelope.least(ir, frame, span, slope),
+            Sink::Hull(_) => Atom::Constant(0),
         }
     }
 }

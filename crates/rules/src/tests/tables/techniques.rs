@@ -13,7 +13,7 @@ use fastrand::Rng;
 
 use crate::RulesCase;
 use crate::tests::answers::{Tally, answers_modulo};
-use crate::tests::{CHECKED, INTERPRETED, case, for_seeds, message, with_options};
+use crate::tests::{CHECKED, case, for_seeds, message, with_options};
 
 /// Picks the parts of a game.
 struct Picker(Rng);
@@ -45,13 +45,15 @@ fn changed_in_place(seed: u64) -> String {
     );
     for number in 0..picker.0.usize(2..5) {
         let change = match number {
-            0 => "",
+            0 => picker.pick(&["", "", "used = 0;"]),
             _ => picker.pick(&[
                 "",
                 "x = h[i];",
                 "x = h[i];",
                 "x = max(x, h[i]);",
                 "used += 1; require used <= 2; x = h[i];",
+                "require used == 0; used = 1; x = h[i];",
+                "if x < h[i] { x = h[i + 1] };",
             ]),
         };
         let test = picker.pick(&[
@@ -62,8 +64,19 @@ fn changed_in_place(seed: u64) -> String {
             "x != h[i]",
             "x > h[i] and x < h[9 - i]",
             "i % 3 != 0",
+            "2 * x - 5 <= h[i] or x == 18",
+            "abs(x - h[i]) <= 4",
+            "-3 * min(x, 11) < h[i] - 20",
         ]);
-        let points = picker.pick(&["0", "1", "h[i] % 3 - 1", "int(x > h[i]) * 2", "used"]);
+        let points = picker.pick(&[
+            "0",
+            "1",
+            "h[i] % 3 - 1",
+            "int(x > h[i]) * 2",
+            "used",
+            "sum(k in 0..i where h[k] <= x: h[k + 1] % 3 - 1)",
+            "i - sum(k in i..9 where x != h[k]: k % 2)",
+        ]);
         let scored = scoring.replace('_', points);
         let end = picker.pick(&["true", "true", "true", "true; if x == 4 { finish }"]);
         rules +=
@@ -245,6 +258,16 @@ fn scores_and_counts(
     Ok(found)
 }
 
+fn first_play(
+    case: &RulesCase,
+    choice: Choice,
+    budget: &Budget,
+) -> Result<impl PartialEq + std::fmt::Debug + use<>, String> {
+    let case = RulesCase { run_options: RunOptions { choice, ..case.run_options }, ..case.clone() };
+    let want = Want::PLAY.and_count(Counting::Modulo(6u8.into()));
+    Ok(case.solve(&case.start(), &want, budget).map_err(message)?.map(|it| (it.best, it.count, it.route)))
+}
+
 /// The first play, with the count and without it, and the first few of all plays.
 fn plays(
     case: &RulesCase,
@@ -256,10 +279,11 @@ fn plays(
 
 #[test]
 fn a_row_changed_in_place_gives_what_the_plain_search_does() {
-    assert!(
-        hold_to_plain(300, changed_in_place, (Method::Tree, INTERPRETED), &Tally::default(), all_answers)
-            > 100
-    );
+    let tally = Tally::default();
+    assert!(hold_to_plain(300, changed_in_place, (Method::Tree, CHECKED), &tally, all_answers) > 100);
+    for path in ["a row changed in place", "tree with addends", "tree with a longer listing"] {
+        assert!(tally.taken(path) > 100, "{path}: {}", tally.taken(path));
+    }
 }
 
 #[test]
@@ -267,6 +291,7 @@ fn a_power_of_a_matrix_gives_what_the_plain_search_does() {
     let tally = Tally::default();
     assert!(hold_to_plain(120, alike_for_long, (Method::Powers, CHECKED), &tally, scores_and_counts) > 40);
     assert!(tally.taken("a power of a matrix") > 150);
+    assert!(hold_to_plain(120, alike_for_long, (Method::Powers, CHECKED), &tally, first_play) > 40);
 }
 
 #[test]
@@ -277,6 +302,33 @@ fn ranges_give_what_the_plain_search_does() {
     for technique in ["prefix sums", "a table of minima", "a lower envelope"] {
         assert!(tally.taken_with(technique) >= 20, "{technique}: {}", tally.taken_with(technique));
     }
+}
+
+/// Every move is a jump to any later place, and the slopes of most games rise or fall, often with ties.
+fn along_lines(seed: u64) -> String {
+    let mut picker = Picker(Rng::with_seed(seed));
+    let slope = picker.pick(&["k", "k / 3", "9 - k * k / 40", "k * k % 7"]);
+    let (advance, goal) =
+        if picker.0.u8(..4) > 0 { ("", "true") } else { ("require i < 3; i += 1;", "i == 3") };
+    format!(
+        "let s[k in 0..80] = {slope}\nlet h[k in 0..80] = (k * k * {} + {seed}) % 23 - 9\nstate i: 0..3\nstate x: 0..80\n\
+         move jump(to: x + 1..80) {{ {advance} a += s[x] * {} + h[x] * 5; x = to }}\ngoal x == 80 and {goal}\n{} a\n",
+        picker.0.u8(1..23),
+        picker.pick(&["h[to]", "s[to]", "(40 - to)"]),
+        picker.pick(&["minimize", "maximize"]),
+    )
+}
+
+#[test]
+fn lines_in_any_order_give_what_the_plain_search_does() {
+    let tally = Tally::default();
+    let score = |case: &RulesCase, choice, budget: &Budget| {
+        let case = RulesCase { run_options: RunOptions { choice, ..case.run_options }, ..case.clone() };
+        Ok(case.solve(&case.start(), &Want::SCORE, budget).map_err(message)?.map(|it| it.best))
+    };
+    assert!(hold_to_plain(30, along_lines, (Method::Ranges, CHECKED), &tally, score) >= 30);
+    assert!(hold_to_plain(10, along_lines, (Method::Ranges, CHECKED), &tally, first_play) >= 10);
+    assert!(tally.taken("lines in order") > 20 && tally.taken("lines out of order") > 4);
 }
 
 #[test]

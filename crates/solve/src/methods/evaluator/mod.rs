@@ -122,14 +122,21 @@ pub(super) fn search_by_ranges(
     };
     // The positions of a range then lie side by side, unless the order needs its axis.
     dimensions.sort_by_key(|dimension| techniques.has_axis(dimension, moves));
-    let attempt = || {
-        let sample = Sample::draw(space, dimensions, tuning.sample)?;
+    let attempt = |techniques: &Techniques| {
+        let sample = Sample::draw(space, dimensions.clone(), tuning.sample)?;
         if sample.moves_per_position() < fewest_moves && !request.is_insisted() {
             return Ok(Reply::unfit("the ranges are too short to pay"));
         }
         try_orders(space, rules, &Sizing { moves, techniques, properties, request, budget }, sample, price)
     };
-    let reply = unless_missed(attempt())?;
+    let mut reply = None;
+    if techniques.has_lines() && request.keep_for_count() == Keep::Score {
+        reply = unless_missed(attempt(&techniques.hoping_for_order()))?;
+        budget.listener().took(if reply.is_some() { "lines in order" } else { "lines out of order" });
+    }
+    if reply.is_none() {
+        reply = unless_missed(attempt(techniques))?;
+    }
     if let Some(Reply::Answer(_)) = reply {
         *technique = Some(name);
         budget.listener().took(name);

@@ -15,7 +15,7 @@ pub(super) fn times_power<S: Semiring>(
     budget: &Budget,
 ) -> Result<Option<Row<S>>, Stopped> {
     loop {
-        let words = matrix.iter().flatten().map(|value| semiring.words(value)).max().unwrap_or(1);
+        let words = matrix.iter().flatten().map(|value| semiring.words(&value.ways)).max().unwrap_or(1);
         if words > budget.tuning().powers.most_words {
             return Ok(None);
         }
@@ -55,5 +55,6 @@ fn times<S: Semiring>(
         }
     }
     budget.check()?;
+    semiring.settle(product.iter_mut(), budget)?;
     Ok(product)
 }

@@ -6,6 +6,7 @@
 //!
 //! See Knuth, *The Art of Computer Programming*, volume 2, "Evaluation of Powers".
 
+mod first_play;
 mod matrix;
 mod stage;
 
@@ -13,36 +14,21 @@ use std::collections::BTreeMap;
 
 use bestplay_base::budget::{Budget, Stopped};
 use bestplay_base::listener::Obstacle;
+use bestplay_base::plays::Graph;
 use bestplay_compiler::analyses::{Counter, counters};
 use bestplay_compiler::ir::{Bounds, Routine};
 use bestplay_compiler::passes::Pipeline;
 use bestplay_engine::methods::walk::signed_cost;
 use bestplay_engine::methods::{Found, Keep, Reply, Request};
 use bestplay_engine::space::Halt;
+use first_play::FirstPlay;
 use stage::{Front, Place, Stepper};
 
 use super::semiring::{Best, Semiring, with_semiring};
+use super::unfit::Miss;
 use crate::word_space::{NativeRules, WordSpace};
 
-enum Miss {
-    Halted(Halt),
-    Unfit(Obstacle),
-}
-
-impl Miss {
-    const TOO_MANY: Miss =
-        Miss::Unfit(Obstacle { line: None, what: "a stage has too many positions for a matrix" });
-
-    fn unfit(what: &'static str) -> Miss {
-        Miss::Unfit(Obstacle::new(what))
-    }
-}
-
-impl From<Stopped> for Miss {
-    fn from(stopped: Stopped) -> Miss {
-        Miss::Halted(stopped.into())
-    }
-}
+const TOO_MANY: Miss = Miss::unfit("a stage has too many positions for a matrix");
 
 /// A game with a counter that has a long way to go.
 struct Counted<'a> {
@@ -56,14 +42,14 @@ struct Counted<'a> {
 
 pub(super) fn search(space: &dyn WordSpace, request: &Request, budget: &Budget) -> Result<Reply<i64>, Halt> {
     let tuning = &budget.tuning().powers;
-    let Some(rules) = space.native_rules() else {
-        return Ok(Reply::unfit("it takes only native code, and no `unordered`"));
+    let Some(rules) = space.rules() else {
+        return Ok(Reply::unfit("it takes no `unordered`"));
     };
     let fewest_stages = if request.is_insisted() { 1 } else { tuning.fewest_stages };
     let is_long = |&variable: &usize| rules.instance.allowed[variable].last_index() >= fewest_stages;
     let mut obstacle = Obstacle::new("no counter has far to go in short steps");
-    if request.keep != Keep::Score {
-        return Ok(Reply::unfit("it finds no plays"));
+    if request.keep == Keep::AllPlays {
+        return Ok(Reply::unfit("it finds only the first play"));
     }
     let moves = rules.ends_and_moves(&mut Pipeline::new(budget))?;
     for counter in counters(&moves) {
@@ -71,7 +57,7 @@ pub(super) fn search(space: &dyn WordSpace, request: &Request, budget: &Budget) 
         {
             let game =
                 Counted { space, rules, moves: &moves, counter, is_insisted: request.is_insisted(), budget };
-            match with_semiring!(request.count, semiring => game.solve(semiring)) {
+            match game.answer(request) {
                 Ok(found) => return Ok(Reply::Answer(found)),
                 Err(Miss::Halted(halt)) => return Err(halt),
                 Err(Miss::Unfit(why)) => obstacle = why,
@@ -82,7 +68,22 @@ pub(super) fn search(space: &dyn WordSpace, request: &Request, budget: &Budget) 
 }
 
 impl Counted<'_> {
-    fn solve<S: Semiring>(&self, semiring: &S) -> Result<Option<Found<i64>>, Miss> {
+    fn answer(&self, request: &Request) -> Result<Option<Found<i64>>, Miss> {
+        let counted = with_semiring!(request.count, semiring => {
+            self.solve(semiring)?.map(|(best, ways)| (best, semiring.count(&ways)))
+        });
+        let Some((best, count)) = counted else { return Ok(None) };
+        let mut graph = None;
+        if request.keep == Keep::FirstPlay {
+            let plays = FirstPlay::default();
+            let (_, play) = self.solve(&plays)?.ok_or(Miss::Halted(Halt::Defect("a best play was lost")))?;
+            graph = Some(Graph::of_play(&plays.moves(&play, self.budget)?, self.budget)?);
+        }
+        Ok(Some(Found { best, graph, count }))
+    }
+
+    /// The best score, with what `semiring` keeps of the best plays.
+    fn solve<S: Semiring>(&self, semiring: &S) -> Result<Option<(i64, S::Ways)>, Miss> {
         let Counted { space, rules, counter, budget, .. } = *self;
         let tuning = &budget.tuning().powers;
         let home = rules.instance.homes[self.moves.arrays[counter.array].variable];
@@ -111,7 +112,7 @@ impl Counted<'_> {
             Best::Cost(cost) => {
                 let best = signed_cost(cost, space.properties().aim).try_into();
                 let best = best.map_err(|_| Miss::Halted(Halt::Overflow))?;
-                Ok(Some(Found { best, graph: None, count: semiring.count(&ended) }))
+                Ok(Some((best, ended.ways)))
             }
             Best::NoPlay => Ok(None),
             Best::Fails => Err(Miss::unfit("the rules fail at some position")),
@@ -200,7 +201,7 @@ impl Counted<'_> {
                 }
             }
             if places.len() > budget.tuning().powers.most_places {
-                return Err(Miss::TOO_MANY);
+                return Err(TOO_MANY);
             }
             onward.push(next);
         }

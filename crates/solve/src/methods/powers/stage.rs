@@ -5,8 +5,9 @@ use std::collections::BTreeMap;
 use bestplay_base::budget::Budget;
 use bestplay_base::fault::Fault;
 use bestplay_engine::methods::walk::signed_cost;
+use bestplay_engine::space::Form;
 
-use super::Miss;
+use super::{Miss, TOO_MANY};
 use crate::methods::semiring::{Semiring, Value};
 use crate::word_space::{Mover, NativeRules, WordSpace, each_offer};
 
@@ -64,10 +65,11 @@ impl<S: Semiring> Stepper<'_, S> {
                     semiring.join(known, &semiring.then(&value, &more));
                 }
                 if next_round.len() > self.budget.tuning().powers.most_places {
-                    return Err(Miss::TOO_MANY);
+                    return Err(TOO_MANY);
                 }
             }
             if next_round.is_empty() {
+                semiring.settle(onward.values_mut(), self.budget)?;
                 return Ok(onward);
             }
             waiting = next_round;
@@ -85,16 +87,20 @@ impl<S: Semiring> Stepper<'_, S> {
             Ok(Some(offers)) => offers.to_vec(),
             Ok(None) => return Ok(vec![(Place::Ended, semiring.one_play(0))]),
             Err(Fault::Stopped(stopped)) => return Err(stopped.into()),
+            Err(_) if space.properties().form == Form::WarmUp => {
+                return Err(Miss::unfit("the warm-up is over"));
+            }
             // It may be that no play comes here before the counter has run out.
             Err(_) => return Ok(vec![(Place::Ended, semiring.failure())]),
         };
         let mut moves = Vec::new();
-        for (next, points) in each_offer(&offers, words.len()) {
+        for (number, (next, points)) in (0..).zip(each_offer(&offers, words.len())) {
             let place = next.map_or(Place::Ended, |next| {
                 let (counter, cells) = self.unpack(next);
                 Place::At(counter.abs_diff(stage), cells)
             });
-            moves.push((place, semiring.one_play(signed_cost(points.into(), space.properties().aim))));
+            moves
+                .push((place, semiring.one_move(signed_cost(points.into(), space.properties().aim), number)));
         }
         budget.spend(budget.tuning().prices.stored_position * (1 + moves.len() as u64));
         Ok(moves)

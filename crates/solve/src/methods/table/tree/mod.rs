@@ -95,7 +95,7 @@ impl<'a, S: Semiring> Filling<'a, S> {
         };
         let plays =
             if keep == Keep::Score { None } else { Some(best_plays(space, &mut self, keep, budget)?) };
-        Ok(Reply::Answer(Some(Found { best, graph: plays, count: self.semiring.count(&start) })))
+        Ok(Reply::Answer(Some(Found { best, graph: plays, count: self.semiring.count(&start.ways) })))
     }
 
     /// Turns the tree of its chain into `row`, and reads the values of its landings.
@@ -121,7 +121,7 @@ impl<'a, S: Semiring> Filling<'a, S> {
         for &(_, index) in chains.landings[self.landed.len()..].iter().take_while(|landing| landing.0 == row)
         {
             let value = self.forest.get(self.tree(row), chains.leaves(row, index, i64::MAX).start);
-            words = semiring.words(&value);
+            words = semiring.words(&value.ways);
             budget.push(&mut self.landed, value)?;
         }
         budget.spend(budget.tuning().prices.tree_update * (graph.links(row).len() as u64 * words));
