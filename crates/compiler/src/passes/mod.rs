@@ -8,6 +8,7 @@ mod narrow;
 mod pack;
 mod predicate;
 pub(crate) mod simplify;
+mod slide;
 mod tabulate;
 mod unroll;
 
@@ -42,13 +43,14 @@ listed_enum! {
 }
 
 /// Specialized moves, without the rounds of loops that do nothing anywhere in a row of a table. The array `axis` is laid
-/// out as that row. `None` if no such rounds are known.
+/// out as that row. Short loops around it are no longer clamped. `None` if that changes nothing.
 pub fn for_rows<'a>(moves: &Routine<'a>, axis: usize, tuning: &Tuning) -> Option<Routine<'a>> {
     if !any(&moves.ops, &|op| matches!(op, Op::For(_))) {
         return None;
     }
     let mut narrowed = moves.clone();
-    if !narrow::run(&mut narrowed, Tests::Row(axis), tuning) {
+    let has_slid = slide::run(&mut narrowed, axis);
+    if !narrow::run(&mut narrowed, Tests::Row(axis), tuning) && !has_slid {
         return None;
     }
     dead_code::run(&mut narrowed);

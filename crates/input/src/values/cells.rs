@@ -2,6 +2,7 @@
 
 use std::hash::{Hash, Hasher};
 
+use bestplay_base::avx2::with_avx2;
 use bestplay_base::budget::{Budget, Stopped};
 
 /// Numbers, each in as few bytes as all of them fit.
@@ -57,7 +58,7 @@ impl Cells {
     pub fn bounds(&self) -> Option<(i64, i64)> {
         with_vector!(self, cells => {
             let first = *cells.first()?;
-            let (least, most) = cells.iter().fold((first, first), |(least, most), &it| (least.min(it), most.max(it)));
+            let (least, most) = with_avx2!(cells.iter().fold((first, first), |(least, most), &it| (least.min(it), most.max(it))));
             Some((least.into(), most.into()))
         })
     }
@@ -117,7 +118,7 @@ impl Cells {
     #[inline]
     pub fn push_all(&mut self, values: impl Iterator<Item = i64> + Clone) {
         let before = self.len();
-        while !with_vector!(self, cells => push_while_they_fit(cells, values.clone())) {
+        while !with_vector!(self, cells => push_if_all_fit(cells, values.clone())) {
             self.truncate(before);
             self.widen();
         }
@@ -155,15 +156,17 @@ fn push_if_it_fits<T: TryFrom<i64>>(cells: &mut Vec<T>, value: i64) -> bool {
     true
 }
 
-/// Says whether all did.
+/// Says whether all fit. If not, some of the new cells are wrong.
 #[inline]
-fn push_while_they_fit<T: TryFrom<i64>>(cells: &mut Vec<T>, values: impl Iterator<Item = i64>) -> bool {
-    for value in values {
-        if !push_if_it_fits(cells, value) {
-            return false;
-        }
-    }
-    true
+fn push_if_all_fit<T: TryFrom<i64> + Default>(
+    cells: &mut Vec<T>,
+    values: impl Iterator<Item = i64> + Clone,
+) -> bool {
+    // With no early exit, both loops get vector instructions.
+    with_avx2!({
+        cells.extend(values.clone().map(|value| T::try_from(value).unwrap_or_default()));
+        values.fold(true, |all_fit, value| all_fit & T::try_from(value).is_ok())
+    })
 }
 
 impl FromIterator<i64> for Cells {

@@ -26,11 +26,11 @@ fn long_counts_and_short_steps_in_a_table_are_counted_as_work() {
 #[test]
 fn an_array_that_the_work_would_not_fill_is_not_allocated() {
     let paths = case(
-        "state x: 0..10000\nstate y: 0..10000\nmove a { require x < 10000; x += 1 }\n\
-         move b { require y < 10000; y += 1 }\ngoal x == 10000 and y == 10000\ncount plays",
+        "state x: 0..16000\nstate y: 0..16000\nmove a { require x < 16000; x += 1 }\n\
+         move b { require y < 16000; y += 1 }\ngoal x == 16000 and y == 16000\ncount plays",
     );
     let reports = Reports::default();
-    let budget = Budget::default().with_listener(&reports).for_work(Work::millis(160));
+    let budget = Budget::default().with_listener(&reports).for_work(Work::millis(320));
     let solved = paths.solve(&paths.start(), &Want::SCORE.and_count(Counting::Exact), &budget);
     assert!(matches!(solved, Err(Failure::Stopped(stopped, _)) if stopped.limit == Limit::Cap));
     let reports = reports.0.into_inner().unwrap();

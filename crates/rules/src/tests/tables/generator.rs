@@ -67,6 +67,12 @@ impl Writer {
             let parameter =
                 self.pick(&["", "", "(k: 0..2)", "(k: -1..1 where fits(x + k))", "(k: max(-1, -2 - x)..1)"]);
             let shift = if parameter.is_empty() { "" } else { "x += k;" };
+            // A parameter that is the next index, within a clamped window.
+            let clamped = format!("max({low}, x - 1)..min({high}, x + 2)");
+            let chosen = format!("(if flag {{ {low} }} else {{ max({low}, x - 2) }})..min(x, {high} - 1)");
+            let window = format!("(k: {})", self.pick(&[&clamped, &chosen]));
+            let (parameter, shift) =
+                if self.random.u8(..6) == 0 { (&*window, "x = k;") } else { (parameter, shift) };
             let unused = never(self.scoring);
             lines.push(format!(
                 "move m{number}{parameter} {{ require r != {last_row}; {unused} {shift} {body} }}"

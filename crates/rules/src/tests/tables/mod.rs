@@ -55,7 +55,8 @@ fn every_table_gives_what_the_plain_search_does() {
         }
     };
     for_seeds(400, generator::game, compare);
-    let paths = ["memo by hash", "memo by array", "segmented row"].map(|path| tally.taken(path));
+    let paths =
+        ["memo by hash", "memo by array", "segmented row", "shared listing"].map(|path| tally.taken(path));
     let tally = tally.0.into_inner().unwrap();
     println!("{tally:?}, {errors} errors, {paths:?}");
     for method in ["table", "dominance", "memo", "bottleneck"] {
@@ -64,12 +65,12 @@ fn every_table_gives_what_the_plain_search_does() {
     assert!(errors > 30 && paths.iter().all(|&taken| taken > 200));
 }
 
-/// Only such rows are scanned by doubling, and have their vectors worked out in several pieces.
+/// Only such rows are scanned by vectors, and have their vectors worked out in several pieces.
 #[test]
 fn long_rows_give_what_the_plain_search_does() {
     let write = |seed| {
         let mut random = fastrand::Rng::with_seed(seed);
-        let last = if seed % 4 == 0 { random.u32(520..700) } else { random.u32(33..200) };
+        let last = if seed % 4 == 0 { random.u32(1030..1200) } else { random.u32(33..200) };
         let (start, sign) = if random.bool() { (0, '+') } else { (last, '-') };
         // The dearer steps need wider cells.
         let step = random.u32(1..4) * if seed % 3 == 0 { 1000 } else { 1 };

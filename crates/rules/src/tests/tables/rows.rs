@@ -37,9 +37,13 @@ fn by_row(rows: &mut dyn Rows, axis: Axis, position: &[u64]) -> Option<Outcome> 
         // The indexes before it are filled too, so that the loops over vectors run.
         let at = |value| {
             let first = transition.first.max(index - 2);
-            let mut values = vec![0; (index - first + 1) as usize];
-            rows.fill(value, first, &mut values);
-            values[values.len() - 1]
+            let len = (index - first + 1) as usize;
+            let residuals = rows.residuals();
+            let wide = residuals.filled::<i64>(value, first, len, &mut Vec::new())[len - 1];
+            if residuals.outline(value).fits::<i16>() {
+                assert_eq!(wide, residuals.filled::<i16>(value, first, len, &mut Vec::new())[len - 1].into());
+            }
+            wide
         };
         if !(transition.first..=transition.last).contains(&index) || at(transition.mask) == 0 {
             continue;
@@ -56,20 +60,21 @@ fn by_row(rows: &mut dyn Rows, axis: Axis, position: &[u64]) -> Option<Outcome> 
     Some(Outcome::Moves(moves))
 }
 
-/// Gives the number of positions that were compared.
+/// Gives the number of positions that were compared, and of those whose row has shared the listing of another.
 struct Comparing;
 
 impl Task for Comparing {
-    type Output = usize;
+    type Output = [u64; 2];
 
-    fn run<S: CompiledSpace>(&self, space: &S) -> Result<usize, Halt> {
+    fn run<S: CompiledSpace>(&self, space: &S) -> Result<[u64; 2], Halt> {
         let space = space.words();
         let mut mover = space.mover();
-        let mut compared = 0;
+        let [mut compared, mut shared] = [0; 2];
         for &axis in space.axes().unwrap_or_default() {
             let mut rows = space.rows(axis).unwrap();
             let mut waiting = VecDeque::from([space.start_words().to_vec()]);
             let mut seen = BTreeSet::new();
+            let mut listed = BTreeSet::new();
             while let Some(position) = waiting.pop_front().filter(|_| seen.len() < POSITIONS) {
                 if !seen.insert(position.clone()) {
                     continue;
@@ -87,12 +92,16 @@ impl Task for Comparing {
                         Outcome::Moves(moves)
                     }
                 };
+                let shared_before = rows.shared();
                 let Some(found) = by_row(&mut *rows, axis, &position) else { continue };
                 assert_eq!(found, expected, "at {position:?} along {axis:?}");
                 compared += 1;
+                if listed.insert(axis.locate(&position).0) {
+                    shared += rows.shared() - shared_before;
+                }
             }
         }
-        Ok(compared)
+        Ok([compared, shared])
     }
 }
 
@@ -100,16 +109,18 @@ impl Task for Comparing {
 fn each_index_of_a_row_has_the_moves_of_its_position() {
     let writers: [fn(u64) -> String; 2] = [|seed| program(seed, Filters::Where), game];
     for write in writers {
-        let mut compared = 0;
+        let [mut compared, mut shared] = [0; 2];
         for_seeds(150, write, |_, rules| {
             let case = with_options(&case(rules), INTERPRETED);
-            compared += case
+            let counts = case
                 .query(&case.start(), Objective::FIRST, &budget(None), |game| game.run(&Comparing))
                 .map_err(super::message)
                 .unwrap();
+            compared += counts[0];
+            shared += counts[1];
         });
-        println!("{compared} positions");
-        assert!(compared > 1000);
+        println!("{compared} positions, {shared} shared listings");
+        assert!(compared > 1000 && shared > 100);
     }
 }
 

@@ -19,14 +19,19 @@
 //! The result is one transition for the whole row: for `x` in 0..3, go to index `7 + x` of the row where `item` is 3,
 //! for `fee[7 + x]` points.
 //!
+//! The run leaves a *trace* of how that 7 and the next row follow from `item`. Later rows only work the trace out again.
+//!
 //! The forking follows King, "Symbolic Execution and Program Testing" (1976). Residual expressions are those of Jones,
 //! Gomard and Sestoft, "Partial Evaluation and Automatic Program Generation" (1993).
 
 mod affine;
 mod code;
 mod machine;
-mod residuals;
 mod row_layout;
+mod symbols;
+mod template;
+mod trace;
+mod trace_tree;
 
 use bestplay_base::listener::Obstacle;
 use bestplay_base::tuning::Tuning;

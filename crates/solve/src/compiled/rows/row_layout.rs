@@ -1,5 +1,6 @@
 //! Where the position lies in the machine's slots, and in the key of a row.
 
+use bestplay_compiler::ir::Bounds;
 use bestplay_compiler::layout::Layout;
 use bestplay_input::Allowed;
 use bestplay_language::instance::Instance;
@@ -20,7 +21,7 @@ pub(super) struct RowLayout<'a> {
 pub(super) struct RowCell<'a> {
     pub(super) slot: usize,
     pub(super) allowed: &'a Allowed,
-    shift: u32,
+    pub(super) shift: u32,
     mask: u64,
 }
 
@@ -44,10 +45,9 @@ impl RowCell<'_> {
         self.allowed.at((row >> self.shift) as u64 & self.mask)
     }
 
-    /// The bits that this value adds to the key of a row, or `None` if it lies outside the cell's type.
-    #[inline]
-    pub(super) fn bits_for(self, value: i64) -> Option<RowKey> {
-        Some(u128::from(code_of(self.allowed, value)?) << self.shift)
+    pub(super) fn bounds(self) -> Bounds {
+        let (low, high) = self.allowed.ends();
+        Bounds { low, high }
     }
 }
 

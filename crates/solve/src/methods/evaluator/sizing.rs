@@ -157,7 +157,7 @@ impl Sizing<'_> {
 /// Compiling the loop takes about this long, and so does a small table.
 pub(super) fn least_work(budget: &Budget) -> Work {
     let tables = &budget.tuning().tables;
-    tables.small * (tables.trial_share / 2)
+    tables.small * tables.trial_share
 }
 
 /// A count that cannot be kept within `most_count` is made exactly, in case it is small.

@@ -50,6 +50,8 @@ struct OpenPosition {
 const NO_ARRAY: &str = "the positions are too many for an array, and a best play may need few";
 /// So many moves that wait count as one position, toward the most that are hashed.
 const WAITING_A_POSITION: usize = 8;
+/// It looks at the limits after so many positions.
+const NOTED_POSITIONS: usize = 256;
 const NOTHING_YET: i64 = i64::MAX;
 
 pub(super) fn search(space: &dyn WordSpace, request: &Request, budget: &Budget) -> Result<Reply<i64>, Halt> {
@@ -133,7 +135,10 @@ impl<'a> Memo<'a> {
             if self.positions.max(waiting.len() / WAITING_A_POSITION) > most_positions {
                 return Err(Break::TooMany);
             }
-            if self.positions.is_multiple_of(256) {
+            if self.positions.is_multiple_of(NOTED_POSITIONS) {
+                if self.slots.is_some() {
+                    budget.spend(budget.tuning().prices.stored_position * NOTED_POSITIONS as u64);
+                }
                 budget.note(self.positions, None);
                 budget.check()?;
             }

@@ -1,23 +1,20 @@
 //! Rows with a cell for every index that plays may reach.
 
 use std::ops::Range;
-use std::sync::Arc;
 
-use bestplay_base::aim::Aim;
-use bestplay_base::avx2::with_avx2;
 use bestplay_base::budget::{Budget, Stopped};
 use bestplay_engine::expansion::Threads;
 use dashu_int::UBig;
-use foldhash::HashMap;
 
 use super::counts::{Counts, Ties};
 use super::front::Front;
 use super::kernels::{Cell, Costs, Relaxing, find_made, find_ties};
-use super::plane::{Arrow, Arrows, Plane, Source, Vector, piece, shifted};
-use super::pricing::{Pricing, Rest};
+use super::plane::{Arrow, Arrows, Plane, Source, piece, shifted};
+use super::pricing::Rest;
 use super::row_graph::{END, FAULT, Link, RowGraph};
 use super::schedule::Store;
-use crate::rows::{FILLED_INDEXES, Rows, Transition, Value};
+use super::vectors::Vectors;
+use crate::rows::{Rows, Transition, Value};
 
 /// A store that can also count.
 pub(super) trait DenseStore<'a>: Store {
@@ -54,7 +51,6 @@ pub(super) fn store<'a>(
 
 struct Dense<'a, C> {
     graph: &'a RowGraph,
-    rows: &'a dyn Rows,
     budget: &'a Budget<'a>,
     threads: Threads<'a>,
     /// From the least cost to the greatest.
@@ -65,12 +61,7 @@ struct Dense<'a, C> {
     /// Of the row that is being filled.
     arrows: Arrows,
     costs: Vec<Costs<C>>,
-    /// By transition, with the parts that do not matter blanked.
-    cached_costs: HashMap<Transition, Arc<Vec<C>>>,
-    cached_indexes: HashMap<Transition, Arc<Vec<u32>>>,
-    cached_bytes: usize,
-    /// The masks and the points of the vector that is being worked out.
-    operands: Box<[[i64; FILLED_INDEXES]; 2]>,
+    vectors: Vectors<'a, C>,
     /// The indexes that were filled since the last look at the limits.
     unchecked: usize,
 }
@@ -85,7 +76,6 @@ impl<'a, C: Cell> Dense<'a, C> {
     ) -> Result<Box<dyn DenseStore<'a> + 'a>, Stopped> {
         Ok(Box::new(Self {
             graph,
-            rows,
             budget,
             threads: Threads::new(budget),
             span,
@@ -94,10 +84,7 @@ impl<'a, C: Cell> Dense<'a, C> {
             counts: None,
             arrows: Arrows::new(&budget.tuning().batches),
             costs: Vec::new(),
-            cached_costs: HashMap::default(),
-            cached_indexes: HashMap::default(),
-            cached_bytes: 0,
-            operands: Box::new([[0; FILLED_INDEXES]; 2]),
+            vectors: Vectors::new(rows.residuals(), budget),
             unchecked: 0,
         }))
     }
@@ -125,10 +112,8 @@ impl<'a, C: Cell> Dense<'a, C> {
         let own_first = first(row);
         self.arrows.clear((indexes.start - own_first) as usize..(indexes.end - own_first) as usize);
         self.costs.clear();
-        if self.cached_bytes > self.budget.tuning().batches.cached_vector_bytes || !is_whole {
-            self.cached_costs.clear();
-            self.cached_indexes.clear();
-            self.cached_bytes = 0;
+        if self.vectors.bytes > self.budget.tuning().batches.cached_vector_bytes || !is_whole {
+            self.vectors.clear();
         }
         for &Link { transition, to } in self.graph.links(row) {
             let transition = &self.graph.transitions[transition as usize];
@@ -151,7 +136,7 @@ impl<'a, C: Cell> Dense<'a, C> {
                     Source::Strided { row: to, base: landing(base, step) as isize, step: step as usize }
                 }
                 _ => {
-                    let indexes = Vector { values: self.next_indexes(transition)?, skipped };
+                    let indexes = self.vectors.next_indexes(transition, skipped, graph.axis.indexes)?;
                     Source::Gathered { row: to, indexes, first: first(to) as u32 }
                 }
             };
@@ -159,7 +144,7 @@ impl<'a, C: Cell> Dense<'a, C> {
                 Some(points) if transition.has_one_cost() => {
                     Costs::Same(C::of(self.graph.pricing.cost(points) as i64))
                 }
-                _ => Costs::Each(Vector { values: self.index_costs(transition)?, skipped }),
+                _ => Costs::Each(self.vectors.costs(transition, skipped, graph.pricing)?),
             };
             let indexes = (part.first - own_first) as usize..(part.last - own_first) as usize + 1;
             self.unchecked += indexes.len() + 64;
@@ -212,66 +197,6 @@ impl<'a, C: Cell> Dense<'a, C> {
             find_ties(ties, &cells[indexes], onward, &costs[number], skipped);
         };
         counts.fill(row, arrows, Ties { are_all: &are_all, mark: &mark }, threads)
-    }
-
-    fn index_costs(&mut self, transition: &Transition) -> Result<Arc<Vec<C>>, Stopped> {
-        let key = Transition { next: Value::same(0), ..*transition };
-        if let Some(costs) = self.cached_costs.get(&key) {
-            return Ok(Arc::clone(costs));
-        }
-        let mut costs = self.vector(transition, C::BLOCKED)?;
-        let [masks, points] = &mut *self.operands;
-        for (first, costs) in
-            (transition.first..).step_by(FILLED_INDEXES).zip(costs.chunks_mut(FILLED_INDEXES))
-        {
-            self.rows.fill(transition.mask, first, &mut masks[..costs.len()]);
-            self.rows.fill(transition.points, first, &mut points[..costs.len()]);
-            with_avx2!(price(costs, masks, points, self.graph.pricing));
-        }
-        Ok(Arc::clone(self.cached_costs.entry(key).or_insert(Arc::new(costs))))
-    }
-
-    fn next_indexes(&mut self, transition: &Transition) -> Result<Arc<Vec<u32>>, Stopped> {
-        let key = Transition { mask: Value::same(0), points: Value::same(0), ..*transition };
-        if let Some(indexes) = self.cached_indexes.get(&key) {
-            return Ok(Arc::clone(indexes));
-        }
-        let mut indexes = self.vector(transition, 0)?;
-        let mut next = [0; FILLED_INDEXES];
-        for (first, indexes) in
-            (transition.first..).step_by(FILLED_INDEXES).zip(indexes.chunks_mut(FILLED_INDEXES))
-        {
-            self.rows.fill(transition.next, first, &mut next[..indexes.len()]);
-            for (index, next) in indexes.iter_mut().zip(next) {
-                // Only an index that is blocked can lead off the row.
-                *index = next.clamp(0, self.graph.axis.indexes - 1) as u32;
-            }
-        }
-        Ok(Arc::clone(self.cached_indexes.entry(key).or_insert(Arc::new(indexes))))
-    }
-
-    fn vector<T: Copy>(&mut self, transition: &Transition, blank: T) -> Result<Vec<T>, Stopped> {
-        let indexes = (transition.last - transition.first + 1) as usize;
-        self.cached_bytes += indexes * size_of::<T>() + size_of::<Transition>();
-        if indexes > 1 << 14 {
-            self.budget.check()?;
-        }
-        self.budget.filled(blank, indexes)
-    }
-}
-
-#[inline(always)]
-fn price<C: Cell>(costs: &mut [C], masks: &[i64], points: &[i64], pricing: Pricing) {
-    let indexes = costs.iter_mut().zip(masks).zip(points);
-    if pricing.bottleneck.is_some() {
-        for ((cost, &mask), &points) in indexes {
-            *cost = if mask == 0 { C::BLOCKED } else { C::of(pricing.cost(points) as i64) };
-        }
-        return;
-    }
-    let sign = if pricing.aim == Aim::Least { 0 } else { -1 };
-    for ((cost, &mask), &points) in indexes {
-        *cost = if mask == 0 { C::BLOCKED } else { C::of((points ^ sign).wrapping_sub(sign)) };
     }
 }
 

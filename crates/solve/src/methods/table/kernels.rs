@@ -1,23 +1,22 @@
 //! The loops over the costs of a row. The compiler turns them into vector instructions, once for AVX2 and once
 //! for any processor.
 
+use std::hint::black_box;
 use std::ops::Range;
 
 use bestplay_base::avx2::with_avx2;
 
-use super::plane::{Arrows, BLOCK, Pass, Vector, in_order, overlap, piece, shifted};
+use super::plane::{Arrows, Pass, Vector, in_order, overlap};
+use crate::rows::Lane;
 
-/// A scan by doubling ends with moves over so many indexes, which fill whole vectors.
-const DOUBLED: usize = 32;
+/// A scan takes so many cells at once.
+const SCANNED: usize = 16;
 
-pub(super) trait Cell: Copy + Ord + Into<i64> + Send + Sync + 'static {
+pub(super) trait Cell: Lane + Send + Sync + 'static {
     const ZERO: Self;
     const MOST: Self;
     /// In place of a cost: the move is not made.
     const BLOCKED: Self;
-
-    /// A cost that does not fit is on an index that is blocked.
-    fn of(cost: i64) -> Self;
 
     /// Only a sum with [`Cell::BLOCKED`] can wrap round, and that is not used.
     fn plus(self, other: Self) -> Self;
@@ -29,11 +28,6 @@ macro_rules! cells {
             const ZERO: Self = 0;
             const MOST: Self = <$integer>::MAX;
             const BLOCKED: Self = <$integer>::MIN;
-
-            #[inline(always)]
-            fn of(cost: i64) -> Self {
-                cost as $integer
-            }
 
             #[inline(always)]
             fn plus(self, other: Self) -> Self {
@@ -83,8 +77,8 @@ impl<C: Cell> Pass for Relaxing<'_, C> {
     fn follow(&self, arrow: usize, first: usize, cells: &mut [C], onward: &[C]) {
         let skipped = first - self.arrows.all[arrow].indexes.start;
         match self.is_bottleneck {
-            false => relax(cells, onward, &self.costs[arrow], skipped, C::plus),
-            true => relax(cells, onward, &self.costs[arrow], skipped, worse),
+            false => relax(cells, onward, &self.costs[arrow], skipped, self.no_play, C::plus),
+            true => relax(cells, onward, &self.costs[arrow], skipped, self.no_play, worse),
         }
     }
 
@@ -96,8 +90,16 @@ impl<C: Cell> Pass for Relaxing<'_, C> {
     }
 }
 
+/// No cell is above `no_play`. With a constant in its place, the compiler would store through a mask, which is slow on many processors.
 #[inline(always)]
-fn relax<C: Cell>(cells: &mut [C], onward: &[C], costs: &Costs<C>, skipped: usize, join: impl Fn(C, C) -> C) {
+fn relax<C: Cell>(
+    cells: &mut [C],
+    onward: &[C],
+    costs: &Costs<C>,
+    skipped: usize,
+    no_play: C,
+    join: impl Fn(C, C) -> C,
+) {
     match costs {
         &Costs::Same(cost) => {
             for (cell, &rest) in cells.iter_mut().zip(onward) {
@@ -106,7 +108,7 @@ fn relax<C: Cell>(cells: &mut [C], onward: &[C], costs: &Costs<C>, skipped: usiz
         }
         Costs::Each(costs) => {
             for ((cell, &rest), &cost) in cells.iter_mut().zip(onward).zip(&costs[skipped..]) {
-                let total = if cost == C::BLOCKED { C::MOST } else { join(rest, cost) };
+                let total = if cost == C::BLOCKED { no_play } else { join(rest, cost) };
                 *cell = total.min(*cell);
             }
         }
@@ -147,12 +149,15 @@ impl<C: Cell> Relaxing<'_, C> {
         let is_downward = self.arrows.is_downward;
         // A vector of whole words is too short to make up for the extra passes.
         if let Costs::Same(cost) = self.costs[arrow]
-            && indexes.len() > DOUBLED
+            && indexes.len() >= 2 * SCANNED
             && size_of::<C>() < 8
         {
             let window =
                 if is_downward { indexes.start..indexes.end + 1 } else { indexes.start - 1..indexes.end };
-            return with_avx2!(self.scan_by_doubling(&mut row[window], cost, &join));
+            return with_avx2!(match is_downward {
+                true => scan_by_vectors::<C, true>(&mut row[window], cost, &join),
+                false => scan_by_vectors::<C, false>(&mut row[window], cost, &join),
+            });
         }
         let mut rest = row[if is_downward { indexes.end } else { indexes.start - 1 }];
         let skipped = indexes.start - self.arrows.all[arrow].indexes.start;
@@ -172,28 +177,72 @@ impl<C: Cell> Relaxing<'_, C> {
             }
         }
     }
+}
 
-    /// Hillis and Steele's scan: each pass takes twice as many steps at once as the last. `window` has the
-    /// indexes of the move, and the one that it leads to beyond them.
-    #[inline(always)]
-    fn scan_by_doubling(&self, window: &mut [C], mut cost: C, join: impl Fn(C, C) -> C) {
-        let all = 0..window.len();
-        let is_downward = self.arrows.is_downward;
-        let sign = if is_downward { 1 } else { -1 };
-        let mut before = [C::ZERO; BLOCK + 1];
-        for steps in (0..DOUBLED.ilog2()).map(|pass| 1 << pass) {
-            before[all.clone()].copy_from_slice(window);
-            let indexes = piece(&all, steps, all.len(), is_downward);
-            let onward = &before[shifted(&indexes, sign * steps as isize)];
-            relax(&mut window[indexes], onward, &Costs::Same(cost), 0, &join);
-            cost = join(cost, cost);
+/// Follows a move to the next index for `cost`, any number of times. `window` has the indexes of the move, and the one that it
+/// leads to beyond them. Here, places count from that one.
+///
+/// This is Hillis and Steele's scan, with a factor of 4 for each pass. A cell takes the best of up to 3 steps, then of 4, 8 and 12
+/// steps to such cells, and then of 16 steps to a cell that is done.
+#[inline(always)]
+fn scan_by_vectors<C: Cell, const IS_DOWNWARD: bool>(
+    window: &mut [C],
+    mut cost: C,
+    join: impl Fn(C, C) -> C,
+) {
+    let len = window.len();
+    let index = |place| if IS_DOWNWARD { len - place - 1 } else { place };
+    for place in 1..SCANNED {
+        window[index(place)] = join(window[index(place - 1)], cost).min(window[index(place)]);
+    }
+    // The lowest index of the vector that begins at a place.
+    let first = |place: usize| if IS_DOWNWARD { len - place - SCANNED } else { place };
+    // To take a move twice does no harm, so the last vector of a pass may overlap another.
+    let last = len - SCANNED;
+    for steps in [1, 4] {
+        // If the compiler knew that the loads overlap, it would piece them together from shuffles.
+        let [one, two, three] = black_box([steps, 2 * steps, 3 * steps]);
+        let twice = join(cost, cost);
+        let thrice = join(twice, cost);
+        // In this order no vector reads what has just been written, which would keep it waiting.
+        let mut place = last;
+        loop {
+            let mut cells = vector(window, first(place));
+            relax_vector(&mut cells, vector(window, first(place - one)), cost, &join);
+            relax_vector(&mut cells, vector(window, first(place - two)), twice, &join);
+            relax_vector(&mut cells, vector(window, first(place - three)), thrice, &join);
+            window[first(place)..][..SCANNED].copy_from_slice(&cells);
+            if place == SCANNED {
+                break;
+            }
+            place = (place - SCANNED).max(SCANNED);
         }
-        for done in (DOUBLED..all.len()).step_by(DOUBLED) {
-            let indexes = piece(&all, done, DOUBLED, is_downward);
-            let both = window.get_disjoint_mut([indexes.clone(), shifted(&indexes, sign * DOUBLED as isize)]);
-            let [own, onward] = both.expect("a piece is no longer than the move");
-            relax(own, onward, &Costs::Same(cost), 0, &join);
+        cost = join(twice, twice);
+    }
+    let mut done = vector(window, first(0));
+    for place in (1..len.div_ceil(SCANNED)).map(|vectors| vectors * SCANNED) {
+        if place > last {
+            done = vector(window, first(last - SCANNED));
         }
+        let place = place.min(last);
+        let mut cells = vector(window, first(place));
+        relax_vector(&mut cells, done, cost, &join);
+        window[first(place)..][..SCANNED].copy_from_slice(&cells);
+        done = cells;
+    }
+}
+
+#[inline(always)]
+fn vector<C: Cell>(cells: &[C], first: usize) -> [C; SCANNED] {
+    let mut vector = [C::ZERO; SCANNED];
+    vector.copy_from_slice(&cells[first..first + SCANNED]);
+    vector
+}
+
+#[inline(always)]
+fn relax_vector<C: Cell>(cells: &mut [C; SCANNED], onward: [C; SCANNED], cost: C, join: impl Fn(C, C) -> C) {
+    for lane in 0..SCANNED {
+        cells[lane] = join(onward[lane], cost).min(cells[lane]);
     }
 }
 

@@ -19,6 +19,7 @@ mod row_graph;
 mod runs;
 mod schedule;
 mod tree;
+mod vectors;
 
 use bestplay_base::budget::{Budget, Stopped};
 use bestplay_base::count::Count;
@@ -44,7 +45,9 @@ const MOST_CELLS: i64 = 1 << 31;
 const CELLS_A_RUN: u64 = 12;
 /// What a row is guessed to take before it is listed: so many moves on each cell, and so many steps.
 const LIKELY_MOVES: u64 = 3;
-const LIKELY_STEPS: u64 = 250;
+const LIKELY_STEPS: u64 = 120;
+/// Progress is noted after about so many cells.
+const NOTED_CELLS: u64 = 1 << 14;
 
 type Attempted = Result<Reply<i64>, Halt>;
 
@@ -220,10 +223,13 @@ impl<'a> Table<'a> {
             lines: graph.axis.lines,
         };
         let may_wait = !request.is_insisted();
+        // After a trial the rows are listed again, which does not pay if that is most of the work.
+        let may_yield =
+            foreseen > request.most_foreseen && work_of(moves, 0, budget) > work_of(0, graph.steps, budget);
         let reply = if may_wait && foreseen > budget.tuning().tables.most_work {
             budget.note_table(size);
             Ok(Reply::unfit("it could not be filled in a day"))
-        } else if may_wait && foreseen > request.most_foreseen.min(budget.attempt_left()) {
+        } else if may_wait && (may_yield || foreseen > budget.attempt_left()) {
             // No other method is to be cut short for a table that will not fit.
             self.check_room(request, budget).map(|()| Reply::Foresees(foreseen))
         } else {
@@ -315,8 +321,11 @@ impl<'a> Table<'a> {
                     store.forget(done);
                 }
             }
+            let before = cells;
             cells += reach.end.abs_diff(reach.start);
-            budget.note_total(cells.try_into().unwrap_or(usize::MAX));
+            if cells / NOTED_CELLS != before / NOTED_CELLS || row + 1 == self.graph.len() {
+                budget.note_total(cells.try_into().unwrap_or(usize::MAX));
+            }
         }
         Ok(())
     }

@@ -103,6 +103,7 @@ impl Arrows {
         Arrows { block_indexes: short_block(tuning), checked_blocks: 1, ..Arrows::new(tuning) }
     }
 
+    #[inline]
     pub(super) fn clear(&mut self, reach: Range<usize>) {
         self.reach = reach;
         self.all.clear();
@@ -112,6 +113,7 @@ impl Arrows {
         self.covered = 0;
     }
 
+    #[inline(always)]
     pub(super) fn push(&mut self, arrow: Arrow) {
         let number = self.all.len();
         if let Source::Own(shift) = arrow.source {
@@ -130,6 +132,7 @@ impl Arrows {
     }
 
     /// Must follow the last [`Arrows::push`].
+    #[inline]
     pub(super) fn finish(&mut self) {
         self.far.sort_unstable_by_key(|far| far.stride);
         self.near.sort_unstable_by_key(|(_, shift)| shift.unsigned_abs());

@@ -6,20 +6,24 @@
 //! No solver checks the path condition, so a path may be infeasible: no index takes it. Such a path can meet what the
 //! compiler has proved impossible, such as an offset outside its array, and is then dropped.
 
+mod listing;
 mod narrowing;
 
 use bestplay_compiler::ir::{Bounds, Operator};
+use bestplay_input::Allowed;
 use bestplay_language::CheckedRules;
 use narrowing::Constraint;
 
 use super::affine::apply_affine;
 use super::code::{Instruction, NO_MOVE, RowCode, Slot};
-use super::residuals::{Node, Residuals};
 use super::row_layout::{RowLayout, code_of};
-use crate::rows::{Allowance, Listing, RowKey, RowMove, Rows, Target, Transition, Value};
+use super::symbols::{Stored, Symbol};
+use super::template::{SymbolicMove, Template};
+use super::trace::{Number, Trace};
+use super::trace_tree::TraceTree;
+use crate::rows::node::Node;
+use crate::rows::{Residuals, RowKey, Target};
 
-/// Beyond its allowance, a regular row takes at most so many steps on single indexes for each step on several.
-const LONE_STEPS_A_STEP: u64 = 4;
 /// Each fork on a constraint adds a transition that every index must test. A regular move makes at most so many.
 const MOST_FORKS: u32 = 48;
 
@@ -28,17 +32,24 @@ pub(super) struct Machine<'a> {
     code: &'a RowCode<'a>,
     row_layout: RowLayout<'a>,
     residuals: Residuals<'a>,
-    slots: Vec<Value>,
+    trace: Trace<'a>,
+    template: Template,
+    earlier: TraceTree,
+    slots: Vec<Stored>,
     /// The slots that were written and their old values, for backtracking.
-    trail: Vec<(Slot, Value)>,
+    trail: Vec<(Slot, Stored)>,
     constraints: Vec<Constraint>,
     /// The instruction that is running, and the range of indexes of this path.
     at: u32,
-    first: i64,
-    last: i64,
+    first: Number,
+    last: Number,
+    /// This path has made a move in its scope.
+    has_offered: bool,
     /// The paths still to be followed: where each resumes, and the constraint that it adds there.
     choice_points: Vec<(Snapshot, Option<Constraint>)>,
     scopes: Vec<Scope>,
+    /// The scopes that have been opened for this row.
+    opened: u32,
     irregular: Option<usize>,
     /// The work of this step beyond the usual, in steps.
     extra_steps: u64,
@@ -49,8 +60,9 @@ pub(super) struct Machine<'a> {
 #[derive(Clone, Copy)]
 struct Snapshot {
     at: u32,
-    first: i64,
-    last: i64,
+    first: Number,
+    last: Number,
+    has_offered: bool,
     trail: usize,
     constraints: usize,
 }
@@ -60,6 +72,7 @@ struct Scope {
     close: Snapshot,
     /// The number of choice points that were pending when it was opened.
     choice_points: usize,
+    number: u32,
     origin: u32,
     /// The number of constraints on which its paths have forked.
     forks: u32,
@@ -79,12 +92,17 @@ impl<'a> Machine<'a> {
             code,
             row_layout,
             residuals: Residuals::new(&code.tables),
-            slots: code.slots.iter().map(|&value| Value::same(value)).collect(),
+            trace: Trace::new(&code.tables),
+            template: Template::default(),
+            earlier: TraceTree::default(),
+            slots: code.slots.iter().map(|&value| Symbol::fixed(value).into()).collect(),
             trail: Vec::new(),
             constraints: Vec::new(),
             at: 0,
-            first: 0,
-            last: 0,
+            first: Number::fixed(0),
+            last: Number::fixed(0),
+            has_offered: false,
+            opened: 0,
             choice_points: Vec::new(),
             scopes: Vec::new(),
             irregular: None,
@@ -92,9 +110,10 @@ impl<'a> Machine<'a> {
             has_too_many_forks: false,
         }
     }
+
     /// Runs one instruction, and returns the place of the next.
     #[inline(always)]
-    fn run(&mut self, instruction: &Instruction, moves: &mut Vec<RowMove>) -> Result<u32, PathEnd> {
+    fn run(&mut self, instruction: &Instruction) -> Result<u32, PathEnd> {
         match *instruction {
             Instruction::Copy { to, from } => self.set(to, self.get(from)),
             Instruction::Binary { operator, to, left, right } => {
@@ -120,14 +139,14 @@ impl<'a> Machine<'a> {
             Instruction::Codes { to, first, count, allowed } => {
                 let mut codes = 0;
                 for cell in (first..first + count).rev() {
-                    let value = self.concretize(self.get(cell));
+                    let value = self.pin(self.get(cell));
                     codes = codes << allowed.bits() | code_of(allowed, value).ok_or(PathEnd::Impossible)?;
                 }
-                self.set(to, Value::same(codes.cast_signed()));
+                self.set(to, Symbol::fixed(codes.cast_signed()));
             }
             Instruction::IsListed { to, value, allowed } => {
-                let value = self.concretize(self.get(value));
-                self.set(to, Value::same(allowed.contains(value).into()));
+                let value = self.pin(self.get(value));
+                self.set(to, Symbol::fixed(allowed.contains(value).into()));
             }
             Instruction::Check(test) => self.check(self.get(test))?,
             Instruction::CheckCells => {
@@ -143,32 +162,42 @@ impl<'a> Machine<'a> {
                 self.scopes.push(Scope {
                     close: Snapshot { at: close, ..self.snapshot() },
                     choice_points: self.choice_points.len(),
+                    number: self.opened,
                     origin,
                     forks: 0,
                 });
+                self.opened += 1;
+                self.has_offered = false;
             }
             Instruction::Close => return Ok(self.close()),
             Instruction::Over => return Err(PathEnd::Reached(Target::Over)),
             Instruction::Offer { points, finishes, bounds } => {
-                self.offer(self.get(points), finishes, bounds, moves)?
+                self.offer(self.get(points), finishes, bounds)?
             }
         }
         Ok(self.at + 1)
     }
 
     #[inline(always)]
-    fn get(&self, slot: Slot) -> Value {
-        self.slots[slot as usize]
+    fn get(&self, slot: Slot) -> Symbol {
+        self.slots[slot as usize].into()
     }
 
     #[inline(always)]
-    fn set(&mut self, slot: Slot, value: Value) {
-        self.trail.push((slot, std::mem::replace(&mut self.slots[slot as usize], value)));
+    fn set(&mut self, slot: Slot, value: Symbol) {
+        self.trail.push((slot, std::mem::replace(&mut self.slots[slot as usize], value.into())));
     }
 
     fn snapshot(&self) -> Snapshot {
-        let Machine { at, first, last, .. } = *self;
-        Snapshot { at, first, last, trail: self.trail.len(), constraints: self.constraints.len() }
+        let Machine { at, first, last, has_offered, .. } = *self;
+        Snapshot {
+            at,
+            first,
+            last,
+            has_offered,
+            trail: self.trail.len(),
+            constraints: self.constraints.len(),
+        }
     }
 
     fn restore(&mut self, snapshot: Snapshot) {
@@ -178,6 +207,7 @@ impl<'a> Machine<'a> {
         self.constraints.truncate(snapshot.constraints);
         self.first = snapshot.first;
         self.last = snapshot.last;
+        self.has_offered = snapshot.has_offered;
     }
 
     /// Resumes the next path through this scope, or leaves the scope if there is none. Returns the place of the next
@@ -197,17 +227,25 @@ impl<'a> Machine<'a> {
     }
 
     /// Ends the range of this path at `last`, and leaves the indexes after it as a choice point.
-    fn split_after(&mut self, last: i64) {
-        if last < self.last {
-            self.choice_points.push((Snapshot { first: last + 1, ..self.snapshot() }, None));
+    #[inline]
+    fn split_after(&mut self, last: Number) {
+        if self.trace.is_less(last, self.last) {
+            let first = self.trace.binary(Operator::Add, last, Number::fixed(1));
+            self.choice_points.push((Snapshot { first, ..self.snapshot() }, None));
             self.last = last;
         }
+    }
+
+    /// Whether this path has only one index.
+    #[inline]
+    fn is_lone(&mut self) -> bool {
+        !self.trace.is_less(self.first, self.last)
     }
 
     /// The last resort for a value that must be a number: the path goes on with its first index alone. A row that needs
     /// much of this is *irregular*.
     fn isolate_first_index(&mut self) {
-        if self.first < self.last {
+        if !self.is_lone() {
             self.irregular = self.origin().or(self.irregular);
             self.split_after(self.first);
         }
@@ -218,21 +256,28 @@ impl<'a> Machine<'a> {
         if origin == NO_MOVE { None } else { Some(origin as usize) }
     }
 
-    fn check(&mut self, test: Value) -> Result<(), PathEnd> {
+    fn check(&mut self, test: Symbol) -> Result<(), PathEnd> {
         if self.holds(test) { Ok(()) } else { Err(PathEnd::Reached(Target::Fault)) }
     }
 
     #[inline(always)]
-    fn binary(&mut self, operator: Operator, left: Value, right: Value) -> Result<Value, PathEnd> {
+    fn binary(&mut self, operator: Operator, left: Symbol, right: Symbol) -> Result<Symbol, PathEnd> {
         let (Some(left), Some(right)) = (left.constant(), right.constant()) else {
             return self.symbolic_binary(operator, left, right);
         };
         let end = if operator.is_checked() { PathEnd::Reached(Target::Fault) } else { PathEnd::Impossible };
-        operator.apply(left, right).map(Value::same).ok_or(end)
+        self.trace.checked(operator, left, right).map(Symbol::same).ok_or(end)
     }
 
-    fn symbolic_binary(&mut self, operator: Operator, left: Value, right: Value) -> Result<Value, PathEnd> {
-        if let Some((value, last)) = apply_affine(operator, left, right, self.first..=self.last) {
+    fn symbolic_binary(
+        &mut self,
+        operator: Operator,
+        left: Symbol,
+        right: Symbol,
+    ) -> Result<Symbol, PathEnd> {
+        if let Some((value, last)) =
+            apply_affine(operator, [left, right], [self.first, self.last], &mut self.trace)
+        {
             self.split_after(last);
             return Ok(value);
         }
@@ -246,143 +291,81 @@ impl<'a> Machine<'a> {
     }
 
     /// The value of `node`: a constant if it is one on this path, and otherwise a residual expression.
-    fn residual(&mut self, node: Node) -> Value {
-        if self.first < self.last && !matches!(node, Node::LookUp(_, Value::Affine { step: 0, .. })) {
-            match self.residuals.add(node) {
+    #[inline]
+    fn residual(&mut self, node: Node<Symbol>) -> Symbol {
+        if let Node::LookUp(table, Symbol::Affine { base, step: 0 }) = node {
+            return Symbol::same(self.trace.result(Node::LookUp(table, base)));
+        }
+        if !self.is_lone() {
+            match self.template.expressions.add(node, &mut self.trace) {
                 Some(residual) => return residual,
                 None => self.isolate_first_index(),
             }
         }
-        self.extra_steps += u64::from(self.residuals.size_with(node) - 1);
-        Value::same(self.residuals.node_at(node, self.first))
+        let expressions = &self.template.expressions;
+        self.extra_steps += u64::from(expressions.size_with(node) - 1);
+        Symbol::same(expressions.node_at(node, self.first, &mut self.trace))
     }
 
     fn cell(&mut self, home: Slot, len: u32, offset: Slot) -> Result<Slot, PathEnd> {
-        match u32::try_from(self.concretize(self.get(offset))) {
+        match u32::try_from(self.pin(self.get(offset))) {
             Ok(offset) if offset < len => Ok(home + offset),
             _ => Err(PathEnd::Impossible),
         }
     }
 
-    /// The key of the row in which the position now lies, or `None` if a cell is outside its type.
+    /// The key of the row in which the position now lies, or `None` if a cell is outside its type. The cells that differ
+    /// from row to row are left out of it, and added to the codes of the template.
     fn row_key(&mut self) -> Option<RowKey> {
         let mut key = 0;
         for at in 0..self.row_layout.cells.len() {
             let cell = self.row_layout.cells[at];
-            key |= cell.bits_for(self.concretize(self.slots[cell.slot]))?;
+            let value = self.concretize(self.slots[cell.slot].into());
+            if value.is_fixed() || matches!(cell.allowed, Allowed::Listed(_)) {
+                key |= RowKey::from(code_of(cell.allowed, self.trace.pin(value))?) << cell.shift;
+            } else if self.trace.is_within(value, cell.bounds()) {
+                let code = self.trace.binary(Operator::Subtract, value, Number::fixed(cell.bounds().low));
+                self.template.codes.push((code, cell.shift));
+            } else {
+                return None;
+            }
         }
         Some(key)
     }
 
-    fn offer(
-        &mut self,
-        points: Value,
-        finishes: bool,
-        bounds: Bounds,
-        moves: &mut Vec<RowMove>,
-    ) -> Result<(), PathEnd> {
+    fn offer(&mut self, points: Symbol, finishes: bool, bounds: Bounds) -> Result<(), PathEnd> {
+        let first_code = self.template.codes.len();
         let mut target = Target::Finish;
-        let mut next = Value::same(0);
+        let mut next = Symbol::fixed(0);
         if !finishes {
             target = Target::Row(self.row_key().ok_or(PathEnd::Impossible)?);
-            next = self.binary(
-                Operator::Subtract,
-                self.slots[self.row_layout.axis],
-                Value::same(self.row_layout.least),
-            )?;
+            let RowLayout { axis, least, .. } = self.row_layout;
+            next = self.binary(Operator::Subtract, self.slots[axis].into(), Symbol::fixed(least))?;
         }
-        self.report(target, points, next, bounds, moves);
+        let Some(end) = self.end_in(target) else { return Ok(()) };
+        let codes = first_code..self.template.codes.len();
+        let fork = if self.has_offered { None } else { self.scopes.last().map(|scope| scope.number) };
+        self.has_offered = true;
+        self.template.add(SymbolicMove { points, next, codes, bounds, fork, ..end }, &mut self.trace);
         Ok(())
     }
 
-    /// Adds the transition in which this path ends.
-    fn report(
-        &mut self,
-        target: Target,
-        mut points: Value,
-        next: Value,
-        bounds: Bounds,
-        moves: &mut Vec<RowMove>,
-    ) {
-        let mask = self.mask();
-        let Machine { first, last, .. } = *self;
-        if mask == Value::same(0) {
-            return;
+    /// A move to `target` for no points, on the indexes of this path. `None` if it is seen to have none.
+    fn end_in(&mut self, target: Target) -> Option<SymbolicMove> {
+        let mut mask = self.mask();
+        if let Some(constant) = mask.constant() {
+            mask = self.trace.holds(constant).then_some(Symbol::fixed(1))?;
         }
-        if first == last {
-            points = Value::same(self.residuals.at(points, first));
-        }
-        let mut bounds = (bounds.low, bounds.high);
-        if let Value::Affine { .. } = points {
-            let [one, other] = [first, last].map(|index| self.residuals.at(points, index));
-            bounds = (one.min(other), one.max(other));
-        }
-        let transition = Transition { first, last, mask, points, next };
-        moves.push(RowMove { transition, target, bounds, origin: self.origin().unwrap_or(usize::MAX) });
-    }
-}
-
-impl Rows for Machine<'_> {
-    fn list(&mut self, row: RowKey, allowance: Allowance, moves: &mut Vec<RowMove>) -> (Listing, u64) {
-        self.restore(Snapshot {
-            at: 0,
-            first: 0,
-            last: self.row_layout.indexes - 1,
-            trail: 0,
-            constraints: 0,
-        });
-        self.choice_points.clear();
-        self.scopes.clear();
-        for cell in &self.row_layout.cells {
-            self.slots[cell.slot] = Value::same(cell.value_in(row));
-        }
-        self.slots[self.row_layout.axis] = Value::Affine { base: self.row_layout.least, step: 1 };
-        self.at = 0;
-        self.has_too_many_forks = false;
-        let code = self.code;
-        let mut steps = 0;
-        let mut lone_steps = 0;
-        while steps < allowance.steps {
-            let Some(instruction) = code.instructions.get(self.at as usize) else {
-                return (Listing::Complete, steps);
-            };
-            let was_lone = self.first == self.last;
-            let mut next = self.run(instruction, moves);
-            if let Err(PathEnd::Reached(Target::Fault)) = next
-                && let Some(handler) = code.handler(self.at)
-            {
-                next = Ok(handler);
-            }
-            if let Err(PathEnd::Reached(target)) = next {
-                self.report(target, Value::same(0), Value::same(0), Bounds::of(0), moves);
-            }
-            let is_lone = was_lone || self.first == self.last;
-            self.at = next.unwrap_or_else(|_| self.close());
-            let work = 1 + std::mem::take(&mut self.extra_steps);
-            steps += work;
-            if is_lone || self.has_too_many_forks {
-                lone_steps += work;
-                let earned = LONE_STEPS_A_STEP * (steps - lone_steps);
-                if let Some(free) = allowance.lone_steps
-                    && (self.has_too_many_forks || lone_steps > free + earned)
-                {
-                    return (Listing::Irregular, steps);
-                }
-            }
-        }
-        (Listing::TooLong, steps)
-    }
-
-    fn fill(&self, value: Value, first: i64, out: &mut [i64]) {
-        self.residuals.fill(value, first, out);
-    }
-
-    fn line(&self, origin: usize) -> Option<u32> {
-        let (line, _) = self.rules.source.place(self.rules.program.moves.get(origin)?.span);
-        line.try_into().ok()
-    }
-
-    fn irregular(&self) -> Option<usize> {
-        self.irregular
+        Some(SymbolicMove {
+            indexes: [self.first, self.last],
+            mask,
+            points: Symbol::fixed(0),
+            next: Symbol::fixed(0),
+            target,
+            codes: 0..0,
+            bounds: Bounds::of(0),
+            origin: self.origin().unwrap_or(usize::MAX),
+            fork: None,
+        })
     }
 }

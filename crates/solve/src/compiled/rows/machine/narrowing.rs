@@ -7,63 +7,76 @@ use bestplay_compiler::ir::Operator;
 
 use super::{MOST_FORKS, Machine};
 use crate::compiled::rows::affine::apply_affine;
-use crate::compiled::rows::residuals::Node;
-use crate::rows::Value;
+use crate::compiled::rows::symbols::Symbol;
+use crate::compiled::rows::trace::Number;
+use crate::rows::node::Node;
 
 /// One part of a path condition: that two values are equal, or that they are not.
 #[derive(Clone, Copy)]
 pub(super) struct Constraint {
-    subject: Value,
-    other: Value,
+    subject: Symbol,
+    other: Symbol,
     are_equal: bool,
     /// An expression that is 1 where this constraint and all earlier ones hold. It is built when first needed.
-    mask: Option<Value>,
+    mask: Option<Symbol>,
 }
 
 impl Machine<'_> {
     /// Narrows the path until `value` is the same at all its indexes, and returns that number.
     #[inline]
-    pub(super) fn concretize(&mut self, value: Value) -> i64 {
+    pub(super) fn concretize(&mut self, value: Symbol) -> Number {
         use Operator::*;
         if let Some(constant) = value.constant() {
             return constant;
         }
-        if let Some(Node::Binary(Equal | Unequal | Less | AtMost, ..)) = self.residuals.node(value) {
-            return self.holds(value).into();
+        if let Some((Equal | Unequal | Less | AtMost, _)) =
+            self.template.expressions.binary(value, &mut self.trace)
+        {
+            return Number::fixed(self.holds(value).into());
         }
         self.isolate_first_index();
-        self.residuals.at(value, self.first)
+        self.template.expressions.at(value, self.first, &mut self.trace)
+    }
+
+    /// The same, for a number that must also be the same in all rows that share the listing.
+    pub(super) fn pin(&mut self, value: Symbol) -> i64 {
+        let number = self.concretize(value);
+        self.trace.pin(number)
     }
 
     /// Narrows the path until `test` is true at all its indexes or at none, and returns which.
     #[inline]
-    pub(super) fn holds(&mut self, test: Value) -> bool {
-        if let Some(constant) = test.constant() { constant != 0 } else { self.decide(test) }
+    pub(super) fn holds(&mut self, test: Symbol) -> bool {
+        if let Some(constant) = test.constant() { self.trace.holds(constant) } else { self.decide(test) }
     }
 
-    fn decide(&mut self, test: Value) -> bool {
-        let zero = Value::same(0);
-        if self.first == self.last {
-            return self.residuals.at(test, self.first) != 0;
+    fn decide(&mut self, test: Symbol) -> bool {
+        let zero = Symbol::fixed(0);
+        if self.is_lone() {
+            let number = self.template.expressions.at(test, self.first, &mut self.trace);
+            return self.trace.holds(number);
         }
-        if let Some((truth, last)) = apply_affine(Operator::Unequal, test, zero, self.first..=self.last) {
-            self.split_after(last);
+        let indexes = [self.first, self.last];
+        if let Some((truth, end)) = apply_affine(Operator::Unequal, [test, zero], indexes, &mut self.trace) {
+            self.split_after(end);
             return truth != zero;
         }
-        match self.residuals.node(test) {
-            Some(Node::Binary(Operator::Equal, subject, other)) => self.are_equal(subject, other),
-            Some(Node::Binary(Operator::Unequal, subject, other)) => !self.are_equal(subject, other),
+        match self.template.expressions.binary(test, &mut self.trace) {
+            Some((Operator::Equal, [subject, other])) => self.are_equal(subject, other),
+            Some((Operator::Unequal, [subject, other])) => !self.are_equal(subject, other),
             _ => !self.are_equal(test, zero),
         }
     }
 
-    fn are_equal(&mut self, subject: Value, other: Value) -> bool {
+    fn are_equal(&mut self, subject: Symbol, other: Symbol) -> bool {
         self.extra_steps += self.constraints.len() as u64 / 8;
         for known in self.constraints.iter().filter(|known| known.subject == subject) {
-            if known.other == other {
+            let constants = known.other.constant().zip(other.constant());
+            if known.other == other || constants.is_some_and(|(one, other)| self.trace.are_equal(one, other))
+            {
                 return known.are_equal;
             }
-            if known.are_equal && known.other.constant().is_some() && other.constant().is_some() {
+            if known.are_equal && constants.is_some() {
                 return false;
             }
         }
@@ -81,21 +94,18 @@ impl Machine<'_> {
     }
 
     /// The path condition as a value: 1 at the indexes where all constraints hold, and 0 elsewhere.
-    pub(super) fn mask(&mut self) -> Value {
-        let mut mask = Value::same(1);
+    pub(super) fn mask(&mut self) -> Symbol {
+        let mut mask = Symbol::fixed(1);
         self.extra_steps += self.constraints.len() as u64 / 8;
         for at in 0..self.constraints.len() {
             let Constraint { subject, other, are_equal, mask: known } = self.constraints[at];
-            if self.first < self.last
-                && let Some(known) = known
+            if let Some(known) = known
+                && !self.is_lone()
             {
                 mask = known;
                 continue;
             }
             let operator = if are_equal { Operator::Equal } else { Operator::Unequal };
-            if self.first == self.last {
-                self.extra_steps += u64::from(self.residuals.size(subject) + self.residuals.size(other));
-            }
             let own = self.residual(Node::Binary(operator, subject, other));
             // `a == 3` implies every earlier `a != 1`, so those constraints need not be in the mask.
             let is_about_subject =

@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use bestplay_base::budget::{Budget, Stopped};
 use bestplay_base::listener::Obstacle;
-use foldhash::{HashMap, HashSet};
+use foldhash::HashSet;
 
 use super::race::Race;
 use super::{END, Effort, FAULT, Link, Miss, RowGraph, Terms};
@@ -15,12 +15,14 @@ const MOST_LINKS: usize = 1 << 31;
 /// Well below the limit on loop rounds, which listing therefore never meets.
 const MOST_STEPS_A_ROW: u64 = 1 << 21;
 /// What a row and a move cost beside their listing, in its steps.
-const STEPS_A_ROW: u64 = 60;
-const STEPS_A_MOVE: u64 = 20;
+const STEPS_A_ROW: u64 = 25;
+const STEPS_A_MOVE: u64 = 12;
 /// Other methods take about this long for one move of one position.
 const STEPS_AN_INDEX: u64 = 2;
 /// With more indexes than this in use, a row is worth listing.
 const MOST_LANDINGS: usize = 64;
+/// Two to this power of transitions are remembered, for later rows to share.
+const RECENT_BITS: u32 = 11;
 
 #[derive(Clone, Copy, PartialEq)]
 enum Visit {
@@ -29,14 +31,15 @@ enum Visit {
     Left,
 }
 
-/// The most that can be gained, and the most that can be lost.
-type Swing = [u128; 2];
+/// The most that can be gained, and the most that can be lost. What 64 bits cannot hold is given as the largest, which no cell allows.
+type Swing = [u64; 2];
 
 struct Discovery<'a> {
     graph: RowGraph,
     rows: &'a mut dyn Rows,
     budget: &'a Budget<'a>,
-    transition_numbers: HashMap<Transition, u32>,
+    /// By the high bits of its hash: the hash of a transition, and its number.
+    recent: Vec<(u32, u32)>,
     /// By row.
     keys: Vec<RowKey>,
     visits: Vec<Visit>,
@@ -64,7 +67,7 @@ pub(super) fn list_rows(
         graph,
         rows,
         budget,
-        transition_numbers: HashMap::default(),
+        recent: vec![(0, 0); 1 << RECENT_BITS],
         keys: Vec::new(),
         visits: Vec::new(),
         swings: Vec::new(),
@@ -77,6 +80,9 @@ pub(super) fn list_rows(
     };
     let left = discovery.depth_first(start, effort)?;
     discovery.bound_costs(&left)?;
+    if discovery.rows.shared() > 0 {
+        budget.listener().took("shared listing");
+    }
     Ok((discovery.graph, left))
 }
 
@@ -130,7 +136,9 @@ impl Discovery<'_> {
         let pays =
             all_steps <= covered.saturating_mul(STEPS_AN_INDEX).saturating_add(tuning.free_listing_steps);
         match (listing, effort) {
-            (Listing::TooLong, Effort::FirstLook) if covered >= all_steps / (2 * STEPS_AN_INDEX) => {
+            (Listing::TooLong, Effort::FirstLook)
+                if most_steps < self.most_row_steps && covered >= all_steps / (2 * STEPS_AN_INDEX) =>
+            {
                 return Err(Miss::Unfinished);
             }
             (Listing::Complete, _) if pays || effort == Effort::Whole => {}
@@ -180,7 +188,7 @@ impl Discovery<'_> {
             self.directions[0] |= shift.is_none_or(|shift| shift < 0);
             self.directions[1] |= shift.is_none_or(|shift| shift > 0);
         }
-        let mut repeats = 1;
+        let mut repeats = 1u64;
         if to == row {
             let Some(shift) = shift.filter(|&shift| shift != 0 && shift.signum() != -*direction) else {
                 return Err(
@@ -195,21 +203,23 @@ impl Discovery<'_> {
         let [gain, loss] = &mut self.swings[row as usize][usize::from(to == row)];
         for cost in costs {
             let swing = if cost < 0 { &mut *gain } else { &mut *loss };
-            *swing = (cost.unsigned_abs() * u128::from(repeats)).max(*swing);
+            *swing = repeats.saturating_mul(cost.unsigned_abs().try_into().unwrap_or(u64::MAX)).max(*swing);
         }
 
         let indexes = self.useful_indexes(&transition, to);
         let graph = &mut self.graph;
         graph.covered = graph.covered.saturating_add(indexes);
-        let number = *self.transition_numbers.entry(transition).or_insert(graph.transitions.len() as u32);
-        let is_new = number as usize == graph.transitions.len();
-        if let Some(race) = &mut self.race {
-            race.add(&transition, indexes, to == row, is_new);
-        }
+        let hash = hash_of(&transition);
+        let (known_hash, number) = &mut self.recent[(hash >> (u32::BITS - RECENT_BITS)) as usize];
+        let is_new = *known_hash != hash || graph.transitions.get(*number as usize) != Some(&transition);
         if is_new {
+            (*known_hash, *number) = (hash, graph.transitions.len() as u32);
             self.budget.push(&mut graph.transitions, transition)?;
         }
-        Ok(self.budget.push(&mut graph.links, Link { transition: number, to })?)
+        if let Some(race) = &mut self.race {
+            race.add(&transition, indexes, to == row, is_new.then(|| self.rows.residuals()));
+        }
+        Ok(self.budget.push(&mut graph.links, Link { transition: *number, to })?)
     }
 
     /// The most indexes on which a play can make this move, by what has been listed so far.
@@ -231,7 +241,7 @@ impl Discovery<'_> {
     }
 
     fn number(&mut self, key: RowKey) -> Result<u32, Stopped> {
-        let row = *self.graph.numbers.entry(key).or_insert(self.keys.len() as u32);
+        let row = self.graph.numbers.get_or(key, self.keys.len() as u32, self.budget)?;
         if row as usize == self.keys.len() {
             self.budget.push(&mut self.keys, key)?;
             self.budget.push(&mut self.visits, Visit::Never)?;
@@ -241,13 +251,12 @@ impl Discovery<'_> {
         Ok(row)
     }
 
-    /// A bound that 128 bits cannot hold is given as the largest, which no cell allows.
     fn bound_costs(&mut self, left: &[u32]) -> Result<(), Stopped> {
         // If no move goes back along the axis, a play crosses each index once, whatever rows it takes.
         let crosses_once = self.directions != [true; 2];
         let mut bounds = [0; 2];
         for (side, bound) in bounds.iter_mut().enumerate() {
-            let mut onward = self.budget.filled(0u128, left.len())?;
+            let mut onward = self.budget.filled(0u64, left.len())?;
             let mut along = 0;
             for &row in left {
                 let [leaving, staying] = self.swings[row as usize].map(|swing| swing[side]);
@@ -262,6 +271,20 @@ impl Discovery<'_> {
         [self.graph.gain, self.graph.loss] = bounds;
         Ok(())
     }
+}
+
+/// Each word has a factor of its own, so no product waits for another.
+#[inline(always)]
+fn hash_of(transition: &Transition) -> u32 {
+    let Transition { first, last, mask, points, next } = *transition;
+    let words = [[first.cast_unsigned(), last.cast_unsigned()], mask.words(), points.words(), next.words()];
+    let mut sum = 0u64;
+    let mut factor = 1u64;
+    for &word in words.as_flattened() {
+        factor = factor.wrapping_mul(0x9e37_79b9_7f4a_7c15);
+        sum = sum.wrapping_add(word.wrapping_mul(factor));
+    }
+    (sum >> u32::BITS) as u32
 }
 
 /// Leaves out the indexes from which a line would lead off the row, where its mask must be 0 anyway. Says whether

@@ -4,6 +4,7 @@
 //! a row all go the same way along it.
 
 mod discovery;
+mod numbers;
 mod race;
 mod reach;
 
@@ -11,7 +12,7 @@ use std::ops::Range;
 
 use bestplay_base::budget::{Budget, Stopped};
 use bestplay_base::listener::Obstacle;
-use foldhash::HashMap;
+use numbers::Numbers;
 use reach::reach;
 
 use super::pricing::Pricing;
@@ -34,15 +35,15 @@ pub(super) struct Link {
 pub(super) struct RowGraph {
     pub(super) axis: Axis,
     pub(super) pricing: Pricing,
-    pub(super) numbers: HashMap<RowKey, u32>,
+    pub(super) numbers: Numbers,
     pub(super) transitions: Vec<Transition>,
     spans: Vec<Range<u32>>,
     links: Vec<Link>,
     /// By row: the indexes that plays may come to.
     pub(super) reach: Vec<Range<i64>>,
     /// No moves that follow each other cost less in all than `-gain`, or more than `loss`.
-    pub(super) gain: u128,
-    pub(super) loss: u128,
+    pub(super) gain: u64,
+    pub(super) loss: u64,
     /// The indexes of all links, and the steps that it took to list them.
     covered: u64,
     pub(super) steps: u64,
@@ -87,7 +88,7 @@ impl RowGraph {
         let graph = RowGraph {
             axis,
             pricing,
-            numbers: HashMap::default(),
+            numbers: Numbers::new(axis),
             transitions: Vec::new(),
             spans: Vec::new(),
             links: Vec::new(),
@@ -140,6 +141,7 @@ impl RowGraph {
         moves
     }
 
+    #[inline]
     pub(super) fn links(&self, row: u32) -> &[Link] {
         let Range { start, end } = self.spans[row as usize];
         &self.links[start as usize..end as usize]
@@ -157,19 +159,41 @@ impl RowGraph {
     }
 
     /// Orders the rows by the most moves that lead to them, so that few are needed at a time.
-    fn renumber(&mut self, mut order: Vec<u32>, budget: &Budget) -> Result<(), Stopped> {
+    fn renumber(&mut self, order: Vec<u32>, budget: &Budget) -> Result<(), Stopped> {
         let mut depths = budget.filled(0u32, order.len())?;
         for &row in order.iter().rev() {
             for to in self.targets(row) {
                 depths[to as usize] = depths[to as usize].max(depths[row as usize] + 1);
             }
         }
-        order.sort_by_key(|&row| std::cmp::Reverse(depths[row as usize]));
-        let mut renumbered = depths;
-        for (number, &row) in (0..).zip(&order) {
-            renumbered[row as usize] = number;
+        // A counting sort, with the deepest first.
+        let deepest = depths.iter().copied().max().unwrap_or(0);
+        let mut next_numbers = budget.filled(0u32, deepest as usize + 1)?;
+        for &depth in &depths {
+            next_numbers[depth as usize] += 1;
         }
-        self.spans = order.iter().map(|&row| self.spans[row as usize].clone()).collect();
+        let mut deeper = 0;
+        for next in next_numbers.iter_mut().rev() {
+            deeper += std::mem::replace(next, deeper);
+        }
+        let mut renumbered = depths;
+        let mut spans = budget.filled(0..0, order.len())?;
+        for row in order.into_iter().map(|row| row as usize) {
+            let next = &mut next_numbers[renumbered[row] as usize];
+            renumbered[row] = *next;
+            spans[*next as usize] = self.spans[row].clone();
+            *next += 1;
+        }
+        // All later passes go through the rows by their numbers, and so read the links from end to end.
+        let mut links = Vec::new();
+        budget.grow(&mut links, self.links.len())?;
+        for span in &mut spans {
+            let first = links.len() as u32;
+            links.extend_from_slice(&self.links[span.start as usize..span.end as usize]);
+            *span = first..links.len() as u32;
+        }
+        self.spans = spans;
+        self.links = links;
         for row in self.links.iter_mut().map(|link| &mut link.to).chain(self.numbers.values_mut()) {
             if *row < FAULT {
                 *row = renumbered[*row as usize];

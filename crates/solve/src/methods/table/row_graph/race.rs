@@ -5,7 +5,12 @@
 
 use bestplay_base::tuning::{RaceTuning, Tuning};
 
-use crate::rows::{Transition, Value};
+use crate::rows::{Residuals, Transition, Value};
+
+/// To turn a mask and points into costs takes as long as so many operations do.
+const PRICING_NODES: u32 = 4;
+/// The price of residual expressions is for so many operations on whole words. Narrow lanes take an eighth of that.
+const PRICED_NODES: u64 = 12;
 
 /// Both times are in tenths of a nanosecond.
 pub(super) struct Race {
@@ -21,14 +26,26 @@ impl Race {
         Race { tuning: tuning.race, near_indexes, table: 0, evaluator: tuning.race.compilation }
     }
 
-    /// Adds a move on so many `indexes`. It `stays` in its row or not, and `is_new` unless another row has it too.
-    pub(super) fn add(&mut self, transition: &Transition, indexes: u64, stays: bool, is_new: bool) {
+    /// Adds a move on so many `indexes`. It `stays` in its row or not, and comes with `residuals` unless another row has it too.
+    #[inline]
+    pub(super) fn add(
+        &mut self,
+        transition: &Transition,
+        indexes: u64,
+        stays: bool,
+        residuals: Option<&Residuals>,
+    ) {
         let RaceTuning { vector_update, near_update, residual, evaluated_move, .. } = self.tuning;
         let is_short =
             matches!(transition.next, Value::Affine { base, .. } if base.unsigned_abs() < self.near_indexes);
         let mut each = if stays && is_short { near_update } else { vector_update };
-        if is_new && !transition.has_one_cost() {
-            each += residual;
+        if let Some(residuals) = residuals
+            && !transition.has_one_cost()
+        {
+            let mask = residuals.outline(transition.mask);
+            let points = residuals.outline(transition.points);
+            let speed = if mask.fits::<i16>() && points.fits::<i16>() { 8 } else { 1 };
+            each += residual * u64::from(mask.nodes + points.nodes + PRICING_NODES) / PRICED_NODES / speed;
         }
         self.table = self.table.saturating_add(indexes.saturating_mul(each));
         // A mask is taken to leave half of the indexes.

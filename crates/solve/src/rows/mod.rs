@@ -3,13 +3,17 @@
 //! The positions of a *row* differ only in one variable, the *axis*. Each has an *index*, from 0. Most
 //! moves do the same along a whole row, such as going 7 indexes up in the next row for 30 points.
 
-use std::hash::{Hash, Hasher};
+pub(crate) mod node;
+mod residuals;
+mod value;
+
 use std::ops::Range;
+
+pub use residuals::{Lane, Residuals};
+pub use value::Value;
 
 /// No table has more rows.
 pub const MOST_ROWS: u64 = 1 << 24;
-/// The most indexes that [`Rows::fill`] takes at once. They stay in the fastest cache.
-pub const FILLED_INDEXES: usize = 512;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Axis {
@@ -34,38 +38,6 @@ impl Axis {
     }
 }
 
-/// A number for each index.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Value {
-    /// `base + step * index`.
-    Affine { base: i64, step: i32 },
-    /// Anything else, which only [`Rows::fill`] can work out. Equal numbers stand for equal values.
-    Residual(u32),
-}
-
-/// Listing spends much of its time on hashes, and one write is the quickest.
-impl Hash for Value {
-    #[inline(always)]
-    fn hash<H: Hasher>(&self, hasher: &mut H) {
-        hasher.write_u128(match *self {
-            Value::Affine { base, step } => {
-                u128::from(step.cast_unsigned()) << 64 | u128::from(base.cast_unsigned())
-            }
-            Value::Residual(number) => 1 << 96 | u128::from(number),
-        });
-    }
-}
-
-impl Value {
-    pub const fn same(base: i64) -> Value {
-        Value::Affine { base, step: 0 }
-    }
-
-    pub fn constant(self) -> Option<i64> {
-        if let Value::Affine { base, step: 0 } = self { Some(base) } else { None }
-    }
-}
-
 /// What a move does on some indexes, apart from the row that it leads to.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Transition {
@@ -81,11 +53,13 @@ pub struct Transition {
 
 impl Transition {
     /// Whether the move is made on all its indexes, for the same points.
+    #[inline]
     pub fn has_one_cost(&self) -> bool {
         self.mask == Value::same(1) && self.points.constant().is_some()
     }
 
     /// The part of the move that is made on `indexes`, if there is any.
+    #[inline]
     pub fn within(&self, indexes: &Range<i64>) -> Option<Transition> {
         let first = self.first.max(indexes.start);
         let last = self.last.min(indexes.end - 1);
@@ -133,8 +107,11 @@ pub trait Rows {
     /// Appends the moves of a row, and also returns the steps that this took.
     fn list(&mut self, row: RowKey, allowance: Allowance, moves: &mut Vec<RowMove>) -> (Listing, u64);
 
-    /// Writes `value` for at most [`FILLED_INDEXES`] indexes from `first` on.
-    fn fill(&self, value: Value, first: i64, out: &mut [i64]);
+    /// The expressions in all that has been listed.
+    fn residuals(&self) -> &Residuals<'_>;
+
+    /// How many rows have shared the listing of an earlier one.
+    fn shared(&self) -> u64;
 
     /// The line of the rules that declares a move.
     fn line(&self, origin: usize) -> Option<u32>;
