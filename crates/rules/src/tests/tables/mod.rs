@@ -90,6 +90,39 @@ fn long_rows_give_what_the_plain_search_does() {
     });
 }
 
+/// Knapsacks, by the load or by the room that is left, in which an item may also empty the sack or end the game.
+#[test]
+fn rows_by_their_costs_give_what_the_plain_search_does() {
+    let write = |seed| {
+        let mut random = fastrand::Rng::with_seed(seed);
+        let (items, room, mix) = (random.u32(2..8), random.u32(20..400), random.u32(3..90));
+        let (start, sign) = if random.bool() { (0, '+') } else { (room, '-') };
+        let more = [
+            String::new(),
+            format!("move empty {{ i += 1; x = {start}; a -= 3 }}"),
+            format!("move stop {{ require i > 1 and abs(x - {start}) < {room} / 2; a += 2; finish }}"),
+            format!("move two {{ i += 1; x {sign}= 2 * w[i]; require x in 0..{room}; a += 2 * v[i] - 1 }}"),
+        ];
+        format!(
+            "let w[i in 1..{items}] = 1 + i * i * {mix} % ({room} / 2)\nlet v[i in 1..{items}] = i * {mix} % 7 - 1\n\
+             state i: 0..{items}\nstate x: 0..{room} = {start}\nmove leave {{ require (i + {mix}) % 9 > 0; i += 1 }}\n\
+             move take {{ i += 1; x {sign}= w[i]; require x in 0..{room}; a += v[i] }}\n{}\n\
+             goal i == {items}\n{} a",
+            more[random.usize(..more.len())],
+            if seed % 5 == 0 { "minimize" } else { "maximize" }
+        )
+    };
+    let tally = Tally::default();
+    for_seeds(80, write, |_, rules| {
+        let case = with_options(&case(rules), INTERPRETED);
+        let budget = tiny().with_listener(&tally);
+        let [levels, plain] = [Choice::Only(Method::Dominance), Choice::Plain]
+            .map(|choice| answers_modulo(&case, choice, &[], &budget).unwrap());
+        assert_eq!(levels, plain);
+    });
+    assert!(tally.taken("rows by their costs") > 80);
+}
+
 #[test]
 fn a_count_that_passes_a_word_is_exact() {
     // The middle of the rows of Pascal's triangle, on both sides of 2^64.

@@ -1,8 +1,8 @@
 //! Dynamic programming on whole rows of positions, from the end of the game back to its start.
 //!
 //! `row_graph` lists the moves of each row once, which proves an order. A store then gives each position what is
-//! still to pay from it: `dense` with a cell for each, `runs` for an axis that is too long for that. The best plays
-//! are walked over the real moves afterwards.
+//! still to pay from it: `dense` with a cell for each, `runs` or `levels` for an axis that is too long for that.
+//! The best plays are walked over the real moves afterwards.
 //!
 //! A table holds positions that no play reaches, and those may be nearly all. So it tells the planner how
 //! much work it foresees before it fills a large one. One that would not fit the memory, or take a day, is not begun.
@@ -13,6 +13,7 @@ mod counts;
 mod dense;
 mod front;
 mod kernels;
+mod levels;
 mod plane;
 mod pricing;
 mod row_graph;
@@ -29,6 +30,7 @@ use bestplay_engine::methods::{Found, Keep, Reply, Request};
 use bestplay_engine::space::Halt;
 use dashu_int::UBig;
 use dense::DenseStore;
+use levels::Levels;
 use pricing::{Pricing, Rest};
 use row_graph::{Effort, Miss, RowGraph, Terms};
 use runs::Runs;
@@ -332,9 +334,8 @@ impl<'a> Table<'a> {
 
     fn fill_runs(&self, request: &Request, budget: &Budget) -> Attempted {
         let graph = &self.graph;
-        if graph.span().is_none() {
-            return Ok(Reply::unfit(TOO_WIDE));
-        }
+        let Some(span) = graph.span() else { return Ok(Reply::unfit(TOO_WIDE)) };
+        let sign = levels::sign_of(graph);
         let keep = request.keep_for_count();
         let schedule = Schedule::new(graph, (keep != Keep::Score).then_some(1 << 20), budget);
         let mut store = Runs::new(graph, budget)?;
@@ -343,6 +344,12 @@ impl<'a> Table<'a> {
             store.fill(row)?;
             budget.spend(work_of((store.work - before) * CELLS_A_RUN, 0, budget));
             budget.note_total(store.work.try_into().unwrap_or(usize::MAX));
+            if let Some(sign) = sign
+                && store.len(row) as u64 * CELLS_A_RUN > span as u64
+            {
+                drop(store);
+                return self.fill_levels(Levels::new(graph, sign, budget)?, span as u64 + 1, request, budget);
+            }
             if !request.is_insisted() && store.len(row) as u64 * CELLS_A_RUN * 2 > graph.axis.indexes as u64 {
                 return Ok(Reply::unfit("the runs are so short that a cell for each position is quicker"));
             }
@@ -352,9 +359,36 @@ impl<'a> Table<'a> {
                 let likely = likely_work(graph.len().into(), budget.tuning().tables.long_row, budget);
                 return Ok(Reply::Foresees((done * 4).max(likely)));
             }
-            for done in schedule.done_after(row).filter(|&done| !schedule.keeps(done)) {
-                store.forget(done);
-            }
+            schedule.forget_after(row, &mut store);
+        }
+        self.answer(&schedule, &mut store, keep, None, budget)
+    }
+
+    /// No row has more than `most_levels`.
+    fn fill_levels(
+        &self,
+        mut store: Levels,
+        most_levels: u64,
+        request: &Request,
+        budget: &Budget,
+    ) -> Attempted {
+        let graph = &self.graph;
+        let moves = |row| graph.links(row).len() as u64;
+        let foreseen =
+            work_of((0..graph.len()).map(moves).sum::<u64>().saturating_mul(most_levels), 0, budget);
+        if foreseen > request.most_foreseen && !request.is_insisted() {
+            return Ok(Reply::Foresees(foreseen));
+        }
+        budget.listener().took("rows by their costs");
+        let keep = request.keep_for_count();
+        let schedule = Schedule::new(graph, (keep != Keep::Score).then_some(8 * most_levels), budget);
+        let mut levels = 0usize;
+        for row in 0..graph.len() {
+            store.fill(row)?;
+            budget.spend(work_of(store.len(row) as u64 * moves(row), 0, budget));
+            levels = levels.saturating_add(store.len(row));
+            budget.note_total(levels);
+            schedule.forget_after(row, &mut store);
         }
         self.answer(&schedule, &mut store, keep, None, budget)
     }

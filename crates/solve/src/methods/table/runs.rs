@@ -9,7 +9,7 @@
 use bestplay_base::budget::{Budget, Stopped};
 
 use super::pricing::Rest;
-use super::row_graph::{END, FAULT, Link, RowGraph};
+use super::row_graph::{END, FAULT, RowGraph};
 use super::schedule::Store;
 use crate::rows::{Transition, Value};
 
@@ -68,11 +68,7 @@ impl Store for Runs<'_> {
         let last = self.graph.axis.indexes - 1;
         let mut best = self.empty_row();
         best.push(Run { last, cost: NO_PLAY });
-        for &Link { transition, to } in self.graph.links(row) {
-            let reach = &self.graph.reach[row as usize];
-            let Some(transition) = &self.graph.transitions[transition as usize].within(reach) else {
-                continue;
-            };
+        for (ref transition, to) in self.graph.moves_in(row) {
             let mut merged = self.empty_row();
             let level = |cost| [Run { last, cost }];
             let (onward, shift): (&[Run], _) = match (to, transition.next) {

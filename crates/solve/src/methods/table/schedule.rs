@@ -47,6 +47,11 @@ impl<'a> Schedule<'a> {
         self.graph.targets(row).filter(move |&to| self.last_users[to as usize] == row)
     }
 
+    /// Drops the rows that the first sweep no longer needs once `row` is filled.
+    pub(super) fn forget_after(&self, row: u32, store: &mut impl Store) {
+        self.done_after(row).filter(|&done| !self.keeps(done)).for_each(|done| store.forget(done));
+    }
+
     /// Whether the first sweep keeps the row.
     pub(super) fn keeps(&self, row: u32) -> bool {
         self.part_rows.is_some() && (self.is_checkpoint(row) || self.part_of(row) == 0)

@@ -128,13 +128,10 @@ impl RowGraph {
     /// cell at a time, and counts as a dozen. So does each cell of a row, for the memory that it takes.
     pub(super) fn moves_in_reach(&self, near: usize) -> u64 {
         let mut moves = self.widest() * SCALAR_UPDATE;
-        for (row, reach) in (0..).zip(&self.reach) {
-            for link in self.links(row) {
-                let Some(transition) = self.transitions[link.transition as usize].within(reach) else {
-                    continue;
-                };
+        for row in 0..self.len() {
+            for (transition, to) in self.moves_in(row) {
                 let is_near = matches!(transition.next, Value::Affine { base, .. } if base.unsigned_abs() < near as u64);
-                let each = if link.to == row && is_near { SCALAR_UPDATE } else { 1 };
+                let each = if to == row && is_near { SCALAR_UPDATE } else { 1 };
                 moves = moves.saturating_add((transition.last.abs_diff(transition.first) + 1) * each);
             }
         }
@@ -145,6 +142,14 @@ impl RowGraph {
     pub(super) fn links(&self, row: u32) -> &[Link] {
         let Range { start, end } = self.spans[row as usize];
         &self.links[start as usize..end as usize]
+    }
+
+    /// The moves of a row on the indexes that plays may reach, each with the row that it leads to.
+    #[inline]
+    pub(super) fn moves_in(&self, row: u32) -> impl Iterator<Item = (Transition, u32)> {
+        let reach = &self.reach[row as usize];
+        let within = |link: &Link| Some((self.transitions[link.transition as usize].within(reach)?, link.to));
+        self.links(row).iter().filter_map(within)
     }
 
     /// Whether the moves that stay in `row` lead to higher indexes; `None` if none stays. They all go one way.
