@@ -25,7 +25,9 @@ struct Opening {
 
 /// Works out the mask, if a round does nothing at all unless the index is a subset of that.
 pub(super) fn mask_of(ir: &mut Routine, each: &For) -> Option<Atom> {
-    each.low.constant().filter(|&low| low >= 0)?;
+    if each.low.constant().is_some_and(|low| low < 0) {
+        return None;
+    }
     let mut opening = Opening { index: Atom::Temp(each.index), values: HashMap::new() };
     let (ops, ends) = straightened(&each.body);
     for op in ops {
@@ -104,6 +106,7 @@ impl Opening {
 /// Writes the loop, and returns the rounds that it has made.
 pub(super) fn write(ir: &mut Routine, each: For, mask: Atom) -> Atom {
     // A subset with the sign bit is no index.
+    ir.check(AtMost, 0, each.low);
     let mask = ir.binary(And, mask, i64::MAX);
     let subset = ir.declare(0);
     let rounds = ir.declare(0);

@@ -256,7 +256,7 @@ impl FieldReader<'_> {
             let message = format!("`{}` cannot hold {}", self.field.name, self.field.quoted(value));
             return Err(input.error(place, message, self.expected()));
         }
-        self.admit(input, place, array, value)?;
+        self.admit(input, place, value)?;
         array.cells.push(value);
         Ok(())
     }

@@ -1,6 +1,6 @@
 //! Reads the cells of one field, and holds them to its demands.
 
-use std::collections::HashMap;
+use std::collections::HashSet;
 use std::ops::RangeInclusive;
 
 use bestplay_base::budget::Budget;
@@ -27,8 +27,31 @@ pub(super) struct FieldReader<'a> {
     pub(super) row: Option<usize>,
     /// For words: the bytes that need no look of their own, once that is known.
     pub(super) plain_bytes: Option<Box<[bool; 256]>>,
-    /// Where each value that may come only once has come.
-    seen: HashMap<i64, usize>,
+    /// The values that may come only once, and have come.
+    seen: Seen,
+}
+
+/// A set of numbers. Small ones, as in a permutation, take a bit each.
+#[derive(Default)]
+struct Seen {
+    small: Vec<u64>,
+    others: HashSet<i64>,
+}
+
+impl Seen {
+    /// Returns whether `value` is new.
+    fn insert(&mut self, value: i64) -> bool {
+        if !(0..1 << 22).contains(&value) {
+            return self.others.insert(value);
+        }
+        let (word, bit) = (value as usize / 64, 1 << (value % 64));
+        if word >= self.small.len() {
+            self.small.resize(word + 1, 0);
+        }
+        let is_new = self.small[word] & bit == 0;
+        self.small[word] |= bit;
+        is_new
+    }
 }
 
 impl<'a> FieldReader<'a> {
@@ -47,7 +70,7 @@ impl<'a> FieldReader<'a> {
         let allowed =
             if field.varies { Allowed::Listed(Vec::new()) } else { field.domain.allowed(values, budget)? };
         let shape = GridShape::default();
-        Ok(FieldReader { field, axes, allowed, shape, row: None, plain_bytes: None, seen: HashMap::new() })
+        Ok(FieldReader { field, axes, allowed, shape, row: None, plain_bytes: None, seen: Seen::default() })
     }
 
     /// Within `input for`, comes before each line's part is read.
@@ -229,7 +252,7 @@ impl<'a> FieldReader<'a> {
         while array.cells.len() < end {
             // Where cells must differ they are read one by one, so that a message can point at one.
             let (count, place) = match self.field.demands.distinct {
-                true => (1, input.word_place(&self.next_name(array))?),
+                true => (1, input.word_place(&std::fmt::from_fn(|f| f.write_str(&self.next_name(array))))?),
                 false => (BATCH.min(end - array.cells.len()).min(self.shape.batch(input)), input.place()),
             };
             let name =
@@ -257,7 +280,7 @@ impl<'a> FieldReader<'a> {
             return Ok(());
         }
         for value in row.drain(..) {
-            self.admit(input, place, array, value)?;
+            self.admit(input, place, value)?;
             array.cells.push(value);
         }
         Ok(())
@@ -272,17 +295,9 @@ impl<'a> FieldReader<'a> {
     }
 
     /// Fails if `value`, which stands at `place`, may not come again as the next cell.
-    pub(super) fn admit(
-        &mut self,
-        input: &Reader,
-        place: Place,
-        array: &Array,
-        value: i64,
-    ) -> Result<(), Diagnostic> {
+    pub(super) fn admit(&mut self, input: &Reader, place: Place, value: i64) -> Result<(), Diagnostic> {
         let Field { name, demands, .. } = self.field;
-        if !demands.distinct && !demands.once.contains(&value)
-            || self.seen.insert(value, array.cells.len()).is_none()
-        {
+        if !demands.distinct && !demands.once.contains(&value) || self.seen.insert(value) {
             return Ok(());
         }
         let value = self.field.quoted(value);

@@ -23,12 +23,13 @@ pub enum Kind {
     Fails,
     /// The next move scores so many more points here. One with 0 points says that those before it are done with.
     Addend,
-    /// No record since the last of this kind holds past this one's last index.
+    /// A piece of the whole row ends. No record since the last of this kind holds past this one's last index.
     Closes,
     /// The move whose origin stands in place of the points does something else at each index. No record follows.
     Irregular,
 }
 
+#[derive(Clone, Copy)]
 pub struct Record {
     pub kind: Kind,
     pub first: i64,

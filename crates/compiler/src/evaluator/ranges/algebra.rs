@@ -79,6 +79,10 @@ impl Algebra<'_, '_> {
             (_, Some(Expr::Binary(operator @ (Add | Subtract), left, right))) => {
                 return combined(self.sum(left), operator, self.sum(right));
             }
+            // So the value of a flag follows from its opposite.
+            (_, Some(Expr::Binary(Equal, truth, Atom::Constant(0)))) if self.is_truth(truth) => {
+                return combined(Sum::from([(Base::One, 1)]), Subtract, self.sum(truth));
+            }
             (_, Some(Expr::Load(Memory::State { array, .. }, _))) if self.is_number(array) => {
                 Base::Variable(array)
             }
@@ -99,14 +103,13 @@ impl Algebra<'_, '_> {
         let sum = self.sum(atom);
         for array in (0..self.routine.arrays.len()).filter(|&array| self.is_number(array)) {
             let unchanged = || Sum::from([(Base::Variable(array), 1)]);
-            let mut rest = combined(
-                sum.clone(),
-                Subtract,
-                self.stored.get(&array).map_or_else(unchanged, |&it| self.sum(it)),
-            );
-            let offset = rest.remove(&Base::One).unwrap_or(0);
-            if rest.is_empty() {
-                return Some(Term::Target(array).with(Add, Term::constant(offset)));
+            let after = self.stored.get(&array).map_or_else(unchanged, |&it| self.sum(it));
+            for (taken_off, put_back) in [(Subtract, Add), (Add, Subtract)] {
+                let mut rest = combined(sum.clone(), taken_off, after.clone());
+                let offset = rest.remove(&Base::One).unwrap_or(0);
+                if rest.is_empty() {
+                    return Some(Term::constant(offset).with(put_back, Term::Target(array)));
+                }
             }
         }
         Some(match self.expr(atom)? {

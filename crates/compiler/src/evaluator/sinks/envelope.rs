@@ -30,7 +30,11 @@ const FIELDS: i64 = 7;
 
 /// Records are numbered from 1. Node 0 holds the number of nodes, and the end of their range.
 #[derive(Clone, Copy)]
-struct Records(Memory);
+struct Records {
+    memory: Memory,
+    /// Where record 0 lies.
+    home: Atom,
+}
 
 const USED: i64 = 0;
 /// It also holds the least and the greatest slope that was taken, and going backward the first index of its lines.
@@ -53,14 +57,19 @@ pub(in crate::evaluator) struct Envelope {
 }
 
 impl Records {
+    fn offset(self, ir: &mut Routine, record: Atom, field: Atom) -> Atom {
+        let within = stepped(ir, field, record, FIELDS);
+        ir.binary(Add, within, self.home)
+    }
+
     fn get(self, ir: &mut Routine, record: Atom, field: impl Into<Atom>) -> Atom {
-        let offset = stepped(ir, field, record, FIELDS);
-        ir.load(self.0, offset)
+        let offset = self.offset(ir, record, field.into());
+        ir.load(self.memory, offset)
     }
 
     fn set(self, ir: &mut Routine, record: Atom, field: impl Into<Atom>, value: impl Into<Atom>) {
-        let offset = stepped(ir, field, record, FIELDS);
-        ir.push(Op::Store(self.0, offset, value.into()));
+        let offset = self.offset(ir, record, field.into());
+        ir.push(Op::Store(self.memory, offset, value.into()));
     }
 
     fn line(self, ir: &mut Routine, record: Atom) -> Line {
@@ -117,13 +126,36 @@ impl Envelope {
         mut array: impl FnMut(usize) -> Memory,
     ) -> Envelope {
         let heads = array(slots);
-        let [waiting, nodes] = [(); 2].map(|()| Records(array((slots + 2) * FIELDS as usize)));
-        Envelope { cover, domain, heads, waiting, nodes, capacity: slots as i64 + 1 }
+        let lanes = cover.stride as usize;
+        // The moves from two lanes may all lead to one.
+        let capacity = (2 * slots).div_ceil(lanes).min(slots) + 1;
+        let [waiting, nodes] = [slots + 1, lanes * (capacity + 1)]
+            .map(|records| Records { memory: array(records * FIELDS as usize), home: Atom::Constant(0) });
+        Envelope { cover, domain, heads, waiting, nodes, capacity: capacity as i64 }
+    }
+
+    /// The same with the tree of the *lane* of `index`, which is the indexes that lie whole strides from it.
+    fn in_lane(&self, ir: &mut Routine, index: Atom) -> Envelope {
+        if self.cover.stride == 1 {
+            return *self;
+        }
+        let lane = ir.binary(RemainderUnsigned, index, self.cover.stride);
+        let home = ir.binary(Multiply, lane, (self.capacity + 1) * FIELDS);
+        Envelope { nodes: Records { home, ..self.nodes }, ..*self }
+    }
+
+    /// The same for the present index.
+    pub(super) fn here(&self, ir: &mut Routine, frame: &Frame) -> Envelope {
+        let index = ir.get(frame.index);
+        self.in_lane(ir, index)
+    }
+
+    /// The same for the indexes of `span`.
+    pub(super) fn along(&self, ir: &mut Routine, span: Span) -> Envelope {
+        self.in_lane(ir, span.first)
     }
 
     pub(super) fn take(&self, ir: &mut Routine, frame: &Frame, span: Span, value: Value, slope: Atom) {
-        // Ranges of different rows would share the tree.
-        ir.check(Equal, self.cover.stride, 1);
         self.cover.add(ir, frame, span, Atom::Constant(1));
         for (field, operator) in SLOPES.into_iter().zip([Min, Max]) {
             let known = self.nodes.get(ir, HEADER, field);
@@ -136,7 +168,7 @@ impl Envelope {
         let earlier = self.waiting.get(ir, record, COST);
         ir.check(Equal, earlier, 0);
         self.waiting.set_line(ir, record, [slope, value.cost, value.count]);
-        let end = ir.binary(Add, span.first, span.len);
+        let end = stepped(ir, span.first, span.len, self.cover.stride);
         self.waiting.set(ir, record, END, end);
         let first = slot_of(ir, frame, span.first);
         let head = ir.load(self.heads, first);
@@ -173,7 +205,7 @@ impl Envelope {
     }
 
     pub(super) fn least(&self, ir: &mut Routine, frame: &Frame, span: Span, slope: Atom) -> Atom {
-        let end = ir.binary(Add, span.first, span.len);
+        let end = stepped(ir, span.first, span.len, self.cover.stride);
         block(ir, |ir, same_tree| {
             let [present_first, present_end] = [FIRST, END].map(|field| self.nodes.get(ir, HEADER, field));
             let begins_later = ir.binary(Less, present_first, span.first);
@@ -187,7 +219,7 @@ impl Envelope {
             let first = self.nodes.get(ir, HEADER, FIRST);
             let lacks_lines = ir.binary(Less, span.first, first);
             ir.push(Op::ExitUnless(lacks_lines, done));
-            let index = ir.binary(Subtract, first, 1);
+            let index = ir.binary(Subtract, first, self.cover.stride);
             self.nodes.set(ir, HEADER, FIRST, index);
             increase(ir, frame.rounds, Atom::Constant(1));
             let slot = slot_of(ir, frame, index);

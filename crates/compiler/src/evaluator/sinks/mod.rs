@@ -65,7 +65,7 @@ impl Sink {
         match self {
             Sink::Sums(sums) => sums.add(ir, frame, span, value.count),
             Sink::Minima(minima) => minima.take(ir, frame, span, value),
-            Sink::Envelope(envelope) => envelope.take(ir, frame, span, value, slope),
+            Sink::Envelope(envelope) => envelope.along(ir, span).take(ir, frame, span, value, slope),
             Sink::Hull(hull) => hull.take(ir, frame, span, value.cost, slope),
         }
     }
@@ -75,7 +75,7 @@ impl Sink {
         match self {
             Sink::Sums(sums) | Sink::Hull(Hull { cover: sums, .. }) => sums.advance(ir, frame),
             Sink::Minima(minima) => minima.advance(ir, frame),
-            Sink::Envelope(envelope) => envelope.advance(ir, frame),
+            Sink::Envelope(envelope) => envelope.here(ir, frame).advance(ir, frame),
         }
     }
 
@@ -84,7 +84,7 @@ impl Sink {
         match self {
             Sink::Sums(_) => Value { cost: Atom::Constant(0), count: frame.values.reduced(ir, arrived) },
             Sink::Minima(minima) => minima.value(ir, frame, arrived),
-            Sink::Envelope(envelope) => envelope.value(ir, frame, at),
+            Sink::Envelope(envelope) => envelope.here(ir, frame).value(ir, frame, at),
             Sink::Hull(hull) => hull.value(ir, at),
         }
     }
@@ -114,7 +114,7 @@ impl Sink {
         match self {
             Sink::Sums(sums) => sums.least(ir, frame, span),
             Sink::Minima(minima) => minima.least(ir, frame, span),
-            Sink::Envelope(envelope) => envelope.least(ir, frame, span, slope),
+            Sink::Envelope(envelope) => envelope.along(ir, span).least(ir, frame, span, slope),
             Sink::Hull(_) => Atom::Constant(0),
         }
     }

@@ -26,6 +26,8 @@ pub(super) struct Chains {
     rows: Vec<Row>,
     /// Those of a row are in rising order.
     pub(super) landings: Vec<i64>,
+    /// By landing in a chain: its leaf.
+    pub(super) landing_leaves: Vec<u32>,
     /// By chain.
     pub(super) leaves: Vec<Leaves>,
 }
@@ -34,7 +36,8 @@ impl Chains {
     /// A move on one index can be taken to keep it or to set it, and gets whichever suits.
     pub(super) fn new(rows: &mut Rows, start: i64, budget: &Budget) -> Result<Chains, Miss> {
         let all = budget.filled(Row { chain: NONE, landings: NONE..NONE }, rows.order.len())?;
-        let mut chains = Chains { rows: all, landings: Vec::new(), leaves: Vec::new() };
+        let mut chains =
+            Chains { rows: all, landings: Vec::new(), landing_leaves: Vec::new(), leaves: Vec::new() };
         // Each has an index, and the arrival before it in the same row.
         let mut arrivals = vec![(start, NONE)];
         chains.rows[0].landings.start = 0;
@@ -88,8 +91,27 @@ impl Chains {
                 }
             }
         }
-        chains.leaves.iter_mut().try_for_each(|leaves| leaves.sort(budget))?;
+        drop(arrivals);
+        chains.find_leaves(rows, budget)?;
         Ok(chains)
+    }
+
+    /// In a pass of their own, these look-ups wait for the memory together.
+    fn find_leaves(&mut self, rows: &mut Rows, budget: &Budget) -> Result<(), Stopped> {
+        self.leaves.iter_mut().try_for_each(|leaves| leaves.sort(budget))?;
+        self.landing_leaves = budget.filled(0, self.landings.len())?;
+        for row in 0..self.rows.len() as u32 {
+            budget.pace(row as usize)?;
+            let Some(leaves) = self.chain_of(row).map(|chain| &self.leaves[chain]) else { continue };
+            for landing in self.landings_of(row) {
+                self.landing_leaves[landing] = leaves.below(self.landings[landing]) as u32;
+            }
+            for link in rows.links_mut(row) {
+                let Range { start, end } = leaves.within(link.first, link.last);
+                (link.first, link.last) = (start as i64, end as i64 - 1);
+            }
+        }
+        Ok(())
     }
 
     /// Gives `row` and its `landings` to a chain, which goes on to the row `kept`.
@@ -176,7 +198,7 @@ impl Leaves {
 
     /// How many are less than `index`.
     #[inline]
-    pub(super) fn below(&self, index: i64) -> usize {
+    fn below(&self, index: i64) -> usize {
         if index <= self.indexes[0] {
             return 0;
         }

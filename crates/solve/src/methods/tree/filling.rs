@@ -9,6 +9,9 @@ use super::rows::{END, FAULT, Link, Rows};
 use super::whole;
 use crate::methods::semiring::{Best, Semiring};
 
+/// The memory is asked for the leaves of a row so long before they are read.
+const ROWS_AHEAD: usize = 8;
+
 pub(super) struct Filling<'a, S: Semiring> {
     rows: &'a Rows,
     chains: &'a Chains,
@@ -44,6 +47,13 @@ impl<'a, S: Semiring> Filling<'a, S> {
         let mut filling =
             Filling { rows, chains, semiring, forest, trees, offsets, landed, marks, edges, factors, budget };
         for (rank, &row) in rows.order.iter().enumerate() {
+            if let Some(&soon) = rows.order.get(rank + ROWS_AHEAD)
+                && let Some(chain) = chains.chain_of(soon)
+            {
+                for &leaf in &chains.landing_leaves[chains.landings_of(soon)] {
+                    filling.forest.expect(filling.trees[chain], leaf as usize);
+                }
+            }
             let changes = filling.forest.changes();
             let chain = chains.chain_of(row);
             match chain {
@@ -100,13 +110,13 @@ impl<'a, S: Semiring> Filling<'a, S> {
     fn change_in_place(&mut self, row: u32, chain: usize) -> Result<(), Stopped> {
         let Filling { rows, chains, semiring, .. } = *self;
         self.keep_indexes(row, chain)?;
-        let (tree, leaves, offset) = (self.trees[chain], &chains.leaves[chain], self.offsets[chain]);
+        let (tree, offset) = (self.trees[chain], self.offsets[chain]);
         for link in rows.links(row).iter().filter(|link| !link.keeps()) {
-            let term = self.by_link(link, link.first, offset);
-            self.forest.offer(tree, leaves.within(link.first, link.last), &term)?;
+            let term = self.by_link(link, link.next, offset);
+            self.forest.offer(tree, link.leaves(), &term)?;
         }
         for landing in chains.landings_of(row) {
-            let value = self.forest.get(tree, leaves.below(chains.landings[landing]));
+            let value = self.forest.get(tree, chains.landing_leaves[landing] as usize);
             self.landed[landing] = semiring.then(&semiring.one_play(offset), &value);
         }
         Ok(())
@@ -121,10 +131,10 @@ impl<'a, S: Semiring> Filling<'a, S> {
         let Some(first) = keeping.clone().next() else { return Ok(()) };
         // Often all leaves gain this, and then the tree can stay as it is.
         self.offsets[chain] += first.cost;
-        if keeping.clone().count() == 1 && leaves.within(first.first, first.last).len() == leaves.len() {
+        if keeping.clone().count() == 1 && first.leaves().len() == leaves.len() {
             return Ok(());
         }
-        let ranges = keeping.map(|link| (leaves.within(link.first, link.last), link.cost - first.cost));
+        let ranges = keeping.map(|link| (link.leaves(), link.cost - first.cost));
         edges.clear();
         edges.extend([0, leaves.len()]);
         edges.extend(ranges.clone().flat_map(|(range, _)| [range.start, range.end]));

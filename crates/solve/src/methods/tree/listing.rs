@@ -19,7 +19,6 @@ pub(super) struct Lister<'a> {
     /// The records that `memory` has room for.
     room: usize,
     memory: Vec<i64>,
-    listed: Vec<Record>,
     /// Where the addends of the next move begin and end, each with the change that this makes to its points.
     steps: Vec<(i64, i64)>,
     budget: &'a Budget<'a>,
@@ -47,63 +46,67 @@ impl<'a> Lister<'a> {
         let routines = Routines { moves: None, goal: None, value: Some(routine) };
         let code = bestplay_jit::compile(routines, 16, rules.checks_memory, budget);
         let code = code.ok_or(Miss::unfit("the rules are too large"))?;
-        Ok(Lister { rules, moves, axis, code, room, memory, listed: Vec::new(), steps: Vec::new(), budget })
+        Ok(Lister { rules, moves, axis, code, room, memory, steps: Vec::new(), budget })
     }
 
-    /// The moves, ends and faults of the row in which `position` lies. Also returns the rounds of loops that this took.
+    /// Shows `see` the moves, ends and faults of the row in which `position` lies.
     #[inline]
-    pub(super) fn list(&mut self, position: u128) -> Result<(&[Record], u64), Miss> {
+    pub(super) fn list(
+        &mut self,
+        position: u128,
+        mut see: impl FnMut(Record) -> Result<(), Miss>,
+    ) -> Result<(), Miss> {
+        let budget = self.budget;
         let words = [position as usize, (position >> 64) as usize];
-        while !matches!(self.code.run(words, &mut self.memory, ROUNDS, self.budget)?, Ending::Value(1)) {
-            self.budget.listener().took("tree with a longer listing");
-            *self = Lister::new(self.rules, self.moves, self.axis, 16 * self.room, self.budget)?;
+        while !matches!(self.code.run(words, &mut self.memory, ROUNDS, budget)?, Ending::Value(1)) {
+            budget.listener().took("tree with a longer listing");
+            *self = Lister::new(self.rules, self.moves, self.axis, 16 * self.room, budget)?;
         }
-        let Lister { listed, steps, budget, .. } = self;
-        listed.clear();
-        let (records, rounds) = pieces::records(&self.memory[self.moves.cells()..]);
-        let mut closed = 0;
-        for record in records {
+        let output = &self.memory[self.moves.cells()..];
+        let (records, rounds) = pieces::records(output);
+        if rounds > 0 {
+            budget.spend(budget.tuning().prices.loop_round * rounds);
+        }
+        let mut ends =
+            pieces::records(output).0.filter(|record| record.kind == Kind::Closes).map(|record| record.last);
+        let mut end = ends.next().unwrap_or(0);
+        for mut record in records {
             match record.kind {
-                Kind::Addend if record.points == 0 => steps.clear(),
+                Kind::Addend if record.points == 0 => self.steps.clear(),
                 Kind::Addend => {
-                    budget.grow(steps, 2)?;
-                    steps.extend([
+                    budget.grow(&mut self.steps, 2)?;
+                    self.steps.extend([
                         (record.first, record.points),
                         (record.last + 1, record.points.saturating_neg()),
                     ]);
                 }
-                Kind::Sets | Kind::Keeps | Kind::Ends if !steps.is_empty() => {
-                    add_up(record, steps, listed, budget)?
-                }
-                Kind::Sets | Kind::Keeps | Kind::Ends | Kind::Fails => budget.push(listed, record)?,
-                Kind::Closes => {
-                    for place in closed..listed.len() {
-                        if listed[place].first <= record.last {
-                            listed[place].last = listed[place].last.min(record.last);
-                            listed.swap(closed, place);
-                            closed += 1;
-                        }
-                    }
-                    listed.truncate(closed);
-                }
+                Kind::Closes => end = ends.next().unwrap_or(0),
                 Kind::Irregular => {
                     let near_miss = NearMiss { origin: record.points as usize, what: IRREGULAR };
                     return Err(Miss::Unfit(obstacle_of(near_miss, self.rules)));
                 }
+                Kind::Sets | Kind::Keeps | Kind::Ends | Kind::Fails if record.first > end => {}
+                Kind::Sets | Kind::Keeps | Kind::Ends | Kind::Fails => {
+                    record.last = record.last.min(end);
+                    if self.steps.is_empty() {
+                        see(record)?;
+                    } else {
+                        budget.listener().took("tree with addends");
+                        add_up(record, &mut self.steps, &mut see)?;
+                    }
+                }
             }
         }
-        Ok((listed, rounds))
+        Ok(())
     }
 }
 
-/// Lists `whole` in pieces, each with the sum of the addends that hold on it.
+/// Shows `whole` in pieces, each with the sum of the addends that hold on it.
 fn add_up(
     whole: Record,
     steps: &mut [(i64, i64)],
-    listed: &mut Vec<Record>,
-    budget: &Budget,
+    see: &mut impl FnMut(Record) -> Result<(), Miss>,
 ) -> Result<(), Miss> {
-    budget.listener().took("tree with addends");
     if steps.iter().fold(0u64, |sum, step| sum.saturating_add(step.1.unsigned_abs())) > 2 * MOST_ADDED as u64
     {
         return Err(Miss::unfit(TOO_WIDE));
@@ -112,10 +115,10 @@ fn add_up(
     let Record { mut first, mut points, .. } = whole;
     for &(index, change) in steps.iter().take_while(|step| step.0 <= whole.last) {
         if index > first {
-            budget.push(listed, Record { first, last: index - 1, points, ..whole })?;
+            see(Record { first, last: index - 1, points, ..whole })?;
             first = index;
         }
         points += change;
     }
-    Ok(budget.push(listed, Record { first, points, ..whole })?)
+    see(Record { first, points, ..whole })
 }

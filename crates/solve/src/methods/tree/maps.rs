@@ -6,6 +6,7 @@
 use std::ops::Range;
 
 use bestplay_base::budget::{Budget, Stopped};
+use bestplay_engine::stores::prefetch;
 
 use crate::methods::semiring::{self, Semiring};
 
@@ -79,6 +80,14 @@ impl<'a, S: Semiring> Forest<'a, S> {
             node /= 2;
         }
         value
+    }
+
+    /// The nodes near `leaf` will soon be needed. Those further up stay in the cache.
+    #[inline]
+    pub(super) fn expect(&self, tree: Tree, leaf: usize) {
+        for height in 0..5 {
+            prefetch(self.terms.as_ptr().wrapping_add(tree.home + ((tree.len + leaf) >> height)).cast());
+        }
     }
 
     /// Each of `leaves` gets the better of its value and `term`.

@@ -4,7 +4,6 @@ use std::ops::Range;
 
 use bestplay_base::aim::Aim;
 use bestplay_base::budget::Budget;
-use bestplay_base::work::Work;
 use bestplay_compiler::evaluator::pieces::Kind;
 use bestplay_engine::methods::walk::signed_cost;
 use bestplay_language::program::Id;
@@ -78,7 +77,7 @@ impl Axis {
     }
 }
 
-/// A move on the indexes from `first` to `last`.
+/// A move on the indexes from `first` to `last`. In a row of a chain, those later become the leaves of its tree.
 #[derive(Clone, Copy)]
 pub(super) struct Link {
     pub(super) first: i64,
@@ -90,6 +89,10 @@ pub(super) struct Link {
 }
 
 impl Link {
+    pub(super) fn leaves(&self) -> Range<usize> {
+        self.first as usize..(self.last + 1) as usize
+    }
+
     pub(super) fn keeps(&self) -> bool {
         self.next == KEEPS
     }
@@ -162,9 +165,8 @@ impl Rows {
     /// Returns the places of its links.
     fn list(&mut self, row: u32, lister: &mut Lister, aim: Aim, budget: &Budget) -> Result<Range<u32>, Miss> {
         let first = self.links.len() as u32;
-        let (records, rounds) = lister.list(self.axis.position(self.rows[row as usize].key))?;
         let mut swing = 0;
-        for record in records {
+        lister.list(self.axis.position(self.rows[row as usize].key), |record| {
             let (key, index) = self.axis.locate(record.position);
             let (to, next) = match record.kind {
                 Kind::Sets => (self.number(key, budget)?, index),
@@ -174,12 +176,13 @@ impl Rows {
             };
             swing = swing.max(record.points.unsigned_abs());
             let cost = signed_cost(record.points.into(), aim) as i64;
-            budget.push(&mut self.links, Link { first: record.first, last: record.last, cost, next, to })?;
-        }
+            budget.grow(&mut self.links, 1)?;
+            self.links.push(Link { first: record.first, last: record.last, cost, next, to });
+            Ok(())
+        })?;
         self.swing += u128::from(swing);
-        let prices = &budget.tuning().prices;
-        budget.spend(prices.tree_update * records.len() as u64 + prices.loop_round * rounds + Work(1));
         let links = first..budget.number(self.links.len())?;
+        budget.spend(budget.tuning().prices.tree_update * links.len().max(1) as u64);
         if first >> 10 != links.end >> 10 || row % 1024 == 0 {
             budget.check()?;
         }
