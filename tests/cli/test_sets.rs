@@ -33,6 +33,31 @@ fn a_set_has_the_smallest_each_shape_and_the_largest_and_is_valid() {
 }
 
 #[test]
+#[ignore = "slow"]
+fn the_sets_of_problems_that_need_a_technique_reach_their_largest_size() {
+    for (game, size) in [
+        ("busy-projects", "n=200000"),
+        ("candies", "n=100"),
+        ("coins-in-order", "n=100"),
+        ("far-frog", "n=200000"),
+        ("flowers", "n=200000"),
+        ("grouping", "n=16"),
+        ("intervals", "m=200000"),
+        ("permutation", "n=3000"),
+        ("rising-count", "n=200000"),
+        ("rising", "n=200000"),
+        ("walk", "n=50"),
+    ] {
+        let folder = Folder::new();
+        let path = format!("{}/benches/games/techniques/{game}.game", env!("CARGO_MANIFEST_DIR"));
+        folder.write("my.game", std::fs::read(path).unwrap());
+        let table = folder.run("gen my.game --count 3 -o tests", "").answer();
+        assert!(!table.contains("(within"), "{game}:\n{table}");
+        assert!(table.split_whitespace().any(|word| word == size), "{game}:\n{table}");
+    }
+}
+
+#[test]
 fn a_set_reaches_every_bound() {
     let folder = Folder::new();
     folder.write("my.game", KNAPSACK.replace("1..100000\n", "1..1000\n"));

@@ -56,10 +56,9 @@ impl<S: CompiledSpace> Executor<i64> for Compiled<'_, S> {
         let reply = match method {
             Method::Powers => powers::search(words, &request, budget),
             Method::Ranges => evaluator::search_by_ranges(words, &request, &mut self.technique, budget),
-            Method::Tree if words.native_rules().is_none() => table::in_place(words, &request, budget),
             Method::Tree => tree::search(words, &request, budget),
-            Method::Dominance => table::by_runs(words, &request, budget),
-            Method::Table => table::by_cells(words, None, &request, budget),
+            Method::Dominance => table::by_runs(words, &request, &mut self.technique, budget),
+            Method::Table => table::by_cells(words, None, &request, &mut self.technique, budget),
             Method::Stages => match evaluator::search(words, &request, budget)? {
                 Some(reply) => Ok(reply),
                 None if request.is_insisted()
@@ -164,7 +163,7 @@ impl<S: CompiledSpace> Executor<i64> for Bottleneck<'_, S> {
         let Bottleneck { space, start, budget } = *self;
         if step.job == Job::Search(Method::Table) {
             let request = Request { most_foreseen: step.most_foreseen, ..Keep::Score.into() };
-            return table::by_cells(space.words(), Some(start), &request, budget);
+            return table::by_cells(space.words(), Some(start), &request, &mut None, budget);
         }
         let value = bottleneck::best_value(space, start, budget)?;
         Ok(Reply::Answer(value.map(|best| Found { best, graph: None, count: None })))

@@ -13,7 +13,7 @@ use fastrand::Rng;
 
 use crate::RulesCase;
 use crate::tests::answers::{Tally, answers_modulo};
-use crate::tests::{CHECKED, case, for_seeds, message, with_options};
+use crate::tests::{CHECKED, INTERPRETED, case, for_seeds, message, with_options};
 
 /// Picks the parts of a game.
 struct Picker(Rng);
@@ -203,6 +203,29 @@ fn by_subsets(seed: u64) -> String {
     format!("state m: 0..127 = {start}\nmove take{header} {scored} {change} }}\ngoal m == {end}\n{score}\n")
 }
 
+/// A parameter sets `last`, never back, and shifts `x` by a number of its own. Some games fail, and some rows are not nested.
+fn in_order(seed: u64) -> String {
+    let mut picker = Picker(Rng::with_seed(seed));
+    let (score, scoring) = picker.score();
+    let (first, range) = match picker.0.bool() {
+        true => {
+            (1, picker.pick(&["last..9", "last + 1..9", "1..9 where i >= last", "last..min(9, last + 4)"]))
+        }
+        false => (9, picker.pick(&["1..last", "1..last - 1"])),
+    };
+    let (start, sign, end) = if picker.0.bool() { (0, '+', 24) } else { (24, '-', 0) };
+    let scored = scoring.replace('_', picker.pick(&["1", "c[i] - 4", "x % 3", "last"]));
+    format!(
+        "let c[k in 1..9] = (k * k * {} + {seed}) % 7 + 2\nstate last: 1..9 = {first}\nstate x: 0..24 = {start}\nstate up: bool\n\
+         move add(i: {range}) {{ {scored} last = i; x {sign}= c[i]; {} require x in 0..{} }}\n{}goal x == {end}{}\n{score}\n",
+        picker.0.u8(1..7),
+        picker.pick(&["", "", "up = not up;", "require x % 5 != 1;"]),
+        picker.pick(&["24", "24", "24", "24", "25"]),
+        picker.pick(&["", "", "move stop { require x == 11; finish }\n"]),
+        picker.pick(&["", "", " and last > 3"]),
+    )
+}
+
 /// Returns how often `method` has answered.
 fn hold_to_plain<A: PartialEq + std::fmt::Debug>(
     seeds: u64,
@@ -331,6 +354,15 @@ fn lines_in_any_order_give_what_the_plain_search_does() {
     assert!(hold_to_plain(50, along_lines, (Method::Ranges, CHECKED), &tally, score) >= 45);
     assert!(hold_to_plain(10, along_lines, (Method::Ranges, CHECKED), &tally, first_play) >= 9);
     assert!(tally.taken("lines in order") > 20 && tally.taken("lines out of order") > 4);
+}
+
+#[test]
+fn nested_rows_give_what_the_plain_search_does() {
+    for method in [Method::Table, Method::Dominance] {
+        let tally = Tally::default();
+        assert!(hold_to_plain(80, in_order, (method, INTERPRETED), &tally, all_answers) > 8, "{method:?}");
+        assert!(tally.taken_with("prefix sums over the rows") > 50, "{method:?}");
+    }
 }
 
 #[test]

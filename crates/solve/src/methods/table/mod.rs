@@ -14,12 +14,12 @@ mod dense;
 mod front;
 mod kernels;
 mod levels;
+mod nested;
 mod plane;
 mod pricing;
 mod row_graph;
 mod runs;
 mod schedule;
-mod tree;
 mod vectors;
 
 use bestplay_base::budget::{Budget, Stopped};
@@ -31,6 +31,7 @@ use bestplay_engine::space::Halt;
 use dashu_int::UBig;
 use dense::DenseStore;
 use levels::Levels;
+use nested::{NESTED, Nested};
 use pricing::{Pricing, Rest};
 use row_graph::{Effort, Miss, RowGraph, Terms};
 use runs::Runs;
@@ -38,7 +39,7 @@ use schedule::{Schedule, Store, Swept};
 
 use super::evaluator;
 use super::on_words::best_plays;
-use crate::rows::{Axis, MOST_ROWS, Rows, Transition};
+use crate::rows::{Axis, MOST_ROWS};
 use crate::word_space::WordSpace;
 
 /// No row has more cells.
@@ -56,7 +57,7 @@ type Attempted = Result<Reply<i64>, Halt>;
 /// The rows of a game, ready to be filled.
 struct Table<'a> {
     space: &'a dyn WordSpace,
-    rows: Box<dyn Rows + 'a>,
+    rows: Nested<'a>,
     graph: RowGraph,
 }
 
@@ -65,7 +66,6 @@ struct Table<'a> {
 enum Form {
     Cells,
     Runs,
-    Tree,
 }
 
 /// The method `table`. With a `bottleneck`, it gives the value of one that begins there.
@@ -73,18 +73,24 @@ pub(super) fn by_cells(
     space: &dyn WordSpace,
     bottleneck: Option<i64>,
     request: &Request,
+    technique: &mut Option<&'static str>,
     budget: &Budget,
 ) -> Attempted {
     let pricing = Pricing { aim: space.properties().aim, bottleneck };
     let shortest = if request.is_insisted() { 1 } else { budget.tuning().tables.shortest_row };
     match Table::find(space, pricing, shortest, Form::Cells, request, budget)? {
-        Ok(table) => table.fill_cells(request, budget),
+        Ok(table) => table.naming(technique, table.fill_cells(request, budget), budget),
         Err(attempt) => Ok(attempt),
     }
 }
 
 /// The method `dominance`.
-pub(super) fn by_runs(space: &dyn WordSpace, request: &Request, budget: &Budget) -> Attempted {
+pub(super) fn by_runs(
+    space: &dyn WordSpace,
+    request: &Request,
+    technique: &mut Option<&'static str>,
+    budget: &Budget,
+) -> Attempted {
     let tuning = &budget.tuning().tables;
     let shortest = match request.count {
         _ if request.is_insisted() => 1,
@@ -93,19 +99,10 @@ pub(super) fn by_runs(space: &dyn WordSpace, request: &Request, budget: &Budget)
     };
     let pricing = Pricing { aim: space.properties().aim, bottleneck: None };
     match Table::find(space, pricing, shortest, Form::Runs, request, budget)? {
-        Ok(table) if runs::can_hold(&table.graph) => table.fill_runs(request, budget),
+        Ok(table) if runs::can_hold(&table.graph) => {
+            table.naming(technique, table.fill_runs(request, budget), budget)
+        }
         Ok(_) => Ok(Reply::unfit("some move does more than to shift a row into another, at one cost")),
-        Err(attempt) => Ok(attempt),
-    }
-}
-
-/// The method `tree`.
-pub(super) fn in_place(space: &dyn WordSpace, request: &Request, budget: &Budget) -> Attempted {
-    let shortest = if request.is_insisted() { 1 } else { budget.tuning().tables.shortest_row };
-    let pricing = Pricing { aim: space.properties().aim, bottleneck: None };
-    match Table::find(space, pricing, shortest, Form::Tree, request, budget)? {
-        Ok(table) if table.graph.span().is_some() => tree::solve(space, &table.graph, request, budget),
-        Ok(_) => Ok(Reply::unfit(TOO_WIDE)),
         Err(attempt) => Ok(attempt),
     }
 }
@@ -124,9 +121,6 @@ fn likely_work(rows: u64, indexes: i64, budget: &Budget) -> Work {
 /// The work to foresee before the rows along `axis` are listed.
 fn first_forecast(axis: Axis, form: Form, keep: Keep, budget: &Budget) -> Work {
     let tuning = &budget.tuning().tables;
-    if form == Form::Tree {
-        return likely_work(axis.most_rows, 0, budget);
-    }
     if form == Form::Runs {
         return likely_work(axis.most_rows, axis.indexes.min(tuning.long_row / 2), budget);
     }
@@ -162,7 +156,6 @@ impl<'a> Table<'a> {
         };
         let may_give_way = form != Form::Runs && pricing.bottleneck.is_none() && !request.is_insisted();
         let has_rival = may_give_way && evaluator::is_likely_fit(space, request, budget);
-        let obstacle_in = if form == Form::Tree { tree::obstacle_in } else { |_: &Transition| None };
         let mut first_obstacle = None;
         let mut size = None;
         for &axis in axes.iter().filter(|axis| axis.indexes >= shortest) {
@@ -171,7 +164,7 @@ impl<'a> Table<'a> {
             let excess = Obstacle::new(if is_too_long { TOO_LONG } else { TOO_MANY_ROWS });
             // One that is too large gets a first look all the same, to see whether its size is all that is wrong.
             let rows = if is_too_large && form != Form::Cells { None } else { space.rows(axis) };
-            let Some(mut rows) = rows else {
+            let Some(rows) = rows else {
                 first_obstacle.get_or_insert(excess);
                 continue;
             };
@@ -189,16 +182,24 @@ impl<'a> Table<'a> {
                 });
                 excess
             };
-            // The row of a tree has few moves. One that takes more steps than it has indexes is no such row.
-            let most_row_steps = match form {
-                Form::Tree if !request.is_insisted() => {
-                    budget.tuning().batches.free_listing_steps.max(axis.indexes as u64)
-                }
-                Form::Tree | Form::Cells | Form::Runs => u64::MAX,
-            };
-            let terms = Terms { effort, most_row_steps, has_rival, obstacle_in };
+            let mut rows = Nested::new(rows, space, axis, pricing.bottleneck.is_none(), budget);
             let start = axis.locate(space.start_words());
-            let obstacle = match RowGraph::discover(&mut *rows, axis, start, pricing, terms, budget) {
+            let discover = |rows: &mut Nested, has_rival| {
+                RowGraph::discover(
+                    rows,
+                    axis,
+                    start,
+                    pricing,
+                    Terms { effort, most_row_steps: u64::MAX, has_rival, obstacle_in: |_| None },
+                    budget,
+                )
+            };
+            let mut discovered = discover(&mut rows, has_rival);
+            if has_rival && rows.is_used && matches!(discovered, Err(Miss::Unfit(_))) {
+                // The race has spared the loop the same moves, though it would make them all.
+                discovered = discover(&mut rows, false);
+            }
+            let obstacle = match discovered {
                 Ok(graph) if is_too_long => too_large(graph.len().into()),
                 Ok(graph) => return Ok(Ok(Table { space, rows, graph })),
                 Err(Miss::Unfinished) if is_too_large => too_large(axis.most_rows),
@@ -214,6 +215,21 @@ impl<'a> Table<'a> {
         }
         let none = Obstacle::new("no variable has a range that is long enough for a row");
         Ok(Err(Reply::Unfit(first_obstacle.unwrap_or(none))))
+    }
+
+    /// Hands `reply` on. If that is an answer that a technique has helped to, it leaves that in `technique`.
+    fn naming(&self, technique: &mut Option<&'static str>, reply: Attempted, budget: &Budget) -> Attempted {
+        if self.rows.is_used && matches!(reply, Ok(Reply::Answer(_))) {
+            budget.listener().took(NESTED);
+            *technique = Some(NESTED);
+        }
+        reply
+    }
+
+    fn schedule(&self, keep: Keep, row_bytes: u64, budget: &Budget) -> Schedule<'_> {
+        // A real move may pass over many nested rows, so plays need them all at hand, as if they took no room.
+        let row_bytes = if self.rows.is_used { 0 } else { row_bytes };
+        Schedule::new(&self.graph, (keep != Keep::Score).then_some(row_bytes), budget)
     }
 
     fn fill_cells(&self, request: &Request, budget: &Budget) -> Attempted {
@@ -250,7 +266,7 @@ impl<'a> Table<'a> {
     }
 
     fn check_room(&self, request: &Request, budget: &Budget) -> Result<(), Halt> {
-        if let Some(mut store) = dense::store(&self.graph, &*self.rows, self.needs_costs(request), budget)? {
+        if let Some(mut store) = dense::store(&self.graph, &self.rows, self.needs_costs(request), budget)? {
             self.make_room(&mut *store, request, true, budget)?;
         }
         Ok(())
@@ -262,7 +278,7 @@ impl<'a> Table<'a> {
         let mut tries_words = true;
         let mut needs_costs = self.needs_costs(request);
         loop {
-            let Some(mut store) = dense::store(graph, &*self.rows, needs_costs, budget)? else {
+            let Some(mut store) = dense::store(graph, &self.rows, needs_costs, budget)? else {
                 return Ok(Reply::unfit(TOO_WIDE));
             };
             let schedule = self.make_room(&mut *store, request, tries_words, budget)?;
@@ -297,7 +313,7 @@ impl<'a> Table<'a> {
         let graph = &self.graph;
         let indexes = graph.widest();
         let row_bytes = indexes * store.cell_bytes();
-        let schedule = Schedule::new(graph, (request.keep != Keep::Score).then_some(row_bytes), budget);
+        let schedule = self.schedule(request.keep, row_bytes, budget);
         let count_with =
             |counting| counts::counts(counting, tries_words, graph.len(), indexes as usize, budget);
         let counts = request.count.map(count_with).transpose()?;
@@ -337,7 +353,7 @@ impl<'a> Table<'a> {
         let Some(span) = graph.span() else { return Ok(Reply::unfit(TOO_WIDE)) };
         let sign = levels::sign_of(graph);
         let keep = request.keep_for_count();
-        let schedule = Schedule::new(graph, (keep != Keep::Score).then_some(1 << 20), budget);
+        let schedule = self.schedule(keep, 1 << 20, budget);
         let mut store = Runs::new(graph, budget)?;
         for row in 0..graph.len() {
             let before = store.work;
@@ -381,7 +397,7 @@ impl<'a> Table<'a> {
         }
         budget.listener().took("rows by their costs");
         let keep = request.keep_for_count();
-        let schedule = Schedule::new(graph, (keep != Keep::Score).then_some(8 * most_levels), budget);
+        let schedule = self.schedule(keep, 8 * most_levels, budget);
         let mut levels = 0usize;
         for row in 0..graph.len() {
             store.fill(row)?;

@@ -37,7 +37,8 @@ impl<'a> Schedule<'a> {
             }
         }
         let kept_bytes = budget.tuning().batches.kept_row_bytes;
-        let fitting = |bytes: u64| (kept_bytes / bytes).min(graph.len().into()) as u32;
+        let fitting =
+            |bytes: u64| kept_bytes.checked_div(bytes).unwrap_or(u64::MAX).min(graph.len().into()) as u32;
         let part_rows = row_bytes.map(|bytes| fitting(bytes).max(graph.len().isqrt()));
         Schedule { graph, last_users, part_rows }
     }
