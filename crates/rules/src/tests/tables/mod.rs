@@ -55,7 +55,8 @@ fn every_table_gives_what_the_plain_search_does() {
         }
     };
     for_seeds(400, generator::game, compare);
-    let paths = ["memo by hash", "memo by array", "segmented row"].map(|path| tally.taken(path));
+    let paths =
+        ["memo by hash", "memo by array", "segmented row", "shared listing"].map(|path| tally.taken(path));
     let tally = tally.0.into_inner().unwrap();
     println!("{tally:?}, {errors} errors, {paths:?}");
     for method in ["table", "dominance", "memo", "bottleneck"] {
@@ -64,12 +65,12 @@ fn every_table_gives_what_the_plain_search_does() {
     assert!(errors > 30 && paths.iter().all(|&taken| taken > 200));
 }
 
-/// Only such rows are scanned by doubling, and have their vectors worked out in several pieces.
+/// Only such rows are scanned by vectors, and have their vectors worked out in several pieces.
 #[test]
 fn long_rows_give_what_the_plain_search_does() {
     let write = |seed| {
         let mut random = fastrand::Rng::with_seed(seed);
-        let last = if seed % 4 == 0 { random.u32(520..700) } else { random.u32(33..200) };
+        let last = if seed % 4 == 0 { random.u32(1030..1200) } else { random.u32(33..200) };
         let (start, sign) = if random.bool() { (0, '+') } else { (last, '-') };
         // The dearer steps need wider cells.
         let step = random.u32(1..4) * if seed % 3 == 0 { 1000 } else { 1 };
@@ -87,6 +88,39 @@ fn long_rows_give_what_the_plain_search_does() {
             .map(|choice| answers_modulo(&case, choice, &[], &Budget::default()).unwrap());
         assert_eq!(table, plain);
     });
+}
+
+/// Knapsacks, by the load or by the room that is left, in which an item may also empty the sack or end the game.
+#[test]
+fn rows_by_their_costs_give_what_the_plain_search_does() {
+    let write = |seed| {
+        let mut random = fastrand::Rng::with_seed(seed);
+        let (items, room, mix) = (random.u32(2..8), random.u32(20..400), random.u32(3..90));
+        let (start, sign) = if random.bool() { (0, '+') } else { (room, '-') };
+        let more = [
+            String::new(),
+            format!("move empty {{ i += 1; x = {start}; a -= 3 }}"),
+            format!("move stop {{ require i > 1 and abs(x - {start}) < {room} / 2; a += 2; finish }}"),
+            format!("move two {{ i += 1; x {sign}= 2 * w[i]; require x in 0..{room}; a += 2 * v[i] - 1 }}"),
+        ];
+        format!(
+            "let w[i in 1..{items}] = 1 + i * i * {mix} % ({room} / 2)\nlet v[i in 1..{items}] = i * {mix} % 7 - 1\n\
+             state i: 0..{items}\nstate x: 0..{room} = {start}\nmove leave {{ require (i + {mix}) % 9 > 0; i += 1 }}\n\
+             move take {{ i += 1; x {sign}= w[i]; require x in 0..{room}; a += v[i] }}\n{}\n\
+             goal i == {items}\n{} a",
+            more[random.usize(..more.len())],
+            if seed % 5 == 0 { "minimize" } else { "maximize" }
+        )
+    };
+    let tally = Tally::default();
+    for_seeds(80, write, |_, rules| {
+        let case = with_options(&case(rules), INTERPRETED);
+        let budget = tiny().with_listener(&tally);
+        let [levels, plain] = [Choice::Only(Method::Dominance), Choice::Plain]
+            .map(|choice| answers_modulo(&case, choice, &[], &budget).unwrap());
+        assert_eq!(levels, plain);
+    });
+    assert!(tally.taken("rows by their costs") > 80);
 }
 
 #[test]

@@ -1,8 +1,8 @@
 //! Dynamic programming on whole rows of positions, from the end of the game back to its start.
 //!
 //! `row_graph` lists the moves of each row once, which proves an order. A store then gives each position what is
-//! still to pay from it: `dense` with a cell for each, `runs` for an axis that is too long for that. The best plays
-//! are walked over the real moves afterwards.
+//! still to pay from it: `dense` with a cell for each, `runs` or `levels` for an axis that is too long for that.
+//! The best plays are walked over the real moves afterwards.
 //!
 //! A table holds positions that no play reaches, and those may be nearly all. So it tells the planner how
 //! much work it foresees before it fills a large one. One that would not fit the memory, or take a day, is not begun.
@@ -13,12 +13,14 @@ mod counts;
 mod dense;
 mod front;
 mod kernels;
+mod levels;
+mod nested;
 mod plane;
 mod pricing;
 mod row_graph;
 mod runs;
 mod schedule;
-mod tree;
+mod vectors;
 
 use bestplay_base::budget::{Budget, Stopped};
 use bestplay_base::count::Count;
@@ -28,6 +30,8 @@ use bestplay_engine::methods::{Found, Keep, Reply, Request};
 use bestplay_engine::space::Halt;
 use dashu_int::UBig;
 use dense::DenseStore;
+use levels::Levels;
+use nested::{NESTED, Nested};
 use pricing::{Pricing, Rest};
 use row_graph::{Effort, Miss, RowGraph, Terms};
 use runs::Runs;
@@ -35,7 +39,7 @@ use schedule::{Schedule, Store, Swept};
 
 use super::evaluator;
 use super::on_words::best_plays;
-use crate::rows::{Axis, MOST_ROWS, Rows, Transition};
+use crate::rows::{Axis, MOST_ROWS};
 use crate::word_space::WordSpace;
 
 /// No row has more cells.
@@ -44,14 +48,16 @@ const MOST_CELLS: i64 = 1 << 31;
 const CELLS_A_RUN: u64 = 12;
 /// What a row is guessed to take before it is listed: so many moves on each cell, and so many steps.
 const LIKELY_MOVES: u64 = 3;
-const LIKELY_STEPS: u64 = 250;
+const LIKELY_STEPS: u64 = 120;
+/// Progress is noted after about so many cells.
+const NOTED_CELLS: u64 = 1 << 14;
 
 type Attempted = Result<Reply<i64>, Halt>;
 
 /// The rows of a game, ready to be filled.
 struct Table<'a> {
     space: &'a dyn WordSpace,
-    rows: Box<dyn Rows + 'a>,
+    rows: Nested<'a>,
     graph: RowGraph,
 }
 
@@ -60,7 +66,6 @@ struct Table<'a> {
 enum Form {
     Cells,
     Runs,
-    Tree,
 }
 
 /// The method `table`. With a `bottleneck`, it gives the value of one that begins there.
@@ -68,18 +73,24 @@ pub(super) fn by_cells(
     space: &dyn WordSpace,
     bottleneck: Option<i64>,
     request: &Request,
+    technique: &mut Option<&'static str>,
     budget: &Budget,
 ) -> Attempted {
     let pricing = Pricing { aim: space.properties().aim, bottleneck };
     let shortest = if request.is_insisted() { 1 } else { budget.tuning().tables.shortest_row };
     match Table::find(space, pricing, shortest, Form::Cells, request, budget)? {
-        Ok(table) => table.fill_cells(request, budget),
+        Ok(table) => table.naming(technique, table.fill_cells(request, budget), budget),
         Err(attempt) => Ok(attempt),
     }
 }
 
 /// The method `dominance`.
-pub(super) fn by_runs(space: &dyn WordSpace, request: &Request, budget: &Budget) -> Attempted {
+pub(super) fn by_runs(
+    space: &dyn WordSpace,
+    request: &Request,
+    technique: &mut Option<&'static str>,
+    budget: &Budget,
+) -> Attempted {
     let tuning = &budget.tuning().tables;
     let shortest = match request.count {
         _ if request.is_insisted() => 1,
@@ -88,19 +99,10 @@ pub(super) fn by_runs(space: &dyn WordSpace, request: &Request, budget: &Budget)
     };
     let pricing = Pricing { aim: space.properties().aim, bottleneck: None };
     match Table::find(space, pricing, shortest, Form::Runs, request, budget)? {
-        Ok(table) if runs::can_hold(&table.graph) => table.fill_runs(request, budget),
+        Ok(table) if runs::can_hold(&table.graph) => {
+            table.naming(technique, table.fill_runs(request, budget), budget)
+        }
         Ok(_) => Ok(Reply::unfit("some move does more than to shift a row into another, at one cost")),
-        Err(attempt) => Ok(attempt),
-    }
-}
-
-/// The method `tree`.
-pub(super) fn in_place(space: &dyn WordSpace, request: &Request, budget: &Budget) -> Attempted {
-    let shortest = if request.is_insisted() { 1 } else { budget.tuning().tables.shortest_row };
-    let pricing = Pricing { aim: space.properties().aim, bottleneck: None };
-    match Table::find(space, pricing, shortest, Form::Tree, request, budget)? {
-        Ok(table) if table.graph.span().is_some() => tree::solve(space, &table.graph, request, budget),
-        Ok(_) => Ok(Reply::unfit(TOO_WIDE)),
         Err(attempt) => Ok(attempt),
     }
 }
@@ -119,9 +121,6 @@ fn likely_work(rows: u64, indexes: i64, budget: &Budget) -> Work {
 /// The work to foresee before the rows along `axis` are listed.
 fn first_forecast(axis: Axis, form: Form, keep: Keep, budget: &Budget) -> Work {
     let tuning = &budget.tuning().tables;
-    if form == Form::Tree {
-        return likely_work(axis.most_rows, 0, budget);
-    }
     if form == Form::Runs {
         return likely_work(axis.most_rows, axis.indexes.min(tuning.long_row / 2), budget);
     }
@@ -157,7 +156,6 @@ impl<'a> Table<'a> {
         };
         let may_give_way = form != Form::Runs && pricing.bottleneck.is_none() && !request.is_insisted();
         let has_rival = may_give_way && evaluator::is_likely_fit(space, request, budget);
-        let obstacle_in = if form == Form::Tree { tree::obstacle_in } else { |_: &Transition| None };
         let mut first_obstacle = None;
         let mut size = None;
         for &axis in axes.iter().filter(|axis| axis.indexes >= shortest) {
@@ -166,7 +164,7 @@ impl<'a> Table<'a> {
             let excess = Obstacle::new(if is_too_long { TOO_LONG } else { TOO_MANY_ROWS });
             // One that is too large gets a first look all the same, to see whether its size is all that is wrong.
             let rows = if is_too_large && form != Form::Cells { None } else { space.rows(axis) };
-            let Some(mut rows) = rows else {
+            let Some(rows) = rows else {
                 first_obstacle.get_or_insert(excess);
                 continue;
             };
@@ -184,16 +182,24 @@ impl<'a> Table<'a> {
                 });
                 excess
             };
-            // The row of a tree has few moves. One that takes more steps than it has indexes is no such row.
-            let most_row_steps = match form {
-                Form::Tree if !request.is_insisted() => {
-                    budget.tuning().batches.free_listing_steps.max(axis.indexes as u64)
-                }
-                Form::Tree | Form::Cells | Form::Runs => u64::MAX,
-            };
-            let terms = Terms { effort, most_row_steps, has_rival, obstacle_in };
+            let mut rows = Nested::new(rows, space, axis, pricing.bottleneck.is_none(), budget);
             let start = axis.locate(space.start_words());
-            let obstacle = match RowGraph::discover(&mut *rows, axis, start, pricing, terms, budget) {
+            let discover = |rows: &mut Nested, has_rival| {
+                RowGraph::discover(
+                    rows,
+                    axis,
+                    start,
+                    pricing,
+                    Terms { effort, most_row_steps: u64::MAX, has_rival, obstacle_in: |_| None },
+                    budget,
+                )
+            };
+            let mut discovered = discover(&mut rows, has_rival);
+            if has_rival && rows.is_used && matches!(discovered, Err(Miss::Unfit(_))) {
+                // The race has spared the loop the same moves, though it would make them all.
+                discovered = discover(&mut rows, false);
+            }
+            let obstacle = match discovered {
                 Ok(graph) if is_too_long => too_large(graph.len().into()),
                 Ok(graph) => return Ok(Ok(Table { space, rows, graph })),
                 Err(Miss::Unfinished) if is_too_large => too_large(axis.most_rows),
@@ -211,6 +217,21 @@ impl<'a> Table<'a> {
         Ok(Err(Reply::Unfit(first_obstacle.unwrap_or(none))))
     }
 
+    /// Hands `reply` on. If that is an answer that a technique has helped to, it leaves that in `technique`.
+    fn naming(&self, technique: &mut Option<&'static str>, reply: Attempted, budget: &Budget) -> Attempted {
+        if self.rows.is_used && matches!(reply, Ok(Reply::Answer(_))) {
+            budget.listener().took(NESTED);
+            *technique = Some(NESTED);
+        }
+        reply
+    }
+
+    fn schedule(&self, keep: Keep, row_bytes: u64, budget: &Budget) -> Schedule<'_> {
+        // A real move may pass over many nested rows, so plays need them all at hand, as if they took no room.
+        let row_bytes = if self.rows.is_used { 0 } else { row_bytes };
+        Schedule::new(&self.graph, (keep != Keep::Score).then_some(row_bytes), budget)
+    }
+
     fn fill_cells(&self, request: &Request, budget: &Budget) -> Attempted {
         let graph = &self.graph;
         let moves = graph.moves_in_reach(budget.tuning().batches.near_indexes);
@@ -220,10 +241,13 @@ impl<'a> Table<'a> {
             lines: graph.axis.lines,
         };
         let may_wait = !request.is_insisted();
+        // After a trial the rows are listed again, which does not pay if that is most of the work.
+        let may_yield =
+            foreseen > request.most_foreseen && work_of(moves, 0, budget) > work_of(0, graph.steps, budget);
         let reply = if may_wait && foreseen > budget.tuning().tables.most_work {
             budget.note_table(size);
             Ok(Reply::unfit("it could not be filled in a day"))
-        } else if may_wait && foreseen > request.most_foreseen.min(budget.attempt_left()) {
+        } else if may_wait && (may_yield || foreseen > budget.attempt_left()) {
             // No other method is to be cut short for a table that will not fit.
             self.check_room(request, budget).map(|()| Reply::Foresees(foreseen))
         } else {
@@ -242,7 +266,7 @@ impl<'a> Table<'a> {
     }
 
     fn check_room(&self, request: &Request, budget: &Budget) -> Result<(), Halt> {
-        if let Some(mut store) = dense::store(&self.graph, &*self.rows, self.needs_costs(request), budget)? {
+        if let Some(mut store) = dense::store(&self.graph, &self.rows, self.needs_costs(request), budget)? {
             self.make_room(&mut *store, request, true, budget)?;
         }
         Ok(())
@@ -254,7 +278,7 @@ impl<'a> Table<'a> {
         let mut tries_words = true;
         let mut needs_costs = self.needs_costs(request);
         loop {
-            let Some(mut store) = dense::store(graph, &*self.rows, needs_costs, budget)? else {
+            let Some(mut store) = dense::store(graph, &self.rows, needs_costs, budget)? else {
                 return Ok(Reply::unfit(TOO_WIDE));
             };
             let schedule = self.make_room(&mut *store, request, tries_words, budget)?;
@@ -289,7 +313,7 @@ impl<'a> Table<'a> {
         let graph = &self.graph;
         let indexes = graph.widest();
         let row_bytes = indexes * store.cell_bytes();
-        let schedule = Schedule::new(graph, (request.keep != Keep::Score).then_some(row_bytes), budget);
+        let schedule = self.schedule(request.keep, row_bytes, budget);
         let count_with =
             |counting| counts::counts(counting, tries_words, graph.len(), indexes as usize, budget);
         let counts = request.count.map(count_with).transpose()?;
@@ -315,25 +339,33 @@ impl<'a> Table<'a> {
                     store.forget(done);
                 }
             }
+            let before = cells;
             cells += reach.end.abs_diff(reach.start);
-            budget.note_total(cells.try_into().unwrap_or(usize::MAX));
+            if cells / NOTED_CELLS != before / NOTED_CELLS || row + 1 == self.graph.len() {
+                budget.note_total(cells.try_into().unwrap_or(usize::MAX));
+            }
         }
         Ok(())
     }
 
     fn fill_runs(&self, request: &Request, budget: &Budget) -> Attempted {
         let graph = &self.graph;
-        if graph.span().is_none() {
-            return Ok(Reply::unfit(TOO_WIDE));
-        }
+        let Some(span) = graph.span() else { return Ok(Reply::unfit(TOO_WIDE)) };
+        let sign = levels::sign_of(graph);
         let keep = request.keep_for_count();
-        let schedule = Schedule::new(graph, (keep != Keep::Score).then_some(1 << 20), budget);
+        let schedule = self.schedule(keep, 1 << 20, budget);
         let mut store = Runs::new(graph, budget)?;
         for row in 0..graph.len() {
             let before = store.work;
             store.fill(row)?;
             budget.spend(work_of((store.work - before) * CELLS_A_RUN, 0, budget));
             budget.note_total(store.work.try_into().unwrap_or(usize::MAX));
+            if let Some(sign) = sign
+                && store.len(row) as u64 * CELLS_A_RUN > span as u64
+            {
+                drop(store);
+                return self.fill_levels(Levels::new(graph, sign, budget)?, span as u64 + 1, request, budget);
+            }
             if !request.is_insisted() && store.len(row) as u64 * CELLS_A_RUN * 2 > graph.axis.indexes as u64 {
                 return Ok(Reply::unfit("the runs are so short that a cell for each position is quicker"));
             }
@@ -343,9 +375,36 @@ impl<'a> Table<'a> {
                 let likely = likely_work(graph.len().into(), budget.tuning().tables.long_row, budget);
                 return Ok(Reply::Foresees((done * 4).max(likely)));
             }
-            for done in schedule.done_after(row).filter(|&done| !schedule.keeps(done)) {
-                store.forget(done);
-            }
+            schedule.forget_after(row, &mut store);
+        }
+        self.answer(&schedule, &mut store, keep, None, budget)
+    }
+
+    /// No row has more than `most_levels`.
+    fn fill_levels(
+        &self,
+        mut store: Levels,
+        most_levels: u64,
+        request: &Request,
+        budget: &Budget,
+    ) -> Attempted {
+        let graph = &self.graph;
+        let moves = |row| graph.links(row).len() as u64;
+        let foreseen =
+            work_of((0..graph.len()).map(moves).sum::<u64>().saturating_mul(most_levels), 0, budget);
+        if foreseen > request.most_foreseen && !request.is_insisted() {
+            return Ok(Reply::Foresees(foreseen));
+        }
+        budget.listener().took("rows by their costs");
+        let keep = request.keep_for_count();
+        let schedule = self.schedule(keep, 8 * most_levels, budget);
+        let mut levels = 0usize;
+        for row in 0..graph.len() {
+            store.fill(row)?;
+            budget.spend(work_of(store.len(row) as u64 * moves(row), 0, budget));
+            levels = levels.saturating_add(store.len(row));
+            budget.note_total(levels);
+            schedule.forget_after(row, &mut store);
         }
         self.answer(&schedule, &mut store, keep, None, budget)
     }

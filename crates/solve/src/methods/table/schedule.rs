@@ -37,7 +37,8 @@ impl<'a> Schedule<'a> {
             }
         }
         let kept_bytes = budget.tuning().batches.kept_row_bytes;
-        let fitting = |bytes: u64| (kept_bytes / bytes).min(graph.len().into()) as u32;
+        let fitting =
+            |bytes: u64| kept_bytes.checked_div(bytes).unwrap_or(u64::MAX).min(graph.len().into()) as u32;
         let part_rows = row_bytes.map(|bytes| fitting(bytes).max(graph.len().isqrt()));
         Schedule { graph, last_users, part_rows }
     }
@@ -45,6 +46,11 @@ impl<'a> Schedule<'a> {
     /// The rows that are needed for the last time by `row`, some more than once.
     pub(super) fn done_after(&self, row: u32) -> impl Iterator<Item = u32> {
         self.graph.targets(row).filter(move |&to| self.last_users[to as usize] == row)
+    }
+
+    /// Drops the rows that the first sweep no longer needs once `row` is filled.
+    pub(super) fn forget_after(&self, row: u32, store: &mut impl Store) {
+        self.done_after(row).filter(|&done| !self.keeps(done)).for_each(|done| store.forget(done));
     }
 
     /// Whether the first sweep keeps the row.
