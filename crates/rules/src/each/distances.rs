@@ -1,10 +1,8 @@
 //! Least costs from some sources: by Dijkstra's method (1959), or where a move may gain, round by round as in Bellman's
 //! (1958). The caller gives the moves, so they can run either way and need not be stored.
 
-use std::cmp::Reverse;
-use std::collections::BinaryHeap;
-
 use bestplay_base::budget::Budget;
+use bestplay_engine::stores::RadixHeap;
 
 use super::positions::{Costs, GiveUp, Step, Tried, UNREACHED, cover};
 
@@ -13,41 +11,23 @@ pub(super) struct Distances<'a> {
     pub(super) costs: Vec<i64>,
     /// Where a move may gain: the moves of the way that has that cost, and one more.
     rounds: Vec<u32>,
-    /// By cost, or else by round.
-    queue: BinaryHeap<Reverse<Entry>>,
+    /// By the cost above that of a source, or else by round. `due` has those that have left it with the least.
+    queue: RadixHeap<u64>,
+    due: Vec<(u64, u32)>,
     rule: Costs,
     budget: &'a Budget<'a>,
 }
 
-/// Only its priority is compared, which is quicker.
-struct Entry {
-    priority: i64,
-    at: u32,
-}
-
-impl PartialEq for Entry {
-    fn eq(&self, other: &Entry) -> bool {
-        self.priority == other.priority
-    }
-}
-
-impl Eq for Entry {}
-
-impl PartialOrd for Entry {
-    fn partial_cmp(&self, other: &Entry) -> Option<std::cmp::Ordering> {
-        Some(self.cmp(other))
-    }
-}
-
-impl Ord for Entry {
-    fn cmp(&self, other: &Entry) -> std::cmp::Ordering {
-        self.priority.cmp(&other.priority)
-    }
-}
-
 impl<'a> Distances<'a> {
     pub(super) fn new(rule: Costs, budget: &'a Budget<'a>) -> Self {
-        Distances { costs: Vec::new(), rounds: Vec::new(), queue: BinaryHeap::new(), rule, budget }
+        Distances {
+            costs: Vec::new(),
+            rounds: Vec::new(),
+            queue: RadixHeap::new(),
+            due: Vec::new(),
+            rule,
+            budget,
+        }
     }
 
     pub(super) fn method(&self) -> &'static str {
@@ -78,7 +58,7 @@ impl<'a> Distances<'a> {
     #[inline]
     fn reach(&mut self, at: u32, cost: i64, round: u32) -> Tried<()> {
         self.costs[at as usize] = cost;
-        let mut priority = cost;
+        let mut priority = cost.abs_diff(self.rule.nothing);
         if self.rule.may_gain {
             // A way that passes a position twice has gone round a cycle that gains.
             if round as usize > self.costs.len() {
@@ -89,25 +69,31 @@ impl<'a> Distances<'a> {
             }
             priority = round.into();
         }
-        if self.queue.len() == self.queue.capacity() {
-            self.budget.reserve::<Entry>(self.queue.len())?;
-        }
-        self.queue.push(Reverse(Entry { priority, at }));
-        Ok(())
+        Ok(self.queue.push(priority, at, self.budget)?)
     }
 
-    /// The next position whose moves must be followed, unless its priority is past `most`. If no move may gain, each comes
-    /// once, with its final cost as its priority.
+    /// The next position whose moves must be followed, unless it costs more than `most`. If no move may gain, each comes
+    /// once, with its final cost.
     #[inline]
-    pub(super) fn next(&mut self, most: i64) -> Option<u32> {
-        while self.queue.peek()?.0.priority <= most {
-            let Reverse(Entry { priority, at }) = self.queue.pop()?;
-            let latest =
-                if self.rule.may_gain { self.rounds[at as usize].into() } else { self.costs[at as usize] };
+    pub(super) fn next(&mut self, most: i64) -> Tried<Option<u32>> {
+        loop {
+            if self.due.is_empty() {
+                self.queue.pop_first(0, &mut self.due, self.budget)?;
+            }
+            let Some(&(priority, at)) = self.due.last() else { return Ok(None) };
+            let cost = self.costs[at as usize];
+            let latest = if self.rule.may_gain {
+                self.rounds[at as usize].into()
+            } else {
+                cost.abs_diff(self.rule.nothing)
+            };
+            if priority == latest && cost > most {
+                return Ok(None);
+            }
+            self.due.pop();
             if priority == latest {
-                return Some(at);
+                return Ok(Some(at));
             }
         }
-        None
     }
 }

@@ -157,7 +157,7 @@ impl<'a> Search<'a> {
                 }
             }
         } else {
-            while let Some(from) = self.distances.next(i64::MAX) {
+            while let Some(from) = self.distances.next(i64::MAX)? {
                 self.expand(from)?;
             }
         }
@@ -201,7 +201,7 @@ impl<'a> Search<'a> {
         let budget = self.positions.budget;
         let before = self.settled.len();
         let mut most = i64::MAX;
-        while let Some(from) = self.distances.next(most) {
+        while let Some(from) = self.distances.next(most)? {
             budget.push(&mut self.settled, from)?;
             if self.expand(from)? == Listed::Fault {
                 budget.push(&mut self.faults, from)?;

@@ -156,7 +156,7 @@ impl<'a> Table<'a> {
                 backwards(at).try_for_each(|step| budget.push(&mut spoiled, step.to))?;
             }
         }
-        while let Some(at) = distances.next(i64::MAX) {
+        while let Some(at) = distances.next(i64::MAX)? {
             for step in backwards(at) {
                 positions.pace()?;
                 distances.relax(at, step)?;

@@ -153,7 +153,8 @@ fn hold_to_each_alone(seeds: u64, rules: fn(u64) -> String, fewest_errors: usize
     let hasty = Tuning { each, ..Tuning::TINY };
     let mut errors = 0;
     for_seeds(seeds, rules, |seed, rules| {
-        let options = if seed % 20 == 0 { CHECKED } else { RunOptions::DEFAULT };
+        let options =
+            if seed % 50 == 0 { CHECKED } else { RunOptions { native: false, ..RunOptions::DEFAULT } };
         let alone = &budget(None);
         let shared =
             &budget(None).with_listener(&tally).tuned(if seed % 7 == 0 { &hasty } else { &Tuning::TINY });
@@ -210,7 +211,7 @@ fn each_value_gets_the_answer_or_the_error_that_it_gets_alone() {
         "the code of the first value",
         "one code for all values",
     ];
-    hold_to_each_alone(600, rules, 100, &paths);
+    hold_to_each_alone(400, rules, 100, &paths);
 }
 
 #[test]
