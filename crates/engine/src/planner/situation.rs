@@ -139,7 +139,8 @@ impl Situation<'_> {
             step.most_foreseen = last.step.most_foreseen;
             match last.end {
                 End::Unfit(_) => {}
-                End::OutOfMemory if method.fills_table() => {}
+                // What a power of a matrix has no room for is its play, and any other method would need that too.
+                End::OutOfMemory if method.fills_table() && method != Method::Powers => {}
                 End::Foresees(work) if work > trial.unwrap_or(self.work_left) => {}
                 // It was free to go ahead, so it had too little work left, and would have no more now.
                 End::Foresees(work) if work <= last.step.most_foreseen && last.step.cap >= step.cap => {}

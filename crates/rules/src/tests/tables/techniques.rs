@@ -6,7 +6,7 @@ use bestplay_base::tally::Counting;
 use bestplay_base::tuning::Tuning;
 use bestplay_engine::methods::Method;
 use bestplay_engine::planner::Choice;
-use bestplay_puzzle::{Playable, Solvable, Want};
+use bestplay_puzzle::{Failure, Playable, Solvable, Want};
 use bestplay_solve::compiled::RunOptions;
 use dashu_int::UBig;
 use fastrand::Rng;
@@ -365,6 +365,19 @@ fn nested_rows_give_what_the_plain_search_does() {
     }
 }
 
+/// `top` is set and only compared, but a tree over it would have a row for each sum, with a move for each coin.
+#[test]
+fn a_tree_that_does_not_pay_gives_way() {
+    let case = case(
+        "state top: 1..40 = 40, left: 0..30000 = 30000\nmove add(i: 1..40 where i <= top) { top = i; left -= 9 * i; \
+         require left >= 0; a += 1 }\ngoal left < 9\nmaximize a",
+    );
+    let tally = Tally::default();
+    let solved = case.solve(&case.start(), &Want::SCORE, &Budget::default().with_listener(&tally));
+    assert_eq!(solved.map_err(message).unwrap().unwrap().best.first.to_string(), (30000 / 9).to_string());
+    assert_eq!(tally.taken("a row changed in place"), 0);
+}
+
 #[test]
 fn listed_subsets_give_what_the_plain_search_does() {
     assert!(hold_to_plain(16, by_subsets, (Method::Ranges, CHECKED), &Tally::default(), all_answers) >= 16);
@@ -386,5 +399,11 @@ fn ten_to_the_18_stages_have_a_count_and_a_score_that_must_fit() {
     );
     let best = solve(steps("a += 9", "maximize a"), Want::SCORE).unwrap().unwrap().best;
     assert_eq!(best.first.to_string(), "9000000000000000000");
+    let too_long = steps("a += 1", "maximize a");
+    assert!(
+        too_long
+            .solve(&too_long.start(), &Want::PLAY, &Budget::default())
+            .is_err_and(|it| matches!(it, Failure::Stopped(..)))
+    );
     assert!(solve(steps("a += 10", "maximize a"), Want::SCORE).is_err_and(|error| error.contains("64 bits")));
 }

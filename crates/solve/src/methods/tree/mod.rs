@@ -88,7 +88,7 @@ fn along<'a>(
     }
     let mut lister = Lister::new(rules, &moves, array, tuning.batches.offer_words / 2, budget)?;
     let (key, start) = axis.locate(whole(space.start_words()));
-    let mut rows = Rows::discover(&mut lister, axis, key, properties.aim, budget)?;
+    let mut rows = Rows::discover(&mut lister, axis, key, properties.aim, request.is_insisted(), budget)?;
     drop(lister);
     let chains = Chains::new(&mut rows, start, budget)?;
     budget.note_total(chains.landings.len());

@@ -4,6 +4,7 @@ use std::ops::Range;
 
 use bestplay_base::aim::Aim;
 use bestplay_base::budget::Budget;
+use bestplay_base::tuning::Tuning;
 use bestplay_compiler::evaluator::pieces::Kind;
 use bestplay_engine::methods::walk::signed_cost;
 use bestplay_language::program::Id;
@@ -22,6 +23,7 @@ const UNLISTED: u32 = u32::MAX;
 const OPEN: u32 = u32::MAX - 1;
 /// Each key of a row has a slot.
 const MOST_KEY_BITS: u32 = 26;
+const MOST_FREE_LINKS: u64 = 1 << 18;
 /// No play costs more or less than this, so the sum of a few costs fits a word.
 const MOST_SWING: u128 = 1 << 60;
 
@@ -30,6 +32,7 @@ pub(super) struct Axis {
     index: Field,
     key: Vec<Field>,
     pub(super) key_bits: u32,
+    indexes: u64,
 }
 
 /// Some bits of a position, which are at most 62.
@@ -55,7 +58,8 @@ impl Axis {
         let key: Vec<_> =
             others.flat_map(|&id| (0..instance.cells_of(id)).map(move |cell| field(id, cell))).collect();
         let key_bits = key.iter().map(|field| field.bits).sum();
-        (key_bits <= MOST_KEY_BITS).then(|| Axis { index: field(variable, 0), key, key_bits })
+        let indexes = instance.allowed[variable].last_index() + 1;
+        (key_bits <= MOST_KEY_BITS).then(|| Axis { index: field(variable, 0), key, key_bits, indexes })
     }
 
     /// The key and the index.
@@ -124,24 +128,40 @@ pub(super) struct Rows {
     pub(super) order: Vec<u32>,
     /// The sum, over the rows, of the size of the greatest cost. No play comes to a row twice.
     swing: u128,
+    /// The rows that have been listed, and the indexes of all their links.
+    listed: u64,
+    covered: u64,
 }
 
 impl Rows {
+    /// Unless it `is_insisted`, it gives up once a tree does not pay.
     pub(super) fn discover(
         lister: &mut Lister,
         axis: Axis,
         start: usize,
         aim: Aim,
+        is_insisted: bool,
         budget: &Budget,
     ) -> Result<Rows, Miss> {
         budget.reserve::<u32>(1 << axis.key_bits)?;
         // Only the pages that are written take memory.
         let numbers = vec![0; 1 << axis.key_bits];
-        let mut rows =
-            Rows { axis, numbers, rows: Vec::new(), links: Vec::new(), order: Vec::new(), swing: 0 };
+        let mut rows = Rows {
+            axis,
+            numbers,
+            rows: Vec::new(),
+            links: Vec::new(),
+            order: Vec::new(),
+            swing: 0,
+            listed: 0,
+            covered: 0,
+        };
         let first = rows.number(start, budget)?;
         let mut path = vec![(first, rows.list(first, lister, aim, budget)?)];
         while let Some((row, untried)) = path.last_mut() {
+            if !is_insisted && !rows.pay(budget) {
+                return Err(Miss::unfit("its rows have too many moves for their length"));
+            }
             let Some(link) = untried.next() else {
                 rows.rows[*row as usize].rank = rows.order.len() as u32;
                 budget.push(&mut rows.order, *row)?;
@@ -162,6 +182,17 @@ impl Rows {
         if rows.swing > MOST_SWING { Err(Miss::unfit(TOO_WIDE)) } else { Ok(rows) }
     }
 
+    /// Whether the links so far are long enough to beat a compiled loop, and far fewer than the positions of their rows.
+    #[inline]
+    fn pay(&self, budget: &Budget) -> bool {
+        let Tuning { prices, batches, .. } = budget.tuning();
+        // One row may lead to every index, as where a play can start anywhere.
+        let free = batches.free_listing_steps + self.axis.indexes.min(MOST_FREE_LINKS);
+        let links = (self.links.len() as u64).saturating_sub(free);
+        prices.tree_update * links <= prices.evaluated_move * self.covered
+            && links <= self.listed.saturating_mul(self.axis.indexes / 4)
+    }
+
     /// Returns the places of its links.
     fn list(&mut self, row: u32, lister: &mut Lister, aim: Aim, budget: &Budget) -> Result<Range<u32>, Miss> {
         let first = self.links.len() as u32;
@@ -174,16 +205,18 @@ impl Rows {
                 Kind::Ends => (END, 0),
                 _ => (FAULT, 0),
             };
+            self.covered = self.covered.saturating_add(record.last.abs_diff(record.first) + 1);
             swing = swing.max(record.points.unsigned_abs());
             let cost = signed_cost(record.points.into(), aim) as i64;
             budget.grow(&mut self.links, 1)?;
             self.links.push(Link { first: record.first, last: record.last, cost, next, to });
             Ok(())
         })?;
+        self.listed += 1;
         self.swing += u128::from(swing);
         let links = first..budget.number(self.links.len())?;
         budget.spend(budget.tuning().prices.tree_update * links.len().max(1) as u64);
-        if first >> 10 != links.end >> 10 || row % 1024 == 0 {
+        if first >> 10 != links.end >> 10 || row.is_multiple_of(1024) {
             budget.check()?;
         }
         self.rows[row as usize].rank = OPEN;
