@@ -33,7 +33,7 @@ use crate::layout::Layout;
 use crate::passes::{Pass, Pipeline};
 
 pub const IRREGULAR: &str = "has a test or points that differ from each position of a row to the next";
-const SHIFTS: &str = "neither keeps nor sets the number with the widest range";
+pub const SHIFTS: &str = "neither keeps nor sets the number with the widest range";
 
 /// The sum of the sizes of a move's addends must not pass this. No other part of its points does, so none of its sums overflows.
 pub const MOST_ADDED: i64 = MOST;

@@ -8,8 +8,11 @@ mod techniques;
 use bestplay_base::budget::{Budget, Limits};
 use bestplay_base::count::Count;
 use bestplay_base::tuning::Tuning;
+use bestplay_base::work::Work;
 use bestplay_engine::methods::Method;
 use bestplay_engine::planner::Choice;
+use bestplay_puzzle::{Playable, Solvable, Want};
+use bestplay_solve::compiled::RunOptions;
 use dashu_int::UBig;
 
 use super::answers::{Answers, Tally, answers_modulo};
@@ -121,6 +124,26 @@ fn rows_by_their_costs_give_what_the_plain_search_does() {
         assert_eq!(levels, plain);
     });
     assert!(tally.taken("rows by their costs") > 80);
+}
+
+/// A flight over a grid, as in Raiden. Each of its 300 rows has the same three moves, but for the offset into the grid.
+#[test]
+fn rows_that_differ_in_an_offset_are_listed_once() {
+    let rules = "let g[r in 1..300][c in 1..300] = (r * r * 7 + c * c * 3 + r * c) % 11 % 3\n\
+        state row: 0..300\nstate lane: 1..300 = 150\n\
+        move fly(to: max(1, lane - 1)..min(300, lane + 1)) {\n\
+            row += 1; lane = to; if g[row][lane] == 1 { coins += 1 }; if g[row][lane] == 2 and row > 200 { finish }\n\
+        }\ngoal row == 300\nmaximize coins";
+    let tally = Tally::default();
+    let budget = Budget::default().with_listener(&tally);
+    let best = |choice| {
+        let case = with_options(&case(rules), RunOptions { choice, ..NATIVE });
+        case.solve(&case.start(), &Want::SCORE, &budget).map_err(message).unwrap().unwrap().best
+    };
+    let by_table = best(Choice::Automatic);
+    assert!(budget.spent() < Work(150_000), "{:?}", budget.spent());
+    assert!(tally.taken("shared listing") > 0 && tally.taken("no tree, at a glance") > 0);
+    assert_eq!(by_table, best(Choice::Plain));
 }
 
 #[test]

@@ -120,6 +120,13 @@ impl<'a, C: Cell> Dense<'a, C> {
             let Some(part) = &transition.within(indexes) else { continue };
             let transition = if is_whole { transition } else { part };
             let skipped = (part.first - transition.first) as usize;
+            let costs = match transition.points.constant() {
+                Some(points) if transition.has_one_cost() => {
+                    Costs::Same(C::of(self.graph.pricing.cost(points) as i64))
+                }
+                _ => Costs::Each(self.vectors.costs(transition, skipped, graph.pricing)?),
+            };
+            self.costs.push(costs);
             // Where the first cell of this row would lead, among the cells of the other.
             let landing = |base: i64, step: i32| base + i64::from(step) * own_first - first(to);
             let source = match (to, transition.next) {
@@ -140,16 +147,9 @@ impl<'a, C: Cell> Dense<'a, C> {
                     Source::Gathered { row: to, indexes, first: first(to) as u32 }
                 }
             };
-            let costs = match transition.points.constant() {
-                Some(points) if transition.has_one_cost() => {
-                    Costs::Same(C::of(self.graph.pricing.cost(points) as i64))
-                }
-                _ => Costs::Each(self.vectors.costs(transition, skipped, graph.pricing)?),
-            };
             let indexes = (part.first - own_first) as usize..(part.last - own_first) as usize + 1;
             self.unchecked += indexes.len() + 64;
             self.arrows.push(Arrow { indexes, source });
-            self.costs.push(costs);
         }
         self.arrows.finish();
         if self.unchecked >= 1 << 18 {

@@ -8,6 +8,7 @@
 
 mod chains;
 mod filling;
+mod glance;
 mod listing;
 mod maps;
 mod rows;
@@ -67,6 +68,13 @@ fn along<'a>(
 ) -> Result<Reply<i64>, Miss> {
     if let Some(near_miss) = pieces::near_miss(moves, array) {
         return Err(Miss::Unfit(obstacle_of(near_miss, rules)));
+    }
+    let shift = rules.layout.spots[moves.arrays[array].variable].lowest_bit(0);
+    if !request.is_insisted()
+        && let Some(obstacle) = glance::obstacle(space, shift)
+    {
+        budget.listener().took("no tree, at a glance");
+        return Err(Miss::Unfit(obstacle));
     }
     let axis = Axis::of(rules, moves.arrays[array].variable)
         .ok_or(Miss::unfit("the other variables allow too many rows"))?;
