@@ -45,6 +45,8 @@ pub struct Outline {
     inner_bounds: Bounds,
     /// The operations in its tree.
     pub nodes: u32,
+    /// One of them is done index by index, such as a division, or a lookup down a column.
+    pub has_scalar_node: bool,
 }
 
 impl Outline {
@@ -65,9 +67,16 @@ impl<'a> Residuals<'a> {
         if number as usize == self.roots.len() {
             let operands = root.map(|operand| self.outline(operand));
             let bounds = operands.map(|operand| operand.bounds).bounds(self.tables);
-            let mut outline = Outline { bounds, inner_bounds: bounds, nodes: 1 };
+            let has_scalar_node = match root {
+                Node::LookUp(_, offset) => !matches!(offset, Value::Affine { step: 1, .. }),
+                Node::Binary(operator, ..) => operator.divides() || operator.is_call(),
+                Node::Fits(..) => true,
+                Node::Select(..) => false,
+            };
+            let mut outline = Outline { bounds, inner_bounds: bounds, nodes: 1, has_scalar_node };
             for operand in operands.operands() {
                 outline.nodes += operand.nodes;
+                outline.has_scalar_node |= operand.has_scalar_node;
                 if !matches!(root, Node::LookUp(..)) {
                     outline.inner_bounds = outline.inner_bounds.join(operand.inner_bounds);
                 }
@@ -83,7 +92,7 @@ impl<'a> Residuals<'a> {
             return self.roots[number as usize].1;
         }
         let bounds = value.constant().map_or(Bounds::ANY, Bounds::of);
-        Outline { bounds, inner_bounds: bounds, nodes: 0 }
+        Outline { bounds, inner_bounds: bounds, nodes: 0, has_scalar_node: false }
     }
 
     #[inline]

@@ -44,7 +44,8 @@ impl Race {
         {
             let mask = residuals.outline(transition.mask);
             let points = residuals.outline(transition.points);
-            let speed = if mask.fits::<i16>() && points.fits::<i16>() { 8 } else { 1 };
+            let is_narrow = [mask, points].iter().all(|it| it.fits::<i16>() && !it.has_scalar_node);
+            let speed = if is_narrow { 8 } else { 1 };
             each += residual * u64::from(mask.nodes + points.nodes + PRICING_NODES) / PRICED_NODES / speed;
         }
         self.table = self.table.saturating_add(indexes.saturating_mul(each));
