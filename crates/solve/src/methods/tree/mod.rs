@@ -8,6 +8,7 @@
 
 mod chains;
 mod filling;
+mod glance;
 mod listing;
 mod maps;
 mod rows;
@@ -68,6 +69,13 @@ fn along<'a>(
     if let Some(near_miss) = pieces::near_miss(moves, array) {
         return Err(Miss::Unfit(obstacle_of(near_miss, rules)));
     }
+    let shift = rules.layout.spots[moves.arrays[array].variable].lowest_bit(0);
+    if !request.is_insisted()
+        && let Some(obstacle) = glance::obstacle(space, shift)
+    {
+        budget.listener().took("no tree, at a glance");
+        return Err(Miss::Unfit(obstacle));
+    }
     let axis = Axis::of(rules, moves.arrays[array].variable)
         .ok_or(Miss::unfit("the other variables allow too many rows"))?;
     // Where moves may gain or ties are counted, any other method goes through all rows too.
@@ -88,7 +96,7 @@ fn along<'a>(
     }
     let mut lister = Lister::new(rules, &moves, array, tuning.batches.offer_words / 2, budget)?;
     let (key, start) = axis.locate(whole(space.start_words()));
-    let mut rows = Rows::discover(&mut lister, axis, key, properties.aim, budget)?;
+    let mut rows = Rows::discover(&mut lister, axis, key, properties.aim, request.is_insisted(), budget)?;
     drop(lister);
     let chains = Chains::new(&mut rows, start, budget)?;
     budget.note_total(chains.landings.len());
