@@ -48,6 +48,10 @@ pub enum Input {
     Heights { side: u32 },
     /// Distinct roads that join all places, and then some places to call at.
     Errands { places: u32, roads: u32, errands: u32 },
+    /// Dishes of three pieces of sushi each.
+    Dishes { dishes: u32 },
+    /// The chances of some coins, to two places.
+    Coins { coins: u32 },
     /// A dynamic program.
     Table(tables::Problem),
     /// One that needs a contest technique.
@@ -102,6 +106,11 @@ impl Input {
         let rng = &mut Rng::with_seed(SEED);
         match self {
             Self::Line(line) => writeln!(out, "{line}"),
+            Self::Dishes { dishes } => writeln!(out, "{dishes}\n{}", "3 ".repeat(dishes as usize)),
+            Self::Coins { coins } => {
+                writeln!(out, "{coins}")?;
+                (0..coins).try_for_each(|_| writeln!(out, "0.{:02}", rng.u32(1..100)))
+            }
             Self::Sky { width, rows, cover, bomb_percent } => {
                 writeln!(out, "{width} {cover}")?;
                 for _ in 0..rows {

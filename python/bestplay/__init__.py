@@ -18,13 +18,14 @@ from ._errors import (
     RulesError,
     UnboundedError,
 )
-from ._reports import Each, Exploration, Hardest, Progress, Replay, Stats, Verdict
+from ._reports import Advice, Each, Exploration, Hardest, Mean, Progress, Replay, Stats, Verdict
 from ._rules import Rules, game, games, load
 from ._solution import Solution
 
 __version__: str = _native.VERSION
 
 __all__ = [
+    "Advice",
     "ArgumentError",
     "Counterexample",
     "Each",
@@ -35,6 +36,7 @@ __all__ = [
     "InfinitelyManyError",
     "InputError",
     "LimitError",
+    "Mean",
     "Progress",
     "Replay",
     "Rules",

@@ -25,14 +25,42 @@ class Stats:
 
 
 @dataclass(frozen=True)
+class Mean:
+    """The value of a game with chance. It is proved to lie from `low` to `high`."""
+
+    digits: str
+    """As `{best}` writes it. Every digit is right."""
+    low: float
+    high: float
+
+    def __float__(self) -> float:
+        return (self.low + self.high) / 2
+
+
+@dataclass(frozen=True)
+class Advice:
+    """What best play gets from one position on."""
+
+    position: dict[str, object]
+    value: int | float | None
+    """The first score, the mean or the probability; `None` if no play is best."""
+    moves: list[str]
+    """The labels of the moves that keep the value."""
+    scores: dict[str, int] | None
+    mean: Mean | None
+    unbounded: bool
+
+
+@dataclass(frozen=True)
 class Each:
     """The answer for one value of `for each`. The scores are `None` if no play is best."""
 
     value: int | str
-    best: int | None
+    best: int | float | None
     scores: dict[str, int] | None
     answer: str | None
     """Its part of what `bestplay solve` prints, or `None` if the rules have no answer for it."""
+    mean: Mean | None = None
 
 
 @dataclass(frozen=True)

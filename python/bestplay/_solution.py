@@ -1,11 +1,19 @@
 """The answers to one case."""
 
+import sys
 from collections.abc import Iterator, Sequence
+from fractions import Fraction
 from typing import Literal
 
 from . import _native, _values
 from ._errors import ArgumentError
-from ._reports import Each, Exploration, Hardest, Replay, Stats
+from ._reports import Advice, Each, Exploration, Hardest, Mean, Replay, Stats
+
+
+def _best(scores: list[int] | None, mean: Mean | None) -> int | float | None:
+    if mean:
+        return float(mean)
+    return scores[0] if scores else None
 
 
 class Solution:
@@ -22,10 +30,58 @@ class Solution:
         self._native = native
 
     @property
-    def best(self) -> int | None:
-        """The best score, the first if there are several, or `None` if no play ends the game."""
-        scores = self._native.scores()
-        return scores[0] if scores else None
+    def best(self) -> int | float | None:
+        """The best score, the first if there are several, or `None` if no play ends the game. With chance it is a `float`."""
+        return _best(None, self.mean) if self._native.has_chance() else _best(self._native.scores(), None)
+
+    @property
+    def mean(self) -> Mean | None:
+        """The value of a game with chance, with proved bounds, or `None` if the game is not sure to end.
+
+        >>> bestplay.game("biased-coins").solve(p=[0.3, 0.6, 0.8]).mean.digits
+        '0.6120000000'
+        """
+        mean = self._native.mean()
+        return Mean(*mean) if mean else None
+
+    def fraction(self, /, **position: object) -> Fraction | None:
+        """The same exactly, from the start or with some variables changed. That may take far longer.
+
+        >>> bestplay.game("sushi").solve(a=[1, 1, 1]).fraction()
+        Fraction(11, 2)
+        """
+        parts = self._native.fraction(list(position.items()))
+        return Fraction(parts[0], parts[1]) if parts else None
+
+    def advice(self, /, **position: object) -> Advice:
+        """The value and the best moves of one position. The variables that it does not name are as at the start.
+
+        >>> advice = bestplay.game("cf-520b").solve("4 6").advice(x=3)
+        >>> advice.value, len(advice.moves)
+        (1, 1)
+        """
+        return self._advice(*self._native.advice(list(position.items())))
+
+    def strategy(self, *, all: bool = False, limit: int = sys.maxsize) -> list[Advice]:
+        """That for each position that best play can reach, or with `all` that any play can.
+
+        >>> [advice.position for advice in bestplay.game("cf-520b").solve("4 6").strategy()]
+        [{'x': 4}, {'x': 3}, {'x': 6}]
+        """
+        lines = self._native.strategy(bool(all), _values.natural("limit", limit))
+        return [self._advice(*line) for line in lines]
+
+    def _advice(
+        self,
+        position: list[tuple[str, object]],
+        scores: list[int] | None,
+        bounds: tuple[str, float, float] | None,
+        unbounded: bool,
+        moves: list[str],
+    ) -> Advice:
+        mean = Mean(*bounds) if bounds else None
+        named = self._named(scores) if scores else None
+        return Advice(dict(position), _best(scores, mean), moves, named, mean, unbounded)
 
     @property
     def scores(self) -> dict[str, int] | None:
@@ -71,13 +127,11 @@ class Solution:
         >>> [each.best for each in bestplay.game("shortest-routes").solve("3 2  1 2 6  2 3 1").each()]
         [0, 6, 7]
         """
-        names = self._native.score_names()
-        return [
-            Each(value, scores[0], dict(zip(names, scores, strict=False)), answer)
-            if scores
-            else Each(value, None, None, answer)
-            for value, scores, answer in self._native.each()
-        ]
+        answers = []
+        for value, scores, answer, bounds in self._native.each():
+            mean = Mean(*bounds) if bounds else None
+            answers.append(Each(value, _best(scores, mean), self._named(scores) if scores else None, answer, mean))
+        return answers
 
     def each_count(self) -> dict[int | str, int | float]:
         """The number of best plays for each value of the rules' `for each`.
@@ -140,8 +194,8 @@ class Solution:
     def _named(self, scores: list[int]) -> dict[str, int]:
         return dict(zip(self._native.score_names(), scores, strict=False))
 
-    def _repr_svg_(self) -> str:
-        return self.picture("svg")
+    def _repr_svg_(self) -> str | None:
+        return None if self._native.has_chance() else self.picture("svg")
 
     def __repr__(self) -> str:
         # A debugger asks for this, and must not start a search.

@@ -4,21 +4,24 @@ import numbers
 import operator
 import os
 from collections.abc import Sequence
+from decimal import Decimal
 from typing import Any
 
 from ._errors import ArgumentError, FileError, InputError
 
 
 def plain(name: str, value: Any) -> object:
-    """An `int`, a `str` or a `list` for a value that is none of these, such as a NumPy array."""
+    """An `int`, a `str` or a `list` for a value that is none of these, such as a NumPy array or a `float`."""
     if hasattr(value, "tolist"):
         return value.tolist()
     if isinstance(value, Sequence) and not isinstance(value, (bytes, bytearray)):
         return list(value)
     if hasattr(value, "__index__"):
         return operator.index(value)
+    if isinstance(value, (float, Decimal)):
+        return format(Decimal(str(value)), "f")
     kind = type(value).__name__
-    raise InputError(f"`{name}` holds a {kind}, where whole numbers, strings or lists were expected")
+    raise InputError(f"`{name}` holds a {kind}, where numbers, strings or lists were expected")
 
 
 def integer(name: str, value: Any) -> int:

@@ -8,6 +8,10 @@ use pyo3::IntoPyObjectExt;
 use pyo3::prelude::*;
 use pyo3::types::{PyInt, PyList, PyString, PyTuple};
 
+use crate::work::with_stack;
+
+pub type Named = Vec<(String, Py<PyAny>)>;
+
 /// A list that holds itself has no end.
 const MOST_DEPTH: usize = 32;
 /// Signals are handled after so many values.
@@ -50,7 +54,16 @@ pub struct Converter {
 }
 
 impl Converter {
-    pub fn value(&mut self, name: &str, given: &Bound<'_, PyAny>, depth: usize) -> PyResult<Value> {
+    pub fn named(&mut self, py: Python<'_>, values: Named) -> PyResult<Vec<(String, Value)>> {
+        let mut converted = Vec::new();
+        for (name, value) in values {
+            let value = with_stack(|| self.value(&name, value.bind(py), 0))?;
+            converted.push((name, value));
+        }
+        Ok(converted)
+    }
+
+    fn value(&mut self, name: &str, given: &Bound<'_, PyAny>, depth: usize) -> PyResult<Value> {
         let py = given.py();
         self.items += 1;
         if self.items.is_multiple_of(PACE) {

@@ -7,15 +7,13 @@ use std::time::Duration;
 use bestplay::rules::{self, Case, Error, Verdict};
 use pyo3::prelude::*;
 
-use crate::convert::{Converter, exception, python_value};
+use crate::convert::{Converter, Named, exception, python_value};
 use crate::solution::Solution;
 use crate::stress::{Finding, stress};
 use crate::work::{Terms, with_stack};
 
 /// With more bytes or values than this, one step on a number can take longer than Ctrl-C may wait.
 const LIGHT: usize = 1 << 14;
-
-type Named = Vec<(String, Py<PyAny>)>;
 
 #[pyclass(frozen, module = "bestplay._native")]
 pub struct Rules {
@@ -105,11 +103,7 @@ impl Rules {
 
     fn case(&self, py: Python<'_>, values: Named) -> PyResult<Solution> {
         let mut converter = Converter::default();
-        let mut converted = Vec::new();
-        for (name, value) in values {
-            let value = with_stack(|| converter.value(&name, value.bind(py), 0))?;
-            converted.push((name, value));
-        }
+        let converted = converter.named(py, values)?;
         let is_light = converter.items < LIGHT;
         let case = match is_light {
             true => self.terms.run(py, &self.rules, true, move |rules| rules.case(converted.clone()))?,

@@ -5,11 +5,14 @@ use std::sync::{Mutex, PoisonError};
 use bestplay::rules::{self, Error, Hardest, Picture};
 use pyo3::prelude::*;
 
-use crate::convert::{count, exception, integer, ints, python_value};
+use crate::convert::{Converter, Named, count, exception, integer, ints, python_value};
 use crate::work::{Limited, Terms, with_stack};
 
 type Play = Vec<String>;
-type Each = (Py<PyAny>, Option<Vec<Py<PyAny>>>, Option<String>);
+type Scores = Option<Vec<Py<PyAny>>>;
+type Mean = (String, f64, f64);
+type Each = (Py<PyAny>, Scores, Option<String>, Option<Mean>);
+type Advice = (Named, Scores, Option<Mean>, bool, Play);
 type Stats = (&'static str, &'static str, Option<u64>, u64, f64);
 type Replay = (Play, Vec<Py<PyAny>>, bool, Option<usize>, Option<String>, Option<Play>, String);
 type Exploration = (Vec<usize>, usize, Option<(usize, String, Play)>, Option<String>);
@@ -36,6 +39,16 @@ impl Solution {
     ) -> PyResult<T> {
         self.terms.run(py, &self.solution, self.is_light, question)
     }
+}
+
+fn mean(mean: rules::Mean) -> Mean {
+    (mean.digits, mean.low, mean.high)
+}
+
+fn advice(py: Python<'_>, advice: rules::Advice) -> PyResult<Advice> {
+    let position = advice.position.into_iter().map(|(name, value)| Ok((name, python_value(py, &value)?)));
+    let scores = advice.scores.map(|scores| ints(py, &scores)).transpose()?;
+    Ok((position.collect::<PyResult<_>>()?, scores, advice.mean.map(mean), advice.is_unbounded, advice.moves))
 }
 
 #[pymethods]
@@ -69,6 +82,35 @@ impl Solution {
         self.ask(py, |solution| solution.answer())
     }
 
+    fn has_chance(&self) -> bool {
+        self.solution.has_chance()
+    }
+
+    fn mean(&self, py: Python<'_>) -> PyResult<Option<Mean>> {
+        Ok(self.ask(py, |solution| solution.mean())?.map(mean))
+    }
+
+    fn fraction(&self, py: Python<'_>, position: Named) -> PyResult<Scores> {
+        let position = Converter::default().named(py, position)?;
+        let fraction = self.ask(py, move |solution| match position.is_empty() {
+            true => solution.fraction(),
+            false => solution.fraction_at(position.clone()),
+        })?;
+        fraction.map(|(numerator, denominator)| ints(py, &[numerator, denominator])).transpose()
+    }
+
+    fn advice(&self, py: Python<'_>, position: Named) -> PyResult<Advice> {
+        let position = Converter::default().named(py, position)?;
+        advice(py, self.ask(py, move |solution| solution.advice(position.clone()))?)
+    }
+
+    fn strategy(&self, py: Python<'_>, all: bool, limit: usize) -> PyResult<Vec<Advice>> {
+        self.ask(py, move |solution| solution.strategy(all, limit))?
+            .into_iter()
+            .map(|it| advice(py, it))
+            .collect()
+    }
+
     fn has_each(&self) -> bool {
         self.solution.has_each()
     }
@@ -79,6 +121,7 @@ impl Solution {
                 python_value(py, &each.value)?,
                 each.scores.map(|scores| ints(py, &scores)).transpose()?,
                 each.answer,
+                each.mean.map(mean),
             ))
         };
         self.ask(py, |solution| solution.each())?.into_iter().map(convert).collect()

@@ -6,13 +6,16 @@ use std::io::{self, Write};
 use bestplay_base::budget::{Budget, Stopped};
 use bestplay_base::plays::Score;
 use bestplay_puzzle::{Play, Scoring};
+use bestplay_text::with_point;
+use dashu_int::IBig;
 use serde_json::{Value, json};
 
 use super::listener;
 
 /// A longer play is `null`: it may have more moves than any reader could hold.
 const LONGEST_PLAY: u32 = 1_000_000;
-const UNBOUNDED: &str = "unbounded";
+pub(super) const UNBOUNDED: &str = "unbounded";
+const MORE_PLACES_OF_BOUNDS: usize = 12;
 
 /// A score or a count, as a string, since they outgrow the numbers of most JSON readers.
 pub(super) fn decimal(number: Option<impl Display>) -> Value {
@@ -21,6 +24,13 @@ pub(super) fn decimal(number: Option<impl Display>) -> Value {
 
 /// An object with the first score as `best`, and all as `scores` if there are several.
 pub(super) fn best(scoring: &Scoring, best: Option<&Score>) -> Value {
+    if let Some(mean) = best.and_then(|best| best.mean.as_ref()) {
+        let places = mean.text.split_once('.').map_or(0, |(_, places)| places.len()) + MORE_PLACES_OF_BOUNDS;
+        let scale = IBig::from(10).pow(places);
+        let [low, high] =
+            [(&mean.low * &scale).floor(), (&mean.high * &scale).ceil()].map(|it| with_point(it, places));
+        return json!({ "best": mean.text, "low": low, "high": high });
+    }
     let mut object = json!({ "best": decimal(best.map(|best| &best.first)) });
     add_scores(&mut object, "scores", scoring, best);
     object

@@ -36,6 +36,7 @@ mod replay;
 mod signals;
 mod solve;
 mod stats;
+mod strategy;
 mod stress;
 mod stress_report;
 mod validate;
@@ -86,6 +87,8 @@ enum Command {
     Count(count::Count),
     /// List best plays, pick one by its place, or draw samples
     Plays(plays::Plays),
+    /// List the positions of best play, each with its value and its best moves
+    Strategy(strategy::Strategy),
     /// Score your own moves, find the first that lost something, and show the best way on
     Replay(replay::Replay),
     /// Show a best play in the terminal, as a drawing or as a page
@@ -152,6 +155,7 @@ pub fn command_line(arguments: impl IntoIterator<Item = impl Into<OsString>>) ->
         Command::Solve(command) => command.run(),
         Command::Count(command) => command.run(),
         Command::Plays(command) => command.run(),
+        Command::Strategy(command) => command.run(),
         Command::Replay(command) => command.run(),
         Command::Explain(command) => command.run(),
         Command::Explore(command) => command.run(),

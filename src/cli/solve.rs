@@ -7,7 +7,9 @@ use bestplay_base::budget::Budget;
 use bestplay_base::count::Count;
 use bestplay_base::plays::Facts;
 use bestplay_base::tally::Counting;
-use bestplay_puzzle::{Case, Each, EachValue, Extremes, Failure, Format, Outcome, Scoring, Want, write_each};
+use bestplay_puzzle::{
+    Case, Digits, Each, EachValue, Extremes, Failure, Format, Outcome, Scoring, Want, write_each,
+};
 use clap::Args;
 use serde_json::{Value, json};
 
@@ -93,6 +95,7 @@ impl Solve {
         want.play |= self.play;
         if self.output.json {
             want.count = format.reported_counting();
+            want.digits = Digits::Bounds;
             want.lengths = if want.lengths.any() { Extremes::BOTH } else { Extremes::NONE };
         }
         want

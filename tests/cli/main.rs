@@ -2,6 +2,7 @@
 
 mod bad_input;
 mod catalogue;
+mod chance;
 mod check;
 mod collections;
 mod count;
@@ -37,6 +38,7 @@ mod scores;
 mod shell;
 mod slow_solvers;
 mod solve;
+mod strategy;
 #[cfg(unix)]
 mod stress;
 mod test_sets;

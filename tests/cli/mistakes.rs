@@ -311,3 +311,13 @@ fn a_recursion_as_deep_as_a_tree() {
     let vertices: u32 = report["input"].as_str().unwrap().split_whitespace().next().unwrap().parse().unwrap();
     assert!(vertices < 50_000, "{vertices}");
 }
+
+#[test]
+#[ignore = "needs g++"]
+fn means_that_are_too_rough() {
+    let program = Subject::new("sushi", "sushi.cpp", "");
+    program.passes();
+    program.is_caught("float", 1 + 5, 5);
+    program.is_caught("forgets-the-loop", 1 + 2, 2);
+    program.is_caught("fixed-rounds", 1 + 20, 20);
+}

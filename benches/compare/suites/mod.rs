@@ -1,5 +1,6 @@
 //! The rows, one suite a module.
 
+mod chance;
 mod check;
 mod cliffs;
 mod compile;
@@ -28,6 +29,7 @@ pub fn all() -> Vec<Vec<Row>> {
         tables::rows(),
         techniques::rows(),
         parts::rows(),
+        chance::rows(),
         deep::rows(),
         check::rows(),
         compile::rows(),

@@ -92,3 +92,81 @@ fn in_degrees<I: Iterator<Item = u32>>(
     }
     Ok(degrees)
 }
+
+/// The strongly connected components, by Tarjan's method: "Depth-first search and linear graph algorithms" (1972).
+pub struct Components {
+    /// By node: some node that stands for its whole component.
+    roots: Vec<u32>,
+    /// The nodes by component, each component after those that it leads to.
+    order: Vec<u32>,
+    pub has_cycle: bool,
+}
+
+impl Components {
+    pub fn new<I: Iterator<Item = u32>>(
+        nodes: usize,
+        targets: impl Fn(u32) -> I,
+        budget: &Budget,
+    ) -> Result<Components, Stopped> {
+        const UNMET: u32 = u32::MAX;
+        const PLACED: u32 = u32::MAX - 1;
+        let mut found = Components { roots: budget.filled(0, nodes)?, order: Vec::new(), has_cycle: false };
+        budget.grow(&mut found.order, nodes)?;
+        // The nodes that have been met and have no component yet, and the place of each among them.
+        let mut open = Vec::new();
+        let mut places = budget.filled(UNMET, nodes)?;
+        // Each node of the walk, its untried edges, and the lowest place that it is known to reach.
+        let mut path: Vec<(u32, I, u32)> = Vec::new();
+        let mut starts = 0..nodes as u32;
+        for round in 0.. {
+            budget.pace(round)?;
+            let next = match path.last_mut() {
+                Some((_, untried, _)) => untried.next(),
+                None if starts.is_empty() => break,
+                None => starts.next(),
+            };
+            match (next.map(|to| (to, places[to as usize])), path.last_mut()) {
+                (Some((to, UNMET)), _) => {
+                    let place = open.len() as u32;
+                    places[to as usize] = place;
+                    budget.push(&mut open, to)?;
+                    budget.push(&mut path, (to, targets(to), place))?;
+                }
+                (Some((_, PLACED)), _) | (_, None) => {}
+                (Some((_, place)), Some((_, _, lowest))) => {
+                    found.has_cycle = true;
+                    *lowest = place.min(*lowest);
+                }
+                (None, Some(&mut (from, _, lowest))) => {
+                    path.pop();
+                    if lowest == places[from as usize] {
+                        for member in open.drain(lowest as usize..) {
+                            found.roots[member as usize] = from;
+                            places[member as usize] = PLACED;
+                            found.order.push(member);
+                        }
+                    } else if let Some((_, _, above)) = path.last_mut() {
+                        *above = lowest.min(*above);
+                    }
+                }
+            }
+        }
+        Ok(found)
+    }
+
+    /// Whether they are nodes of one component. `to` need be no node.
+    #[inline]
+    pub fn are_together(&self, from: u32, to: u32) -> bool {
+        self.has_cycle && self.roots.get(to as usize) == Some(&self.roots[from as usize])
+    }
+
+    /// All nodes, each after those that it leads to outside its component.
+    pub fn last_first(&self) -> &[u32] {
+        &self.order
+    }
+
+    /// The nodes of each component. One comes before those that it leads to.
+    pub fn iter(&self) -> impl DoubleEndedIterator<Item = &[u32]> {
+        self.order.chunk_by(|&one, &other| self.are_together(one, other)).rev()
+    }
+}

@@ -5,7 +5,6 @@
 
 pub mod adapter;
 pub mod bottleneck;
-mod components;
 pub mod expansion;
 pub mod explore;
 pub mod game;

@@ -20,7 +20,7 @@ pub use bounds::Bounds;
 pub use generate::draw_case;
 pub use generate::{Lean, Leeway, Scale, draw_case_with, number_of_cases};
 pub use named::Value;
-pub use named::{GIVEN, Given, values_by_name};
+pub use named::{GIVEN, Given, array_as_value, values_by_name};
 pub use plain::read_plainly;
 pub use reach::{Reach, greatest_size, shortfalls};
 pub use read::{read, read_test, read_titled};

@@ -98,7 +98,7 @@ fn items(schema: &Schema, field: &Field, values: &Values, range: Range<usize>) -
     let cells = range.map(|at| values.0[field.slot].cells.get(at));
     let quote = if schema.may_hold('"') { "" } else { "\"" };
     if field.domain.is_numbers() {
-        cells.map(|cell| cell.to_string()).collect()
+        cells.map(|cell| field.quoted(cell)).collect()
     } else if field.word.is_some() {
         vec![format!("{quote}{}{quote}", cells.map(character).collect::<String>())]
     } else {
@@ -117,6 +117,7 @@ fn cells(field: &Field, cells: &Cells, range: Range<usize>, text: &mut String) {
             text.push(' ');
         }
         match field.domain.is_numbers() {
+            true if field.places > 0 => *text += &field.quoted(cells.get(at)),
             // Writing to a string cannot fail.
             true => drop(write!(text, "{}", cells.get(at))),
             false => text.push(character(cells.get(at))),

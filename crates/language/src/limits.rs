@@ -16,6 +16,8 @@ pub const MOVES: u64 = 10_000_000;
 pub const ROUNDS: u64 = 100_000_000;
 /// The same for the statements that fill a table.
 pub const TABLE_ROUNDS: u64 = 10_000_000_000;
+/// The rolls in one run of a move, or of `start`.
+pub const ROLLS: usize = 10_000;
 /// The scores of one game.
 pub const SCORES: usize = 4;
 /// The decimal places of a hole.

@@ -7,6 +7,7 @@ use std::sync::Arc;
 use bestplay_base::budget::Budget;
 use bestplay_base::plays::Facts;
 use bestplay_base::tally::Counting;
+use bestplay_language::interpreter::Interval;
 use bestplay_text::{Diagnostic, MOST_REPEATED, TooLong, expand_runs};
 use dashu_int::UBig;
 
@@ -36,6 +37,10 @@ pub struct Format {
     pub extremes: Extremes,
     /// A hole shows the first move.
     pub reads_move: bool,
+    /// No play is best, and the score is a mean.
+    pub has_chance: bool,
+    /// That mean is a probability.
+    pub is_probability: bool,
     /// The score counts the moves, so all best plays have that length.
     pub length_is_best: bool,
 }
@@ -54,6 +59,9 @@ pub enum Piece {
         is_constant: bool,
         fill: Arc<Fill<String>>,
     },
+    /// The same under `within`, for a hole that does not read the length. If its text is a decimal number, it comes with all numbers
+    /// that would do in its place.
+    Near(Arc<Fill<(String, Option<Interval>)>>),
 }
 
 /// An answer whose facts decide how often it shows the play.
@@ -95,6 +103,7 @@ impl Piece {
             Piece::Count => facts.count.to_string(),
             Piece::Length => facts.length.to_string(),
             Piece::Hole { fill, .. } => fill(facts, budget)?,
+            Piece::Near(fill) => fill(facts, budget)?.0,
             Piece::Play => String::new(),
         })
     }
@@ -128,6 +137,8 @@ impl Format {
             modulus: None,
             extremes: Extremes::NONE,
             reads_move: false,
+            has_chance: false,
+            is_probability: false,
             length_is_best: false,
         }
     }
@@ -182,9 +193,10 @@ impl Format {
     /// What must be solved for to fill the holes.
     pub fn want(&self) -> Want {
         Want {
-            play: self.has_play() || self.reads_length() || self.reads_move,
+            play: self.has_play() || self.reads_length() || self.reads_move && !self.has_chance,
             count: self.counting.clone(),
             lengths: self.extremes,
+            ..Want::SCORE
         }
     }
 

@@ -83,7 +83,7 @@ impl Answers {
         let missing = Want {
             play: want.play && solved.route.is_none(),
             count: if solved.count.is_some() { None } else { want.count.clone() },
-            lengths: want.lengths,
+            ..want.clone()
         };
         if known.best.is_some() && !missing.play && missing.count.is_none() && !missing.lengths.any() {
             return Ok(Some(solved));
@@ -91,7 +91,9 @@ impl Answers {
         let was_small =
             known.effort.last.as_ref().and_then(|report| report.positions).is_some_and(|it| it <= SMALL);
         // A tuned solver is quicker than its graph, and may have another first play.
-        let goes_by_graph = !self.case.has_tuned_solver() && (known.graph.is_some() || was_small);
+        let goes_by_graph = !self.case.has_tuned_solver()
+            && !self.case.format().has_chance
+            && (known.graph.is_some() || was_small);
         drop(known);
 
         let found = match goes_by_graph {

@@ -21,6 +21,7 @@ mod scoring;
 mod session;
 mod solving;
 mod story;
+mod strategy;
 
 use std::hash::Hasher;
 
@@ -42,13 +43,16 @@ pub use restart::restart;
 pub use review::{QUICK_SEARCH, Review};
 pub use scoring::{MovePoints, Scoring};
 pub use session::Session;
-pub use solving::{Extremes, Outcome, Solvable, Solved, Want};
+pub use solving::{Digits, Extremes, Outcome, Solvable, Solved, Want};
 pub use story::{BRANCHED_MOVES, Solution, Story, ways_in_words};
+pub use strategy::{
+    Advice, Adviser, Branch, Choice, Frontier, KnownValues, Reach, Strategy, Variable, Worth, adviser,
+};
 
 use bestplay_base::budget::Budget;
 pub use bestplay_input::Settings;
-use bestplay_input::{Schema, Values};
-use bestplay_text::Reader;
+use bestplay_input::{Schema, Value, Values};
+use bestplay_text::{Diagnostic, Reader};
 
 /// A game before its input is read.
 pub trait Puzzle: Send + Sync {
@@ -133,6 +137,36 @@ pub trait Case: Solvable + Drawable + Send + Sync {
 
     /// Gives `_hasher` the values that were read, if it is a case of a rules file.
     fn hash_input(&self, _hasher: &mut dyn Hasher) {}
+
+    fn variables(&self, at: &Position) -> Vec<Variable>;
+
+    /// The start, with these variables changed.
+    fn position_of(&self, named: &[(String, Value)]) -> Result<Position, Diagnostic> {
+        if named.is_empty() {
+            return Ok(self.start());
+        }
+        Err(Diagnostic::new("a built-in game takes no position by name").help("its strategy lists them all"))
+    }
+
+    /// The outcomes of `start`.
+    fn openings(&self, _: &Budget) -> Result<Vec<Branch>, Failure> {
+        Ok(vec![Branch::sure(0.into(), self.start())])
+    }
+
+    /// The moves from a position, each with all its outcomes. There are none if it is over.
+    fn choices(&self, at: &Position, budget: &Budget) -> Result<Vec<Choice>, Failure> {
+        let steps = if self.is_over(at, budget)? { Vec::new() } else { self.moves(at, budget)? };
+        Ok(steps.into_iter().map(Choice::from).collect())
+    }
+
+    /// For a game that is not one graph of positions.
+    fn own_adviser<'a>(
+        &'a self,
+        _: Reach,
+        _: &'a Budget<'a>,
+    ) -> Result<Option<Box<dyn Adviser + 'a>>, Failure> {
+        Ok(None)
+    }
 
     /// Input that seems to start at `_at`. It may be invalid, or make another game: see [`restart`].
     fn as_input(&self, _at: &Position, _: &Budget) -> Result<Option<Values>, Failure> {

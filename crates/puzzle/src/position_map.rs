@@ -20,6 +20,8 @@ pub struct PositionMap {
     pub is_over: Vec<bool>,
     /// For each position that is not over but can be won, the place of a best move among its moves.
     pub hints: Vec<Option<usize>>,
+    /// For the same positions, the best score from there on.
+    pub values: Vec<Option<Score>>,
 }
 
 pub struct MappedMove {
@@ -44,6 +46,7 @@ impl PositionMap {
             moves: Vec::new(),
             is_over: Vec::new(),
             hints: Vec::new(),
+            values: Vec::new(),
         };
         let mut numbers = HashMap::<Position, usize>::from([(case.start(), 0)]);
         while map.moves.len() < numbers.len() {
@@ -112,8 +115,9 @@ impl PositionMap {
                 }
             }
         }
-        match (onward.swap_remove(0), &self.best) {
-            (Some((found, _)), Some(best)) if found != *best => Err(super::beaten(case, best, &found)),
+        self.values = onward.into_iter().map(|onward| Some(onward?.0)).collect();
+        match (&self.values[0], &self.best) {
+            (Some(found), Some(best)) if found != best => Err(super::beaten(case, best, found)),
             (Some(_), None) => Err(case
                 .promise()
                 .map_or(Diagnostic::new("a defect in bestplay: a play was missed"), |it| it.broken)

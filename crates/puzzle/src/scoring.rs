@@ -72,7 +72,7 @@ impl Scoring {
 
     /// The score before any move.
     pub fn start(&self) -> Score {
-        Score { first: self.bottleneck.unwrap_or(0).into(), later: vec![IBig::ZERO; self.scores.len() - 1] }
+        Score::new(self.bottleneck.unwrap_or(0).into(), vec![IBig::ZERO; self.scores.len() - 1])
     }
 
     /// `score` and one more move.
@@ -84,7 +84,7 @@ impl Scoring {
             return first.into();
         }
         let later = score.later.iter().zip(later).map(|(score, points)| score + points);
-        Score { first, later: later.collect() }
+        Score::new(first, later.collect())
     }
 
     /// `score` and a move that is made `repeats` times.
@@ -95,14 +95,20 @@ impl Scoring {
         repeats: &UBig,
     ) -> Score {
         let times = |points: i64| IBig::from(points) * repeats;
-        self.joined(score, &Score { first: times(first), later: later.map(times).into() })
+        self.joined(score, &Score::new(times(first), later.map(times).into()))
+    }
+
+    /// What is left of `score` after a first move. A bottleneck stays.
+    pub fn rest(&self, score: &Score, MovePoints([first, later @ ..]): MovePoints) -> Score {
+        let first = if self.bottleneck.is_some() { score.first.clone() } else { &score.first - first };
+        Score::new(first, score.later.iter().zip(later).map(|(score, points)| score - points).collect())
     }
 
     /// The score of some moves, and then of those that a search has found from there.
     pub fn joined(&self, before: &Score, rest: &Score) -> Score {
         let later = before.later.iter().zip(&rest.later).map(|(before, rest)| before + rest);
         let first = if self.bottleneck.is_some() { rest.first.clone() } else { &before.first + &rest.first };
-        Score { first, later: later.collect() }
+        Score::new(first, later.collect())
     }
 
     /// Whether `score` is strictly better than `other`.
@@ -136,10 +142,17 @@ impl Scoring {
 
     /// The number alone, unless there are several.
     pub fn bare(&self, score: &Score) -> String {
-        if self.has_several() { self.in_words(score) } else { score.first.to_string() }
+        match &score.mean {
+            Some(mean) => mean.text.clone(),
+            None if self.has_several() => self.in_words(score),
+            None => score.first.to_string(),
+        }
     }
 
     fn amounts(&self, score: &Score, write: fn(&IBig) -> String) -> String {
+        if let Some(mean) = &score.mean {
+            return self.amount(&mean.text);
+        }
         let values = score.iter().map(write).chain(["unbounded".to_owned()]);
         let amounts: Vec<_> = values.zip(self.units()).map(|(value, unit)| amount(value, unit)).collect();
         amounts.join(", ")

@@ -84,6 +84,18 @@ pub struct Want {
     pub count: Option<Counting>,
     /// Only the answers of rules files ask for it.
     pub lengths: Extremes,
+    pub digits: Digits,
+}
+
+/// How much is asked of the value of a game with chance.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Digits {
+    /// What the holes of its answer need.
+    #[default]
+    Answer,
+    /// Its bounds too, though the answer shows only a remainder.
+    Bounds,
+    All,
 }
 
 /// Which of the fewest and the most moves in a best play are asked for.
@@ -111,8 +123,9 @@ impl Extremes {
 }
 
 impl Want {
-    pub const SCORE: Want = Want { play: false, count: None, lengths: Extremes::NONE };
-    pub const PLAY: Want = Want { play: true, count: None, lengths: Extremes::NONE };
+    pub const SCORE: Want =
+        Want { play: false, count: None, lengths: Extremes::NONE, digits: Digits::Answer };
+    pub const PLAY: Want = Want { play: true, count: None, lengths: Extremes::NONE, digits: Digits::Answer };
 
     pub fn and_count(self, counting: Counting) -> Want {
         Want { count: Some(counting), ..self }
@@ -162,5 +175,6 @@ impl Outcome {
             lengths: self.lengths,
             first_move: self.play.labels().next().unwrap_or_default().to_owned(),
         }
+        .with_move_of_mean()
     }
 }

@@ -27,6 +27,9 @@ pub(super) fn format(
         Text::Value(Expression { kind: Kind::Fact(Fact::Best), .. }, _) => Piece::Best,
         Text::Value(Expression { kind: Kind::Fact(Fact::Count), .. }, _) => Piece::Count,
         Text::Value(Expression { kind: Kind::Fact(Fact::Length), .. }, _) => Piece::Length,
+        _ if answer.within.is_some() && !reads.contains(&Fact::Length) => {
+            near(rules, instance, case, text.clone())
+        }
         _ => {
             let texts = filler(rules, instance, case, vec![text.clone()]);
             Piece::Hole {
@@ -69,8 +72,22 @@ pub(super) fn format(
             longest: reads(&answer.parts, Fact::Longest),
         },
         reads_move: reads(&answer.parts, Fact::Move),
-        length_is_best: rules.program.scores[0].counts_moves(),
+        has_chance: rules.program.chance.is_some(),
+        is_probability: rules.program.chance.as_ref().is_some_and(|chance| chance.probability.is_some()),
+        length_is_best: rules.program.scores[0].counts_moves() && rules.program.chance.is_none(),
     })
+}
+
+fn near(rules: &Arc<CheckedRules>, instance: &Arc<Instance>, case: usize, hole: Text) -> Piece {
+    let (rules, instance) = (Arc::clone(rules), Arc::clone(instance));
+    Piece::Near(Arc::new(move |facts, budget| {
+        let mut machine = Machine::new(&rules.program, &instance, budget);
+        machine.facts = Some((facts, case));
+        let mut text = String::new();
+        machine.write(&hole, &mut text).map_err(|run_error| rules.refusal(run_error))?;
+        let tolerated = machine.tolerated.filter(|(number, _)| *number == text).map(|(_, numbers)| numbers);
+        Ok((text, tolerated))
+    }))
 }
 
 /// What fills in `parts` from the facts, and gives the texts before, between and after the plays in them.

@@ -5,12 +5,13 @@ use std::sync::{Arc, Mutex, OnceLock};
 
 use bestplay_base::budget::Budget;
 use bestplay_base::plays::Stacks;
-use bestplay_input::Values;
+use bestplay_input::{Value, Values};
 use bestplay_language::CheckedRules;
 use bestplay_language::instance::Instance;
 use bestplay_language::interpreter::Machine;
-use bestplay_puzzle::{Case, Each, Failure, Format, Position};
+use bestplay_puzzle::{Adviser, Branch, Case, Choice, Each, Failure, Format, Position, Reach, Variable};
 use bestplay_solve::compiled::{CompiledGame, RunOptions};
+use bestplay_text::Diagnostic;
 
 use super::outline::Outline;
 
@@ -90,6 +91,30 @@ impl Case for RulesCase {
 
     fn hash_input(&self, mut hasher: &mut dyn Hasher) {
         self.instance.values.hash(&mut hasher);
+    }
+
+    fn variables(&self, at: &Position) -> Vec<Variable> {
+        self.variables_at(at)
+    }
+
+    fn position_of(&self, named: &[(String, Value)]) -> Result<Position, Diagnostic> {
+        self.position_with(named)
+    }
+
+    fn openings(&self, budget: &Budget) -> Result<Vec<Branch>, Failure> {
+        self.branches_of_start(budget)
+    }
+
+    fn choices(&self, at: &Position, budget: &Budget) -> Result<Vec<Choice>, Failure> {
+        self.choices_at(at, budget)
+    }
+
+    fn own_adviser<'a>(
+        &'a self,
+        reach: Reach,
+        budget: &'a Budget<'a>,
+    ) -> Result<Option<Box<dyn Adviser + 'a>>, Failure> {
+        self.adviser(reach, budget)
     }
 
     fn as_input(&self, at: &Position, budget: &Budget) -> Result<Option<Values>, Failure> {

@@ -100,7 +100,7 @@ impl Holes<'_> {
 
     fn text(&mut self, text: &Text) -> Result<(), Cut> {
         match text {
-            Text::Plain(_) | Text::Play => Ok(()),
+            Text::Plain(_) | Text::Play | Text::ChoiceByMean(..) => Ok(()),
             Text::Value(value, _) => self.settled(value).map(drop),
             Text::Number(number, _) => {
                 number.leaves().into_iter().try_for_each(|leaf| self.settled(leaf).map(drop))

@@ -4,6 +4,7 @@ mod answer;
 mod at_limit;
 mod best;
 mod case;
+mod chance;
 mod constants;
 mod counting;
 mod distributed;
@@ -26,6 +27,7 @@ mod runtime_errors;
 mod scene;
 mod schema;
 mod solving;
+mod strategy;
 mod sums;
 #[cfg(test)]
 mod tests;

@@ -48,7 +48,7 @@ impl RulesCase {
 
     pub(super) fn score_of(&self, answer: &Answer) -> Score {
         let later = &answer.best[1..self.rules.program.scores.len()];
-        Score { first: answer.best[0].into(), later: later.iter().map(|&score| score.into()).collect() }
+        Score::new(answer.best[0].into(), later.iter().map(|&score| score.into()).collect())
     }
 
     fn answer_of_parts(
@@ -103,6 +103,8 @@ impl RulesCase {
 
     /// The refusal of what needs a game to be one graph of positions. `what` is the subject of its sentence.
     pub(super) fn must_be_whole(&self, what: &str) -> Result<(), Diagnostic> {
+        self.must_have_no_chance(what)?;
+        self.must_have_no_chance(what)?;
         let Some(split) = self.rules.program.split else { return Ok(()) };
         let problem =
             Problem::new(split, format!("{what} cannot serve a game with parts"), "the game splits here");
@@ -113,7 +115,7 @@ impl RulesCase {
             .note("a play of it is a tree, and no path from one position to the next"))
     }
 
-    fn explain_trouble(&self, trouble: Trouble, budget: &Budget) -> Failure {
+    pub(super) fn explain_trouble(&self, trouble: Trouble, budget: &Budget) -> Failure {
         let program = &self.rules.program;
         let overflow = |what: &str| {
             let problem = Problem::new(
@@ -141,13 +143,12 @@ impl RulesCase {
                 .and_then(|()| self.cycle(&mut machine, &cycle)),
         };
         let run_error = found.map_or_else(|run_error| run_error, Into::into);
+        let after = if program.split.is_some() { "in a part that is left by" } else { "after" };
         match self.explain(run_error, &mut machine, None) {
             Failure::Refused(error) if lead_in.route.moves.is_empty() => {
                 error.note("before any other move").into()
             }
-            Failure::Refused(error) => {
-                error.note(format!("in a part that is left by the moves {}", lead_in.brief())).into()
-            }
+            Failure::Refused(error) => error.note(format!("{after} the moves {}", lead_in.brief())).into(),
             failure => failure,
         }
     }

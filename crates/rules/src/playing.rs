@@ -87,7 +87,7 @@ impl RulesCase {
     }
 
     /// The points of the move that `machine` has made, and the value of the bottleneck after it.
-    fn scored(&self, from: &Position, machine: &Machine) -> (MovePoints, i64) {
+    pub(super) fn scored(&self, from: &Position, machine: &Machine) -> (MovePoints, i64) {
         let mut points = machine.points;
         if self.bottleneck.is_none() {
             return (MovePoints(points), 0);

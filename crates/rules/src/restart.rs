@@ -17,7 +17,7 @@ const MOST_DRAWN: usize = 1 << 20;
 
 impl RulesCase {
     pub(super) fn input_with(&self, at: &Position, budget: &Budget) -> Result<Option<Values>, Failure> {
-        if is_finished(at) || self.rules.program.split.is_some() {
+        if is_finished(at) || self.must_be_whole("").is_err() {
             return Ok(None);
         }
         if *at == self.start() {

@@ -24,7 +24,11 @@ impl RulesCase {
             RunError::Problem(problem) => self.in_case(self.rules.source.report(problem)),
         };
         if let Some(made) = machine.describe_move() {
-            error = error.note(format!("in the move `{made}`"));
+            let rolls = machine
+                .rolls_in_words()
+                .map(|rolls| format!(", which has rolled {rolls}"))
+                .unwrap_or_default();
+            error = error.note(format!("in the move `{made}`{rolls}"));
         }
         machine.undo();
         error = error.note(format!("at the position {}", machine.describe()));
@@ -97,6 +101,7 @@ impl RulesCase {
 
     /// Does all that the search does at a position, one part of which has failed.
     pub(super) fn fail_again(&self, machine: &mut Machine) -> RunResult<Problem> {
+        machine.each_outcome_of_position(&mut |_, _| Ok(()))?;
         let is_leaf = machine.is_over()? || self.trusted().hopeless && machine.is_hopeless()?;
         if !is_leaf {
             machine.each_move(&mut |_, _, _| Ok(false))?;

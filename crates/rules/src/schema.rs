@@ -163,6 +163,7 @@ impl Builder<'_> {
             ragged: if field.word.is_none() { own } else { None },
             word: field.word.as_ref().map(word),
             domain,
+            places: field.places,
             varies: field.varies,
             demands: input::Demands {
                 one_of: self.rules.program.setup.iter().filter_map(sought).collect(),

@@ -70,6 +70,17 @@ impl RulesCase {
     }
 
     fn solve_alone(&self, from: &Position, want: &Want, budget: &Budget) -> Result<Option<Solved>, Failure> {
+        if self.rules.program.chance.is_some() {
+            if want.count.is_some() {
+                self.must_have_no_chance("a count of best plays")?;
+            }
+            if want.play || *from != self.start() {
+                self.must_have_no_chance("a search for a best play")?;
+            }
+            return Ok(self
+                .solvable(self.mean(want.digits, budget)?)?
+                .map(|best| Solved { best, ..Solved::default() }));
+        }
         if let Some(capped @ Counting::Capped { cap, period }) = &want.count
             && cap.is_one()
             && !period.is_one()
@@ -103,7 +114,7 @@ impl Solvable for RulesCase {
 
     fn solve_anyhow(&self, from: &Position, want: &Want, budget: &Budget) -> Result<Option<Solved>, Failure> {
         if let Some(team) = self.run_options.team
-            && !self.has_parts()
+            && self.must_be_whole("").is_ok()
             && let Ok(found) = self.best_with(team, from, want, budget)?
         {
             return self.solved_by_team(found, from, want, budget);
@@ -112,6 +123,7 @@ impl Solvable for RulesCase {
     }
 
     fn graph(&self, budget: &Budget) -> Result<Option<(Score, Graph)>, Failure> {
+        self.must_have_no_chance("a search for best plays")?;
         let best = self.held_best(&self.start(), Request::from(Keep::AllPlays).into(), budget)?;
         Ok(best.and_then(|Best { found, .. }| Some((found.best, found.graph?))))
     }
@@ -133,6 +145,7 @@ impl Solvable for RulesCase {
                 .solvable(self.trees(if limit <= 1 { Keep::FirstPlay } else { Keep::AllPlays }, budget)?)?;
             return Ok(found.map(|(best, plays)| (best, Some(plays))));
         }
+        self.must_have_no_chance("a list of best plays")?;
         let finiteness = FINITENESS;
         let mut request = Request::from(Keep::AllPlays);
         if limit <= 1

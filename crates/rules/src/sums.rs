@@ -128,7 +128,7 @@ impl Sums<'_> {
     fn score(self, totals: impl IntoIterator<Item = i128>) -> Score {
         let all = self.limit.map(i128::from).into_iter().chain(totals);
         let mut all = all.take(self.case.rules.program.scores.len()).map(Into::into);
-        Score { first: all.next().unwrap_or_default(), later: all.collect() }
+        Score::new(all.next().unwrap_or_default(), all.collect())
     }
 
     fn scores_on_graph(self, request: Request) -> Answer<Found<Score>> {

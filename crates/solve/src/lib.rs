@@ -3,6 +3,7 @@
 //! [`compiled`] makes a space of a rules file, and derives what those [`methods`] need. The other modules are what the two
 //! tell each other.
 
+pub mod chance;
 pub mod compiled;
 pub mod grounded;
 pub mod methods;

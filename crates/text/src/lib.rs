@@ -1,5 +1,6 @@
 //! Numbers and grids as people save them, with the line and column of whatever is wrong.
 
+mod decimals;
 mod decode;
 mod diagnostic;
 mod digits;
@@ -18,6 +19,7 @@ mod tokens;
 mod wording;
 mod wrappers;
 
+pub use decimals::{with_point, without_point};
 pub use diagnostic::{Diagnostic, Excerpt};
 pub use glyphs::{Glyph, is_space, read_text};
 pub use place::Place;

@@ -168,11 +168,7 @@ impl Reader<'_> {
         what: &dyn Display,
         expected: &dyn Display,
     ) -> Result<(bool, &str), Diagnostic> {
-        let (negative, rest) = match character(&self.word) {
-            ('-' | '\u{2212}' | '\u{2010}'..='\u{2013}', width) => (true, &self.word[width..]),
-            ('+', _) => (false, &self.word[1..]),
-            _ => (false, &self.word[..]),
-        };
+        let (negative, rest) = without_sign(&self.word);
         let text = str::from_utf8(rest).unwrap_or_default();
         if !text.is_empty() && rest.iter().all(u8::is_ascii_digit) {
             return Ok((negative, text));
@@ -286,6 +282,15 @@ impl Passage {
         self.line_start = if is_break { self.bytes + gap } else { self.line_start };
         self.bytes += end;
         Some(number)
+    }
+}
+
+/// Whether a word is negative, and what follows its sign.
+pub(super) fn without_sign(word: &[u8]) -> (bool, &[u8]) {
+    match character(word) {
+        ('-' | '\u{2212}' | '\u{2010}'..='\u{2013}', width) => (true, &word[width..]),
+        ('+', _) => (false, &word[1..]),
+        _ => (false, word),
     }
 }
 

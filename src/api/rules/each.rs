@@ -8,18 +8,21 @@ use bestplay_input::integer::Integer;
 use bestplay_puzzle::{EachAnswer, EachValue, Failure, Format, Holds, Want};
 
 use super::error::Error;
+use super::mean::Mean;
 use super::solution::Solution;
 
 /// The answer for one value of `for each`.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Each {
     /// A number, 0 or 1 for a `bool`, or the text of a character.
     pub value: Value,
-    /// The best score, the first if there are several, or `None` if no play is best.
+    /// The best score, the first if there are several, or `None` if no play is best, as with chance.
     pub best: Option<Integer>,
     /// All scores of a best play, in the order of the rules.
     pub scores: Option<Vec<Integer>>,
+    /// The value, in a game with chance. If the answer shows only a remainder, there may be none.
+    pub mean: Option<Mean>,
     /// Its part of what `bestplay solve` prints, or `None` if no play ends a game that has no `otherwise`.
     pub answer: Option<String>,
 }
@@ -43,12 +46,15 @@ impl Solution {
     pub fn each(&self) -> Result<Vec<Each>, Error> {
         self.for_each(&Format::want, |answer, budget| {
             let facts = answer.found.as_ref().ok().copied().flatten();
+            let mean =
+                facts.and_then(|it| it.best.mean.as_deref()).filter(|it| it.stand_in.is_none()).map(Mean::of);
+            let facts = facts.filter(|facts| facts.best.mean.is_none());
             let scores: Option<Vec<_>> = facts.map(|facts| facts.best.iter().cloned().map(Integer).collect());
             let best = facts.map(|facts| Integer(facts.best.first.clone()));
             let value = value_of(answer.value);
             let mut text = String::new();
             let is_answered = answer.write(&mut text, budget)?;
-            Ok(Each { value, best, scores, answer: is_answered.then_some(text) })
+            Ok(Each { value, best, scores, mean, answer: is_answered.then_some(text) })
         })
     }
 

@@ -67,7 +67,11 @@ impl Error {
     }
 
     pub(super) fn argument(message: &str) -> Error {
-        Error::new(ErrorKind::Argument, Diagnostic::new(message))
+        Error::of_argument(Diagnostic::new(message))
+    }
+
+    pub(super) fn of_argument(message: Diagnostic) -> Error {
+        Error::new(ErrorKind::Argument, message)
     }
 
     pub(super) fn hiding(self, file: &str) -> Error {

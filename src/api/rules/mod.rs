@@ -23,9 +23,11 @@ mod each;
 mod error;
 mod game;
 mod judging;
+mod mean;
 mod plays;
 mod reports;
 mod solution;
+mod strategy;
 #[cfg(feature = "cli")]
 mod stress;
 
@@ -34,9 +36,11 @@ pub use each::Each;
 pub use error::{Error, ErrorKind, Place};
 pub use game::Rules;
 pub use judging::Verdict;
+pub use mean::Mean;
 pub use plays::Plays;
 pub use reports::{Exploration, Hardest, Picture, Replay};
 pub use solution::{Solution, Stats};
+pub use strategy::Advice;
 #[cfg(feature = "cli")]
 pub use stress::{Counterexample, StressReport};
 

@@ -77,13 +77,18 @@ impl Solution {
         self.ask(|budget| self.answers.solved(want, budget))
     }
 
-    /// The best score, the first if there are several, or `None` if no play ends the game.
+    /// The best score, the first if there are several, or `None` if no play ends the game. With chance, ask [`Solution::mean`].
     pub fn best(&self) -> Result<Option<Integer>, Error> {
-        Ok(self.solved(&Want::SCORE)?.map(|solved| Integer(solved.best.first)))
+        Ok(self.scores()?.map(|mut scores| scores.swap_remove(0)))
     }
 
     /// All scores of a best play, in the order of the rules, or `None` if no play ends the game.
     pub fn scores(&self) -> Result<Option<Vec<Integer>>, Error> {
+        if self.has_chance() {
+            return Err(Error::argument(
+                "the value of a game with chance is no whole number; `mean` gives it",
+            ));
+        }
         Ok(self.solved(&Want::SCORE)?.map(|solved| solved.best.iter().cloned().map(Integer).collect()))
     }
 

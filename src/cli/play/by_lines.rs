@@ -90,7 +90,7 @@ fn show(player: &mut Player, out: &mut dyn Write) -> Result<bool, Failure> {
 }
 
 /// Another program may be waiting for it.
-fn say(out: &mut dyn Write, text: &str) -> Result<bool, Failure> {
+pub(super) fn say(out: &mut dyn Write, text: &str) -> Result<bool, Failure> {
     writeln!(out, "{}", printable(text))?;
     out.flush()?;
     Ok(true)

@@ -4,13 +4,14 @@ mod by_keys;
 mod by_lines;
 mod player;
 mod screen;
+mod with_chance;
 
 use std::io::{IsTerminal, stdin, stdout};
 use std::num::NonZeroUsize;
 use std::path::{Path, PathBuf};
 
-use bestplay_base::budget::{Budget, Limit, Stopped};
-use bestplay_puzzle::{Failure, PositionMap, Puzzle, Settings};
+use bestplay_base::budget::{Budget, Limit, Limits, Stopped};
+use bestplay_puzzle::{Failure, PositionMap, Puzzle, Settings, Want};
 use bestplay_text::{Diagnostic, plural};
 use bestplay_tools::view::{MOST_PAGE_BYTES, level_data, play_page};
 use clap::Args;
@@ -46,6 +47,10 @@ pub(super) struct Play {
     #[arg(long, value_name = "FILE")]
     html: Option<PathBuf>,
 
+    /// What the rolls of a game with chance are drawn by
+    #[arg(long, value_name = "S", default_value_t = 0)]
+    seed: u64,
+
     #[command(flatten)]
     limits: LimitArgs,
 }
@@ -72,8 +77,25 @@ impl Play {
         // A player may think for as long as they like, so the limits are those of each search.
         let limits = self.limits.limits();
         let levels = self.levels(&*puzzle, &settings, &paths, &Budget::new(limits, None))?;
+        if levels[0].case.format().has_chance {
+            return self.play_with_chance(&puzzle.title(), &levels, reads_stdin);
+        }
         let player = Player::new(puzzle.title(), &levels, limits);
         if has_keys { by_keys::run(player) } else { by_lines::run(player) }
+    }
+
+    fn play_with_chance(&self, title: &str, levels: &[Level], reads_stdin: bool) -> Result<Status, Failure> {
+        let ([Level { case, .. }], false) = (levels, reads_stdin) else {
+            let error = Diagnostic::new("a game with chance is played by lines, one case at a time");
+            return Err(error.help("name the input's file, and with --case one of its cases").into());
+        };
+        // The values are kept from move to move, under one budget. A player may think for as long as they like, so the
+        // time is held to its limit beforehand.
+        let limits = self.limits.limits();
+        if limits.time.is_some() {
+            case.solve(&case.start(), &Want::SCORE, &Budget::new(limits, None))?;
+        }
+        with_chance::run(title, &**case, self.seed, &Budget::new(Limits { time: None, ..limits }, None))
     }
 
     /// There is at least one.

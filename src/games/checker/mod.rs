@@ -28,7 +28,7 @@ use bestplay_input::Schema;
 use bestplay_puzzle::scene::Scene;
 use bestplay_puzzle::{
     Case, Drawable, Failure, Format, Piece, Play, Playable, Position, Puzzle, Scoring, Settings, Shot,
-    Solvable, Solved, Step, Walker, Want,
+    Solvable, Solved, Step, Variable, Walker, Want,
 };
 use bestplay_rules::wanted;
 use bestplay_text::{Reader, plural};
@@ -136,6 +136,10 @@ fn square(position: &Position) -> usize {
 }
 
 impl Case for Race {
+    fn variables(&self, at: &Position) -> Vec<Variable> {
+        vec![Variable::number("square", at.0[0] + 1)]
+    }
+
     fn format(&self) -> Format {
         Format::new(vec![Piece::Play], "\n")
     }

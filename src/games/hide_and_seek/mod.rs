@@ -20,7 +20,7 @@ use bestplay_input::Schema;
 use bestplay_puzzle::scene::{Figure, Jump, NumberLine, Point, Scene};
 use bestplay_puzzle::{
     Case, Drawable, Failure, Format, Leg, Piece, Play, Playable, Position, Puzzle, Scoring, Settings, Shot,
-    Solvable, Solved, Step, Want,
+    Solvable, Solved, Step, Variable, Want,
 };
 use bestplay_text::{Reader, abridged};
 use dashu_int::UBig;
@@ -94,6 +94,10 @@ impl Chase {
 }
 
 impl Case for Chase {
+    fn variables(&self, at: &Position) -> Vec<Variable> {
+        vec![Variable::number("point", bestplay_input::integer::Integer(point(at).into()))]
+    }
+
     fn format(&self) -> Format {
         Format::new(vec![Piece::Best, Piece::Text("\n".into()), Piece::Count], " ")
     }

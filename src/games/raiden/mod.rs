@@ -26,7 +26,7 @@ use bestplay_input::Schema;
 use bestplay_puzzle::scene::Scene;
 use bestplay_puzzle::{
     Case, Drawable, Failure, Format, Holds, Piece, Play, Playable, Position, Puzzle, Scoring, Settings, Shot,
-    Solvable, Solved, Step, Want,
+    Solvable, Solved, Step, Variable, Want,
 };
 use bestplay_text::Reader;
 use dashu_int::IBig;
@@ -139,6 +139,18 @@ impl Flight {
 }
 
 impl Case for Flight {
+    fn variables(&self, at: &Position) -> Vec<Variable> {
+        let Plane { row, weapon, lane } = plane(at);
+        let weapon = match weapon {
+            Weapon::Ready => "ready".to_owned(),
+            Weapon::Until(last) => format!("covered to row {}", last + 1),
+            Weapon::Spent => "spent".to_owned(),
+            Weapon::Crashed => "crashed".to_owned(),
+        };
+        let weapon = Variable { holds: Holds::Character, ..Variable::number("weapon", &*weapon) };
+        vec![Variable::number("row", row as u64), Variable::number("lane", lane as u64 + 1), weapon]
+    }
+
     fn format(&self) -> Format {
         Format::new(vec![Piece::Best], " ")
     }

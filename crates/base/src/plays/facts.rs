@@ -24,6 +24,16 @@ pub struct LengthRange {
     pub longest: Option<usize>,
 }
 
+impl Facts {
+    /// With the first move that its value holds, if the game has chance.
+    pub fn with_move_of_mean(self) -> Facts {
+        let Some(first) = self.best.mean.as_ref().and_then(|mean| mean.first_moves.first()) else {
+            return self;
+        };
+        Facts { length: UBig::ONE, first_move: first.label.clone(), ..self }
+    }
+}
+
 /// Those of a game with no play.
 impl Default for Facts {
     fn default() -> Facts {

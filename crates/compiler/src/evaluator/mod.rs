@@ -26,7 +26,6 @@ mod values;
 
 use bestplay_base::aim::Aim;
 use bestplay_base::budget::{Budget, Stopped};
-use bestplay_language::program::Id;
 pub use first_offers::first_offers;
 pub use grid::{Dimension, Grid};
 use moves::Inliner;
@@ -37,7 +36,7 @@ pub use values::{Format, Sum};
 use values::{Value, Values};
 
 use crate::ir::Operator::*;
-use crate::ir::{Array, Atom, Expr, Label, Memory, Op, Register, Routine, visit_mut};
+use crate::ir::{Atom, Expr, Label, Memory, Op, Register, Routine, visit_mut};
 use crate::layout::Layout;
 use crate::passes::{Pass, Pipeline};
 
@@ -142,8 +141,8 @@ pub fn compile<'a>(
 ) -> Result<Routine<'a>, Stopped> {
     let mut ir = moves.clone();
     let body = std::mem::take(&mut ir.ops);
-    let outputs = add_array(&mut ir, "outputs", OUTPUTS, false);
-    let memory = add_array(&mut ir, "table", shape.len() as usize, shape.format.is_narrow);
+    let outputs = ir.add_array("outputs", OUTPUTS, false);
+    let memory = ir.add_array("table", shape.len() as usize, shape.format.is_narrow);
     let [index, positions, rounds, position] = [(); 4].map(|()| ir.register());
     let spreads: Vec<_> =
         techniques.ranges.iter().filter_map(|ranged| Spread::new(&mut ir, shape, ranged)).collect();
@@ -187,12 +186,6 @@ pub fn compile<'a>(
     ir.push(Op::Return(has_succeeded));
     pipeline.run(Pass::DeadCode, &mut ir, None)?;
     Ok(ir)
-}
-
-fn add_array(ir: &mut Routine, name: &'static str, len: usize, is_narrow: bool) -> Memory {
-    let home = ir.cells();
-    ir.arrays.push(Array { name, variable: Id::MAX, home, len, is_narrow, allowed: None });
-    Memory::Array(ir.arrays.len() - 1)
 }
 
 fn increase(ir: &mut Routine, register: Register, more: Atom) {

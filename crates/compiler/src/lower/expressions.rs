@@ -48,6 +48,7 @@ impl Lowering<'_> {
             Kind::Fold(fold, loops, body) => {
                 self.by_prefix_sums(*fold, loops, body).unwrap_or_else(|| self.fold(*fold, loops, body))
             }
+            Kind::Roll(roll) => self.roll(roll),
             Kind::First(axis) => self.axis(*axis).first.into(),
             Kind::Length(axis) => (self.axis(*axis).len as i64).into(),
             Kind::RowLength(place) => {

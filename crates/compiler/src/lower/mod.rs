@@ -10,6 +10,7 @@ mod operators;
 mod parts;
 mod places;
 mod prefix_sums;
+mod rolls;
 mod setup;
 mod statements;
 

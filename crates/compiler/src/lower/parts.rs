@@ -1,4 +1,4 @@
-//! The goal and the moves of a game with parts, as one routine that is given a position and hands each part to a [`Sink`].
+//! The goal and the moves of a game with parts or chance, as one routine that is given a position and hands each part to a [`Sink`].
 
 use std::rc::Rc;
 
@@ -6,10 +6,14 @@ use bestplay_input::Allowed;
 use bestplay_language::instance::Instance;
 use bestplay_language::program::{Id, Loop, Node, Program, Role, Statement};
 
+use super::rolls::{Odometer, Run};
 use super::{Context, Lowering};
 use crate::ir::Operator::*;
 use crate::ir::{Atom, Memory, Op, Register, Routine, visit_mut};
 use crate::parts::{Keying, Outcome, Sink};
+
+/// The copy of an array, and the number of that array.
+type Saved = (Memory, usize);
 
 /// What the moves of a game with parts are written with.
 pub(super) struct Splitting {
@@ -20,6 +24,9 @@ pub(super) struct Splitting {
     kept: Vec<Register>,
     /// Whether its parts so far are within their types, if a later block may still withdraw it.
     in_range: Option<Register>,
+    /// In a game with chance.
+    odometer: Option<Odometer>,
+    pub(super) run: Option<Run>,
 }
 
 /// The routine finds the position in its memory, as the interpreter lays that out, and returns an [`Outcome`].
@@ -38,6 +45,8 @@ pub fn parts<'a, S: Sink + 'static>(
         points: Vec::new(),
         kept: Vec::new(),
         in_range: None,
+        odometer: program.chance.is_some().then(|| Odometer::new(&mut lowering.ir)),
+        run: None,
     });
 
     let outer = lowering.ir.begin();
@@ -83,18 +92,48 @@ impl Lowering<'_> {
         let outer = self.ir.begin();
         self.ir.push(Op::ResetRounds);
         self.require(goal, true, goes_on);
-        self.ir.push(Outcome::Over.returned());
+        if let (Context::Parts(splitting), Some(chance)) = (&self.context, &self.program.chance) {
+            // It is one move with one outcome, which leaves no part.
+            let sink = Rc::clone(&splitting.sink);
+            self.ir.push(Op::ResetRounds);
+            let points = chance.probability.as_ref().map_or(Atom::Constant(0), |test| self.value(test));
+            let kept = sink.begin_move(&mut self.ir);
+            sink.end_move(&mut self.ir, &kept, &[points, 1.into(), 1.into(), 1.into()], goes_on);
+            sink.end(&mut self.ir, Atom::Constant(0));
+            self.ir.push(Outcome::Done.returned());
+        } else {
+            self.ir.push(Outcome::Over.returned());
+        }
         self.ir.end_block(outer, goes_on);
     }
 
     fn make_parts(&mut self, body: &[Statement]) {
-        self.on_copy(body, &mut |this| {
+        let Context::Parts(Splitting { odometer, .. }) = self.context else { return };
+        let make = |this: &mut Self| {
+            this.begin_move(body);
+            this.part(body);
+            this.end_move();
+        };
+        let Some(odometer) = odometer else {
+            return self.on_copy(body, &mut |this| this.with_exit(|exits| &mut exits.on_drop, &mut { make }));
+        };
+        // An outcome may be left at any point, so each begins by making the position what it was.
+        self.with_saved(body, &mut |this, saved| {
             this.with_exit(|exits| &mut exits.on_drop, &mut |this| {
-                this.begin_move(body);
-                this.part(body);
-                this.end_move();
+                this.each_outcome(odometer, this.exits.on_drop, &mut |this, run| {
+                    this.set_run(Some(run));
+                    this.restore(saved);
+                    this.on_new_registers(body, &mut { make });
+                    this.set_run(None);
+                });
             });
         });
+    }
+
+    fn set_run(&mut self, run: Option<Run>) {
+        if let Context::Parts(splitting) = &mut self.context {
+            splitting.run = run;
+        }
     }
 
     fn begin_move(&mut self, body: &[Statement]) {
@@ -117,7 +156,9 @@ impl Lowering<'_> {
             let in_range = self.ir.get(in_range);
             self.ir.push(Op::Check(in_range));
         }
-        let points: Vec<Atom> = splitting.points.iter().map(|&register| self.ir.get(register)).collect();
+        let of_run = splitting.run.iter().flat_map(|run| [&run.weight, &run.total, &run.is_first]);
+        let points: Vec<Atom> =
+            splitting.points.iter().chain(of_run).map(|&register| self.ir.get(register)).collect();
         splitting.sink.end_move(&mut self.ir, &splitting.kept, &points, self.exits.on_drop);
     }
 
@@ -133,10 +174,21 @@ impl Lowering<'_> {
 
     /// The position that `block` leaves is a part, unless it finishes or splits.
     fn part(&mut self, block: &[Statement]) {
+        let goes_on = self.ir.label();
+        let outer = self.ir.begin();
         self.with_exit(|exits| &mut exits.on_finish, &mut |this| {
             this.with_exit(|exits| &mut exits.on_return, &mut |this| this.block(block));
             this.hand_over_part();
+            this.ir.push(Op::Exit(goes_on));
         });
+        if let Some(test) = self.program.chance.as_ref().and_then(|chance| chance.probability.as_ref()) {
+            self.ir.push(Op::ResetRounds);
+            let holds = self.value(test);
+            if let Context::Parts(splitting) = &self.context {
+                self.ir.push(Op::Set(splitting.points[0], holds));
+            }
+        }
+        self.ir.end_block(outer, goes_on);
     }
 
     fn hand_over_part(&mut self) {
@@ -180,28 +232,41 @@ impl Lowering<'_> {
 
     /// Runs what `write` writes for `block`, and then makes the position what it was.
     fn on_copy(&mut self, block: &[Statement], write: &mut dyn FnMut(&mut Self)) {
+        self.with_saved(block, &mut |this, _| this.on_new_registers(block, write));
+    }
+
+    fn on_new_registers(&mut self, block: &[Statement], write: &mut dyn FnMut(&mut Self)) {
         let mut registers = Vec::new();
-        let mut arrays = Vec::new();
         for id in self.assigned_state(block) {
             if let Some(register) = self.locals[id] {
                 let value = self.ir.get(register);
                 self.bind(id, value);
                 registers.push((id, register));
-            } else {
-                let array = self.array(id);
-                let len = self.ir.arrays[array].len;
-                let saved = self.ir.add_array("saved", len, false);
-                self.copy(Memory::Array(array), saved, len);
-                arrays.push((saved, Memory::Array(array), len));
             }
         }
         write(self);
         for (id, register) in registers {
             self.locals[id] = Some(register);
         }
-        for (saved, array, len) in arrays {
-            self.copy(saved, array, len);
+    }
+
+    /// Copies the arrays that `block` assigns, and restores them after `write`. That is shown each copy with its array.
+    fn with_saved(&mut self, block: &[Statement], write: &mut dyn FnMut(&mut Self, &[Saved])) {
+        let mut saved = Vec::new();
+        for id in self.assigned_state(block) {
+            if self.locals[id].is_none() {
+                let array = self.array(id);
+                let copy = self.ir.add_array("saved", self.ir.arrays[array].len, false);
+                self.copy(Memory::Array(array), copy);
+                saved.push((copy, array));
+            }
         }
+        write(self, &saved);
+        self.restore(&saved);
+    }
+
+    fn restore(&mut self, saved: &[(Memory, usize)]) {
+        saved.iter().for_each(|&(copy, array)| self.copy(copy, Memory::Array(array)));
     }
 
     fn assigned_state(&self, block: &[Statement]) -> Vec<Id> {
@@ -221,7 +286,8 @@ impl Lowering<'_> {
         assigned
     }
 
-    fn copy(&mut self, from: Memory, to: Memory, len: usize) {
+    fn copy(&mut self, from: Memory, to: Memory) {
+        let len = self.ir.len_of(from);
         let index = self.ir.temp();
         let outer = self.ir.begin();
         let value = self.ir.load(from, Atom::Temp(index));

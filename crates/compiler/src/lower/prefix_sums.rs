@@ -73,6 +73,15 @@ impl Lowering<'_> {
         else {
             return false;
         };
+        let ends = loops.iter().flat_map(|each| [&each.low, &each.high]).map(Node::Expression);
+        // The ends are worked out again where they leave the array.
+        if self
+            .program
+            .nodes(ends)
+            .any(|node| matches!(node, Node::Expression(Expression { kind: Kind::Roll(_), .. })))
+        {
+            return false;
+        }
         let last = &loops[loops.len() - 1];
         if self.reads([&last.low, &last.high]).any(|(id, _)| id == loops[0].variable) {
             return false;
@@ -83,8 +92,10 @@ impl Lowering<'_> {
                 Node::Expression(Expression { kind: Kind::Call(function, _), .. }) => {
                     own.extend(&self.program.functions[*function].parameters)
                 }
+                Node::Expression(Expression { kind: Kind::Roll(_), .. })
+                | Node::Statement(_)
+                | Node::Loop(_) => return false,
                 Node::Expression(_) => {}
-                Node::Statement(_) | Node::Loop(_) => return false,
             }
         }
         let is_fixed = |id: Id| self.program.variables[id].role == Role::Constant || own.contains(&id);

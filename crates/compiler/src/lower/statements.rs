@@ -40,7 +40,10 @@ impl Lowering<'_> {
                 self.pass(&procedure.parameters, arguments);
                 self.with_exit(|exits| &mut exits.on_return, &mut |this| this.block(&procedure.body));
             }
-            Statement::Require(test) => self.require(test, true, self.exits.on_drop),
+            Statement::Require(test) => {
+                self.must_not_have_rolled();
+                self.require(test, true, self.exits.on_drop);
+            }
             Statement::Break => self.ir.push(Op::Exit(self.exits.on_break)),
             Statement::Return => self.ir.push(Op::Exit(self.exits.on_return)),
             Statement::Give(value) => {

@@ -9,7 +9,8 @@ pub trait Sink {
 
     fn part(&self, ir: &mut Routine, kept: &[Register], key: &[Atom]);
 
-    /// The move is offered, with `points` by score. An exit to `next` goes on to the next move.
+    /// The move is offered, with `points` by score. With chance this is one outcome, and its weight, the total and whether it is the
+    /// move's first follow the points. An exit to `next` goes on to the next move.
     fn end_move(&self, ir: &mut Routine, kept: &[Register], points: &[Atom], next: Label);
 
     /// All moves are made. Their parameters have taken so many values.

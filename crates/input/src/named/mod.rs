@@ -15,7 +15,7 @@ use super::read::{Purpose, Reading};
 use super::schema::{Error, Field, Item, Length, Schema, Settings};
 use super::values::Values;
 pub use value::Value;
-pub use value::values_by_name;
+pub use value::{array_as_value, values_by_name};
 
 /// What messages call the text.
 pub const GIVEN: &str = "<values>";
@@ -70,6 +70,7 @@ impl<'a> Given<'a> {
             let shares_records = self.schema.lines_of(size).map(|it| it.index)
                 == self.schema.lines_of(field).map(|it| it.index);
             if !size.domain.is_numbers()
+                || size.places > 0
                 || is_per_record && !(shares_records && field.is_uneven() && axis == 1)
             {
                 return Ok(());

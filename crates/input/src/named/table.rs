@@ -3,7 +3,7 @@
 use std::fmt::Write;
 
 use crate::integer::Integer;
-use bestplay_text::{Diagnostic, quoted_character};
+use bestplay_text::{Diagnostic, quoted_character, with_point, without_point};
 
 use super::Value;
 use crate::schema::Field;
@@ -43,7 +43,11 @@ impl Table {
     ) -> Result<Table, Diagnostic> {
         let is_numbers = field.domain.is_numbers();
         let refusal = || {
-            let cell = if is_numbers { "whole number" } else { "character" };
+            let cell = match field.places {
+                0 if is_numbers => "whole number".to_owned(),
+                0 => "character".to_owned(),
+                places => format!("{places}-place number"),
+            };
             let wanted = match rank {
                 0 => format!("one {cell}"),
                 _ => format!("a list of {}{cell}s", "lists of ".repeat(rank - 1)),
@@ -72,7 +76,7 @@ impl Table {
             rows = lists.into_iter().flatten().collect();
         }
 
-        let rows: Option<Vec<_>> = rows.into_iter().map(|row| cells(row, is_numbers)).collect();
+        let rows: Option<Vec<_>> = rows.into_iter().map(|row| cells(row, field)).collect();
         let rows = rows.ok_or_else(refusal)?;
         let longest = rows.iter().map(Vec::len).max().unwrap_or(0);
         sides.extend((rank > 0).then_some(if is_uneven { 0 } else { longest }));
@@ -140,6 +144,9 @@ impl Table {
             }
             for cell in row {
                 match cell {
+                    Cell::Number(number) if field.places > 0 => {
+                        *text += &(with_point(number, field.places) + " ")
+                    }
                     // Writing to a string cannot fail.
                     Cell::Number(number) => drop(write!(text, "{number} ")),
                     Cell::Character(character) => text.push(*character),
@@ -169,8 +176,12 @@ impl Table {
 }
 
 /// `None` unless it is a row of numbers, or else of characters.
-fn cells(row: Value, is_numbers: bool) -> Option<Vec<Cell>> {
+fn cells(row: Value, field: &Field) -> Option<Vec<Cell>> {
+    let is_numbers = field.domain.is_numbers();
+    let scaled = |text: &str| Some(Cell::Number(without_point(text.as_bytes(), field.places).ok()?.into()));
     let cell = |item| match item {
+        Value::Integer(number) if field.places > 0 => scaled(&number.to_string()),
+        Value::Text(text) if field.places > 0 => scaled(&text),
         Value::Integer(number) if is_numbers => Some(Cell::Number(number)),
         Value::Text(text) if !is_numbers => text.parse().ok().map(Cell::Character),
         _ => None,

@@ -1,7 +1,8 @@
 //! One value of an input, as a programmer has it.
 
-use crate::integer::Integer;
+use bestplay_text::with_point;
 
+use crate::integer::Integer;
 use crate::schema::{Field, Schema, character};
 use crate::values::{Array, Values};
 
@@ -14,7 +15,7 @@ use crate::values::{Array, Values};
 pub enum Value {
     /// A number, or 0 or 1 for a `bool`.
     Integer(Integer),
-    /// Characters. Line breaks part the rows of a grid.
+    /// Characters, or the digits of a `scaled` number, such as `0.57`. Line breaks part the rows of a grid.
     Text(String),
     /// An array.
     List(Vec<Value>),
@@ -45,20 +46,29 @@ impl<T: Into<Value>, const N: usize> From<[T; N]> for Value {
 }
 
 pub fn values_by_name(schema: &Schema, values: &Values) -> Vec<(String, Value)> {
-    schema.fields().map(|field| (field.name.clone(), slice(field, &values.0[field.slot], 0, 0))).collect()
+    let value =
+        |field: &Field| slice(&values.0[field.slot], field.domain.is_numbers().then_some(field.places), 0, 0);
+    schema.fields().map(|field| (field.name.clone(), value(field))).collect()
 }
 
-/// What is left of an array after `depth` indexes, which lead `offset` slices in.
-fn slice(field: &Field, array: &Array, depth: usize, offset: usize) -> Value {
-    let is_numbers = field.domain.is_numbers();
+pub fn array_as_value(array: &Array, is_numbers: bool) -> Value {
+    slice(array, is_numbers.then_some(0), 0, 0)
+}
+
+/// What is left of an array after `depth` indexes, which lead `offset` slices in. Characters have no decimal `places`.
+fn slice(array: &Array, places: Option<usize>, depth: usize, offset: usize) -> Value {
     if depth == array.axes.len() {
         let cell = array.cells.get(offset);
-        return if is_numbers { cell.into() } else { Value::Text(character(cell).into()) };
+        return match places {
+            None => Value::Text(character(cell).into()),
+            Some(0) => cell.into(),
+            Some(places) => Value::Text(with_point(cell, places)),
+        };
     }
     let (axis, first) = array.slice(depth, offset);
     let parts = first..first + axis.len;
-    if !is_numbers && depth + 1 == array.axes.len() {
+    if places.is_none() && depth + 1 == array.axes.len() {
         return Value::Text(parts.map(|at| character(array.cells.get(at))).collect());
     }
-    Value::List(parts.map(|offset| slice(field, array, depth + 1, offset)).collect())
+    Value::List(parts.map(|offset| slice(array, places, depth + 1, offset)).collect())
 }

@@ -178,6 +178,11 @@ impl Twin<'_> {
         let width = axes.last().map_or(1, |axis| axis.len);
         let mut cells = Vec::new();
         match is_open[..] {
+            [false] if field.places > 0 => {
+                while cells.len() < width {
+                    cells.push(Cell { at: self.at, value: self.decimal(field.places, &allowed)? });
+                }
+            }
             [true, true] if allowed.contains(' ' as i64) => return picture(self.text, &allowed, axes),
             [true] if is_numbers && allowed.ends().1 > 9 => {
                 while cells.is_empty() || !self.is_at_end()? {
@@ -276,6 +281,16 @@ impl Twin<'_> {
         let number =
             word.replace(['\u{2212}', '\u{2010}', '\u{2011}', '\u{2012}', '\u{2013}'], "-").parse().ok()?;
         allowed.contains(number).then_some(number)
+    }
+
+    /// It does not know the decimal comma, so the range must hold no whole number.
+    fn decimal(&mut self, places: usize, allowed: &Allowed) -> Option<i64> {
+        let word = self.word().filter(|word| word.len() <= 100)?;
+        let (whole, decimals) = word.split_once('.')?;
+        let digits = format!("{whole}{:0<places$}", decimals.trim_end_matches('0'));
+        let is_plain =
+            digits.len() == whole.len() + places && decimals.bytes().all(|byte| byte.is_ascii_digit());
+        digits.parse().ok().filter(|&number| is_plain && allowed.contains(number))
     }
 
     /// The next word, unless it looks like the thousands of the one before.

@@ -111,6 +111,9 @@ impl<'a> FieldReader<'a> {
             return self.read_characters(input, array, budget);
         }
         let (low, high) = self.allowed.ends();
+        if self.field.places > 0 {
+            return self.read_decimals(input, array, low..=high, budget);
+        }
         if self.axes.is_empty() && !self.field.demands.distinct {
             let name = std::fmt::from_fn(|f| f.write_str(&self.next_name(array)));
             let number = input.number(low..=high, name)?;
@@ -122,9 +125,10 @@ impl<'a> FieldReader<'a> {
 
     /// Its range, if each line has one number of it and nothing else is demanded of that.
     pub(super) fn plain_range(&self) -> Option<RangeInclusive<i64>> {
-        let Field { domain, varies, demands, .. } = self.field;
+        let Field { domain, varies, demands, places, .. } = self.field;
         let (low, high) = self.allowed.ends();
-        (domain.is_numbers() && !varies && !demands.distinct && self.axes.is_empty()).then_some(low..=high)
+        (domain.is_numbers() && *places == 0 && !varies && !demands.distinct && self.axes.is_empty())
+            .then_some(low..=high)
     }
 
     pub(super) fn is_open(&self, axis: usize) -> bool {
@@ -228,6 +232,29 @@ impl<'a> FieldReader<'a> {
             }
         }
         Ok(self.settle(array, width)?)
+    }
+
+    /// Only a plain list of them can have a `*`.
+    fn read_decimals(
+        &mut self,
+        input: &mut Reader,
+        array: &mut Array,
+        range: RangeInclusive<i64>,
+        budget: &Budget,
+    ) -> Result<(), Error> {
+        let end = array.cells.len() + self.axes.iter().map(|axis| axis.len).product::<usize>();
+        let mut row = Vec::new();
+        while if self.is_open(0) {
+            array.cells.len() == 0 || !input.is_at_end()?
+        } else {
+            array.cells.len() < end
+        } {
+            let name = std::fmt::from_fn(|f| f.write_str(&self.next_name(array)));
+            let place = input.word_place(&name)?;
+            row.push(input.decimal(self.field.places, &range, name)?);
+            self.keep_row(input, place, array, &mut row, budget)?;
+        }
+        Ok(self.settle(array, 1)?)
     }
 
     fn read_row(

@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use bestplay_base::budget::Budget;
-use bestplay_text::quoted_character;
+use bestplay_text::{quoted_character, with_point};
 
 use super::{Domain, Error, Formula, Word, character, too_large};
 use crate::values::{Axis, MOST_CELLS, Values};
@@ -17,6 +17,8 @@ pub struct Field {
     /// Its one extent is then empty too. Within `input for`, its array is ragged.
     pub word: Option<Word>,
     pub domain: Domain,
+    /// Its numbers are written with so many decimal places: with two, 57 is `0.57`.
+    pub places: usize,
     /// The domain differs from line to line.
     pub varies: bool,
     pub demands: Demands,
@@ -80,6 +82,7 @@ impl Field {
             ragged: None,
             word: None,
             domain: Domain::Numbers(low, high),
+            places: 0,
             varies: false,
             demands: Demands::default(),
             is_size: false,
@@ -93,7 +96,11 @@ impl Field {
 
     /// One of its values, as messages show it.
     pub(crate) fn quoted(&self, value: i64) -> String {
-        if self.domain.is_numbers() { value.to_string() } else { quoted_character(character(value)) }
+        if self.domain.is_numbers() {
+            with_point(value, self.places)
+        } else {
+            quoted_character(character(value))
+        }
     }
 
     /// Whether its cells have the border that it declares, if any.

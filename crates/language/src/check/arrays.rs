@@ -112,6 +112,7 @@ impl Checker<'_> {
     ) -> Checked<(Vec<Loop>, [Place; N])> {
         for place in &places {
             self.must_be_even(place)?;
+            self.must_not_roll(place)?;
         }
         let first = places[0].clone();
         let last = places[N - 1].clone();
@@ -141,6 +142,7 @@ impl Checker<'_> {
     }
 
     pub(super) fn arrays_equal(&mut self, one: Place, other: Place, span: Span) -> Checked<Expression> {
+        self.must_not_roll(&one).and(self.must_not_roll(&other))?;
         if self.compares_a_word([&one, &other]) {
             return self.words_equal([one, other], span);
         }

@@ -40,6 +40,8 @@ impl Checker<'_> {
             }
             ("order" | "sorted", [row]) => return self.sorted(name, row, span),
             ("parents", [from, to, root]) => return self.parents([from, to], root, span),
+            ("chance", [cases, of]) => (self.chance(cases, of, span)?, Type::Bool),
+            ("chance", _) => return Err(usage("chance(1, 6)")),
             ("int", [value]) => {
                 return Ok(Value::Single(Expression { span, ..self.single(value)?.0 }, Type::Integer));
             }

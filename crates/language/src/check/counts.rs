@@ -26,6 +26,7 @@ impl Checker<'_> {
         if self.facts.is_none() || !is_named(left, "count") {
             return Ok(None);
         }
+        self.must_have_fact(Some(Fact::Count), "count", left.span)?;
         let modulus = self.typed(right, Type::Integer)?;
         self.must_have_one_meaning("count", left.span)?;
         self.facts.get_or_insert_default().push(Fact::Count);

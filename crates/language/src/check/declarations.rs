@@ -4,7 +4,7 @@ use bestplay_input::{Cases, Framing};
 
 use super::scope::Effects;
 use super::{Checked, Checker};
-use crate::program::{Domain, Field, Kind, Program, Setup, Type};
+use crate::program::{Domain, Field, Kind, Program, Role, Setup, Type};
 use crate::source::{Problem, Span};
 use crate::syntax::tree;
 use crate::syntax::tree::{Declaration, Declared};
@@ -69,6 +69,10 @@ impl Checker<'_> {
                 let call = self.procedure_of(body);
                 self.program.start.push(call);
                 self.program.split_at_start = self.program.split_at_start.or(self.effects.splits);
+                self.first_roll = self.first_roll.or(self.effects.rolls);
+                if let Some(chance) = &mut self.program.chance {
+                    chance.start_rolls |= self.effects.rolls.is_some();
+                }
                 self.keep_split();
             }
             Declared::Function(name, parameters, body) => self.function(name, parameters, body)?,
@@ -80,6 +84,7 @@ impl Checker<'_> {
                 })?;
                 self.program.moves.push(checked);
                 self.can_finish |= self.effects.finishes;
+                self.first_roll = self.first_roll.or(self.effects.rolls);
                 self.keep_split();
                 for (by_any, by_this) in self.changed_scores.iter_mut().zip(self.effects.scores) {
                     *by_any |= by_this;
@@ -90,7 +95,11 @@ impl Checker<'_> {
             }
             Declared::Goal(test) => self.program.goal = Some(self.typed(test, Type::Bool)?),
             Declared::Scores(scores) => self.bottleneck_start(&scores[0])?,
-            Declared::CountPlays => {}
+            Declared::CountPlays | Declared::Expected(..) => {}
+            Declared::Probability(_, test) => {
+                let test = self.typed(test, Type::Bool)?;
+                self.program.chance.iter_mut().for_each(|chance| chance.probability = Some(test.clone()));
+            }
             Declared::Estimate(value) => self.program.estimate = Some(self.estimate(value, word.span)?),
             Declared::Hopeless(test) => self.program.hopeless = Some(self.typed(test, Type::Bool)?),
             Declared::Unordered(names) => self.unordered(names, word.span)?,
@@ -134,6 +143,14 @@ impl Checker<'_> {
             }
         }
         self.must_go_with_parts()?;
+        self.must_go_with_chance(self.first_roll)?;
+        if self.program.chance.as_ref().is_some_and(|chance| chance.start_rolls) {
+            // The first positions may differ in any of them.
+            for variable in self.program.variables.iter_mut().filter(|variable| variable.role == Role::State)
+            {
+                variable.is_moved = true;
+            }
+        }
         self.scores_must_change()?;
         self.follow_each()?;
         self.hidden_score.map_or(Ok(self.program), Err)

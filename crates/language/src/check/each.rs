@@ -193,7 +193,9 @@ impl<'p> Varying<'p> {
             |&id: &Id| program.variables[id].role == Role::Local && !program.variables[id].is_for_table;
         Readers {
             start: self.is_read_by(program.start.iter().map(Node::Statement)),
-            goal: self.is_in(&program.goal),
+            goal: self.is_in(
+                program.goal.iter().chain(program.chance.iter().flat_map(|chance| &chance.probability)),
+            ),
             moves: self.is_read_by(moves()),
             promises: self.is_in(promises()),
             answer: holes().next().is_some(),

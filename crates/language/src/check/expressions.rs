@@ -81,6 +81,7 @@ impl Checker<'_> {
                 return Err(Problem::new(span, "a hole with a format is no value", "it can only be printed"));
             }
             tree::Kind::Order(binding, key) => return self.order_by(binding, key, span),
+            tree::Kind::Random(values, weight) => return self.random(values, weight.as_deref(), span),
             tree::Kind::Name(name) => return self.named(name, span),
             tree::Kind::Index(array, index) => return self.indexed(array, index, span),
             tree::Kind::Call(name, arguments) => return self.call(name, arguments, span),

@@ -36,7 +36,7 @@ pub(super) fn advice(name: &str) -> Option<&'static str> {
         "print" | "println" | "printf" => {
             "write `answer \"{best}\"`, or give a move a label: `move m as \"{x}\"`"
         }
-        "rand" | "random" | "randint" => "a game has no chance; for a choice, write `move m(k: 1..6)`",
+        "rand" | "randint" => "for a roll, write `random(1..6)`; for a choice, `move m(k: 1..6)`",
         _ => return None,
     })
 }

@@ -88,9 +88,11 @@ impl Checker<'_> {
                 "only a move, or a procedure that it calls, can do this",
             ));
         }
-        if let Some(span) = self.effects.splits {
-            let label = "only a move or `start`, or a procedure that they call, can do this";
-            return Err(Problem::new(span, format!("{what} cannot `split`"), label));
+        for (span, deed) in [(self.effects.splits, "`split`"), (self.effects.rolls, "roll")] {
+            if let Some(span) = span {
+                let label = "only a move or `start`, or a procedure that they call, can do this";
+                return Err(Problem::new(span, format!("{what} cannot {deed}"), label));
+            }
         }
         let Some(&id) = self.effects.assigns.first() else { return Ok(()) };
         let label = format!("this assigns `{}`", self.program.variables[id].name);

@@ -186,6 +186,13 @@ impl Checker<'_> {
         let varies = reads_line(self, mark);
         let range_reads = self.sources_since(mark);
         let layout = layout(written, &domain, of)?;
+        if let Some((_, span)) = written.scaled
+            && (of != Type::Integer || open.is_some() && extents.len() > 1)
+        {
+            let label = "it takes numbers, and a `*` only in a plain list";
+            return Err(Problem::new(span, format!("`{}` cannot be `scaled`", name.text), label));
+        }
+        let places = written.scaled.map_or(0, |(places, _)| places);
         let stands_alone = matches!(&domain, Domain::Range(_, high) if plain_number(high).is_some())
             || range_reads.iter().all(|id| self.sources.contains_key(id));
         if word.is_some() {
@@ -201,7 +208,18 @@ impl Checker<'_> {
         let meaning =
             line.map_or(Meaning::Variable(variable), |index| Meaning::OnThisLine { array: variable, index });
         self.scope.push((name.text.clone(), meaning));
-        Ok(Field { variable, extents, domain, varies, stands_alone, range_reads, layout, demands, word })
+        Ok(Field {
+            variable,
+            extents,
+            domain,
+            places,
+            varies,
+            stands_alone,
+            range_reads,
+            layout,
+            demands,
+            word,
+        })
     }
 
     fn word(&mut self, field: &tree::Field, written: &tree::Extent, line: Option<Id>) -> Checked<Word> {

@@ -2,6 +2,7 @@
 
 mod arrays;
 mod built_ins;
+mod chance;
 mod counts;
 mod declarations;
 mod each;
@@ -51,6 +52,9 @@ struct Checker<'a> {
     /// The type that `return` must give, within a function.
     gives: Option<Type>,
     loops: usize,
+    may_roll: bool,
+    /// Of a move or of `start`.
+    first_roll: Option<Span>,
     /// Within a block of a `split`: the locals from this one on are its own.
     first_of_part: Option<Id>,
     depth: usize,
@@ -70,9 +74,10 @@ struct Checker<'a> {
 /// `end` is the end of the file.
 pub(super) fn check(declarations: &[Declaration], end: Span) -> Checked<Program> {
     let (scores, scope) = scores::declared(declarations, end)?;
-    let counts_plays = scope.is_empty();
-    let answer = texts::default_answer(counts_plays, end);
-    let program = Program { scores, counts_plays, answer, ..Program::default() };
+    let chance = scores::chance(declarations);
+    let counts_plays = scope.is_empty() && chance.is_none();
+    let answer = texts::default_answer(counts_plays, chance.is_some(), end);
+    let program = Program { scores, counts_plays, chance, answer, ..Program::default() };
     let mut checker = Checker { program, declarations, scope, ..Checker::default() };
     for (index, declaration) in declarations.iter().enumerate() {
         checker.declaration(declaration, &declarations[..index])?;

@@ -47,6 +47,8 @@ pub(super) struct Effects {
     /// The scores that are changed.
     pub(super) scores: [bool; SCORES],
     pub(super) assigns: Vec<Id>,
+    /// The first roll.
+    pub(super) rolls: Option<Span>,
     /// The first `split`.
     pub(super) splits: Option<Span>,
     /// There is a `split for`.
@@ -236,7 +238,7 @@ impl Checker<'_> {
         check: impl FnOnce(&mut Self) -> Checked<T>,
     ) -> Checked<T> {
         let mark = self.mark();
-        let checked = check(self)?;
+        let checked = self.without_rolls(check)?;
         let Some(id) = self.changing_since(mark) else { return Ok(checked) };
         let Variable { name, role, .. } = &self.program.variables[id];
         let (label, help) = match role {

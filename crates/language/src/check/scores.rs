@@ -6,7 +6,7 @@ use super::scope::Meaning;
 use super::{Checked, Checker};
 use crate::limits::SCORES;
 use crate::operators::Binary;
-use crate::program::{Expression, Score, Statement, Type};
+use crate::program::{Chance, Expression, Score, Statement, Type};
 use crate::source::{Problem, Span};
 use crate::syntax::tree;
 use crate::syntax::tree::{Declaration, Declared};
@@ -18,8 +18,12 @@ type Scope = Vec<(String, Meaning)>;
 
 /// The scores of a file, and the names that stand for them. `end` is the end of the file.
 pub(super) fn declared(declarations: &[Declaration], end: Span) -> Checked<(Vec<Score>, Scope)> {
-    let mut found =
-        declarations.iter().filter(|it| matches!(it.kind, Declared::Scores(_) | Declared::CountPlays));
+    let mut found = declarations.iter().filter(|it| {
+        matches!(
+            it.kind,
+            Declared::Scores(_) | Declared::CountPlays | Declared::Expected(..) | Declared::Probability(..)
+        )
+    });
     let Some(first) = found.next() else {
         let label = "`minimize`, `maximize` or `count plays` was expected";
         return Err(Problem::new(end, "the rules do not say what is best", label)
@@ -28,10 +32,16 @@ pub(super) fn declared(declarations: &[Declaration], end: Span) -> Checked<(Vec<
     if let Some(second) = found.next() {
         return Err(said_twice(first, second));
     }
-    let Declared::Scores(written) = &first.kind else {
-        let idle =
-            Score { aim: Aim::Least, name: "score".into(), span: first.word.span, is_bottleneck: false };
-        return Ok((vec![idle], Vec::new()));
+    let only = |aim: Option<Aim>, name: &str, span| {
+        vec![Score { aim: aim.unwrap_or(Aim::Least), name: name.into(), span, is_bottleneck: false }]
+    };
+    let written = match &first.kind {
+        Declared::Scores(written) => written,
+        Declared::Expected(aim, name) => {
+            return Ok((only(*aim, &name.text, name.span), vec![(name.text.clone(), Meaning::Score(0))]));
+        }
+        Declared::Probability(aim, _) => return Ok((only(*aim, "probability", first.word.span), Vec::new())),
+        _ => return Ok((only(None, "score", first.word.span), Vec::new())),
     };
     let mut scores = Vec::new();
     let mut scope = Scope::new();
@@ -61,6 +71,16 @@ pub(super) fn declared(declarations: &[Declaration], end: Span) -> Checked<(Vec<
     Ok((scores, scope))
 }
 
+/// The test of a `probability` is filled in when its declaration is checked.
+pub(super) fn chance(declarations: &[Declaration]) -> Option<Chance> {
+    declarations.iter().find_map(|declaration| match declaration.kind {
+        Declared::Expected(aim, _) | Declared::Probability(aim, _) => {
+            Some(Chance { has_choices: aim.is_some(), probability: None, start_rolls: false })
+        }
+        _ => None,
+    })
+}
+
 fn said_twice(first: &Declaration, second: &Declaration) -> Problem {
     let word = &second.word;
     if matches!(first.kind, Declared::CountPlays) != matches!(second.kind, Declared::CountPlays) {
@@ -73,8 +93,10 @@ fn said_twice(first: &Declaration, second: &Declaration) -> Problem {
     }
     let problem = Problem::new(word.span, format!("this is a second `{}`", word.text), "a game has only one");
     match second.kind {
-        Declared::CountPlays => problem,
-        _ => problem.help(format!("for a score that settles ties, write `then` before this `{}`", word.text)),
+        Declared::Scores(_) if matches!(first.kind, Declared::Scores(_)) => {
+            problem.help(format!("for a score that settles ties, write `then` before this `{}`", word.text))
+        }
+        _ => problem,
     }
 }
 
@@ -102,6 +124,9 @@ impl Checker<'_> {
 
     /// Fails if no move changes some score, since all plays would then tie in it.
     pub(super) fn scores_must_change(&self) -> Checked<()> {
+        if self.program.chance.as_ref().is_some_and(|chance| chance.probability.is_some()) {
+            return Ok(());
+        }
         for (place, score) in self.program.scores.iter().enumerate() {
             if self.changed_scores[place] || score.counts_moves() || self.program.counts_plays {
                 continue;
@@ -113,6 +138,8 @@ impl Checker<'_> {
             };
             let help = if score.is_bottleneck {
                 format!("write `{name} = {worse}({name}, …)` in a move")
+            } else if self.program.chance.is_some() {
+                format!("to count the moves, write `expected moves`; otherwise write `{name} += …` in a move")
             } else if place > 0 {
                 format!(
                     "write `{name} += …` in a move; to settle ties by the number of moves, write `then moves`"

@@ -14,6 +14,7 @@ use crate::syntax::tree;
 impl Checker<'_> {
     pub(super) fn block(&mut self, written: &[tree::Statement]) -> Checked<Vec<Statement>> {
         self.depth += 1;
+        let may_roll = std::mem::replace(&mut self.may_roll, true);
         let checked = self.scoped(|this| {
             let mut out = Vec::new();
             for statement in written {
@@ -22,6 +23,7 @@ impl Checker<'_> {
             Ok(out)
         });
         self.depth -= 1;
+        self.may_roll = may_roll;
         checked
     }
 
@@ -56,7 +58,7 @@ impl Checker<'_> {
             tree::Statement::Call(name, arguments) => self.procedure_call(name, arguments, out)?,
             tree::Statement::Require(test) => {
                 self.effects.needs_a_move.get_or_insert(test.span);
-                Statement::Require(self.typed(test, Type::Bool)?)
+                Statement::Require(self.without_rolls(|this| this.typed(test, Type::Bool))?)
             }
             tree::Statement::Break(span) if self.loops == 0 => {
                 return Err(Problem::new(
@@ -95,7 +97,7 @@ impl Checker<'_> {
             out.push(self.score(place, operator, value, span)?);
             return Ok(());
         }
-        let place = self.target(target)?;
+        let mut place = self.target(target)?;
         let variable = &self.program.variables[place.variable];
         if self.hides_score(&variable.name, operator) {
             let message = format!("a local `{}` hides the score", variable.name);
@@ -105,7 +107,12 @@ impl Checker<'_> {
         let value = match operator {
             None => self.value(value)?,
             Some(operator) => {
-                let old = self.typed(target, Type::Integer)?;
+                let mut old = self.typed(target, Type::Integer)?;
+                if self.roll_in(&place).is_some() {
+                    // `seen[random(1..6)] += 1` rolls once.
+                    place = self.settled_place(place, out)?;
+                    old = Expression::read(place.clone());
+                }
                 let value = self.typed(value, Type::Integer)?;
                 Value::Single(Expression::binary(operator, old, value, span), Type::Integer)
             }
@@ -172,6 +179,7 @@ impl Checker<'_> {
         self.effects.needs_a_move =
             self.effects.needs_a_move.or(callable.effects.needs_a_move.map(|_| name.span));
         self.effects.finishes |= callable.effects.finishes;
+        self.effects.rolls = self.effects.rolls.or(callable.effects.rolls);
         for (ours, theirs) in self.effects.scores.iter_mut().zip(callable.effects.scores) {
             *ours |= theirs;
         }

@@ -4,7 +4,8 @@ use super::expressions::Value;
 use super::scope::Meaning;
 use super::scores::HOLES;
 use super::{Checked, Checker};
-use crate::program::{Answer, Expression, Fact, Kind, Part, Role, Text, Type};
+use crate::operators::Binary;
+use crate::program::{Answer, Exact, Expression, Fact, Kind, Node, Notation, Part, Role, Text, Type};
 use crate::source::{Problem, Span};
 use crate::syntax::tree;
 
@@ -16,14 +17,18 @@ enum Occasion {
     Unbounded,
 }
 
-pub(super) fn default_answer(counts_plays: bool, span: Span) -> Answer {
+pub(super) fn default_answer(counts_plays: bool, has_chance: bool, span: Span) -> Answer {
     let fact = if counts_plays { Fact::Count } else { Fact::Best };
-    let text = Text::Value(Expression::new(Kind::Fact(fact), span), Type::Integer);
+    let text = match has_chance {
+        true => Text::Number(Exact::Mean(span), Answer::default().notation()),
+        false => Text::Value(Expression::new(Kind::Fact(fact), span), Type::Integer),
+    };
     let parts = vec![Part { text, reads: vec![fact], variables: Vec::new() }];
     Answer {
         otherwise: counts_plays.then(|| parts.clone()),
         unbounded: None,
         note: None,
+        within: None,
         parts,
         joint: " ".into(),
     }
@@ -47,7 +52,8 @@ impl Checker<'_> {
     }
 
     pub(super) fn answer(&mut self, written: &tree::Answer) -> Checked<()> {
-        let tree::Answer { text, joint, otherwise, unbounded, note } = written;
+        let tree::Answer { text, joint, otherwise, unbounded, note, within } = written;
+        self.program.answer.within = *within;
         let parts = self.parts(text, Occasion::Best)?;
         self.program.answer.otherwise = match otherwise {
             Some(text) => Some(self.parts(text, Occasion::NoPlay)?),
@@ -79,6 +85,7 @@ impl Checker<'_> {
         let text = self.hole(hole)?;
         let variables = self.read_since(mark).collect();
         let part = Part { text, reads: self.facts.take().unwrap_or_default(), variables };
+        self.must_keep_mean_exact(&part.text)?;
         if let Some(id) = self.reads_any(mark, Role::State) {
             return Err(position_in_answer(&self.program.variables[id].name, hole.span));
         }
@@ -103,6 +110,7 @@ impl Checker<'_> {
             }
             _ if is_named(written, "play") && self.facts.is_some() => {
                 self.must_have_one_meaning("play", written.span)?;
+                self.must_have_fact(None, "play", written.span)?;
                 if self.declarations.iter().any(|it| matches!(it.kind, tree::Declared::Each(..))) {
                     return Err(Problem::new(
                         written.span,
@@ -119,7 +127,13 @@ impl Checker<'_> {
                 self.facts.get_or_insert_default().push(Fact::Move);
                 Text::Value(Expression::new(Kind::Fact(Fact::Move), written.span), Type::Integer)
             }
-            tree::Kind::Formatted(value, notation) => Text::Number(self.exact_number(value)?, *notation),
+            tree::Kind::Formatted(value, notation) => {
+                Text::Number(self.exact_of(value, Type::Integer)?, *notation)
+            }
+            tree::Kind::If(parts) if self.reads_mean(&parts[0]) => self.deeper(1, written.span, |this| {
+                let test = this.exact_of(&parts[0], Type::Bool)?;
+                Ok(Text::ChoiceByMean(test, Box::new([this.hole(&parts[1])?, this.hole(&parts[2])?])))
+            })?,
             // The branches of a hole need not have one type, since both become text.
             tree::Kind::If(parts) => self.deeper(1, written.span, |this| {
                 Ok(Text::Choice(
@@ -128,11 +142,45 @@ impl Checker<'_> {
                 ))
             })?,
             _ => match self.value(written)? {
+                Value::Single(_, Type::Bool) if self.reads_mean(written) => {
+                    let words = ["true", "false"].map(|word| Text::Plain(word.into()));
+                    Text::ChoiceByMean(self.exact_of(written, Type::Bool)?, words.into())
+                }
+                _ if self.reads_mean(written) => {
+                    let is_whole = matches!(written.kind, tree::Kind::Binary(Binary::Remainder, ..));
+                    let notation = if is_whole { Notation::Fraction } else { self.program.answer.notation() };
+                    Text::Number(self.exact_of(written, Type::Integer)?, notation)
+                }
                 Value::Single(value, of) => Text::Value(value, of),
                 Value::Array(place) if self.axes(&place).count() == 1 => Text::Row(place),
                 Value::Array(place) => return Err(self.not_single(written, &place)),
             },
         })
+    }
+
+    /// Fails if the value of a game with chance is read where only a whole number can stand.
+    fn must_keep_mean_exact(&self, text: &Text) -> Checked<()> {
+        let (wholes, inner): (Vec<&Expression>, &[Text]) = match text {
+            _ if self.program.chance.is_none() => return Ok(()),
+            Text::Value(value, _) => (vec![value], &[]),
+            Text::Number(number, _) => (number.leaves(), &[]),
+            Text::Row(place) => (place.indexes.iter().collect(), &[]),
+            Text::Choice(test, branches) => (vec![test], &**branches),
+            Text::ChoiceByMean(test, branches) => (test.leaves(), &**branches),
+            Text::Parts(parts) => (Vec::new(), parts),
+            Text::Plain(_) | Text::Play => return Ok(()),
+        };
+        for node in self.program.nodes(wholes.into_iter().map(Node::Expression)) {
+            if let Node::Expression(Expression { kind: Kind::Fact(Fact::Best), span, .. }) = node {
+                return Err(Problem::new(
+                    *span,
+                    "the value of a game with chance is a fraction",
+                    "a whole number was expected",
+                )
+                .help("it can stand in arithmetic, comparisons, `min`, `max`, `abs` and `sum`"));
+            }
+        }
+        inner.iter().try_for_each(|text| self.must_keep_mean_exact(text))
     }
 
     /// Whether `name` stands in an answer, and the file declares nothing that wins over that hole.
@@ -198,6 +246,7 @@ impl Checker<'_> {
                 _ => return Ok(None),
             },
         };
+        self.must_have_fact(Some(fact), name, span)?;
         self.facts.get_or_insert_default().push(fact);
         Ok(Some(Expression::new(Kind::Fact(fact), span)))
     }

@@ -64,6 +64,7 @@ impl Machine<'_> {
                 _ => return Err(no_return(span).into()),
             },
             Kind::Fold(fold, loops, body) => self.fold(*fold, loops, body, span)?,
+            Kind::Roll(roll) => self.roll(roll, span)?,
             Kind::First(axis) => self.axis(*axis).first,
             Kind::Length(axis) => self.axis(*axis).len as i64,
             Kind::RowLength(place) => self.rest(place)?.len() as i64,

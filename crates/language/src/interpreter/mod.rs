@@ -4,15 +4,19 @@
 mod counts;
 mod expressions;
 mod fractions;
+mod intervals;
 mod loops;
 mod moves;
 mod parts;
+mod rolls;
 mod statements;
 mod texts;
 
 use bestplay_base::budget::{Budget, Limit, Stopped};
 use bestplay_base::plays::Facts;
 use bestplay_input::Values;
+pub use intervals::Interval;
+use rolls::Rolls;
 
 use super::instance::{Instance, Parts};
 use super::limits::{ROUNDS, SCORES};
@@ -64,6 +68,7 @@ pub struct Machine<'a> {
     base_points: [i64; SCORES],
     /// What this move has left, if it has split or finished.
     parts: Option<Parts>,
+    rolls: Rolls,
     /// Moves that take the bottleneck past this are not offered.
     pub limit: Option<i64>,
     /// The value that a function has just returned.
@@ -83,6 +88,10 @@ pub struct Machine<'a> {
     pub prefers_second_labels: bool,
     /// For an answer: the facts, and the number of the case.
     pub facts: Option<(&'a Facts, usize)>,
+    /// A hole has failed because the value of a game with chance needs more digits.
+    pub is_unsettled: bool,
+    /// Under `within`: the last decimal number that was written, and all that would do in its place.
+    pub tolerated: Option<(String, Interval)>,
 }
 
 impl<'a> Machine<'a> {
@@ -118,6 +127,9 @@ impl<'a> Machine<'a> {
             bound: 0,
             prefers_second_labels: false,
             facts: None,
+            rolls: Rolls::default(),
+            is_unsettled: false,
+            tolerated: None,
         }
     }
 

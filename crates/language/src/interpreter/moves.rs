@@ -23,7 +23,7 @@ impl<'a> Machine<'a> {
         self.program.estimate.as_ref().map_or(Ok(0), |estimate| self.reset_rounds().value(estimate))
     }
 
-    /// Makes each move in turn and takes it back, but for one at which `visit` stops.
+    /// Makes each move in turn, with each outcome of its rolls, and takes it back, but for one at which `visit` stops.
     pub fn each_move(&mut self, visit: &mut Visit<'_, 'a>) -> RunResult<bool> {
         let mut tried = 0;
         for (index, offered) in self.program.moves.iter().enumerate() {
@@ -32,7 +32,7 @@ impl<'a> Machine<'a> {
             self.tick()?;
             if self.passes_guards(offered, &mut tried)?
                 && self.choose(offered, &offered.parameters, true, &mut tried, &mut |this| {
-                    this.make(offered, visit)
+                    this.each_outcome(|this| this.make(offered, visit))
                 })?
             {
                 self.keep();

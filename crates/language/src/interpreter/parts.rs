@@ -11,12 +11,26 @@ impl Machine<'_> {
         self.parts.iter().flat_map(Parts::iter).chain(whole)
     }
 
-    /// Runs `start`, and returns its parts if it splits.
+    /// Runs `start`, and returns its parts if it splits. Of several outcomes it tests all, and is left at the first.
     pub fn start(&mut self) -> RunResult<Option<Parts>> {
-        if self.run(&self.program.start)? != Flow::Split {
-            self.check_ranges("at the start")?;
+        if self.program.chance.as_ref().is_some_and(|chance| chance.start_rolls) {
+            self.each_start(&mut |_| Ok(false))?;
         }
+        self.each_start(&mut |_| Ok(true))?;
         Ok(self.parts.take())
+    }
+
+    /// Shows `visit` each outcome of `start`, until that says to stop.
+    pub fn each_start(&mut self, visit: &mut dyn FnMut(&mut Self) -> RunResult<bool>) -> RunResult<bool> {
+        self.each_outcome(|this| {
+            this.undo();
+            this.parts = None;
+            this.reset_rounds();
+            if this.run(&this.program.start)? != Flow::Split {
+                this.check_ranges("at the start")?;
+            }
+            visit(this)
+        })
     }
 
     /// Leaves the position as it stands now.

@@ -57,6 +57,7 @@ impl Machine<'_> {
                 return Ok(ending_at(self.run(&procedure.body)?, Flow::Return));
             }
             Statement::Require(test) => {
+                self.must_not_have_rolled(test.span)?;
                 return Ok(if self.holds(test)? { Flow::Next } else { Flow::Dropped });
             }
             Statement::Break => return Ok(Flow::Break),

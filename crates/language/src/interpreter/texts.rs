@@ -1,6 +1,5 @@
 //! Labels, answers and positions as text.
 
-use super::fractions::written;
 use super::{Machine, RunResult};
 use crate::program::{Fact, Id, Kind, Move, Role, Text, Type};
 
@@ -35,7 +34,9 @@ impl Machine<'_> {
     }
 
     fn write_parts(&mut self, parts: &[Text], out: &mut String) -> RunResult<()> {
-        parts.iter().try_for_each(|part| self.reset_rounds().write(part, out))
+        let mut write =
+            |this: &mut Self| parts.iter().try_for_each(|part| this.reset_rounds().write(part, out));
+        if self.program.chance.is_some() { self.before_move(write) } else { write(self) }
     }
 
     pub fn write(&mut self, text: &Text, out: &mut String) -> RunResult<()> {
@@ -54,7 +55,11 @@ impl Machine<'_> {
                 (_, Some(_)) if value.is_of_count() => *out += &self.big_value(value)?.to_string(),
                 _ => *out += &of.plain(self.value(value)?),
             },
-            Text::Number(number, notation) => *out += &written(&self.exact(number)?, *notation),
+            Text::Number(number, notation) => self.write_number(number, *notation, out)?,
+            Text::ChoiceByMean(test, texts) => {
+                let chosen = usize::from(!self.holds_exactly(test)?);
+                self.write(&texts[chosen], out)?;
+            }
             Text::Row(place) => {
                 let cells = self.rest(place)?;
                 *out += &self.row(place.variable, cells);

@@ -91,6 +91,7 @@ pub enum Kind {
     /// The statements of a function, up to a [`Statement::Give`].
     Body(Arc<Vec<Statement>>),
     Fold(Fold, Vec<Loop>, Box<Expression>),
+    Roll(Box<Roll>),
     First(Axis),
     Length(Axis),
     /// The length of one row of a ragged array.
@@ -102,6 +103,23 @@ pub enum Kind {
     /// In an answer.
     Fact(Fact),
     CountModulo(Box<Expression>),
+}
+
+#[derive(Clone, Debug)]
+pub enum Roll {
+    /// One of the values of a loop, by their weights if they have any.
+    Among(Loop, Option<Expression>),
+    /// True in so many cases of so many.
+    Chance([Expression; 2]),
+}
+
+/// What a game with chance asks for. It has one score.
+#[derive(Debug)]
+pub struct Chance {
+    pub has_choices: bool,
+    /// What must hold at the end, if its chance is asked for and not a mean score.
+    pub probability: Option<Expression>,
+    pub start_rolls: bool,
 }
 
 /// One index of an array.
@@ -208,6 +226,7 @@ pub struct Program {
     /// The first place where a move or `start` splits, and the same for `start` alone.
     pub split: Option<Span>,
     pub split_at_start: Option<Span>,
+    pub chance: Option<Chance>,
     pub lookups: Vec<Lookup>,
     pub goal: Option<Expression>,
     pub estimate: Option<Expression>,
@@ -320,6 +339,7 @@ impl Expression {
                 let size = |each: &Loop| 8 + each.low.size + each.high.size + sum(each.filter.as_slice());
                 loops.iter().map(size).sum::<usize>() + body.size
             }
+            Kind::Roll(_) => 8 + sum(kind.operands()),
             _ => 0,
         };
         Expression { kind, span, size }

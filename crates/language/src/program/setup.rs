@@ -70,6 +70,8 @@ pub struct Field {
     pub variable: Id,
     pub extents: Vec<Extent>,
     pub domain: Domain,
+    /// The decimal places of a `scaled` number.
+    pub places: usize,
     /// The domain reads the line's number or its earlier values.
     pub varies: bool,
     /// Its greatest value depends on no other input.

@@ -14,6 +14,8 @@ pub enum Text {
     /// A row of an array.
     Row(Place),
     Choice(Expression, Box<[Text; 2]>),
+    /// The same, for a test that reads the value of a game with chance.
+    ChoiceByMean(Exact, Box<[Text; 2]>),
     /// The text of a branch that has holes of its own.
     Parts(Vec<Text>),
     Play,
@@ -23,6 +25,8 @@ pub enum Text {
 pub enum Notation {
     /// In decimal, rounded half to even.
     Places(usize),
+    /// The same with so many digits in all, or else its whole part.
+    Digits(usize),
     Fraction,
 }
 
@@ -30,6 +34,8 @@ pub enum Notation {
 #[derive(Clone, Debug)]
 pub enum Exact {
     Whole(Expression),
+    /// The value of a game with chance.
+    Mean(Span),
     Unary(Unary, Box<Exact>),
     Binary(Binary, Box<[Exact; 2]>, Span),
     /// A value, and the ends of a range.
@@ -44,6 +50,7 @@ impl Exact {
     pub fn leaves(&self) -> Vec<&Expression> {
         match self {
             Exact::Whole(leaf) => vec![leaf],
+            Exact::Mean(_) => Vec::new(),
             Exact::Unary(_, operand) => operand.leaves(),
             Exact::Binary(_, parts, _) => parts.iter().flat_map(Exact::leaves).collect(),
             Exact::Within(value, ends) => value.leaves().into_iter().chain(&**ends).collect(),
@@ -64,7 +71,7 @@ impl Text {
             Text::Play => 1,
             Text::Choice(_, branches) => branches[0].most_plays().max(branches[1].most_plays()),
             Text::Parts(parts) => parts.iter().map(Text::most_plays).sum(),
-            Text::Plain(_) | Text::Value(..) | Text::Number(..) | Text::Row(_) => 0,
+            Text::Plain(_) | Text::Value(..) | Text::Number(..) | Text::ChoiceByMean(..) | Text::Row(_) => 0,
         }
     }
 }
@@ -85,9 +92,16 @@ pub struct Answer {
     pub unbounded: Option<Vec<Part>>,
     /// A remark for the user where no play ends the game.
     pub note: Option<Vec<Part>>,
+    /// The 9 of `within 1e-9`.
+    pub within: Option<usize>,
 }
 
 impl Answer {
+    /// How the value of a game with chance is written where a hole has no format.
+    pub fn notation(&self) -> Notation {
+        self.within.map_or(Notation::Places(6), |places| Notation::Digits(places + 2))
+    }
+
     /// Those of all its texts.
     pub fn all_parts(&self) -> impl Iterator<Item = &Part> {
         self.parts

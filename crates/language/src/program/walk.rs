@@ -1,6 +1,6 @@
 //! Going through all parts of some code, and of the routines that it calls.
 
-use super::{Expression, Kind, Loop, Program, Statement};
+use super::{Expression, Kind, Loop, Program, Roll, Statement};
 
 #[derive(Clone, Copy)]
 pub enum Node<'p> {
@@ -21,6 +21,10 @@ impl Kind {
             Kind::Binary(_, operands) => &**operands,
             Kind::Within(operands) | Kind::If(operands) => &**operands,
             Kind::Call(_, arguments) => arguments,
+            Kind::Roll(roll) => match &**roll {
+                Roll::Among(_, weight) => weight.as_slice(),
+                Roll::Chance(odds) => odds,
+            },
             Kind::Constant(_)
             | Kind::Body(_)
             | Kind::First(_)
@@ -53,6 +57,7 @@ impl Program {
     pub fn game(&self) -> impl Iterator<Item = Node<'_>> {
         let guards = self.moves.iter().flat_map(|offered| &offered.guards);
         let tests = guards.chain(&self.goal).chain(&self.estimate).chain(&self.hopeless);
+        let tests = tests.chain(self.chance.iter().flat_map(|chance| &chance.probability));
         let statements = self.moves.iter().flat_map(|offered| &offered.body).chain(&self.start);
         let parameters = self.moves.iter().flat_map(|offered| &offered.parameters);
         tests.map(Node::Expression).chain(statements.map(Node::Statement)).chain(parameters.map(Node::Loop))
@@ -64,6 +69,7 @@ impl Program {
             Kind::Call(function, _) => parts.push(Node::Expression(&self.functions[*function].body)),
             Kind::Body(block) => parts.extend(block.iter().map(Node::Statement)),
             Kind::Fold(_, loops, _) => parts.extend(loops.iter().map(Node::Loop)),
+            Kind::Roll(roll) if let Roll::Among(values, _) = &**roll => parts.push(Node::Loop(values)),
             _ => {}
         }
     }

@@ -105,8 +105,9 @@ impl Parser<'_> {
             "fn" => self.function()?,
             "move" => self.a_move()?,
             "goal" => Declared::Goal(self.test()?),
-            "minimize" => Declared::Scores(self.scores(Aim::Least)?),
-            "maximize" => Declared::Scores(self.scores(Aim::Greatest)?),
+            "minimize" => self.objective(Aim::Least)?,
+            "maximize" => self.objective(Aim::Greatest)?,
+            "expected" | "probability" => self.chance(&word.text, None)?,
             "count" => {
                 let help =
                     "`count plays` counts all plays; with a score, `answer \"{count}\"` counts the best";
@@ -138,8 +139,9 @@ impl Parser<'_> {
                     "var" | "int" => problem.suggest(Some("state")),
                     "output" | "print" => problem.suggest(Some("answer")),
                     "joined" | "otherwise" | "unbounded" => problem.help(format!(
-                        "it stands once, after the answer: `answer \"{{best}}\" {other} \"…\"`"
+                        "it stands once, after the answer and before any `within`: `answer \"{{best}}\" {other} \"…\"`"
                     )),
+                    "within" => problem.help("it comes last in an `answer`"),
                     "noting" => problem.help("it stands once, after `otherwise \"…\"`"),
                     "require" => problem.help("`require` belongs in a move; about the input, write `assume`"),
                     "for" => problem.help(
@@ -248,9 +250,18 @@ impl Parser<'_> {
             } else if note.is_none() && otherwise.is_some() && self.eat("noting") {
                 note = Some(self.template()?);
             } else {
-                return Ok(Declared::Answer(Answer { text, joint, otherwise, unbounded, note }));
+                let within = self.eat("within").then(|| self.tolerance()).transpose()?;
+                return Ok(Declared::Answer(Answer { text, joint, otherwise, unbounded, note, within }));
             }
         }
+    }
+
+    fn tolerance(&mut self) -> Parsed<usize> {
+        let &Token::Tolerance(places @ ..=PLACES) = self.peek(0) else {
+            return Err(self.expected("an error such as `1e-9`"));
+        };
+        self.advance();
+        Ok(places as usize)
     }
 
     /// What follows the colon of a hole.

@@ -2,7 +2,7 @@
 
 use super::lexer::{Token, too_large};
 use super::parser::{Parsed, Parser, too_deep};
-use super::tree::{Binding, Domain, Expression, Kind, Part};
+use super::tree::{Binding, Domain, Expression, Kind, Name, Part};
 use crate::limits::NESTING;
 use crate::operators::{Binary, Fold, Unary};
 use crate::source::{Problem, Span};
@@ -208,6 +208,9 @@ impl Parser<'_> {
                     self.expect(")", "")?;
                     Kind::Order(binding.into(), key.into())
                 }
+                (true, None) if name.text == "random" && !self.functions.contains("random") => {
+                    self.random(name)?
+                }
                 (true, None) => Kind::Call(name, self.list(")", Self::expression)?),
                 (true, Some(fold)) => {
                     let bindings = self.series(|this| this.filtered("in"))?;
@@ -222,6 +225,21 @@ impl Parser<'_> {
             }
         };
         self.node(kind, start)
+    }
+
+    /// What follows `random(`.
+    fn random(&mut self, word: Name) -> Parsed<Kind> {
+        let mut weight = None;
+        let values = if self.is_at(1, "in") {
+            let values = self.filtered("in")?;
+            self.expect(":", " and the weight of each value")?;
+            weight = Some(self.test()?.into());
+            values
+        } else {
+            Binding { name: Name { text: String::new(), ..word }, domain: self.domain()?, filter: None }
+        };
+        self.expect(")", "")?;
+        Ok(Kind::Random(values.into(), weight))
     }
 
     fn braced(&mut self) -> Parsed<Expression> {
@@ -246,6 +264,10 @@ impl Parser<'_> {
             Kind::Index(left, right) | Kind::Binary(_, left, right) => left.depth.max(right.depth),
             Kind::Unary(_, operand) | Kind::Formatted(operand, _) => operand.depth,
             Kind::Order(binding, key) => key.depth.max(of_domain(&binding.domain)),
+            Kind::Random(values, weight) => {
+                let inner = values.filter.iter().chain(weight.as_deref()).map(|part| part.depth);
+                inner.fold(of_domain(&values.domain), usize::max)
+            }
             Kind::In(value, domain) => value.depth.max(of_domain(domain)),
             Kind::Fold(_, bindings, body) => bindings
                 .iter()

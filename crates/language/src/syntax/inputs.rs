@@ -6,7 +6,7 @@ use bestplay_text::suggestion;
 use super::lexer::Token;
 use super::parser::{Parsed, Parser};
 use super::tree::{Assume, Cases, Declared, Extent, Field, Graph, Name, Variable};
-use crate::source::Problem;
+use crate::source::{Problem, Span};
 
 const WORD: &str = "a word names its lengths and its characters: `word 1..100 of 'a'..'z'`";
 const LAYOUTS: [&str; 3] = ["spaced", "unspaced", "flat"];
@@ -108,9 +108,12 @@ impl Parser<'_> {
         let mut distinct = false;
         let mut is_border_for_tests = false;
         let mut layout = Vec::new();
+        let mut scaled = None;
         loop {
             if self.eat("distinct") {
                 distinct = true;
+            } else if scaled.is_none() && self.is_keyword("scaled") {
+                scaled = Some(self.scale()?);
             } else if LAYOUTS.iter().any(|word| self.is_keyword(word)) {
                 layout.push(self.name("a layout")?);
             } else if once.is_none() && self.eat("once") {
@@ -130,9 +133,21 @@ impl Parser<'_> {
                     border,
                     is_border_for_tests,
                     word,
+                    scaled,
                     layout,
                 });
             }
+        }
+    }
+
+    /// The decimal places of `scaled 100`.
+    fn scale(&mut self) -> Parsed<(usize, Span)> {
+        let word = self.advance();
+        match *self.peek(0) {
+            Token::Number(scale @ 1..=1_000_000_000_000_000_000) if scale == 10u64.pow(scale.ilog10()) => {
+                Ok((scale.ilog10() as usize, word.to(self.advance())))
+            }
+            _ => Err(self.expected("a power of ten").help("`scaled 100` reads 0.57 as 57")),
         }
     }
 

@@ -37,6 +37,8 @@ pub(super) enum Token {
     Word(String),
     /// Without a sign, so that the least integer can be written.
     Number(u64),
+    /// The 9 of `within 1e-9`.
+    Tolerance(u64),
     Character(char),
     Text(String),
     Template(Vec<StringPart>),
@@ -184,6 +186,13 @@ impl<'a> Lexer<'a> {
     fn number(&mut self, start: usize) -> Result<Token, Problem> {
         self.take_while(is_in_word);
         let digits = self.text[start..self.at].replace('_', "");
+        if digits == "1e" && self.text[..start].trim_end().ends_with("within") && self.eat("-") {
+            let first = self.at;
+            self.take_while(is_in_word);
+            if let Ok(places) = self.text[first..self.at].parse() {
+                return Ok(Token::Tolerance(places));
+            }
+        }
         if !digits.bytes().all(|byte| byte.is_ascii_digit()) {
             let help = match self.text[..start].ends_with(":.") {
                 true => "a format has only the number of digits, as in `{best / 2:.1}`",

@@ -1,11 +1,11 @@
-//! What follows `minimize` and `maximize`.
+//! What follows `minimize`, `maximize`, `expected` and `probability`.
 
 use bestplay_base::aim::Aim;
 
 use super::declarations::WORDS;
 use super::lexer::Token;
 use super::parser::{Parsed, Parser};
-use super::tree::Score;
+use super::tree::{Declared, Score};
 use crate::source::Problem;
 
 /// The words that, before `from`, name a bottleneck and begin no declaration.
@@ -13,7 +13,36 @@ const NAMELESS: [&str; 9] =
     ["game", "start", "answer", "draw", "tests", "graph", "count", "hopeless", "unordered"];
 
 impl Parser<'_> {
-    pub(super) fn scores(&mut self, mut aim: Aim) -> Parsed<Vec<Score>> {
+    pub(super) fn objective(&mut self, aim: Aim) -> Parsed<Declared> {
+        // A score may be called `expected` or `probability`.
+        let names_score = match self.peek(1) {
+            Token::Word(next) if next == "count" => self.is_at(2, "plays"),
+            Token::Word(next) => next == "then" || WORDS.contains(&&**next),
+            next => *next == Token::End || self.is_at(1, ";"),
+        };
+        match ["expected", "probability"].into_iter().find(|word| !names_score && self.eat(word)) {
+            Some(word) => self.chance(word, Some(aim)),
+            None => self.scores(aim).map(Declared::Scores),
+        }
+    }
+
+    /// What follows `word`, which is `expected` or `probability`.
+    pub(super) fn chance(&mut self, word: &str, aim: Option<Aim>) -> Parsed<Declared> {
+        let declared = match word {
+            "expected" => Declared::Expected(aim, self.name("`moves`, or a name for the score,")?),
+            _ => Declared::Probability(aim, self.test()?),
+        };
+        if self.is("then") {
+            return Err(Problem::new(
+                self.span(),
+                "a game with chance has one score",
+                "the next declaration was expected",
+            ));
+        }
+        Ok(declared)
+    }
+
+    fn scores(&mut self, mut aim: Aim) -> Parsed<Vec<Score>> {
         let mut scores = vec![self.score(aim)?];
         while self.eat("then") {
             if self.eat("minimize") {

@@ -45,6 +45,8 @@ pub enum Kind {
     In(Box<Expression>, Box<Domain>),
     If(Box<[Expression; 3]>),
     Fold(Fold, Vec<Binding>, Box<Expression>),
+    /// With the weight of each value, if they differ.
+    Random(Box<Binding>, Option<Box<Expression>>),
     /// `order(i in 1..n: e)`.
     Order(Box<Binding>, Box<Expression>),
     /// Only as a whole hole: `{best / 2:.1}`.
@@ -128,6 +130,8 @@ pub struct Field {
     pub is_border_for_tests: bool,
     /// For `word 1..9 of …`: the range of its length. The variable has the type of its characters.
     pub word: Option<Extent>,
+    /// The decimal places of `scaled 100`, and where that stands.
+    pub scaled: Option<(usize, Span)>,
     /// Any of `spaced`, `unspaced` and `flat`.
     pub layout: Vec<Name>,
 }
@@ -180,6 +184,8 @@ pub struct Answer {
     pub otherwise: Option<Template>,
     pub unbounded: Option<Template>,
     pub note: Option<Template>,
+    /// The 9 of `within 1e-9`.
+    pub within: Option<usize>,
 }
 
 #[derive(Debug)]
@@ -231,6 +237,9 @@ pub enum Declared {
     Goal(Expression),
     Scores(Vec<Score>),
     CountPlays,
+    /// With the aim, if the player has choices.
+    Expected(Option<Aim>, Name),
+    Probability(Option<Aim>, Expression),
     Estimate(Expression),
     Hopeless(Expression),
     Unordered(Vec<Name>),

@@ -106,7 +106,7 @@ impl Sharing {
             (Verdict::Best(points), None) => points.into(),
             (Verdict::Best(points), Some(packing)) => {
                 let mut totals = packing.unpack(points).into_iter().map(Into::into);
-                Score { first: totals.next().unwrap_or_default(), later: totals.collect() }
+                Score::new(totals.next().unwrap_or_default(), totals.collect())
             }
         };
         let Some(details) = self.findings.details.get_mut(at).and_then(Option::take) else {

@@ -45,7 +45,7 @@ impl Way {
     /// The one place that chooses.
     fn choose(series: &Series, first: &RulesCase, want: &Want, budget: &Budget) -> Way {
         let readers = series.declared().readers;
-        if series.len() < 2 || !takes_shortcuts(first) || readers.moves {
+        if series.len() < 2 || !takes_shortcuts(first) || readers.moves || first.format.has_chance {
             return Way::Nothing;
         }
         let varies = match (readers.start, readers.goal) {
@@ -156,7 +156,7 @@ impl<'a> Solver<'a> {
         let Solver { series, first, budget, .. } = self;
         let want = (self.want)(&case.format);
         let readers = series.declared().readers;
-        let outcome = if case.has_parts() {
+        let outcome = if case.has_parts() || case.format.has_chance {
             case.outcome(&want, budget)?
         } else if !(readers.goal || readers.moves || readers.promises)
             && takes_shortcuts(first)

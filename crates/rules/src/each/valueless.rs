@@ -12,7 +12,7 @@ use bestplay_base::plays::{Graph, Score};
 use bestplay_puzzle::scene::Scene;
 use bestplay_puzzle::{
     Case, Drawable, Each, Failure, Format, Play, Playable, Position, Scoring, Shot, Solvable, Solved, Step,
-    Want,
+    Variable, Want,
 };
 
 use super::series::{Cursor, Series};
@@ -74,6 +74,10 @@ impl Drawable for Valueless {
 }
 
 impl Case for Valueless {
+    fn variables(&self, _: &Position) -> Vec<Variable> {
+        Vec::new()
+    }
+
     fn format(&self) -> Format {
         Format::new(Vec::new(), "")
     }

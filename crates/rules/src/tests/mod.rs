@@ -4,6 +4,7 @@
 
 mod agreement;
 mod answers;
+mod chance;
 mod costs;
 mod counts;
 mod deep;
@@ -22,6 +23,7 @@ mod regressions;
 mod relations;
 mod scores;
 mod shortcuts;
+mod strategy;
 mod survey;
 mod tables;
 mod warm_up;

@@ -152,6 +152,7 @@ impl Runner<'_> {
             return start;
         }
         if self.program.split_at_start.is_none()
+            && self.program.chance.as_ref().is_none_or(|chance| !chance.start_rolls)
             && let (Ending::Value(_), mut memory) =
                 self.run(lower::start(self.program, instance), instance.memory_cells, ROUNDS)?
             && self.is_within_types(instance, &memory)

@@ -15,23 +15,23 @@ use crate::compiled::setup::Runner;
 
 /// The words of a listing: see [`Lister`].
 #[derive(Clone, Copy)]
-pub(super) struct Shape {
-    scores: usize,
-    pub(super) key_words: usize,
+pub(crate) struct Shape {
+    pub(crate) scores: usize,
+    pub(crate) key_words: usize,
 }
 
 /// A move in a listing.
-pub(super) struct Listed<'l> {
-    pub(super) number: u32,
-    pub(super) points: &'l [i64],
+pub(crate) struct Listed<'l> {
+    pub(crate) number: u32,
+    pub(crate) points: &'l [i64],
     /// Where the key of its first part is, and where the next move begins.
-    pub(super) first_key: usize,
-    pub(super) end: usize,
+    pub(crate) first_key: usize,
+    pub(crate) end: usize,
 }
 
 impl Shape {
     #[inline]
-    pub(super) fn move_at(self, words: &[u64], at: usize) -> Listed<'_> {
+    pub(crate) fn move_at(self, words: &[u64], at: usize) -> Listed<'_> {
         let first_key = at + MOVE_HEADER + self.scores;
         Listed {
             number: words[at] as u32,
@@ -42,13 +42,13 @@ impl Shape {
     }
 
     #[inline]
-    pub(super) fn moves(self, words: &[u64]) -> impl Iterator<Item = Listed<'_>> {
+    pub(crate) fn moves(self, words: &[u64]) -> impl Iterator<Item = Listed<'_>> {
         let next = move |at: usize| (at < words.len()).then(|| self.move_at(words, at));
         std::iter::successors(next(0), move |listed| next(listed.end))
     }
 
     #[inline]
-    pub(super) fn keys<'l>(
+    pub(crate) fn keys<'l>(
         self,
         words: &'l [u64],
         listed: &Listed,
@@ -58,14 +58,14 @@ impl Shape {
 }
 
 /// A compiled routine of a game with parts, and the memory that it runs in.
-pub(super) struct Compiled<'a> {
+pub(crate) struct Compiled<'a> {
     code: Code<'a>,
-    pub(super) context: Context<'a>,
+    pub(crate) context: Context<'a>,
 }
 
 impl<'a> Compiled<'a> {
     /// `None` if the interpreter must do.
-    pub(super) fn new(name: &str, routine: Routine<'a>, runner: Runner<'a>) -> Result<Option<Self>, Stopped> {
+    pub(crate) fn new(name: &str, routine: Routine<'a>, runner: Runner<'a>) -> Result<Option<Self>, Stopped> {
         let cells = routine.cells();
         let Some(code) = runner.compile(name, routine)? else { return Ok(None) };
         runner.budget.reserve::<i64>(cells)?;
@@ -74,7 +74,7 @@ impl<'a> Compiled<'a> {
     }
 
     #[inline]
-    pub(super) fn run(&mut self, keying: &Keying, key: &[u64]) -> Result<Outcome, Stopped> {
+    pub(crate) fn run(&mut self, keying: &Keying, key: &[u64]) -> Result<Outcome, Stopped> {
         keying.decode(key, self.context.memory_mut());
         Ok(match self.code.run_in([0, 0], &mut self.context)? {
             Ending::Value(returned) => Outcome::of(returned),

@@ -98,7 +98,7 @@ impl<'s, 'a> Search<'s, 'a> {
             keep,
             guide,
             budget: moves.runner.budget,
-            keys: Numbering::new(moves.shape.key_words),
+            keys: Numbering::new(&moves.keying, moves.runner.budget),
             states: Vec::new(),
             scores: Vec::new(),
             score_count: moves.runner.program.scores.len(),

@@ -102,6 +102,9 @@ fn measured(
     budget: &Budget,
 ) -> Result<Option<UBig>, Failure> {
     let case = inputs.puzzle.case(values, inputs.settings, budget)?;
+    if matches!(measure, Measure::Length | Measure::Count) && case.format().has_chance {
+        return Ok(None);
+    }
     let want = |format: &Format| match measure {
         Measure::Length => Want::PLAY,
         Measure::Count => {

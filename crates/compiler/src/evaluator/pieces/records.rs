@@ -61,7 +61,7 @@ pub(super) struct Output {
 
 impl Output {
     pub(super) fn new(ir: &mut Routine, records: usize) -> Output {
-        let memory = crate::evaluator::add_array(ir, "records", HEADER + WORDS * (records + 1), false);
+        let memory = ir.add_array("records", HEADER + WORDS * (records + 1), false);
         Output { memory, end: ir.declare(HEADER as i64), rounds: ir.declare(0) }
     }
 

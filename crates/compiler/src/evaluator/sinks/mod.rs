@@ -16,7 +16,7 @@ use sums::Sums;
 
 use super::ranges::Ranged;
 use super::values::{Value, Values};
-use super::{Direction, Frame, Shape, add_array};
+use super::{Direction, Frame, Shape};
 use crate::ir::Operator::*;
 use crate::ir::{Atom, Label, Memory, Op, Routine};
 
@@ -41,7 +41,7 @@ impl Sink {
     fn new(ir: &mut Routine, shape: &Shape, ranged: &Ranged, stride: i64) -> Sink {
         let domain = ranged.cross_bounds(ir);
         let slots = ring_of(shape).unwrap_or(shape.slots()) as usize;
-        let mut array = |len| add_array(ir, "sink", len, false);
+        let mut array = |len| ir.add_array("sink", len, false);
         match domain {
             Some(_) if ranged.hopes_for_order => {
                 let cover = Sums { differences: array(slots), stride };
@@ -139,7 +139,7 @@ impl<'r> Spread<'r> {
         let stride = shape.grid.stride(place) as i64;
         let step = if ranged.rises == shape.grid.0[place].falls { -stride } else { stride };
         let targets =
-            shape.keeps_all.then(|| add_array(ir, "targets", shape.slots().div_ceil(64) as usize, false));
+            shape.keeps_all.then(|| ir.add_array("targets", shape.slots().div_ceil(64) as usize, false));
         Some(Spread { ranged, sink: Sink::new(ir, shape, ranged, stride), step, targets })
     }
 

@@ -12,11 +12,11 @@ mod tree;
 
 use bestplay_base::aim::Aim;
 use bestplay_base::budget::{Budget, Stopped};
+use bestplay_base::digraph::Components;
 use bestplay_base::plays::{Builder, End, Graph};
 use tree::Tree;
 
 use super::{Found, Keep};
-use crate::components::Components;
 use crate::game::Points;
 use crate::space::Halt;
 use crate::state_graph::{FINISH, Move, StateGraph};
@@ -46,7 +46,13 @@ pub(crate) struct Listed<P> {
 
 impl<P: Points> Listed<P> {
     pub(crate) fn new(states: StateGraph<P>, budget: &Budget) -> Result<Self, Stopped> {
-        Ok(Listed { components: Components::new(&states, budget)?, states })
+        let targets = |from: u32| {
+            states.all_moves()[states.span(from as usize)]
+                .iter()
+                .map(|made| made.to)
+                .filter(|&to| to != FINISH)
+        };
+        Ok(Listed { components: Components::new(states.len(), targets, budget)?, states })
     }
 
     pub(crate) fn has_cycle(&self) -> bool {

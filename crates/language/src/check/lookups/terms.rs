@@ -106,7 +106,7 @@ impl<'p> Symbols<'p> {
                 self.note_reads(written, uses)?;
                 return Some(written.clone());
             }
-            Kind::Body(_) | Kind::Fact(_) | Kind::CountModulo(_) => return None,
+            Kind::Body(_) | Kind::Roll(_) | Kind::Fact(_) | Kind::CountModulo(_) => return None,
             _ => {}
         }
         let mut operands = Vec::new();
@@ -138,7 +138,7 @@ impl<'p> Symbols<'p> {
                         self.note_read(place, uses)?;
                     }
                 }
-                Node::Expression(Expression { kind: Kind::Fact(_), .. }) => return None,
+                Node::Expression(Expression { kind: Kind::Fact(_) | Kind::Roll(_), .. }) => return None,
                 Node::Loop(_) | Node::Statement(Statement::While(..)) => uses.loops = true,
                 Node::Expression(_) | Node::Statement(_) => {}
             }

@@ -1,7 +1,7 @@
 //! Several scores, bottlenecks and gaining cycles, held to a list of all plays and to the interpreter.
 
 mod packed;
-mod twin;
+pub(super) mod twin;
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Mutex;

@@ -15,7 +15,7 @@ pub(super) struct Edge {
 }
 
 /// Play starts at 0, and is over at `goal`, the last position.
-pub(super) struct Map {
+pub(crate) struct Map {
     goal: usize,
     pub(super) edges: Vec<Edge>,
     aims: Vec<Aim>,
@@ -39,7 +39,7 @@ pub(super) enum Answer {
 }
 
 impl Map {
-    pub(super) fn random(seed: u64) -> Map {
+    pub(crate) fn random(seed: u64) -> Map {
         let random = &mut Rng::with_seed(seed);
         let goal = random.usize(2..=4);
         let scores = random.usize(1..=4);
@@ -68,7 +68,7 @@ impl Map {
         Map { goal, edges, aims, moves, bottleneck }
     }
 
-    pub(super) fn rules(&self) -> String {
+    pub(crate) fn rules(&self) -> String {
         let mut rules = format!("state at: 0..{0}\ngoal at == {0}\n", self.goal);
         for (number, Edge { from, to, points }) in self.edges.iter().enumerate() {
             let _ = write!(rules, "move e{number} {{ require at == {from}; ");

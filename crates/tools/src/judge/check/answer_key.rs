@@ -4,8 +4,8 @@ use std::collections::BTreeSet;
 use std::sync::OnceLock;
 
 use bestplay_base::budget::Budget;
-use bestplay_base::plays::Facts;
 use bestplay_base::plays::route::Route;
+use bestplay_base::plays::{Facts, FirstMove};
 use bestplay_puzzle::{Case, Failure, Format, Outcome, Piece, Want};
 use bestplay_text::Diagnostic;
 use dashu_int::ops::UnsignedAbs;
@@ -85,7 +85,10 @@ impl AnswerKey {
             {
                 first_move = case.step(&case.start(), number, budget)?.label;
             }
-            facts = Some(Facts { best: found.best, count, length, lengths: found.lengths, first_move });
+            facts = Some(
+                Facts { best: found.best, count, length, lengths: found.lengths, first_move }
+                    .with_move_of_mean(),
+            );
         }
         Ok(AnswerKey {
             case,
@@ -189,21 +192,27 @@ impl AnswerKey {
                 return Ok(Ends { is_partial: true, ..ends });
             }
         }
-        let mut paths = self.plays(budget)?.paths();
-        let edges = paths.edges(paths.start());
-        let mut first_moves = Vec::new();
-        let is_best = &mut |number| edges.binary_search_by_key(&number, |edge| edge.number).is_ok();
-        let start = self.case.start();
-        self.case
-            .walker(budget)
-            .each_move(&start, is_best, &mut |step| first_moves.push((step.number, step.label.to_owned())))?;
         let mut all = Ends::default();
-        for (number, first_move) in first_moves {
+        for FirstMove { number, label: first_move } in self.first_moves(ours, budget)? {
             budget.check()?;
             let facts = Facts { first_move, ..ours.clone() };
             all.add(self.ends_with(Some(facts), is_tied_to_play.then_some(number), reading)?);
         }
         Ok(all)
+    }
+
+    fn first_moves(&self, ours: &Facts, budget: &Budget) -> Result<Vec<FirstMove>, Failure> {
+        if let Some(mean) = &ours.best.mean {
+            return Ok(mean.first_moves.clone());
+        }
+        let mut paths = self.plays(budget)?.paths();
+        let edges = paths.edges(paths.start());
+        let mut moves = Vec::new();
+        let is_best = &mut |number| edges.binary_search_by_key(&number, |edge| edge.number).is_ok();
+        self.case.walker(budget).each_move(&self.case.start(), is_best, &mut |step| {
+            moves.push(FirstMove { number: step.number, label: step.label.to_owned() })
+        })?;
+        Ok(moves)
     }
 
     /// For the best plays that begin with `first_move`, or for all.

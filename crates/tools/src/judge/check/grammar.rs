@@ -117,6 +117,13 @@ impl<'a> Grammar<'a> {
 
     /// Where the output goes on if it has this piece at `at`.
     fn after_piece(&mut self, at: usize, piece: usize, length: usize) -> Result<Option<usize>, Failure> {
+        if let Piece::Near(fill) = &self.pieces[piece]
+            && let (_, Some(tolerated)) = fill(&self.facts, self.budget)?
+            && let Some((number, end)) = self.output.decimal_at(at)
+            && (tolerated.low..=tolerated.high).contains(&number)
+        {
+            return Ok(Some(end));
+        }
         if let Some(text) = &self.texts[piece] {
             return Ok(self.output.after(at, text));
         }

@@ -3,6 +3,7 @@
 use bestplay_puzzle::Format;
 use bestplay_text::{Diagnostic, is_space, read_text, visible};
 use dashu_int::IBig;
+use dashu_ratio::RBig;
 
 /// The tokens, with one space between them. A place in it is a byte offset.
 pub(super) struct Output(String);
@@ -72,6 +73,34 @@ impl Output {
         let rest = &self.0[at..];
         let after = rest.strip_prefix('-').unwrap_or(rest).trim_start_matches(|it: char| it.is_ascii_digit());
         rest[..rest.len() - after.len()].parse().ok()
+    }
+
+    /// The number at `at`, however it is spelled: `5`, `.50`, `+5.` or `5.0e-3`. With where it ends.
+    pub(super) fn decimal_at(&self, at: usize) -> Option<(RBig, usize)> {
+        /// No right answer needs a higher power of ten, which could take long to work out.
+        const MOST_EXPONENT: isize = 100_000;
+        let bytes = self.0.as_bytes();
+        let after = |at: usize, marks: &[u8]| {
+            at + usize::from(bytes.get(at).is_some_and(|byte| marks.contains(byte)))
+        };
+        let after_digits =
+            |at: usize| at + bytes[at..].iter().take_while(|byte| byte.is_ascii_digit()).count();
+        let point = after_digits(after(at, b"+-"));
+        let first_place = after(point, b".");
+        let mut end = after_digits(first_place);
+        let digits: IBig = [&self.0[at..point], &self.0[first_place..end]].concat().parse().ok()?;
+        let mut exponent = -((end - first_place) as isize);
+        let first = after(end, b"eE");
+        let last = after_digits(after(first, b"+-"));
+        if first > end
+            && let Ok(written) = self.0[first..last].parse::<isize>()
+        {
+            (exponent, end) = (exponent.saturating_add(written), last);
+        }
+        let power = (-MOST_EXPONENT..=MOST_EXPONENT)
+            .contains(&exponent)
+            .then(|| RBig::from(IBig::from(10).pow(exponent.unsigned_abs())))?;
+        Some((if exponent < 0 { RBig::from(digits) / power } else { RBig::from(digits) * power }, end))
     }
 
     pub(super) fn between(&self, start: usize, end: usize) -> &str {

@@ -41,6 +41,18 @@ pub(super) fn explain(key: &AnswerKey, grammar: &mut Grammar, start: usize) -> R
         let is_proved = claims_worse(key, grammar, start, length)?;
         let ending = if grammar.shows_play() { "" } else { "\n" };
         let head = text_of_head(grammar, length).or_else(|_| text_of_head(grammar, ours))? + ending;
+        // Numbers that are near enough need not be ours.
+        let is_near = |piece: &Piece| matches!(piece, Piece::Near(_));
+        let (start, head) = match grammar.pieces[..pieces].iter().any(is_near) {
+            true => (
+                at,
+                (pieces..grammar.head)
+                    .map(|piece| grammar.text(piece, length))
+                    .collect::<Result<String, _>>()?
+                    + ending,
+            ),
+            false => (start, head),
+        };
         let verdict = match difference(grammar.output, start, &head) {
             Err(Verdict::Wrong(why) | Verdict::Unreadable(why)) if key.is_unbounded => {
                 Verdict::Wrong(format!("the game is unbounded: {why}"))
@@ -225,7 +237,9 @@ pub(super) fn difference(output: &Output, start: usize, expected: &str) -> Resul
         };
         if found != wanted {
             let why = format!("token {number} is {}, but {} was expected", shown(found), shown(wanted));
-            let is_unreadable = is_number(wanted) && !is_number(found);
+            let is_decimal = |token: &str| token.contains('.') && token.parse::<f64>().is_ok();
+            let is_unreadable = is_number(wanted) && !is_number(found)
+                || is_decimal(wanted) && !found.parse().is_ok_and(f64::is_finite);
             return Err(if is_unreadable { Verdict::Unreadable(why) } else { Verdict::Wrong(why) });
         }
     }

@@ -1,0 +1,186 @@
+//! Rolls. As in the interpreter, a move is run once for each outcome, and its rolls count up like an odometer.
+
+use bestplay_language::limits::MOVES;
+use bestplay_language::program::{Expression, Loop, Roll};
+
+use super::{Context, Lowering};
+use crate::ir::Operator::*;
+use crate::ir::{Atom, Label, Memory, Op, Register, Routine};
+
+/// A run with more rolls fails, and is left to the interpreter.
+const MOST_ROLLS: i64 = 64;
+
+/// By roll of the present run: how many of its values it has had before, how many it has in all, and the sum of their weights.
+#[derive(Clone, Copy)]
+pub(super) struct Odometer {
+    turns: Memory,
+    values: Memory,
+    totals: Memory,
+}
+
+/// One run of a move.
+#[derive(Clone, Copy)]
+pub(super) struct Run {
+    odometer: Odometer,
+    /// The rolls so far, and those that it repeats from the run before. The others begin at their first value.
+    made: Register,
+    repeated: Register,
+    /// The chance of the outcome is `weight / total`.
+    pub(super) weight: Register,
+    pub(super) total: Register,
+    /// No outcome of this move has been handed over yet.
+    pub(super) is_first: Register,
+    /// Goes on to the next outcome.
+    next: Label,
+}
+
+impl Odometer {
+    pub(super) fn new(ir: &mut Routine) -> Odometer {
+        let [turns, values, totals] =
+            ["turns", "values", "totals"].map(|name| ir.add_array(name, MOST_ROLLS as usize, false));
+        Odometer { turns, values, totals }
+    }
+}
+
+impl Lowering<'_> {
+    /// Repeats what `write` writes for each outcome of its rolls. An exit to `done` withdraws the move.
+    pub(super) fn each_outcome(
+        &mut self,
+        odometer: Odometer,
+        done: Label,
+        write: &mut dyn FnMut(&mut Self, Run),
+    ) {
+        let ir = &mut self.ir;
+        let [repeated, is_first] = [0, 1].map(|first| ir.declare(first));
+        let all = ir.begin();
+        ir.ops.extend([Op::ResetRounds, Op::Round]);
+        let [made, weight, total] = [0, 1, 1].map(|first| ir.declare(first));
+        let run = Run { odometer, made, repeated, weight, total, is_first, next: ir.label() };
+        let outer = ir.begin();
+        write(self, run);
+        let ir = &mut self.ir;
+        ir.push(Op::Set(is_first, Atom::Constant(0)));
+        ir.end_block(outer, run.next);
+
+        let turned = ir.label();
+        let outer = ir.begin();
+        let back = ir.begin();
+        let rolls = ir.get(made);
+        let has_rolls = ir.binary(Less, 0, rolls);
+        ir.push(Op::ExitUnless(has_rolls, done));
+        ir.check(AtMost, rolls, MOST_ROLLS);
+        let last = ir.binary(Subtract, rolls, 1);
+        let turns = ir.load(odometer.turns, last);
+        let turns = ir.binary(Add, turns, 1);
+        ir.ops.extend([
+            Op::Store(odometer.turns, last, turns),
+            Op::Set(repeated, rolls),
+            Op::Set(made, last),
+        ]);
+        let values = ir.load(odometer.values, last);
+        let is_spent = ir.binary(Equal, turns, values);
+        ir.push(Op::ExitUnless(is_spent, turned));
+        let back = ir.end(back);
+        ir.push(Op::Loop(back));
+        ir.end_block(outer, turned);
+        let all = ir.end(all);
+        ir.push(Op::Loop(all));
+    }
+
+    fn present_run(&self) -> Option<Run> {
+        if let Context::Parts(splitting) = &self.context { splitting.run } else { None }
+    }
+
+    /// For a `require`.
+    pub(super) fn must_not_have_rolled(&mut self) {
+        if let Some(run) = self.present_run() {
+            let made = self.ir.get(run.made);
+            self.ir.check(Equal, made, 0);
+        }
+    }
+
+    #[inline(never)]
+    pub(super) fn roll(&mut self, roll: &Roll) -> Atom {
+        let Some(run) = self.present_run() else { return self.impossible() };
+        let (value, weight, total) = match roll {
+            Roll::Chance(odds) => {
+                let [cases, total] = odds.each_ref().map(|operand| self.value(operand));
+                self.ir.check(AtMost, 0, cases);
+                self.ir.check(AtMost, cases, total);
+                let (_, turns) = self.turn(run, Atom::Constant(2));
+                let others = self.ir.binary(Subtract, total, cases);
+                (self.ir.binary(Equal, turns, 0), self.ir.select(turns, others, cases), total)
+            }
+            Roll::Among(values, weight) => self.among(run, values, weight.as_ref()),
+        };
+        self.ir.check(Less, 0, total);
+        self.ir.push(Op::ExitUnless(weight, run.next));
+        for (register, factor) in [(run.weight, weight), (run.total, total)] {
+            let so_far = self.ir.get(register);
+            let product = self.ir.binary(CheckedMultiply, so_far, factor);
+            self.ir.push(Op::Set(register, product));
+        }
+        value
+    }
+
+    /// Begins a roll that has so many values. Returns its place, and how many it has had before.
+    fn turn(&mut self, run: Run, values: Atom) -> (Atom, Atom) {
+        let ir = &mut self.ir;
+        let [place, repeated] = [run.made, run.repeated].map(|register| ir.get(register));
+        ir.check(AtMost, 0, place);
+        ir.check(Less, place, MOST_ROLLS);
+        let is_repeated = ir.binary(Less, place, repeated);
+        let turns = ir.load(run.odometer.turns, place);
+        let turns = ir.select(is_repeated, turns, 0);
+        ir.check(AtMost, 0, turns);
+        ir.check(Less, turns, values);
+        let made = ir.binary(Add, place, 1);
+        ir.ops.extend([
+            Op::Store(run.odometer.turns, place, turns),
+            Op::Store(run.odometer.values, place, values),
+        ]);
+        ir.push(Op::Set(run.made, made));
+        (place, turns)
+    }
+
+    /// The value, its weight, and the sum of all weights.
+    fn among(&mut self, run: Run, each: &Loop, weight: Option<&Expression>) -> (Atom, Atom, Atom) {
+        let [low, high] = [&each.low, &each.high].map(|end| self.value(end));
+        let last = self.ir.binary(CheckedSubtract, high, low);
+        self.ir.check(Less, last, MOVES as i64);
+        let values = self.ir.binary(Add, last, 1);
+        let (place, turns) = self.turn(run, values);
+        let index = self.ir.binary(Add, low, turns);
+        // It is so. Range analysis is to know it too.
+        self.ir.check(AtMost, low, index);
+        self.ir.check(AtMost, index, high);
+        let Some(weight) = weight else {
+            self.bind_counter(each, index);
+            return (self.load(each.variable, Atom::Constant(0)), Atom::Constant(1), values);
+        };
+
+        let summed = self.ir.label();
+        let outer = self.ir.begin();
+        let is_first = self.ir.binary(Equal, turns, 0);
+        self.ir.push(Op::ExitUnless(is_first, summed));
+        let sum = self.ir.declare(0);
+        self.each(std::slice::from_ref(each), &mut |this| {
+            let own = this.value(weight);
+            this.ir.check(AtMost, 0, own);
+            let so_far = this.ir.get(sum);
+            let more = this.ir.binary(CheckedAdd, so_far, own);
+            this.ir.push(Op::Set(sum, more));
+        });
+        let sum = self.ir.get(sum);
+        self.ir.push(Op::Store(run.odometer.totals, place, sum));
+        self.ir.end_block(outer, summed);
+        let total = self.ir.load(run.odometer.totals, place);
+        self.ir.check(Less, 0, total);
+
+        self.bind_counter(each, index);
+        if let Some(filter) = &each.filter {
+            self.require(filter, true, run.next);
+        }
+        (self.load(each.variable, Atom::Constant(0)), self.value(weight), total)
+    }
+}
