@@ -80,7 +80,7 @@ def by_storm(text: str, aim: str, is_exact: bool) -> Fraction:
     environment = stormpy.Environment()
     environment.solver().force_soundness = not is_exact
     result = stormpy.model_checking(built, question[0], only_initial_states=True, environment=environment)
-    return Fraction(str(result.at(built.initial_states[0])))
+    return Fraction(str(result.get_value(built.initial_states[0])))
 
 
 def main() -> None:
