@@ -76,7 +76,7 @@ def by_storm(text: str, aim: str, is_exact: bool) -> Fraction:
         path.write_text(text)
         program = stormpy.parse_prism_program(str(path))
     question = stormpy.parse_properties(f'R{aim}=? [F "over"]', program)
-    built = (stormpy.build_sparse_exact_model if is_exact else stormpy.build_model)(program, question)
+    built = stormpy.build_model[stormpy.Rational if is_exact else float](program, question)
     environment = stormpy.Environment()
     environment.solver().force_soundness = not is_exact
     result = stormpy.model_checking(built, question[0], only_initial_states=True, environment=environment)
