@@ -185,14 +185,7 @@ impl<'a> Table<'a> {
             let mut rows = Nested::new(rows, space, axis, pricing.bottleneck.is_none(), budget);
             let start = axis.locate(space.start_words());
             let discover = |rows: &mut Nested, has_rival| {
-                RowGraph::discover(
-                    rows,
-                    axis,
-                    start,
-                    pricing,
-                    Terms { effort, most_row_steps: u64::MAX, has_rival, obstacle_in: |_| None },
-                    budget,
-                )
+                RowGraph::discover(rows, axis, start, pricing, Terms { effort, has_rival }, budget)
             };
             let mut discovered = discover(&mut rows, has_rival);
             if has_rival && rows.is_used && matches!(discovered, Err(Miss::Unfit(_))) {

@@ -51,8 +51,6 @@ struct Discovery<'a> {
     landings: Option<HashSet<i64>>,
     moves: Vec<RowMove>,
     race: Option<Race>,
-    most_row_steps: u64,
-    obstacle_in: fn(&Transition) -> Option<&'static str>,
 }
 
 /// Fills an empty `graph`. Also returns the rows, each after those that it leads to.
@@ -60,7 +58,7 @@ pub(super) fn list_rows(
     graph: RowGraph,
     rows: &mut dyn Rows,
     (start, start_index): (RowKey, i64),
-    Terms { effort, most_row_steps, has_rival, obstacle_in }: Terms,
+    Terms { effort, has_rival }: Terms,
     budget: &Budget,
 ) -> Result<(RowGraph, Vec<u32>), Miss> {
     let mut discovery = Discovery {
@@ -74,8 +72,6 @@ pub(super) fn list_rows(
         directions: [false; 2],
         landings: Some(HashSet::from_iter([start_index])),
         moves: Vec::new(),
-        obstacle_in,
-        most_row_steps: most_row_steps.min(MOST_STEPS_A_ROW),
         race: has_rival.then(|| Race::new(budget.tuning())),
     };
     let left = discovery.depth_first(start, effort)?;
@@ -116,7 +112,7 @@ impl Discovery<'_> {
         let steps_before = self.graph.steps;
         let most_steps = match effort {
             Effort::FirstLook => tuning.free_listing_steps.saturating_sub(steps_before),
-            Effort::WhileItPays | Effort::Whole => self.most_row_steps,
+            Effort::WhileItPays | Effort::Whole => MOST_STEPS_A_ROW,
         };
         let mut moves = std::mem::take(&mut self.moves);
         let lone_steps = (effort != Effort::Whole).then_some(tuning.free_lone_steps);
@@ -137,7 +133,7 @@ impl Discovery<'_> {
             all_steps <= covered.saturating_mul(STEPS_AN_INDEX).saturating_add(tuning.free_listing_steps);
         match (listing, effort) {
             (Listing::TooLong, Effort::FirstLook)
-                if most_steps < self.most_row_steps && covered >= all_steps / (2 * STEPS_AN_INDEX) =>
+                if most_steps < MOST_STEPS_A_ROW && covered >= all_steps / (2 * STEPS_AN_INDEX) =>
             {
                 return Err(Miss::Unfinished);
             }
@@ -180,9 +176,6 @@ impl Discovery<'_> {
                 if target == Target::Over { END } else { FAULT }
             }
         };
-        if let Some(what) = (self.obstacle_in)(&transition) {
-            return Err(self.unfit(origin, what));
-        }
         let shift = if let Value::Affine { base, step: 1 } = transition.next { Some(base) } else { None };
         if to < FAULT {
             self.directions[0] |= shift.is_none_or(|shift| shift < 0);

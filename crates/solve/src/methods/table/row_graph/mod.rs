@@ -68,12 +68,8 @@ pub(super) enum Effort {
 #[derive(Clone, Copy)]
 pub(super) struct Terms {
     pub(super) effort: Effort,
-    /// It does at a row that takes more steps.
-    pub(super) most_row_steps: u64,
     /// It does once the evaluator's loop is seen to be quicker.
     pub(super) has_rival: bool,
-    /// It does at a move for which this gives a reason.
-    pub(super) obstacle_in: fn(&Transition) -> Option<&'static str>,
 }
 
 impl RowGraph {
