@@ -18,12 +18,13 @@ use bestplay_language::interpreter::Machine;
 use bestplay_language::program::Program;
 use bestplay_puzzle::Want;
 
+use super::best_ways::{Best, BestWays, Order};
 use super::distances::Distances;
 use super::goal_index::{GoalIndex, unless_faulty};
 use super::positions::{FINISHED, GiveUp, Listed, Positions, Step, Tried, UNREACHED};
 use super::series::{Cursor, Series};
-use super::tallying::{Details, Findings, FirstPlay, Tally, Verdict};
-use super::walk::{Mark, Visitor, Walk};
+use super::tallying::{Findings, Tally, Verdict};
+use super::walk::Walk;
 
 struct Search<'a> {
     program: &'a Program,
@@ -354,28 +355,9 @@ impl<'a> Search<'a> {
     }
 
     /// Counts and measures the best ways to each settled position.
-    fn best_ways(&mut self, mut tally: Tally<'a>) -> Tried<BestWays<'a>> {
-        let budget = self.positions.budget;
+    fn best_ways(&mut self, tally: Tally<'a>) -> Tried<BestWays<'a>> {
         let best = Best { costs: &self.distances.costs, frontier: self.frontier() };
-        let mut order = Order::new(Some(best), budget);
-        order.firsts = budget.filled((0, FirstPlay::default()), self.positions.len())?;
-        Walk::new(Goals::Pass).run(self.start, &mut self.positions, &mut order)?;
-        let mut is_past_cycle = budget.filled(false, self.positions.len())?;
-        order.on_cycles.iter().for_each(|&at| is_past_cycle[at as usize] = true);
-        tally.cover(self.positions.len())?;
-        tally.add_empty(self.start);
-        for &from in order.last_first.iter().rev() {
-            self.steps.clear();
-            self.positions.list(from, Goals::Pass, &mut self.steps)?;
-            for step in self.steps.iter().filter(|&&step| best.has(from, step)) {
-                if is_past_cycle[from as usize] {
-                    is_past_cycle[step.to as usize] = true;
-                } else {
-                    tally.add(step.to, from, 1);
-                }
-            }
-        }
-        Ok(BestWays { tally, firsts: order.firsts, is_past_cycle })
+        BestWays::new(best, self.start, &mut self.positions, tally)
     }
 }
 
@@ -386,93 +368,4 @@ struct Survey {
     /// The keys that every way to an error passes, if the goal is one key alone. A key that changes by 1 at most passes all
     /// values between that of the start and that of the error.
     before_faults: Option<RangeInclusive<i64>>,
-}
-
-/// The moves of best ways from the start to settled positions.
-#[derive(Clone, Copy)]
-struct Best<'a> {
-    costs: &'a [i64],
-    frontier: i64,
-}
-
-impl Best<'_> {
-    fn has(self, from: u32, step: Step) -> bool {
-        let cost = self.costs[step.to as usize];
-        cost <= self.frontier && self.costs[from as usize] + step.cost == cost
-    }
-}
-
-/// The order in which a walk from the start leaves the positions, by all moves or by the best.
-struct Order<'a> {
-    best: Option<Best<'a>>,
-    last_first: Vec<u32>,
-    /// Each cycle passes one of these.
-    on_cycles: Vec<u32>,
-    faults: Vec<u32>,
-    /// By position, for best moves: its turn in the walk, and the way by which that came. The walk takes the moves in their
-    /// order, so the way is the first, and the turns are the order of those ways.
-    firsts: Vec<(u32, FirstPlay)>,
-    turns: u32,
-    budget: &'a Budget<'a>,
-}
-
-impl<'a> Order<'a> {
-    fn new(best: Option<Best<'a>>, budget: &'a Budget<'a>) -> Self {
-        Order {
-            best,
-            last_first: Vec::new(),
-            on_cycles: Vec::new(),
-            faults: Vec::new(),
-            firsts: Vec::new(),
-            turns: 0,
-            budget,
-        }
-    }
-}
-
-impl Visitor for Order<'_> {
-    fn follows(&self, from: u32, step: Step) -> bool {
-        self.best.is_none_or(|best| best.has(from, step))
-    }
-
-    fn enter(&mut self, from: u32, number: u32, to: u32) {
-        if let Some(&(_, FirstPlay { length, first_move })) = self.firsts.get(from as usize) {
-            self.turns += 1;
-            let first_move = if length == 0 { number } else { first_move };
-            self.firsts[to as usize] = (self.turns, FirstPlay { length: length + 1, first_move });
-        }
-    }
-
-    fn leave(&mut self, at: u32, listed: Listed, steps: &[Step], marks: &[Mark]) -> Tried<()> {
-        match listed {
-            Listed::Over => return Err(GiveUp::Unfit),
-            Listed::Fault => self.budget.push(&mut self.faults, at)?,
-            Listed::Moves => {}
-        }
-        for &step in steps {
-            if marks[step.to as usize] == Mark::Open && self.follows(at, step) {
-                self.budget.push(&mut self.on_cycles, step.to)?;
-            }
-        }
-        Ok(self.budget.push(&mut self.last_first, at)?)
-    }
-}
-
-struct BestWays<'a> {
-    tally: Tally<'a>,
-    firsts: Vec<(u32, FirstPlay)>,
-    /// A best way to it can go round a cycle of free moves.
-    is_past_cycle: Vec<bool>,
-}
-
-impl BestWays<'_> {
-    /// Of the plays that end at one of `goals`.
-    fn details(&mut self, goals: &[u32]) -> Option<Details> {
-        let (_, first) =
-            goals.iter().map(|&goal| self.firsts[goal as usize]).min_by_key(|&(turn, _)| turn)?;
-        // No move leads there, so its place is free for the sum.
-        self.tally.clear(FINISHED);
-        goals.iter().for_each(|&goal| self.tally.add(FINISHED, goal, 0));
-        Some(self.tally.details(FINISHED, first))
-    }
 }

@@ -5,6 +5,7 @@
 //! search where only the goal does. Each vouches only for the values whose answer it can prove to be their own. The others
 //! are solved alone, which is also how every error is found.
 
+mod best_ways;
 mod distances;
 mod goal_index;
 mod goals;
