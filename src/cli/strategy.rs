@@ -3,7 +3,7 @@
 use std::io::Write;
 
 use bestplay_input::Value as Held;
-use bestplay_puzzle::{Advice, Case, Failure, Holds, Reach, Worth};
+use bestplay_puzzle::{Advice, Case, Failure, Holds, Reach, Variable, Worth};
 use bestplay_text::printable;
 use clap::Args;
 use serde_json::{Value, json};
@@ -67,7 +67,13 @@ fn line(case: &dyn Case, Advice { at, worth, moves }: &Advice) -> String {
         Worth::Is(score) => case.scoring().bare(score),
     };
     let by = if moves.is_empty() { "" } else { " by " };
-    format!("{}: {value}{by}{}", case.describe(at), moves.join(" or ").replace('\n', " "))
+    let mut position = case.describe(at);
+    if case.scoring().has_bottleneck()
+        && let Some(Variable { name, value: Held::Integer(level), .. }) = case.variables(at).pop()
+    {
+        position += &format!(", {name} = {level}");
+    }
+    format!("{position}: {value}{by}{}", moves.join(" or ").replace('\n', " "))
 }
 
 fn object(case: &dyn Case, Advice { at, worth, moves }: Advice) -> Value {

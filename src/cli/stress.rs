@@ -116,8 +116,13 @@ impl Stress {
                 }
             }
         });
-        let reporter =
-            Arc::new(Reporter { game: self.game.clone(), json: self.json, keeper: Keeper::default() });
+        let viewer = if puzzle.has_chance() { "strategy" } else { "explain" };
+        let reporter = Arc::new(Reporter {
+            game: self.game.clone(),
+            viewer,
+            json: self.json,
+            keeper: Keeper::default(),
+        });
         watchdog::last_word({
             let reporter = Arc::clone(&reporter);
             move |reason| {

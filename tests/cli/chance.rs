@@ -89,3 +89,22 @@ fn play_rolls_by_its_seed_and_prices_each_choice() {
     }
     assert!(faces.iter().any(|&face| face < 4) && faces.iter().any(|&face| face > 3), "{faces:?}");
 }
+
+#[test]
+fn each_value_has_the_tolerance_and_its_ties() {
+    let rules = r#"for each k in 1..2
+        state x: 0..2
+        move a { if chance(3, 7) { x += 1 } }
+        move b { if chance(3, 7) { x += 1 } }
+        goal x == k
+        minimize expected moves
+        answer "{move} {best}" within 1e-4
+    "#;
+    verdicts(rules, "", &[("b 2.333333333\na 4.6667", 0, ""), ("a 2.33333\na 4.66", 1, "k = 2")]);
+}
+
+#[test]
+fn a_token_after_a_near_number_is_named_by_its_place() {
+    let rules = "state x: 0..1\nmove a { x = random(0..1) }\ngoal x == 1\nexpected moves\nanswer \"{best} for 2\" within 1e-6";
+    verdicts(rules, "", &[("2.0000001 for 3", 1, "token 3 is `3`")]);
+}

@@ -102,6 +102,10 @@ pub trait Puzzle: Send + Sync {
         false
     }
 
+    fn has_chance(&self) -> bool {
+        false
+    }
+
     /// The input that has just this case.
     fn text(&self, values: &Values) -> String {
         bestplay_input::write(self.schema(), std::slice::from_ref(values))

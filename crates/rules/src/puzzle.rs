@@ -94,6 +94,10 @@ impl Puzzle for RulesPuzzle {
         self.maker.rules.program.solvable.is_some()
     }
 
+    fn has_chance(&self) -> bool {
+        self.maker.rules.program.chance.is_some()
+    }
+
     fn has_promises(&self) -> bool {
         let program = &self.maker.rules.program;
         program.estimate.is_some() || program.hopeless.is_some() || !program.unordered.is_empty()

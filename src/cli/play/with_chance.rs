@@ -6,7 +6,7 @@ use bestplay_base::budget::Budget;
 use bestplay_base::plays::Score;
 use bestplay_base::random::Random;
 use bestplay_puzzle::{Adviser, Branch, Case, Choice, Failure, Position, Reach, Worth, adviser};
-use bestplay_text::{read_text, unreadable};
+use bestplay_text::{plural, read_text, unreadable};
 use dashu_ratio::RBig;
 
 use super::by_lines::say;
@@ -180,6 +180,11 @@ impl Table<'_> {
             (Worth::NoPlay, _) => format!("{score} so far; the end of the game is not sure"),
             (Worth::Unbounded, _) => format!("{score} so far; the mean can be as good as you like"),
         };
-        say(out, &standing)
+        match self.turn.parts.len() - 1 {
+            0 => say(out, &standing),
+            waiting => {
+                say(out, &format!("{standing} in this part, which has {} after it", plural(waiting, "part")))
+            }
+        }
     }
 }

@@ -186,14 +186,23 @@ impl<'a> Lexer<'a> {
     fn number(&mut self, start: usize) -> Result<Token, Problem> {
         self.take_while(is_in_word);
         let digits = self.text[start..self.at].replace('_', "");
-        if digits == "1e" && self.text[..start].trim_end().ends_with("within") && self.eat("-") {
+        let follows_within = self.text[..start].trim_end().ends_with("within");
+        if follows_within && matches!(&*digits, "1e" | "1E") && self.eat("-") {
             let first = self.at;
             self.take_while(is_in_word);
             if let Ok(places) = self.text[first..self.at].parse() {
                 return Ok(Token::Tolerance(places));
             }
         }
-        if !digits.bytes().all(|byte| byte.is_ascii_digit()) {
+        let is_whole = digits.bytes().all(|byte| byte.is_ascii_digit());
+        if follows_within && (!is_whole || self.rest().starts_with('.') && !self.rest().starts_with("..")) {
+            return Err(Problem::new(
+                self.since(start),
+                "a tolerance is a power of ten",
+                "write it as `1e-6` is",
+            ));
+        }
+        if !is_whole {
             let help = match self.text[..start].ends_with(":.") {
                 true => "a format has only the number of digits, as in `{best / 2:.1}`",
                 false => "write all its digits, and `*` for a product: `1_000_000`, `2 * x`",

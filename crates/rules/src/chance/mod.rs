@@ -81,7 +81,7 @@ impl RulesCase {
         let problem = Problem::new(
             program.scores[0].span,
             format!("{what} cannot serve a game with chance"),
-            "this is a mean",
+            "this depends on rolls",
         );
         Err(self.rules.source.report(problem).note("no one play of it is best, since the rolls have a say"))
     }

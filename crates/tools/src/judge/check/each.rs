@@ -1,12 +1,12 @@
 //! The answers to a case with `for each`.
 //!
 //! Only their texts are kept, since there may be millions. A value is solved again by itself only where the output departs
-//! from our text, and some other text may be right: with `{move}` or `{length}`, or if a promise of the rules is false.
+//! from our text, and some other text may be right: with `{move}`, `{length}` or `within`, or if a promise of the rules is false.
 
 use std::collections::BTreeSet;
 
 use bestplay_base::budget::Budget;
-use bestplay_puzzle::{Case, Each, Failure, Format, Promise};
+use bestplay_puzzle::{Case, Each, Failure, Format, Piece, Promise};
 use bestplay_text::Diagnostic;
 
 use super::answer_key::AnswerKey;
@@ -19,7 +19,7 @@ pub(super) struct EachKey {
     /// All answers, end to end, and where each begins and the last ends.
     text: String,
     bounds: Vec<usize>,
-    /// Other best plays may give other answers.
+    /// Other best plays, or numbers that are near enough, may give other answers.
     may_vary: bool,
 }
 
@@ -36,7 +36,9 @@ impl EachKey {
             }
             Ok(budget.push(&mut bounds, text.len())?)
         })?;
-        Ok(EachKey { may_vary: case.format().want().play, case, text, bounds })
+        let format = case.format();
+        let is_near = format.pieces.iter().any(|piece| matches!(piece, Piece::Near(_)));
+        Ok(EachKey { may_vary: format.want().play || format.has_chance || is_near, case, text, bounds })
     }
 
     /// Each answer, with what follows it.

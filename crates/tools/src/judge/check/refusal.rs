@@ -40,19 +40,15 @@ pub(super) fn explain(key: &AnswerKey, grammar: &mut Grammar, start: usize) -> R
     if pieces < grammar.head || !grammar.shows_play() {
         let is_proved = claims_worse(key, grammar, start, length)?;
         let ending = if grammar.shows_play() { "" } else { "\n" };
-        let head = text_of_head(grammar, length).or_else(|_| text_of_head(grammar, ours))? + ending;
+        let mut head = text_of_head(grammar, length).or_else(|_| text_of_head(grammar, ours))? + ending;
         // Numbers that are near enough need not be ours.
-        let is_near = |piece: &Piece| matches!(piece, Piece::Near(_));
-        let (start, head) = match grammar.pieces[..pieces].iter().any(is_near) {
-            true => (
-                at,
-                (pieces..grammar.head)
-                    .map(|piece| grammar.text(piece, length))
-                    .collect::<Result<String, _>>()?
-                    + ending,
-            ),
-            false => (start, head),
-        };
+        if grammar.pieces[..pieces].iter().any(|piece| matches!(piece, Piece::Near(_))) {
+            head = grammar.output.between(start, at).to_owned();
+            for piece in pieces..grammar.head {
+                head += &grammar.text(piece, length)?;
+            }
+            head += ending;
+        }
         let verdict = match difference(grammar.output, start, &head) {
             Err(Verdict::Wrong(why) | Verdict::Unreadable(why)) if key.is_unbounded => {
                 Verdict::Wrong(format!("the game is unbounded: {why}"))
