@@ -11,7 +11,6 @@
 
 use std::ops::{Range, RangeInclusive};
 
-use bestplay_base::budget::Budget;
 use bestplay_base::exploration::Goals;
 use bestplay_language::instance::Instance;
 use bestplay_language::interpreter::Machine;

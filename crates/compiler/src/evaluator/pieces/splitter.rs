@@ -3,9 +3,9 @@
 use foldhash::{HashMap, HashSet};
 
 use super::addends::{Addends, addends};
-use super::lines::{Line, MOST, Piece};
+use super::lines::{Line, Piece};
 use super::records::{Kind, Output};
-use super::{IRREGULAR, SHIFTS};
+use super::{IRREGULAR, MOST_ADDED, SHIFTS};
 use crate::evaluator::{NearMiss, increase};
 use crate::ir::Operator::*;
 use crate::ir::{
