@@ -36,7 +36,9 @@ def sushi(n: int) -> str:
 
 def chutes() -> str:
     spins = [
-        f"[] at={at} -> " + die(f"(at'={JUMPS.get(at + k, at + k) if at + k <= 100 else at})" for k in FACES) + ";"
+        f"[] at={at} -> "
+        + die(f"(at'={JUMPS.get(at + k, at + k) if at + k <= 100 else at})" for k in FACES)
+        + ";"
         for at in range(100)
     ]
     return model("dtmc", ["at: [0..100];", *spins], "true: 1;", "at=100")
@@ -66,7 +68,9 @@ def yahtzee(boxes: int) -> str:
     for k in FACES:
         module += [f"[] d{k}>0 & picking -> (d{k}'=d{k}-1);"]
         module += [f"[] d{k}>0 & {dice}=5 & throws<3 -> (d{k}'=d{k}-1)&(picking'=true)&(throws'=throws+1);"]
-    module += [f"[fill{box}] {dice}=5 & !f{box} -> (f{box}'=true)&{cleared}&(throws'=1);" for box in range(boxes)]
+    module += [
+        f"[fill{box}] {dice}=5 & !f{box} -> (f{box}'=true)&{cleared}&(throws'=1);" for box in range(boxes)
+    ]
     return model("mdp", module, " ".join(f"[fill{box}] true: {worths[box]};" for box in range(boxes)), over)
 
 

@@ -31,7 +31,7 @@ class Solution:
 
     @property
     def best(self) -> int | float | None:
-        """The best score, the first if there are several, or `None` if no play ends the game. With chance it is a `float`."""
+        """The best score, the first if there are several, or `None` with no play. A mean is a `float`."""
         return _best(None, self.mean) if self._native.has_chance() else _best(self._native.scores(), None)
 
     @property
@@ -54,7 +54,7 @@ class Solution:
         return Fraction(parts[0], parts[1]) if parts else None
 
     def advice(self, /, **position: object) -> Advice:
-        """The value and the best moves of one position. The variables that it does not name are as at the start.
+        """The value and the best moves of one position. Other variables are as at the start.
 
         >>> advice = bestplay.game("cf-520b").solve("4 6").advice(x=3)
         >>> advice.value, len(advice.moves)
@@ -130,7 +130,9 @@ class Solution:
         answers = []
         for value, scores, answer, bounds in self._native.each():
             mean = Mean(*bounds) if bounds else None
-            answers.append(Each(value, _best(scores, mean), self._named(scores) if scores else None, answer, mean))
+            answers.append(
+                Each(value, _best(scores, mean), self._named(scores) if scores else None, answer, mean)
+            )
         return answers
 
     def each_count(self) -> dict[int | str, int | float]:
