@@ -77,7 +77,7 @@ const MIXED_TEST: &str =
     "has a test that neither bounds its parameter nor reads only the position that it leads to";
 const MIXED_POINTS: &str =
     "has points that are not a term of each end, plus at most one product of such terms";
-const TANGLED: &str = "does more with its parameter than to move one number by it";
+const TANGLED: &str = "branches on its parameter, or does more with it than to move one number";
 
 impl Ranged {
     /// `None` if the parameter moves no number by 1 at a time. `values` has the expression of each temp of `routine`.
