@@ -46,8 +46,8 @@ def test_numpy_arrays_are_values():
     assert rules.solve(limit=np.int64(8), weight=items[:, 0], worth=items[:, 1]).best == 90
     assert bestplay.game("labyrinth").solve(maze=np.array([list("A.#"), list("..B")])).best == 3
     assert bestplay.game("raiden").solve(cover=0, sky=np.eye(3, dtype=bool)).best == 3
-    with pytest.raises(bestplay.InputError, match="`weight` holds a float"):
-        rules.solve(limit=8, weight=items[:, 0] / 1, worth=items[:, 1])
+    with pytest.raises(bestplay.InputError, match="weight"):
+        rules.solve(limit=8, weight=items[:, 0] / 2, worth=items[:, 1])
 
 
 def test_numpy_is_not_imported():

@@ -12,6 +12,10 @@ type Way = fn(&dyn Puzzle, Reader) -> Result<String, Failure>;
 /// The first line names a game, and the rest is its input.
 pub fn reader(bytes: &[u8]) {
     let Some((name, puzzle, text)) = game(bytes) else { return };
+    // A game that declares no input does not look at any.
+    if puzzle.schema().fields().next().is_none() {
+        return;
+    }
     let shown = format!("{name} on {:?}", String::from_utf8_lossy(text));
     for read in [by_schema, by_tuned_reader, streaming] {
         let fast = outcome(read, puzzle, Reader::new("in", text));

@@ -29,8 +29,14 @@ fn noise(random: &mut Rng, most: usize) -> Vec<u8> {
         .collect()
 }
 
+fn games_with_input() -> Vec<&'static str> {
+    let has_input =
+        |name: &&str| game(format!("{name}\n").as_bytes()).unwrap().1.schema().fields().count() > 0;
+    catalogue::names().filter(has_input).collect()
+}
+
 fn any_game(random: &mut Rng) -> Vec<u8> {
-    format!("{}\n", random.choice(catalogue::names().collect::<Vec<_>>()).unwrap()).into_bytes()
+    format!("{}\n", random.choice(games_with_input()).unwrap()).into_bytes()
 }
 
 #[test]
@@ -85,7 +91,7 @@ fn the_reader_agrees_with_its_twin_on_valid_inputs_restyled_and_damaged() {
     // `BESTPLAY_ROUNDS=12000` makes a longer run.
     let rounds: u64 = std::env::var("BESTPLAY_ROUNDS").map_or(600, |rounds| rounds.parse().unwrap());
     let mut random = Rng::with_seed(1);
-    for name in catalogue::names() {
+    for name in games_with_input() {
         let head = format!("{name}\n").into_bytes();
         let schema = game(&head).unwrap().1.schema();
         let mut accepted = 0;

@@ -5,7 +5,12 @@ use std::collections::BTreeSet;
 use crate::run::{Folder, run};
 
 fn games() -> Vec<String> {
-    run("games", "").answer().lines().map(|line| line.split(' ').next().unwrap().to_owned()).collect()
+    let small = |line: &str| match line.split(' ').next().unwrap() {
+        // It has no input that could make it small.
+        "yahtzee" => "yahtzee --set boxes=2".to_owned(),
+        name => name.to_owned(),
+    };
+    run("games", "").answer().lines().map(small).collect()
 }
 
 /// A folder with `my.game`, which has these inputs and one trivial move.
