@@ -12,7 +12,7 @@ type Play = Vec<String>;
 type Scores = Option<Vec<Py<PyAny>>>;
 type Mean = (String, f64, f64);
 type Each = (Py<PyAny>, Scores, Option<String>, Option<Mean>);
-type Advice = (Named, Scores, Option<Mean>, bool, Play);
+type Advice = (Named, Scores, Option<Mean>, bool, Play, Option<u64>, Option<u64>);
 type Stats = (&'static str, &'static str, Option<u64>, u64, f64);
 type Replay = (Play, Vec<Py<PyAny>>, bool, Option<usize>, Option<String>, Option<Play>, String);
 type Exploration = (Vec<usize>, usize, Option<(usize, String, Play)>, Option<String>);
@@ -48,7 +48,15 @@ fn mean(mean: rules::Mean) -> Mean {
 fn advice(py: Python<'_>, advice: rules::Advice) -> PyResult<Advice> {
     let position = advice.position.into_iter().map(|(name, value)| Ok((name, python_value(py, &value)?)));
     let scores = advice.scores.map(|scores| ints(py, &scores)).transpose()?;
-    Ok((position.collect::<PyResult<_>>()?, scores, advice.mean.map(mean), advice.is_unbounded, advice.moves))
+    Ok((
+        position.collect::<PyResult<_>>()?,
+        scores,
+        advice.mean.map(mean),
+        advice.is_unbounded,
+        advice.moves,
+        advice.length,
+        advice.grundy,
+    ))
 }
 
 #[pymethods]
@@ -80,6 +88,18 @@ impl Solution {
 
     fn answer(&self, py: Python<'_>) -> PyResult<Option<String>> {
         self.ask(py, |solution| solution.answer())
+    }
+
+    fn players(&self) -> Option<(String, String)> {
+        self.solution.players().map(Into::into)
+    }
+
+    fn winner(&self, py: Python<'_>) -> PyResult<Option<String>> {
+        self.ask(py, |solution| solution.winner())
+    }
+
+    fn grundy(&self, py: Python<'_>) -> PyResult<Option<u64>> {
+        self.ask(py, |solution| solution.grundy())
     }
 
     fn has_chance(&self) -> bool {

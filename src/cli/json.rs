@@ -22,7 +22,7 @@ pub(super) fn decimal(number: Option<impl Display>) -> Value {
     number.map(|number| number.to_string()).into()
 }
 
-/// An object with the first score as `best`, and all as `scores` if there are several.
+/// An object with the first score as `best`, and all as `scores` if there are several. With two players, `best` is that of the start.
 pub(super) fn best(scoring: &Scoring, best: Option<&Score>) -> Value {
     if let Some(mean) = best.and_then(|best| best.mean.as_ref()) {
         let places = mean.text.split_once('.').map_or(0, |(_, places)| places.len()) + MORE_PLACES_OF_BOUNDS;
@@ -32,6 +32,15 @@ pub(super) fn best(scoring: &Scoring, best: Option<&Score>) -> Value {
         return json!({ "best": mean.text, "low": low, "high": high });
     }
     let mut object = json!({ "best": decimal(best.map(|best| &best.first)) });
+    if let Some((best, verdict)) = best.and_then(|best| Some((best, best.verdict.as_ref()?))) {
+        if !verdict.has_score {
+            object = json!({});
+        }
+        object["winner"] = scoring.winner(best).into();
+        if let Some(grundy) = verdict.grundy {
+            object["grundy"] = decimal(Some(grundy));
+        }
+    }
     add_scores(&mut object, "scores", scoring, best);
     object
 }

@@ -127,14 +127,21 @@ fn table(out: &mut dyn Write, case: &dyn Case, review: &Review) -> std::io::Resu
     if review.steps.is_empty() {
         return Ok(());
     }
-    let units = case.scoring().units().map(String::from).collect::<Vec<_>>();
+    let scoring = case.scoring();
+    let mut units: Vec<String> =
+        scoring.units().filter(|_| !scoring.is_under_stuck()).map(String::from).collect();
+    let scores = units.len();
+    units.extend(scoring.players().map(|_| "by".to_owned()));
     let mut rows =
         vec![[&["#".to_owned(), "move".to_owned()], &units[..], &["position".to_owned()]].concat()];
     for (index, (step, score)) in review.steps.iter().zip(&review.scores[1..]).enumerate() {
         let is_mistake = review.mistake.as_ref().is_some_and(|mistake| mistake.index == index);
+        let turn = review.turns.get(index);
         let mut row = vec![(index + 1).to_string(), step.label.replace('\n', " ")];
-        row.extend(score.iter().map(ToString::to_string));
-        row.push(case.describe(&step.to) + if is_mistake { "  <- first mistake" } else { "" });
+        row.extend(score.iter().take(scores).map(ToString::to_string));
+        row.extend(turn.map(|turn| turn.player.clone()));
+        let position = turn.map_or_else(|| case.describe(&step.to), |turn| turn.after.clone());
+        row.push(position + if is_mistake { "  <- first mistake" } else { "" });
         rows.push(row);
     }
     let width =
@@ -158,6 +165,9 @@ fn object(review: &Review, scoring: &Scoring) -> Value {
         json::add_scores(&mut made, "scores", scoring, Some(score));
         moves.push(made);
     }
+    for (made, turn) in moves.iter_mut().zip(&review.turns) {
+        made["player"] = turn.player.clone().into();
+    }
     let reachable = review.way_on.as_ref().map(|(total, _)| total);
     let mut object = json!({
         "score": review.score().first.to_string(),
@@ -171,5 +181,10 @@ fn object(review: &Review, scoring: &Scoring) -> Value {
     });
     json::add_scores(&mut object, "scores", scoring, review.best.as_ref());
     json::add_scores(&mut object, "scores_reachable", scoring, reachable);
+    if scoring.players().is_some() {
+        for (key, score) in [("winner", review.best.as_ref()), ("winner_reachable", reachable)] {
+            object[key] = score.and_then(|score| scoring.winner(score)).into();
+        }
+    }
     object
 }

@@ -8,7 +8,8 @@ use bestplay_base::count::Count;
 use bestplay_base::plays::Facts;
 use bestplay_base::tally::Counting;
 use bestplay_puzzle::{
-    Case, Digits, Each, EachValue, Extremes, Failure, Format, Outcome, Scoring, Want, write_each,
+    Case, Digits, Each, EachValue, Extremes, Failure, Format, Outcome, Scoring, Want, must_have_play,
+    write_each,
 };
 use clap::Args;
 use serde_json::{Value, json};
@@ -122,7 +123,8 @@ impl Solve {
             let facts = found.as_ref().map(Outcome::facts);
             let mut object = self.object(&case.scoring(), &format, solved.map(|()| facts.as_ref()))?;
             if self.play || format.has_play() {
-                object["play"] = json::play(found.as_ref().map(|found| &found.play), budget)?;
+                let found = found.as_ref().filter(|found| !found.best.is_bare_draw());
+                object["play"] = json::play(found.map(|found| &found.play), budget)?;
             }
             json::write(out, with_value(object, value))?;
             return Ok(Status::Done);
@@ -135,6 +137,9 @@ impl Solve {
                 return Ok(Status::Done);
             }
         };
+        if let Some(found) = found.as_ref().filter(|_| self.play) {
+            must_have_play(&found.best)?;
+        }
         format.write(out, found.as_ref(), budget)?;
         if self.play
             && let Some(found) = found

@@ -2,6 +2,7 @@
 
 use std::io::Write;
 
+use bestplay_base::plays::Verdict;
 use bestplay_input::Value as Held;
 use bestplay_puzzle::{Advice, Case, Failure, Holds, Reach, Variable, Worth};
 use bestplay_text::printable;
@@ -64,7 +65,15 @@ fn line(case: &dyn Case, Advice { at, worth, moves }: &Advice) -> String {
     let value = match worth {
         Worth::NoPlay => "no play".to_owned(),
         Worth::Unbounded => "unbounded".to_owned(),
-        Worth::Is(score) => case.scoring().bare(score),
+        Worth::Is(score) => match score.verdict.as_deref() {
+            Some(Verdict { grundy: Some(grundy), .. }) => {
+                format!("{}, Grundy number {grundy}", case.scoring().bare(score))
+            }
+            Some(Verdict { length: Some(length), .. }) => {
+                format!("{} in {length}", case.scoring().bare(score))
+            }
+            _ => case.scoring().bare(score),
+        },
     };
     let by = if moves.is_empty() { "" } else { " by " };
     let mut position = case.describe(at);
@@ -83,6 +92,14 @@ fn object(case: &dyn Case, Advice { at, worth, moves }: Advice) -> Value {
     match worth {
         Worth::NoPlay => {}
         Worth::Unbounded => object["value"] = json::UNBOUNDED.into(),
+        Worth::Is(ref score) if let Some(verdict) = &score.verdict => {
+            object["value"] = case.scoring().bare(score).into();
+            for (key, number) in [("length", verdict.length), ("grundy", verdict.grundy)] {
+                if number.is_some() {
+                    object[key] = json::decimal(number);
+                }
+            }
+        }
         Worth::Is(score) => {
             for (key, value) in json::best(&case.scoring(), Some(&score)).as_object().into_iter().flatten() {
                 object[if key == "best" { "value" } else { key }] = value.clone();

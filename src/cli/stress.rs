@@ -116,7 +116,7 @@ impl Stress {
                 }
             }
         });
-        let viewer = if puzzle.has_chance() { "strategy" } else { "explain" };
+        let viewer = if puzzle.has_best_plays() { "explain" } else { "strategy" };
         let reporter = Arc::new(Reporter {
             game: self.game.clone(),
             viewer,

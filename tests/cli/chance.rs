@@ -106,5 +106,5 @@ fn each_value_has_the_tolerance_and_its_ties() {
 #[test]
 fn a_token_after_a_near_number_is_named_by_its_place() {
     let rules = "state x: 0..1\nmove a { x = random(0..1) }\ngoal x == 1\nexpected moves\nanswer \"{best} for 2\" within 1e-6";
-    verdicts(rules, "", &[("2.0000001 for 3", 1, "token 3 is `3`")]);
+    verdicts(rules, "", &[("2.0000001 for 3", 1, "token 3 is 3")]);
 }

@@ -12,6 +12,7 @@ pub mod leads;
 mod listed_enum;
 pub mod listener;
 pub mod memory;
+pub mod modular;
 pub mod plays;
 pub mod random;
 pub mod stages;

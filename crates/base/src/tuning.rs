@@ -14,6 +14,8 @@ pub struct Tuning {
     pub race: RaceTuning,
     pub powers: PowerTuning,
     pub parts: PartsTuning,
+    pub sweep: SweepTuning,
+    pub opponent: OpponentTuning,
     pub deep: DeepTuning,
     pub searches: SearchTuning,
     pub batches: BatchTuning,
@@ -241,6 +243,34 @@ pub struct PartsTuning {
     pub most_prefix_sums: usize,
 }
 
+/// For the table of a game with chance or two players.
+#[derive(Clone, Copy, Debug)]
+pub struct SweepTuning {
+    /// Only a game with so many keys is swept.
+    pub fewest_keys: u64,
+    pub most_keys: u64,
+    /// Native code takes one unit for so many steps of the interpreter.
+    pub steps_per_unit: u64,
+    /// With more digits, few keys are likely to be reached. A search then first gets as much work as the sweep would take.
+    pub most_dense_digits: usize,
+    /// The search gets at least this, which is about what compiling takes.
+    pub least_trial: Work,
+    pub fewest_slots: u64,
+}
+
+/// For games of two players.
+#[derive(Clone, Copy, Debug)]
+pub struct OpponentTuning {
+    /// A visit of all positions gets this in the interpreter, and then this before alpha-beta is tried.
+    pub warm_up: Work,
+    pub before_alpha_beta: Work,
+    /// With a score the two then take turns, and alpha-beta gets so many times the other's work.
+    pub alpha_beta_share: u64,
+    /// The entries of its first table, and of the first that several threads share.
+    pub first_entries: usize,
+    pub shared_entries: usize,
+}
+
 /// For the methods that take over from a search from the start.
 #[derive(Clone, Copy, Debug)]
 pub struct DeepTuning {
@@ -461,6 +491,21 @@ impl Tuning {
             counted_words: 1 << 14,
             most_prefix_sums: 1 << 22,
         },
+        sweep: SweepTuning {
+            fewest_keys: 1 << 10,
+            most_keys: 1 << 32,
+            steps_per_unit: 4,
+            most_dense_digits: 4,
+            least_trial: Work::millis(1),
+            fewest_slots: 1 << 10,
+        },
+        opponent: OpponentTuning {
+            warm_up: Work::micros(500),
+            before_alpha_beta: Work::millis(4),
+            alpha_beta_share: 8,
+            first_entries: 1 << 14,
+            shared_entries: 1 << 16,
+        },
         deep: DeepTuning {
             first_sample: Work::micros(60),
             first_look: Work::millis(2),
@@ -574,6 +619,19 @@ impl Tuning {
             small_table_words: 64,
             counted_words: 16,
             ..Tuning::SHIPPED.parts
+        },
+        sweep: SweepTuning {
+            fewest_keys: 2,
+            least_trial: Work::NONE,
+            fewest_slots: 2,
+            ..Tuning::SHIPPED.sweep
+        },
+        opponent: OpponentTuning {
+            warm_up: Work::NONE,
+            before_alpha_beta: Work(200),
+            first_entries: 4,
+            shared_entries: 64,
+            ..Tuning::SHIPPED.opponent
         },
         deep: DeepTuning {
             first_sample: Work(100),

@@ -121,11 +121,11 @@ fn solve_connected<N: Number>(
     if outside.is_unbounded {
         return Ok(budget.filled(Value::Unbounded, nodes)?);
     }
-    let (process, merged) = match process.choices.len() > nodes {
+    let (process, merged) = match process.choices.len() > nodes && !values.objective.has_players {
         true => merge_free_cycles(&process, may_stay, &values.zero, budget)?,
         false => (process, (0..nodes as u32).collect()),
     };
-    let Some(costs) = least_costs(&process, &values.zero, budget)? else {
+    let Some(costs) = least_costs(&process, values.objective.has_players, &values.zero, budget)? else {
         return Ok(budget.filled(Value::Unbounded, nodes)?);
     };
     let value = |&node: &u32| {

@@ -8,6 +8,7 @@
 //! | `walk.rs` | Finds the components, and keeps only the moves of those that are open |
 //! | `moves.rs` | Gives a move its value, and so a position that is a component by itself |
 //! | `component.rs` | Settles on the graph what is sure and what is impossible, and merges cycles that cost nothing |
+//! | `endless.rs` | Looks for a way in which two players never end the game |
 //! | `policies.rs` | Policy iteration, and the proof of its bounds |
 //! | `chain.rs` | The linear system of one policy, by elimination or by iteration |
 //!
@@ -16,6 +17,7 @@
 mod chain;
 mod component;
 mod double_double;
+mod endless;
 mod model;
 mod moves;
 mod number;
@@ -25,6 +27,6 @@ mod process;
 mod tests;
 mod walk;
 
-pub use model::{END, Entry, Link, Model, Objective, Trail, Trouble, Worth};
+pub use model::{END, Entry, Link, Model, Objective, Recalled, Trail, Trouble, Worth};
 pub use number::Precision;
 pub use walk::{Solver, solver};

@@ -16,6 +16,8 @@ pub struct Entry {
     pub total: i64,
     pub points: i64,
     pub to: u32,
+    /// The other of two players moves next, so the value there counts against this one.
+    pub passes: bool,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -30,6 +32,19 @@ pub enum Link {
 pub trait Model {
     /// Appends the moves from a position. One that is over has one move, to [`END`]. Positions are numbered from 0 with few gaps.
     fn list(&mut self, position: u32, entries: &mut Vec<Entry>) -> Result<(), Fault>;
+
+    /// The least mean cost of a position, if the model has worked that out itself. Its moves are then not followed.
+    #[inline]
+    fn recall(&mut self, _position: u32) -> Option<Recalled> {
+        None
+    }
+}
+
+#[derive(Clone, Copy)]
+pub enum Recalled {
+    /// A middle and a radius.
+    Ball([f64; 2]),
+    Remainder(u64),
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -40,6 +55,10 @@ pub struct Objective {
     pub is_probability: bool,
     /// An outcome may then have several parts, and there may be no cycle.
     pub splits: bool,
+    /// Values are then the mover's, every position must have a move, and every way of playing must end.
+    pub has_players: bool,
+    /// A win scores 1 and a loss -1, and a value is given as the chance of winning, with a draw as a half.
+    pub is_result: bool,
 }
 
 /// The value of a position or of a move.
@@ -69,6 +88,8 @@ pub enum Trouble {
         lead_in: Trail,
         cycle: Trail,
     },
+    /// Two players can choose so that the game surely goes on. The last outcome leads to the first position.
+    Endless(Trail),
     /// This precision proves nothing. Fractions always do.
     Unsettled,
 }

@@ -1,6 +1,7 @@
 //! The values of moves, as costs: less is better, whatever the aim of the game.
 
 use bestplay_base::aim::Aim;
+use dashu_ratio::RBig;
 
 use crate::model::{END, Entry, Objective, Trouble, Worth, moves, outcomes};
 use crate::number::{LEAST_DIVISOR, Number, TINY};
@@ -28,7 +29,7 @@ pub(crate) const SLACK: f64 = 1.0 + 1e-8;
 /// What a move comes to, apart from the outcomes that lead to open positions. All is in parts of `whole`.
 pub(crate) struct Weighed<N> {
     pub(crate) whole: N,
-    /// The weight of the other outcomes, and whether there are any.
+    /// `whole` less the weights of those outcomes, and whether there are any others. An outcome that passes the turn has a negative weight.
     pub(crate) leaving: N,
     pub(crate) leaves: bool,
     pub(crate) stays: bool,
@@ -94,7 +95,11 @@ impl<N: Number> Values<N> {
             for entry in outcome.iter().filter(|entry| entry.to != END) {
                 match &self.all[entry.to as usize] {
                     Value::Cost(ball) => {
-                        cost = cost + ball.middle.clone();
+                        cost = if outcome[0].passes {
+                            cost - ball.middle.clone()
+                        } else {
+                            cost + ball.middle.clone()
+                        };
                         size += ball.middle.size();
                         radius += ball.radius;
                     }
@@ -109,7 +114,12 @@ impl<N: Number> Values<N> {
             weighed.sum = weighed.sum + weight.clone() * cost;
             if let Some(place) = open {
                 weighed.stays = true;
-                stay(place, weight);
+                if outcome[0].passes {
+                    weighed.leaving = weighed.leaving + (weight.clone() + weight.clone());
+                    stay(place, zero.clone() - weight);
+                } else {
+                    stay(place, weight);
+                }
             } else {
                 weighed.leaves = true;
                 weighed.leaving = weighed.leaving + weight;
@@ -169,7 +179,9 @@ impl<N: Number> Values<N> {
             self.zero.clone() - middle.clone()
         };
         let (middle, radius) = middle.fraction().zip(radius.fraction()).ok_or(Trouble::Unsettled)?;
-        Ok(Worth::Between(&middle - &radius, middle + radius))
+        let as_asked =
+            |end: RBig| if self.objective.is_result { (end + RBig::ONE) / RBig::from(2) } else { end };
+        Ok(Worth::Between(as_asked(&middle - &radius), as_asked(middle + radius)))
     }
 }
 

@@ -3,11 +3,13 @@
 use std::cmp::Ordering;
 use std::ops::{Add, Div, Mul, Sub};
 
+use bestplay_base::modular::inverse;
 use dashu_float::FBig;
 use dashu_float::round::mode::HalfEven;
 use dashu_ratio::RBig;
 
 use crate::double_double::DoubleDouble;
+use crate::model::Recalled;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Precision {
@@ -54,6 +56,11 @@ pub(crate) trait Number:
     /// `None` after an overflow, or a division that has no result.
     fn fraction(&self) -> Option<RBig>;
 
+    /// The middle and the radius, if they are of this kind.
+    fn recalled(&self, _: Recalled) -> Option<(Self, f64)> {
+        None
+    }
+
     #[inline]
     fn size(&self) -> f64 {
         self.rough().abs()
@@ -76,6 +83,10 @@ impl Number for f64 {
 
     fn fraction(&self) -> Option<RBig> {
         RBig::try_from(*self).ok()
+    }
+
+    fn recalled(&self, recalled: Recalled) -> Option<(f64, f64)> {
+        if let Recalled::Ball([middle, radius]) = recalled { Some((middle, radius)) } else { None }
     }
 }
 
@@ -165,18 +176,6 @@ fn product(one: u64, other: u64, modulus: u64) -> u64 {
     }
 }
 
-/// By Euclid's algorithm.
-fn inverse(value: u64, modulus: u64) -> Option<u64> {
-    let (mut greater, mut less) = (modulus.cast_signed(), value.cast_signed());
-    let (mut of_greater, mut of_less) = (0i64, 1i64);
-    while less != 0 {
-        let times = greater / less;
-        (greater, less) = (less, greater - times * less);
-        (of_greater, of_less) = (of_less, of_greater - times * of_less);
-    }
-    (greater == 1).then(|| of_greater.rem_euclid(modulus.cast_signed()).cast_unsigned())
-}
-
 impl Add for Residue {
     type Output = Residue;
 
@@ -239,5 +238,9 @@ impl Number for Residue {
 
     fn fraction(&self) -> Option<RBig> {
         (self.modulus != 0).then(|| self.value.into())
+    }
+
+    fn recalled(&self, recalled: Recalled) -> Option<(Residue, f64)> {
+        if let Recalled::Remainder(value) = recalled { Some((Residue { value, ..*self }, 0.0)) } else { None }
     }
 }

@@ -7,6 +7,10 @@
 //! about best. The proof finds a small `λ` such that, with all rounding allowed for, no choice takes `x - λt` any lower, and the
 //! policy takes `x + λt` no higher. The true costs then lie between those two. See Hartmanns and Kaminski, "Optimistic value
 //! iteration" (2020), for guessing and then verifying.
+//!
+//! With two players every policy leaves, and a chance is negative where the turn passes. The same proof holds, with `t` from the sizes of
+//! the chances. Changing all choices at once may then go round in circles, so in the end only the first node that can improve is changed,
+//! which cannot (Murty, 1974).
 
 use bestplay_base::budget::Budget;
 use bestplay_base::work::Work;
@@ -19,6 +23,8 @@ use crate::process::{Policy, Process};
 
 /// With rounding, the policy is changed at most so often, and once more for each node. So are the choices that count as ties.
 const SPARE_ROUNDS: usize = 100;
+/// With two players, all choices are changed at once for so many rounds.
+const BOLD_ROUNDS: usize = 30;
 /// A choice is taken up only if it is better by so many times the error of its own arithmetic.
 const MARGIN: f64 = 4.0;
 
@@ -32,6 +38,7 @@ enum Price {
 
 struct Iteration<'a, N> {
     process: &'a Process<N>,
+    has_players: bool,
     zero: &'a N,
     chains: Chains<'a, N>,
     budget: &'a Budget<'a>,
@@ -40,16 +47,26 @@ struct Iteration<'a, N> {
 /// By node. `None` if a loop gains. Each node must be able to leave.
 pub(crate) fn least_costs<N: Number>(
     process: &Process<N>,
+    has_players: bool,
     zero: &N,
     budget: &Budget,
 ) -> Result<Option<Vec<Ball<N>>>, Trouble> {
-    let mut iteration = Iteration { process, zero, chains: Chains::new(process, budget), budget };
+    let mut iteration =
+        Iteration { process, has_players, zero, chains: Chains::new(process, budget), budget };
     let mut policy = process.sure_policy(&|_, _| true, budget)?.ok_or(Trouble::Unsettled)?;
     let Some(costs) = iteration.best(&mut policy, Price::Own, &|_| true)? else {
         return if N::UNIT == 0.0 { Ok(None) } else { Err(Trouble::Unsettled) };
     };
-    let radii =
-        if N::UNIT == 0.0 { budget.filled(0.0, costs.len())? } else { iteration.radii(&costs, &policy)? };
+    let radii = if N::UNIT == 0.0 {
+        budget.filled(0.0, costs.len())?
+    } else if has_players {
+        let process = &process.unsigned(zero);
+        let mut alone =
+            Iteration { process, has_players: false, zero, chains: Chains::new(process, budget), budget };
+        alone.radii(&iteration.gaps(&costs, Price::Own), &policy)?
+    } else {
+        iteration.radii(&iteration.gaps(&costs, Price::Own), &policy)?
+    };
     Ok(Some(costs.into_iter().zip(radii).map(|(middle, radius)| Ball { middle, radius }).collect()))
 }
 
@@ -90,12 +107,16 @@ impl<N: Number> Iteration<'_, N> {
                         (least, *taken, has_changed) = (Some(gap), choice, true);
                     }
                 }
+                if has_changed && self.has_players && round >= BOLD_ROUNDS {
+                    break;
+                }
             }
             self.budget.spend(Work(2 * N::PRICE) * process.edges.len() as u64);
             if !has_changed {
                 return Ok(Some(costs));
             }
-            if process.sure_policy(&|node, choice| policy[node as usize] == choice, self.budget)?.is_none() {
+            let is_taken = |node: u32, choice| policy[node as usize] == choice;
+            if !self.has_players && process.sure_policy(&is_taken, self.budget)?.is_none() {
                 return Ok(None);
             }
         }
@@ -109,14 +130,27 @@ impl<N: Number> Iteration<'_, N> {
         let mut size = costs[node as usize].size() + if let Price::Own = price { own.size } else { 1.0 };
         for (to, chance) in self.process.edges_of(choice) {
             gap = gap + chance.clone() * costs[*to as usize].clone();
-            size += chance.rough() * costs[*to as usize].size();
+            size += chance.size() * costs[*to as usize].size();
         }
         let rounding = own.rounding + (own.edges.len() + 2) as f64 * N::UNIT;
         (gap, rounding * size * SLACK + TINY)
     }
 
-    /// By node: how far the true least cost can lie from `costs`, which `policy` about has.
-    fn radii(&mut self, costs: &[N], policy: &Policy) -> Result<Vec<f64>, Trouble> {
+    /// By choice: the least and the most that its gap can be.
+    fn gaps(&self, costs: &[N], price: Price) -> Vec<[f64; 2]> {
+        let process = self.process;
+        let mut gaps = Vec::with_capacity(process.choices.len());
+        for node in 0..process.nodes() as u32 {
+            for choice in process.choices_of(node) {
+                let (gap, error) = self.gap(node, choice, costs, price);
+                gaps.push([-1.0, 1.0].map(|side| gap.rough() + side * (error + gap.size() * (SLACK - 1.0))));
+            }
+        }
+        gaps
+    }
+
+    /// By node: how far the true least cost can lie from the costs that have these `gaps`, and that `policy` about has.
+    fn radii(&mut self, gaps: &[[f64; 2]], policy: &Policy) -> Result<Vec<f64>, Trouble> {
         let process = self.process;
         let all = || {
             (0..process.nodes() as u32)
@@ -124,22 +158,14 @@ impl<N: Number> Iteration<'_, N> {
         };
         let mut is_tied = self.budget.filled(false, process.choices.len())?;
         policy.iter().for_each(|&choice| is_tied[choice as usize] = true);
-        // By choice: the least and the most that its gap can be.
-        let bounds = |(gap, error): (N, f64)| {
-            [-1.0, 1.0].map(|side| gap.rough() + side * (error + gap.size() * (SLACK - 1.0)))
-        };
-        let gaps: Vec<[f64; 2]> =
-            all().map(|(node, choice)| bounds(self.gap(node, choice, costs, Price::Own))).collect();
         let mut slowest = policy.clone();
         for _ in 0..SPARE_ROUNDS {
             let negated = self
                 .best(&mut slowest, Price::Move, &|choice| is_tied[choice as usize])?
                 .ok_or(Trouble::Unsettled)?;
             // By choice: at least how far it takes `t` down.
-            let drop = |(node, choice)| {
-                (bounds(self.gap(node, choice, &negated, Price::Move))[0] + 1.0) - (SLACK - 1.0)
-            };
-            let drops: Vec<f64> = all().map(drop).collect();
+            let drop = |[least, _]: [f64; 2]| (least + 1.0) - (SLACK - 1.0);
+            let drops: Vec<f64> = self.gaps(&negated, Price::Move).into_iter().map(drop).collect();
             let mut factor = 0f64;
             for (node, choice) in all().filter(|&(_, choice)| is_tied[choice as usize]) {
                 let [least, most] = gaps[choice as usize];

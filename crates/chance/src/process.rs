@@ -25,7 +25,7 @@ pub(crate) struct Process<N> {
     /// By node, where its choices begin; and then where the last one's end.
     pub(crate) firsts: Vec<u32>,
     pub(crate) choices: Vec<Choice<N>>,
-    /// A node, and the chance of going there.
+    /// A node, and the chance of going there. That is negated if the other of two players then moves.
     pub(crate) edges: Vec<(u32, N)>,
 }
 
@@ -35,6 +35,22 @@ pub(crate) type Policy = Vec<u32>;
 impl<N: Number> Process<N> {
     pub(crate) fn new() -> Self {
         Process { firsts: vec![0], choices: Vec::new(), edges: Vec::new() }
+    }
+
+    /// The same with one player, who makes all choices.
+    pub(crate) fn unsigned(&self, zero: &N) -> Process<N> {
+        let (mut choices, mut edges) = (self.choices.clone(), self.edges.clone());
+        for choice in &mut choices {
+            let own = &mut edges[choice.edges.start as usize..choice.edges.end as usize];
+            for (_, chance) in own.iter_mut().filter(|(_, chance)| chance < zero) {
+                choice.exit = choice.exit.clone() + (chance.clone() + chance.clone());
+                *chance = zero.clone() - chance.clone();
+            }
+            if !choice.leaves {
+                choice.exit = zero.clone();
+            }
+        }
+        Process { firsts: self.firsts.clone(), choices, edges }
     }
 
     pub(crate) fn nodes(&self) -> usize {

@@ -29,11 +29,19 @@ impl Model for Game {
                     total,
                     points,
                     to,
+                    passes: false,
                 });
                 // The same chance, as a product.
                 if place == 1 {
                     entries.last_mut().unwrap().total *= 2;
-                    entries.push(Entry { link: Link::Same, weight: 6, total: 3, points: 0, to: END });
+                    entries.push(Entry {
+                        link: Link::Same,
+                        weight: 6,
+                        total: 3,
+                        points: 0,
+                        to: END,
+                        passes: false,
+                    });
                 }
             }
         }
@@ -153,11 +161,14 @@ fn plain(game: &Game, objective: Objective) -> Worth {
     best.map_or(Worth::NoPlay, |best| Worth::Between(best.clone(), best))
 }
 
+const LEAST_MEAN: Objective =
+    Objective { aim: Aim::Least, is_probability: false, splits: false, has_players: false, is_result: false };
+
 fn objective(rng: &mut Rng) -> Objective {
     Objective {
         aim: if rng.bool() { Aim::Least } else { Aim::Greatest },
         is_probability: rng.u8(..3) == 0,
-        splits: false,
+        ..LEAST_MEAN
     }
 }
 
@@ -243,7 +254,7 @@ fn a_large_component_is_swept_and_its_bounds_are_proved() {
     let mut game = Game((0..3000).map(|_| vec![made(2), made(1), made(1)]).collect());
     let paths = Paths::default();
     let budget = Budget::default().with_listener(&paths);
-    let objective = Objective { aim: Aim::Least, is_probability: false, splits: false };
+    let objective = LEAST_MEAN;
     let Ok(Worth::Between(low, high)) = solver(objective, Precision::Double, &budget).worth(&mut game, 0)
     else {
         panic!()

@@ -7,8 +7,9 @@ use dashu_ratio::RBig;
 
 use crate::component::{Member, solve_component};
 use crate::double_double::DoubleDouble;
+use crate::endless::endless_cycle;
 use crate::model::{END, Entry, Link, Model, Objective, Trail, Trouble, Worth, moves};
-use crate::moves::{Value, Values};
+use crate::moves::{Ball, Value, Values};
 use crate::number::{Long, Number, Precision, Residue};
 
 /// It keeps all that it has solved. After any trouble it must not be asked again.
@@ -130,6 +131,10 @@ impl<'a, N: Number> Walk<'a, N> {
 
     #[inline]
     fn open(&mut self, model: &mut dyn Model, position: u32) -> Result<(), Trouble> {
+        if let Some((middle, radius)) = model.recall(position).and_then(|it| self.values.zero.recalled(it)) {
+            self.values.all[position as usize] = Value::Cost(Ball { middle, radius });
+            return Ok(());
+        }
         let first = self.entries.len();
         self.list(model, position)?;
         let end = self.entries.len();
@@ -165,6 +170,15 @@ impl<'a, N: Number> Walk<'a, N> {
             return Ok(());
         }
         let members = &self.members[place as usize..];
+        if self.values.objective.has_players {
+            let place_of = |to: u32| match self.values.all[to as usize] {
+                Value::Open(open) => Some((open - place) as usize),
+                _ => None,
+            };
+            if let Some(cycle) = endless_cycle(members, &self.entries, place_of, self.budget)? {
+                return Err(Trouble::Endless(cycle));
+            }
+        }
         if let [only] = members {
             self.values.all[only.position as usize] =
                 self.values.alone(&self.entries[only.entries.clone()])?;
@@ -199,6 +213,12 @@ impl<N: Number> Solver for Walk<'_, N> {
         self.solve(model, position)?;
         self.list(model, position)?;
         let entries = std::mem::take(&mut self.entries);
+        // If its value was recalled, its moves have not been followed.
+        if !self.values.objective.splits {
+            for entry in entries.iter().filter(|entry| entry.to != END) {
+                self.solve(model, entry.to)?;
+            }
+        }
         moves(&entries).map(|made| self.values.worth(&self.values.alone(made)?)).collect()
     }
 

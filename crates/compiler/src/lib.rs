@@ -12,3 +12,4 @@ pub mod lower;
 pub mod objective;
 pub mod parts;
 pub mod passes;
+pub mod sweep;

@@ -90,7 +90,9 @@ impl<S: Space> Executor<S::Points> for General<'_, S> {
                 | Method::Memo
                 | Method::BothEnds
                 | Method::IdaStar
-                | Method::Patterns,
+                | Method::Patterns
+                | Method::Retrograde
+                | Method::AlphaBeta,
             ) => Ok(Reply::unfit("it takes only rules files")),
         }
     }

@@ -306,4 +306,4 @@ macro_rules! operators {
     )*};
 }
 
-operators!(square_root: SquareRoot, gcd: Gcd, power: Power, power_fits: PowerFits);
+operators!(square_root: SquareRoot, gcd: Gcd, power: Power, power_fits: PowerFits, inverse: Inverse);

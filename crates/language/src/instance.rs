@@ -71,6 +71,12 @@ impl Instance {
         self.values.0[id].axes.iter().map(|axis| axis.len).product()
     }
 
+    /// What is to be played at the start: the parts that it makes, or else the one position.
+    pub fn first_parts(&self) -> impl Iterator<Item = &[i64]> {
+        let whole = self.start_parts.is_none().then_some(&self.start[..]);
+        self.start_parts.iter().flat_map(Parts::iter).chain(whole)
+    }
+
     pub fn implied(&self, id: Id) -> Option<&Implied> {
         self.implied.iter().find(|implied| implied.variable == id)
     }

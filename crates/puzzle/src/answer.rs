@@ -5,7 +5,7 @@ use std::io::Write;
 use std::sync::Arc;
 
 use bestplay_base::budget::Budget;
-use bestplay_base::plays::Facts;
+use bestplay_base::plays::{Facts, Score};
 use bestplay_base::tally::Counting;
 use bestplay_language::interpreter::Interval;
 use bestplay_text::{Diagnostic, MOST_REPEATED, TooLong, expand_runs};
@@ -39,7 +39,8 @@ pub struct Format {
     pub reads_move: bool,
     /// No play is best, and the score is a mean.
     pub has_chance: bool,
-    /// That mean is a probability.
+    pub has_players: bool,
+    /// The mean is a probability.
     pub is_probability: bool,
     /// The score counts the moves, so all best plays have that length.
     pub length_is_best: bool,
@@ -138,9 +139,15 @@ impl Format {
             extremes: Extremes::NONE,
             reads_move: false,
             has_chance: false,
+            has_players: false,
             is_probability: false,
             length_is_best: false,
         }
+    }
+
+    /// Whether the game has one player and no chance.
+    pub fn has_best_plays(&self) -> bool {
+        !self.has_chance && !self.has_players
     }
 
     pub fn has_play(&self) -> bool {
@@ -154,13 +161,17 @@ impl Format {
 
     /// The template for a best play with these facts, or without them for a game that no play ends.
     pub fn pieces_for(&self, facts: Option<&Facts>, budget: &Budget) -> Result<Cow<'_, [Piece]>, Failure> {
-        Ok(match (facts, &self.branching) {
+        let pieces: Cow<[Piece]> = match (facts, &self.branching) {
             (None, _) => self.otherwise.as_deref().unwrap_or_default().into(),
             (Some(_), None) => self.pieces[..].into(),
             (Some(facts), Some(branching)) => {
                 between_plays((branching.texts)(facts, budget)?.into_iter().map(Piece::Text)).into()
             }
-        })
+        };
+        if let Some(facts) = facts.filter(|_| pieces.iter().any(Piece::is_play)) {
+            must_have_play(&facts.best)?;
+        }
+        Ok(pieces)
     }
 
     /// The remark for a game that no play ends.
@@ -193,7 +204,7 @@ impl Format {
     /// What must be solved for to fill the holes.
     pub fn want(&self) -> Want {
         Want {
-            play: self.has_play() || self.reads_length() || self.reads_move && !self.has_chance,
+            play: self.has_play() || self.reads_length() || self.reads_move && self.has_best_plays(),
             count: self.counting.clone(),
             lengths: self.extremes,
             ..Want::SCORE
@@ -229,6 +240,15 @@ impl Format {
         }
         Ok(if needs_break { writeln!(out) } else { Ok(()) }?)
     }
+}
+
+/// Fails for a draw under `stuck`.
+pub fn must_have_play(best: &Score) -> Result<(), Diagnostic> {
+    if !best.is_bare_draw() {
+        return Ok(());
+    }
+    Err(Diagnostic::new("a draw has no best play")
+        .help("`{move}` is a move that keeps the draw, and `strategy` lists all"))
 }
 
 /// The text of a template for a game that has no best play.

@@ -4,6 +4,7 @@
 
 mod answer;
 mod answers;
+mod contest;
 mod direction;
 mod each;
 mod failure;
@@ -27,8 +28,9 @@ use std::hash::Hasher;
 
 use dashu_int::IBig;
 
-pub use answer::{Branching, Format, Piece, text_without_play};
+pub use answer::{Branching, Format, Piece, must_have_play, text_without_play};
 pub use answers::Answers;
+pub use contest::{Offer, Standing};
 pub use direction::Direction;
 pub use each::{Each, EachAnswer, EachValue, write_each};
 pub use failure::{Failure, INFINITELY_MANY};
@@ -40,8 +42,8 @@ pub use playing::{Playable, Position, Step, StepRef, Walker};
 pub use position_map::PositionMap;
 pub use promise::{Promise, beaten};
 pub use restart::restart;
-pub use review::{QUICK_SEARCH, Review};
-pub use scoring::{MovePoints, Scoring};
+pub use review::{QUICK_SEARCH, Review, Turn};
+pub use scoring::{MovePoints, Players, Scoring};
 pub use session::Session;
 pub use solving::{Digits, Extremes, Outcome, Solvable, Solved, Want};
 pub use story::{BRANCHED_MOVES, Solution, Story, ways_in_words};
@@ -102,8 +104,9 @@ pub trait Puzzle: Send + Sync {
         false
     }
 
-    fn has_chance(&self) -> bool {
-        false
+    /// Whether it has one player and no chance.
+    fn has_best_plays(&self) -> bool {
+        true
     }
 
     /// The input that has just this case.

@@ -141,12 +141,12 @@ pub fn illegal_move(
 }
 
 /// The words of `text` with one space between them, and a plain minus for a typeset one.
-fn spaced(text: &str) -> String {
+pub(super) fn spaced(text: &str) -> String {
     text.replace(['\u{2212}', '\u{2013}'], "-").split_whitespace().collect::<Vec<_>>().join(" ")
 }
 
 /// Where the text goes on, if it has `label` at `at`.
-fn after_label(text: &str, at: usize, label: &str, joint: &str) -> Option<usize> {
+pub(super) fn after_label(text: &str, at: usize, label: &str, joint: &str) -> Option<usize> {
     let label = spaced(label);
     let rest = text[at..].strip_prefix(&label)?;
     let bare = rest.trim_start();

@@ -6,6 +6,7 @@ use bestplay_base::aim::Aim;
 use bestplay_base::plays::Score;
 use bestplay_language::limits::SCORES;
 use bestplay_text::abridged;
+use dashu_int::ops::UnsignedAbs;
 use dashu_int::{IBig, UBig};
 
 /// What one move scores, for each score of its game. For a bottleneck, that is its value after the move.
@@ -28,11 +29,20 @@ pub struct Scoring {
     bottleneck: Option<i64>,
     /// The rules name no score, so every play has 0, and messages do not speak of it.
     is_nominal: bool,
+    players: Option<Players>,
+}
+
+/// The points of a move are then the mover's, and after them comes 1 if the same player moves again.
+#[derive(Clone, Debug)]
+pub struct Players {
+    pub names: [String; 2],
+    /// What a player with no move gets, if that stands in place of a score: 1, 0 or -1.
+    pub stuck: Option<i64>,
 }
 
 impl Scoring {
     pub fn new(aim: Aim, unit: &str) -> Scoring {
-        Scoring { scores: vec![(aim, unit.to_owned())], bottleneck: None, is_nominal: false }
+        Scoring { scores: vec![(aim, unit.to_owned())], bottleneck: None, is_nominal: false, players: None }
     }
 
     pub fn nominal() -> Scoring {
@@ -45,6 +55,33 @@ impl Scoring {
 
     pub fn with_bottleneck(self, bottleneck: Option<i64>) -> Scoring {
         Scoring { bottleneck, ..self }
+    }
+
+    pub fn with_players(self, players: Players) -> Scoring {
+        Scoring { players: Some(players), ..self }
+    }
+
+    pub fn players(&self) -> Option<&Players> {
+        self.players.as_ref()
+    }
+
+    /// Whether two players play only to win.
+    pub fn is_under_stuck(&self) -> bool {
+        self.players.as_ref().is_some_and(|players| players.stuck.is_some())
+    }
+
+    /// The name of who wins, if `score` is that of the first player.
+    pub fn winner(&self, score: &Score) -> Option<&str> {
+        Some(&self.players.as_ref()?.names[score.winner()?])
+    }
+
+    /// With two players, where `score` is the first one's: `Bob wins`, `Bob wins by 2` or `it is a draw`.
+    pub fn result(&self, score: &Score) -> String {
+        match self.winner(score) {
+            None => "it is a draw".to_owned(),
+            Some(name) if self.is_under_stuck() => format!("{name} wins"),
+            Some(name) => format!("{name} wins by {}", (&score.first).unsigned_abs()),
+        }
     }
 
     /// With one more score, which settles ties.
@@ -144,6 +181,9 @@ impl Scoring {
     pub fn bare(&self, score: &Score) -> String {
         match &score.mean {
             Some(mean) => mean.text.clone(),
+            None if self.is_under_stuck() => {
+                score.winner().map_or("draw", |winner| ["win", "loss"][winner]).to_owned()
+            }
             None if self.has_several() => self.in_words(score),
             None => score.first.to_string(),
         }

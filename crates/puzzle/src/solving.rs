@@ -41,7 +41,12 @@ pub trait Solvable: Playable {
         Ok(self.graph(budget)?.map(|(best, graph)| (best, AllPlays::Paths(graph.into()))))
     }
 
-    /// The same, but there may be only the first `_limit` plays. They are `None` if there are infinitely many.
+    /// The plays that `check` accepts. With two players, those are the ones in which both play best.
+    fn accepted_plays(&self, budget: &Budget) -> Result<Option<AllPlays>, Failure> {
+        Ok(self.all_plays(budget)?.map(|(_, plays)| plays))
+    }
+
+    /// The same as [`Solvable::all_plays`], but there may be only the first `_limit` plays. They are `None` if there are infinitely many.
     fn first_plays(
         &self,
         _limit: usize,
@@ -175,6 +180,6 @@ impl Outcome {
             lengths: self.lengths,
             first_move: self.play.labels().next().unwrap_or_default().to_owned(),
         }
-        .with_move_of_mean()
+        .with_move_of_value()
     }
 }

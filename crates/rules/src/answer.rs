@@ -20,13 +20,15 @@ pub(super) fn format(
     case: usize,
     budget: &Budget,
 ) -> RunResult<Format> {
-    let answer = &rules.program.answer;
+    let Program { answer, chance, players, .. } = &rules.program;
+    let is_under_stuck = players.as_ref().is_some_and(|players| players.stuck.is_some());
     let piece = |Part { text, reads, .. }: &Part| match text {
         Text::Plain(text) => Piece::Text(text.clone()),
         Text::Play => Piece::Play,
         Text::Value(Expression { kind: Kind::Fact(Fact::Best), .. }, _) => Piece::Best,
         Text::Value(Expression { kind: Kind::Fact(Fact::Count), .. }, _) => Piece::Count,
-        Text::Value(Expression { kind: Kind::Fact(Fact::Length), .. }, _) => Piece::Length,
+        // A draw may have no length.
+        Text::Value(Expression { kind: Kind::Fact(Fact::Length), .. }, _) if !is_under_stuck => Piece::Length,
         _ if answer.within.is_some() && !reads.contains(&Fact::Length) => {
             near(rules, instance, case, text.clone())
         }
@@ -72,9 +74,10 @@ pub(super) fn format(
             longest: reads(&answer.parts, Fact::Longest),
         },
         reads_move: reads(&answer.parts, Fact::Move),
-        has_chance: rules.program.chance.is_some(),
-        is_probability: rules.program.chance.as_ref().is_some_and(|chance| chance.probability.is_some()),
-        length_is_best: rules.program.scores[0].counts_moves() && rules.program.chance.is_none(),
+        has_chance: chance.is_some(),
+        has_players: players.is_some(),
+        is_probability: chance.as_ref().is_some_and(|chance| chance.probability.is_some() || is_under_stuck),
+        length_is_best: rules.program.scores[0].counts_moves() && chance.is_none() && players.is_none(),
     })
 }
 

@@ -17,6 +17,7 @@ mod outline;
 mod packing;
 mod parents;
 mod parts;
+mod players;
 mod playing;
 mod premises;
 mod promises;

@@ -103,8 +103,7 @@ impl RulesCase {
 
     /// The refusal of what needs a game to be one graph of positions. `what` is the subject of its sentence.
     pub(super) fn must_be_whole(&self, what: &str) -> Result<(), Diagnostic> {
-        self.must_have_no_chance(what)?;
-        self.must_have_no_chance(what)?;
+        self.must_have_best_plays(what)?;
         let Some(split) = self.rules.program.split else { return Ok(()) };
         let problem =
             Problem::new(split, format!("{what} cannot serve a game with parts"), "the game splits here");
@@ -127,6 +126,9 @@ impl RulesCase {
         };
         let mut machine = self.machine(&self.start(), budget);
         let mut lead_in = Play::default();
+        let knows_way = !(matches!(trouble, Trouble::Cycle { .. })
+            && program.players.is_some()
+            && program.chance.is_some());
         let found = match trouble {
             Trouble::Stopped(stopped) => return Failure::stopped(stopped, None),
             Trouble::Refused(refusal) => return self.in_case(Failure::from(refusal).message()).into(),
@@ -145,6 +147,7 @@ impl RulesCase {
         let run_error = found.map_or_else(|run_error| run_error, Into::into);
         let after = if program.split.is_some() { "in a part that is left by" } else { "after" };
         match self.explain(run_error, &mut machine, None) {
+            failure if !knows_way => failure,
             Failure::Refused(error) if lead_in.route.moves.is_empty() => {
                 error.note("before any other move").into()
             }
@@ -159,15 +162,25 @@ impl RulesCase {
         let mut around = Play::default();
         self.name_chain(machine, cycle, &mut around)?;
         machine.set_state(&cycle[0].0);
-        let problem = Problem::new(
-            program.split.unwrap_or(program.scores[0].span),
-            format!(
-                "a play can go round a cycle: the moves {} lead back to where they began",
-                around.brief()
+        let (label, help) = match (program.split, &program.chance) {
+            (Some(_), _) => (
+                "a game with `split` must have no cycle",
+                "make each part a smaller game than the position that it comes from",
             ),
-            "a game with `split` must have no cycle",
+            (None, None) => (
+                "two players cannot play for a score on a cycle",
+                "make every play end, such as by a `state` that counts the turns",
+            ),
+            (None, Some(_)) => (
+                "with two players and chance, every way of playing must end",
+                "rule such a move out, or let a roll end it",
+            ),
+        };
+        let message = format!(
+            "a play can go round a cycle: the moves {} lead back to where they began",
+            around.brief()
         );
-        Ok(problem.help("make each part a smaller game than the position that it comes from"))
+        Ok(Problem::new(program.split.unwrap_or(program.scores[0].span), message, label).help(help))
     }
 
     fn name_chain(&self, machine: &mut Machine, chain: &Chain, play: &mut Play) -> RunResult<()> {

@@ -5,7 +5,9 @@ use std::collections::HashMap;
 use bestplay_base::budget::Budget;
 use bestplay_language::interpreter::{Machine, RunResult};
 use bestplay_language::program::Move;
-use bestplay_puzzle::{Failure, MovePoints, Play, Playable, Position, Scoring, Step, StepRef, Walker};
+use bestplay_puzzle::{
+    Failure, MovePoints, Play, Playable, Players, Position, Scoring, Step, StepRef, Walker,
+};
 
 use super::case::{RulesCase, cells, is_finished, level, position, waiting};
 
@@ -18,6 +20,9 @@ impl Playable for RulesCase {
         }
         let scores = &self.rules.program.scores;
         let first = Scoring::new(scores[0].aim, &scores[0].name).with_bottleneck(self.bottleneck);
+        if let Some(players) = &self.rules.program.players {
+            return first.with_players(Players { names: players.names.clone(), stuck: players.stuck });
+        }
         scores[1..].iter().fold(first, |scoring, score| scoring.then(score.aim, &score.name))
     }
 

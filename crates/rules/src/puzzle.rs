@@ -94,8 +94,8 @@ impl Puzzle for RulesPuzzle {
         self.maker.rules.program.solvable.is_some()
     }
 
-    fn has_chance(&self) -> bool {
-        self.maker.rules.program.chance.is_some()
+    fn has_best_plays(&self) -> bool {
+        self.maker.rules.program.chance.is_none() && self.maker.rules.program.players.is_none()
     }
 
     fn has_promises(&self) -> bool {

@@ -11,14 +11,41 @@ use bestplay_engine::methods::{Found, Keep, Request};
 use bestplay_language::source::Problem;
 use bestplay_puzzle::{Extremes, Failure, Play, Playable, Position, Promise, Solvable, Solved, Want};
 use bestplay_solve::compiled::Trust;
+use bestplay_text::Diagnostic;
 
 use super::case::RulesCase;
 use super::distributed::team_request;
+use super::players::Contest;
 use super::question::{Best, Question};
 use super::sums::FINITENESS;
 use crate::wanted;
 
 impl RulesCase {
+    /// The refusal of what needs the best plays of one player. `what` is the subject of its sentence.
+    pub(super) fn must_have_best_plays(&self, what: &str) -> Result<(), Diagnostic> {
+        let program = &self.rules.program;
+        let (span, kind, label, note) = match (&program.chance, &program.players) {
+            (Some(_), _) => (
+                program.scores[0].span,
+                "with chance",
+                "this depends on rolls",
+                "no one play of it is best, since the rolls have a say",
+            ),
+            (_, Some(players)) => (
+                players.span,
+                "of two players",
+                "they are declared here",
+                "`solve`, `strategy`, `replay` and `play` serve it",
+            ),
+            _ => return Ok(()),
+        };
+        Err(self
+            .rules
+            .source
+            .report(Problem::new(span, format!("{what} cannot serve a game {kind}"), label))
+            .note(note))
+    }
+
     /// What was found from `from`, held to the promises and to `assume solvable`.
     fn held(
         &self,
@@ -70,16 +97,19 @@ impl RulesCase {
     }
 
     fn solve_alone(&self, from: &Position, want: &Want, budget: &Budget) -> Result<Option<Solved>, Failure> {
+        if want.count.is_some() {
+            self.must_have_best_plays("a count of best plays")?;
+        }
         if self.rules.program.chance.is_some() {
-            if want.count.is_some() {
-                self.must_have_no_chance("a count of best plays")?;
-            }
             if want.play || *from != self.start() {
-                self.must_have_no_chance("a search for a best play")?;
+                self.must_have_best_plays("a search for a best play")?;
             }
             return Ok(self
                 .solvable(self.mean(want.digits, budget)?)?
                 .map(|best| Solved { best, ..Solved::default() }));
+        }
+        if self.format.has_players {
+            return Contest::new(self, want, budget).solved(self, from, want).map(Some);
         }
         if let Some(capped @ Counting::Capped { cap, period }) = &want.count
             && cap.is_one()
@@ -123,16 +153,25 @@ impl Solvable for RulesCase {
     }
 
     fn graph(&self, budget: &Budget) -> Result<Option<(Score, Graph)>, Failure> {
-        self.must_have_no_chance("a search for best plays")?;
+        self.must_have_best_plays("a search for best plays")?;
         let best = self.held_best(&self.start(), Request::from(Keep::AllPlays).into(), budget)?;
         Ok(best.and_then(|Best { found, .. }| Some((found.best, found.graph?))))
     }
 
     fn all_plays(&self, budget: &Budget) -> Result<Option<(Score, AllPlays)>, Failure> {
+        self.must_have_best_plays("a list of best plays")?;
         if self.has_parts() {
             return self.solvable(self.trees(Keep::AllPlays, budget)?);
         }
         Ok(self.graph(budget)?.map(|(best, graph)| (best, AllPlays::Paths(graph.into()))))
+    }
+
+    fn accepted_plays(&self, budget: &Budget) -> Result<Option<AllPlays>, Failure> {
+        if self.format.has_players && !self.format.has_chance {
+            let graph = Contest::new(self, &Want::PLAY, budget).best_plays()?;
+            return Ok(Some(AllPlays::Paths(graph.into())));
+        }
+        Ok(self.all_plays(budget)?.map(|(_, plays)| plays))
     }
 
     fn first_plays(
@@ -140,12 +179,12 @@ impl Solvable for RulesCase {
         limit: usize,
         budget: &Budget,
     ) -> Result<Option<(Score, Option<AllPlays>)>, Failure> {
+        self.must_have_best_plays("a list of best plays")?;
         if self.has_parts() {
             let found = self
                 .solvable(self.trees(if limit <= 1 { Keep::FirstPlay } else { Keep::AllPlays }, budget)?)?;
             return Ok(found.map(|(best, plays)| (best, Some(plays))));
         }
-        self.must_have_no_chance("a list of best plays")?;
         let finiteness = FINITENESS;
         let mut request = Request::from(Keep::AllPlays);
         if limit <= 1
@@ -193,7 +232,7 @@ impl Solvable for RulesCase {
     }
 
     fn has_tuned_solver(&self) -> bool {
-        self.has_parts()
+        self.has_parts() || self.format.has_players
     }
 
     fn has_parts(&self) -> bool {

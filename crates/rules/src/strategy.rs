@@ -15,6 +15,7 @@ use dashu_ratio::RBig;
 
 use super::case::{RulesCase, level, position, state};
 use super::chance::ChanceAdviser;
+use super::players::Contest;
 
 impl RulesCase {
     pub(super) fn branches_of_start(&self, budget: &Budget) -> Result<Vec<Branch>, Failure> {
@@ -67,6 +68,9 @@ impl RulesCase {
     ) -> Result<Option<Box<dyn Adviser + 'a>>, Failure> {
         if self.format.has_chance {
             return Ok(Some(Box::new(ChanceAdviser::new(self, budget)?)));
+        }
+        if self.format.has_players {
+            return Ok(Some(Box::new(Contest::adviser(self, reach, budget)?)));
         }
         if self.bottleneck.is_some() {
             self.must_be_whole("a strategy for a bottleneck")?;

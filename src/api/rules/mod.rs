@@ -24,6 +24,7 @@ mod error;
 mod game;
 mod judging;
 mod mean;
+mod players;
 mod plays;
 mod reports;
 mod solution;

@@ -73,11 +73,13 @@ impl Solution {
         question(&self.control.budget()).map_err(Error::in_rules)
     }
 
-    fn solved(&self, want: &Want) -> Result<Option<Solved>, Error> {
+    pub(super) fn solved(&self, want: &Want) -> Result<Option<Solved>, Error> {
         self.ask(|budget| self.answers.solved(want, budget))
     }
 
     /// The best score, the first if there are several, or `None` if no play ends the game. With chance, ask [`Solution::mean`].
+    ///
+    /// With two players it is the first one's score less the second's. Under `stuck` that is 1 for a win, 0 for a draw and -1 for a loss.
     pub fn best(&self) -> Result<Option<Integer>, Error> {
         Ok(self.scores()?.map(|mut scores| scores.swap_remove(0)))
     }
@@ -139,7 +141,9 @@ impl Solution {
     }
 
     fn route(&self, budget: &Budget) -> Result<Option<Route>, Failure> {
-        Ok(self.answers.solved(&Want::PLAY, budget)?.and_then(|solved| solved.route))
+        let Some(solved) = self.answers.solved(&Want::PLAY, budget)? else { return Ok(None) };
+        puzzle::must_have_play(&solved.best)?;
+        Ok(solved.route)
     }
 
     /// For a route from the start.

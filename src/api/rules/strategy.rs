@@ -14,10 +14,15 @@ use super::solution::Solution;
 pub struct Advice {
     /// The variables that moves assign, by name.
     pub position: Vec<(String, Value)>,
-    /// In a game with no chance: what is still to be scored, in the order of the rules.
+    /// In a game with no chance: what is still to be scored, in the order of the rules. With two players, each value is that of the
+    /// one who is to move, as [`Solution::best`] is the first one's.
     pub scores: Option<Vec<Integer>>,
     /// In a game with chance: the value.
     pub mean: Option<Mean>,
+    /// Under `stuck` with no parts: the moves to a win or a loss.
+    pub length: Option<u64>,
+    /// With two players and parts: the Grundy number.
+    pub grundy: Option<u64>,
     /// Plays end the game, but there is always a better one.
     pub is_unbounded: bool,
     /// The labels of the moves that keep the value.
@@ -83,6 +88,8 @@ impl Solution {
             position: self.case().variables(&at).into_iter().map(|it| (it.name, it.value)).collect(),
             scores: score.filter(|it| it.mean.is_none()).map(|it| it.iter().cloned().map(Integer).collect()),
             mean: score.and_then(|score| score.mean.as_deref()).map(Mean::of),
+            length: score.and_then(|score| score.verdict.as_ref()?.length),
+            grundy: score.and_then(|score| score.verdict.as_ref()?.grundy),
             is_unbounded: matches!(worth, Worth::Unbounded),
             moves,
         }

@@ -5,6 +5,7 @@ mod by_lines;
 mod player;
 mod screen;
 mod with_chance;
+mod with_opponent;
 
 use std::io::{IsTerminal, stdin, stdout};
 use std::num::NonZeroUsize;
@@ -30,6 +31,7 @@ const MOST_POSITIONS: usize = 1_000_000;
 #[command(after_help = "Examples:
   bestplay play sokoban levels.xsb --case 3
   bestplay play ice pack --html pack.html
+  bestplay play tic-tac-toe --as O
   echo hint | bestplay play sokoban level.xsb")]
 pub(super) struct Play {
     #[command(flatten)]
@@ -50,6 +52,10 @@ pub(super) struct Play {
     /// What the rolls of a game with chance are drawn by
     #[arg(long, value_name = "S", default_value_t = 0)]
     seed: u64,
+
+    /// In a game of two players, the one that you are; by default the first
+    #[arg(long = "as", value_name = "NAME")]
+    side: Option<String>,
 
     #[command(flatten)]
     limits: LimitArgs,
@@ -77,16 +83,22 @@ impl Play {
         // A player may think for as long as they like, so the limits are those of each search.
         let limits = self.limits.limits();
         let levels = self.levels(&*puzzle, &settings, &paths, &Budget::new(limits, None))?;
-        if levels[0].case.format().has_chance {
-            return self.play_with_chance(&puzzle.title(), &levels, reads_stdin);
+        let format = levels[0].case.format();
+        if self.side.is_some() && !format.has_players {
+            return Err(Diagnostic::new("--as names one of two players, and this game has one").into());
+        }
+        if !format.has_best_plays() {
+            return self.play_against(&puzzle.title(), &levels, reads_stdin);
         }
         let player = Player::new(puzzle.title(), &levels, limits);
         if has_keys { by_keys::run(player) } else { by_lines::run(player) }
     }
 
-    fn play_with_chance(&self, title: &str, levels: &[Level], reads_stdin: bool) -> Result<Status, Failure> {
+    /// Against the dice, or an opponent.
+    fn play_against(&self, title: &str, levels: &[Level], reads_stdin: bool) -> Result<Status, Failure> {
         let ([Level { case, .. }], false) = (levels, reads_stdin) else {
-            let error = Diagnostic::new("a game with chance is played by lines, one case at a time");
+            let error =
+                Diagnostic::new("a game with chance or two players is played by lines, one case at a time");
             return Err(error.help("name the input's file, and with --case one of its cases").into());
         };
         // The values are kept from move to move, under one budget. A player may think for as long as they like, so the
@@ -95,7 +107,11 @@ impl Play {
         if limits.time.is_some() {
             case.solve(&case.start(), &Want::SCORE, &Budget::new(limits, None))?;
         }
-        with_chance::run(title, &**case, self.seed, &Budget::new(Limits { time: None, ..limits }, None))
+        let budget = Budget::new(Limits { time: None, ..limits }, None);
+        if case.format().has_players {
+            return with_opponent::run(title, &**case, self.side.as_deref(), self.seed, &budget);
+        }
+        with_chance::run(title, &**case, self.seed, &budget)
     }
 
     /// There is at least one.

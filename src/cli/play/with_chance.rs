@@ -13,7 +13,7 @@ use super::by_lines::say;
 use crate::cli::Status;
 use crate::cli::output::to_stdout;
 
-const HELP: &str =
+pub(super) const HELP: &str =
     "a line has moves, or one of: undo, restart, hint, moves, quit; an empty one makes the only move";
 
 #[derive(Clone)]
@@ -47,14 +47,34 @@ pub(super) fn run(title: &str, case: &dyn Case, seed: u64, budget: &Budget) -> R
         };
         say(out, title)?;
         table.restart(out)?;
-        for line in stdin().lock().split(b'\n') {
-            let line = line.map_err(|cause| unreadable("<stdin>", &cause))?;
-            if !table.answer(read_text("<stdin>", &line[..], usize::MAX / 2)?.trim(), out)? {
-                break;
-            }
-        }
-        Ok(Status::Done)
+        each_line(|line| table.answer(line, out))
     })
+}
+
+/// The place of the branch that comes up. Each in turn has its share of the chance that is left.
+pub(super) fn roll(branches: &[Branch], random: &mut Random, out: &mut dyn Write) -> Result<usize, Failure> {
+    let mut left = RBig::ONE;
+    let mut comes_up = |branch: &Branch| {
+        let (cases, all) = (&branch.chance / &left).into_parts();
+        left -= &branch.chance;
+        cases > random.big_below(&all).into()
+    };
+    let place = branches.iter().position(&mut comes_up).unwrap_or(0);
+    if let Some(rolls) = &branches[place].rolls {
+        say(out, &format!("rolled {rolls}"))?;
+    }
+    Ok(place)
+}
+
+/// Gives `answer` each line of standard input, for as long as it says to go on.
+pub(super) fn each_line(mut answer: impl FnMut(&str) -> Result<bool, Failure>) -> Result<Status, Failure> {
+    for line in stdin().lock().split(b'\n') {
+        let line = line.map_err(|cause| unreadable("<stdin>", &cause))?;
+        if !answer(read_text("<stdin>", &line[..], usize::MAX / 2)?.trim())? {
+            break;
+        }
+    }
+    Ok(Status::Done)
 }
 
 impl Table<'_> {
@@ -137,22 +157,11 @@ impl Table<'_> {
         self.roll(branches, out)
     }
 
-    /// Takes each branch in turn with its share of the chance that is left.
-    fn roll(&mut self, branches: Vec<Branch>, out: &mut dyn Write) -> Result<bool, Failure> {
-        let mut left = RBig::ONE;
-        for branch in branches {
-            let (cases, all) = (&branch.chance / &left).into_parts();
-            if cases <= self.random.big_below(&all).into() {
-                left -= branch.chance;
-                continue;
-            }
-            if let Some(rolls) = branch.rolls {
-                say(out, &format!("rolled {rolls}"))?;
-            }
-            self.turn.score = self.case.scoring().after(&self.turn.score, branch.points);
-            self.turn.parts.extend(branch.parts.into_iter().rev());
-            break;
-        }
+    fn roll(&mut self, mut branches: Vec<Branch>, out: &mut dyn Write) -> Result<bool, Failure> {
+        let place = roll(&branches, &mut self.random, out)?;
+        let branch = branches.swap_remove(place);
+        self.turn.score = self.case.scoring().after(&self.turn.score, branch.points);
+        self.turn.parts.extend(branch.parts.into_iter().rev());
         self.show(out)
     }
 

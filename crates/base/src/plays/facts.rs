@@ -25,12 +25,10 @@ pub struct LengthRange {
 }
 
 impl Facts {
-    /// With the first move that its value holds, if the game has chance.
-    pub fn with_move_of_mean(self) -> Facts {
-        let Some(first) = self.best.mean.as_ref().and_then(|mean| mean.first_moves.first()) else {
-            return self;
-        };
-        Facts { length: UBig::ONE, first_move: first.label.clone(), ..self }
+    /// With the first move that its value holds, if the game has chance or two players.
+    pub fn with_move_of_value(self) -> Facts {
+        let Some([first, ..]) = self.best.first_moves() else { return self };
+        Facts { first_move: first.label.clone(), length: self.length.max(UBig::ONE), ..self }
     }
 }
 

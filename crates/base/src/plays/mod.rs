@@ -22,7 +22,7 @@ pub use facts::{Facts, LengthRange};
 pub use forest::Forest;
 pub use listing::Plays;
 pub use ranking::Ranking;
-pub use score::{FirstMove, Mean, Score};
+pub use score::{FirstMove, Mean, Score, Verdict};
 pub use trees::Trees;
 pub use unfolding::{Stacks, Unfolding};
 

@@ -1,5 +1,6 @@
 //! What some moves score, in a game that may have several scores.
 
+use std::cmp::Ordering;
 use std::sync::Arc;
 
 use dashu_int::IBig;
@@ -13,6 +14,22 @@ pub struct Score {
     pub later: Vec<IBig>,
     /// The value of a game with chance. `first` is then only about as large.
     pub mean: Option<Arc<Mean>>,
+    /// In a game of two players with no chance. `first` is then the mover's score less the other's, or else 1, 0 or -1.
+    pub verdict: Option<Arc<Verdict>>,
+}
+
+/// How a game of two players ends for the one who is to move.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Verdict {
+    /// The greater is a win.
+    pub result: Ordering,
+    /// It is won by a score, and not under `stuck`.
+    pub has_score: bool,
+    /// The moves to a win or a loss under `stuck`, if they were asked for.
+    pub length: Option<u64>,
+    pub grundy: Option<u64>,
+    /// As in [`Mean::first_moves`].
+    pub first_moves: Vec<FirstMove>,
 }
 
 /// A mean score, or a probability.
@@ -37,7 +54,26 @@ pub struct FirstMove {
 
 impl Score {
     pub fn new(first: IBig, later: Vec<IBig>) -> Score {
-        Score { first, later, mean: None }
+        Score { first, later, mean: None, verdict: None }
+    }
+
+    /// With two players: 0 if the one who is to move wins, and 1 if the other does.
+    pub fn winner(&self) -> Option<usize> {
+        self.verdict
+            .as_ref()
+            .filter(|verdict| verdict.result.is_ne())
+            .map(|verdict| verdict.result.is_lt().into())
+    }
+
+    /// Whether it is a draw under `stuck`, of which no play is best.
+    pub fn is_bare_draw(&self) -> bool {
+        self.verdict.as_ref().is_some_and(|verdict| !verdict.has_score && verdict.result.is_eq())
+    }
+
+    /// With chance or two players: those that keep the value, if the answer shows one.
+    pub fn first_moves(&self) -> Option<&[FirstMove]> {
+        let of_mean = self.mean.as_ref().map(|mean| &mean.first_moves[..]);
+        of_mean.or(self.verdict.as_ref().map(|verdict| &verdict.first_moves[..]))
     }
 
     pub fn iter(&self) -> impl Iterator<Item = &IBig> {

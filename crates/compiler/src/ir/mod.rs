@@ -14,7 +14,7 @@ use std::borrow::Cow;
 use std::sync::OnceLock;
 
 pub use bounds::Bounds;
-pub use operator::Operator;
+pub use operator::{Operator, float};
 pub use walk::{any, keeps_to_itself, size, visit, visit_mut};
 
 use bestplay_input::{Allowed, Cells};

@@ -1,5 +1,6 @@
 //! The operators on words, and what they mean.
 
+use bestplay_base::modular::inverse;
 use bestplay_language::operators::Binary;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -39,6 +40,22 @@ pub enum Operator {
     Less,
     AtMost,
     AtMostUnsigned,
+    /// Of a remainder, modulo the right operand. It gives 0 where there is none.
+    Inverse,
+    /// These take and give the bits of doubles.
+    FloatAdd,
+    FloatMultiply,
+    FloatDivide,
+    FloatMin,
+    FloatMax,
+    /// Of the left operand alone. For `FloatOf` that is a whole number.
+    FloatAbs,
+    FloatOf,
+}
+
+/// A double as a word.
+pub const fn float(value: f64) -> i64 {
+    value.to_bits().cast_signed()
 }
 
 impl Operator {
@@ -47,6 +64,7 @@ impl Operator {
     pub fn apply(self, left: i64, right: i64) -> Option<i64> {
         let unsigned_left = left.cast_unsigned();
         let unsigned_right = right.cast_unsigned();
+        let [one, other] = [unsigned_left, unsigned_right].map(f64::from_bits);
         Some(match self {
             Operator::Add => left.wrapping_add(right),
             Operator::Subtract => left.wrapping_sub(right),
@@ -76,7 +94,21 @@ impl Operator {
             Operator::Less => (left < right).into(),
             Operator::AtMost => (left <= right).into(),
             Operator::AtMostUnsigned => (unsigned_left <= unsigned_right).into(),
+            Operator::Inverse if !(0..right).contains(&left) => 0,
+            Operator::Inverse => inverse(unsigned_left, unsigned_right).unwrap_or(0).cast_signed(),
+            Operator::FloatAdd => float(one + other),
+            Operator::FloatMultiply => float(one * other),
+            Operator::FloatDivide => float(one / other),
+            Operator::FloatMin => float(if one < other { one } else { other }),
+            Operator::FloatMax => float(if other < one { one } else { other }),
+            Operator::FloatAbs => float(one.abs()),
+            Operator::FloatOf => float(left as f64),
         })
+    }
+
+    pub fn gives_float(self) -> bool {
+        use Operator::*;
+        matches!(self, FloatAdd | FloatMultiply | FloatDivide | FloatMin | FloatMax | FloatAbs | FloatOf)
     }
 
     pub fn is_checked(self) -> bool {
@@ -100,12 +132,15 @@ impl Operator {
     /// Native code calls the host for it.
     pub fn is_call(self) -> bool {
         use Operator::*;
-        matches!(self, SquareRoot | Gcd | Power | PowerFits)
+        matches!(self, SquareRoot | Gcd | Power | PowerFits | Inverse)
     }
 
     pub fn commutes(self) -> bool {
         use Operator::*;
-        matches!(self.unchecked(), Add | Multiply | Min | Max | And | Or | Xor | Equal | Unequal)
+        matches!(
+            self.unchecked(),
+            Add | Multiply | Min | Max | And | Or | Xor | Equal | Unequal | FloatAdd | FloatMultiply
+        )
     }
 
     /// The right operand that leaves the left as it is.
@@ -115,6 +150,9 @@ impl Operator {
             Add | Subtract | Or | Xor | ShiftLeft | ShiftRight | ShiftRightSigned => Some(0),
             Multiply | Divide | DivideUnsigned => Some(1),
             And => Some(-1),
+            FloatAdd => Some(float(0.0)),
+            FloatMultiply | FloatDivide => Some(float(1.0)),
+            FloatMin => Some(float(f64::INFINITY)),
             Min => Some(i64::MAX),
             Max => Some(i64::MIN),
             _ => None,

@@ -121,6 +121,14 @@ fn symbol(operator: Operator) -> &'static str {
         Operator::Less => "<",
         Operator::AtMost => "<=",
         Operator::AtMostUnsigned => "<=u",
+        Operator::Inverse => "inverse",
+        Operator::FloatAdd => "+f",
+        Operator::FloatMultiply => "*f",
+        Operator::FloatDivide => "/f",
+        Operator::FloatMin => "min f",
+        Operator::FloatMax => "max f",
+        Operator::FloatAbs => "abs f",
+        Operator::FloatOf => "float",
     }
 }
 

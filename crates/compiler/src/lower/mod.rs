@@ -13,12 +13,15 @@ mod prefix_sums;
 mod rolls;
 mod setup;
 mod statements;
+mod sweep;
 
 use std::collections::BTreeMap;
 
 pub use ends::ends_and_moves;
 pub use parts::parts;
+pub use rolls::rolls_once;
 pub use setup::{Constants, Record, computed, constant, records, start, table};
+pub use sweep::sweep;
 
 use super::ir::{Atom, Expr, Label, Memory, Op, Operator, Register, Routine, Temp, visit_mut};
 use super::objective::Objective;

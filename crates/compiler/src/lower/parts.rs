@@ -13,7 +13,7 @@ use crate::ir::{Atom, Memory, Op, Register, Routine, visit_mut};
 use crate::parts::{Keying, Outcome, Sink};
 
 /// The copy of an array, and the number of that array.
-type Saved = (Memory, usize);
+pub(super) type Saved = (Memory, usize);
 
 /// What the moves of a game with parts are written with.
 pub(super) struct Splitting {
@@ -36,45 +36,43 @@ pub fn parts<'a, S: Sink + 'static>(
     keying: &Rc<Keying>,
     new_sink: impl FnOnce(&mut Routine) -> S,
 ) -> (Routine<'a>, Rc<S>) {
-    let mut lowering = Lowering::new(program, &instance.values, Some(instance));
-    let given = lowering.ir.add_array("position", instance.memory_cells, false);
-    let sink = Rc::new(new_sink(&mut lowering.ir));
-    lowering.context = Context::Parts(Splitting {
-        keying: Rc::clone(keying),
-        sink: Rc::clone(&sink) as Rc<dyn Sink>,
-        points: Vec::new(),
-        kept: Vec::new(),
-        in_range: None,
-        odometer: program.chance.is_some().then(|| Odometer::new(&mut lowering.ir)),
-        run: None,
-    });
-
+    let (mut lowering, given, sink) = Lowering::of_parts(program, instance, keying, new_sink);
     let outer = lowering.ir.begin();
     lowering.take_position(instance, given);
-    lowering.return_at_goal();
-    let tried = lowering.ir.declare(0);
-    for origin in 0..program.moves.len() {
-        lowering.offer(origin, tried, &mut |this| this.make_parts(&program.moves[origin].body));
-    }
-    let tried = lowering.ir.get(tried);
-    sink.end(&mut lowering.ir, tried);
+    let at_goal = if program.chance.is_some() { Outcome::Done } else { Outcome::Over };
+    lowering.at_goal(&|ir| ir.push(at_goal.returned()));
+    lowering.make_all();
     lowering.ir.push(Outcome::Done.returned());
-    let mut all = lowering.ir.end(outer);
-    // A parameter's loop is within the limit on moves. Counting its rounds would put a call into it.
-    visit_mut(&mut all, &mut |op| {
-        if let Op::For(each) = op
-            && each.is_parameter
-        {
-            each.body.retain(|op| *op != Op::Round);
-        }
-    });
+    let all = lowering.ir.end(outer);
     lowering.ir.push(Op::Catch(all, vec![Outcome::Failed.returned()]));
     (lowering.finish(), sink)
 }
 
-impl Lowering<'_> {
+impl<'a> Lowering<'a> {
+    /// Returns the array in which the position is given too.
+    pub(super) fn of_parts<S: Sink + 'static>(
+        program: &'a Program,
+        instance: &'a Instance,
+        keying: &Rc<Keying>,
+        new_sink: impl FnOnce(&mut Routine) -> S,
+    ) -> (Self, Memory, Rc<S>) {
+        let mut lowering = Lowering::new(program, &instance.values, Some(instance));
+        let given = lowering.ir.add_array("position", instance.memory_cells, false);
+        let sink = Rc::new(new_sink(&mut lowering.ir));
+        lowering.context = Context::Parts(Splitting {
+            keying: Rc::clone(keying),
+            sink: Rc::clone(&sink) as Rc<dyn Sink>,
+            points: Vec::new(),
+            kept: Vec::new(),
+            in_range: None,
+            odometer: program.chance.is_some().then(|| Odometer::new(&mut lowering.ir)),
+            run: None,
+        });
+        (lowering, given, sink)
+    }
+
     /// Puts each single variable in a register. The checks tell range analysis of its type.
-    fn take_position(&mut self, instance: &Instance, given: Memory) {
+    pub(super) fn take_position(&mut self, instance: &Instance, given: Memory) {
         for (id, variable) in self.program.with_role(Role::State) {
             if variable.is_moved && variable.indexes.is_empty() {
                 let value = self.ir.load(given, instance.homes[id] as i64);
@@ -86,57 +84,79 @@ impl Lowering<'_> {
         }
     }
 
-    fn return_at_goal(&mut self) {
+    /// `leave` writes what happens where the goal holds. With chance, the sink is first given one move with one outcome, which leaves no part.
+    pub(super) fn at_goal(&mut self, leave: &dyn Fn(&mut Routine)) {
         let Some(goal) = &self.program.goal else { return };
         let goes_on = self.ir.label();
         let outer = self.ir.begin();
         self.ir.push(Op::ResetRounds);
         self.require(goal, true, goes_on);
         if let (Context::Parts(splitting), Some(chance)) = (&self.context, &self.program.chance) {
-            // It is one move with one outcome, which leaves no part.
             let sink = Rc::clone(&splitting.sink);
             self.ir.push(Op::ResetRounds);
-            let points = chance.probability.as_ref().map_or(Atom::Constant(0), |test| self.value(test));
-            let kept = sink.begin_move(&mut self.ir);
-            sink.end_move(&mut self.ir, &kept, &[points, 1.into(), 1.into(), 1.into()], goes_on);
+            let mut numbers = vec![Atom::Constant(0); self.program.scores.len()];
+            numbers[0] = chance.probability.as_ref().map_or(numbers[0], |test| self.value(test));
+            numbers.extend([Atom::Constant(1); 3]);
+            let of_rolls = sink.begin_rolls(&mut self.ir);
+            let kept = [sink.begin_move(&mut self.ir), of_rolls.clone()].concat();
+            sink.end_move(&mut self.ir, &kept, &numbers, goes_on);
+            sink.end_rolls(&mut self.ir, &of_rolls);
             sink.end(&mut self.ir, Atom::Constant(0));
-            self.ir.push(Outcome::Done.returned());
-        } else {
-            self.ir.push(Outcome::Over.returned());
         }
+        leave(&mut self.ir);
         self.ir.end_block(outer, goes_on);
     }
 
+    pub(super) fn make_all(&mut self) {
+        let program = self.program;
+        let outer = self.ir.begin();
+        let tried = self.ir.declare(0);
+        for origin in 0..program.moves.len() {
+            self.offer(origin, tried, &mut |this| this.make_parts(&program.moves[origin].body));
+        }
+        let tried = self.ir.get(tried);
+        if let Context::Parts(splitting) = &self.context {
+            splitting.sink.end(&mut self.ir, tried);
+        }
+        let mut all = self.ir.end(outer);
+        // A parameter's loop is within the limit on moves. Counting its rounds would put a call into it.
+        visit_mut(&mut all, &mut |op| {
+            if let Op::For(each) = op
+                && each.is_parameter
+            {
+                each.body.retain(|op| *op != Op::Round);
+            }
+        });
+        self.ir.ops.extend(all);
+    }
+
     fn make_parts(&mut self, body: &[Statement]) {
-        let Context::Parts(Splitting { odometer, .. }) = self.context else { return };
-        let make = |this: &mut Self| {
-            this.begin_move(body);
+        let Context::Parts(Splitting { odometer, ref sink, .. }) = self.context else { return };
+        let sink = Rc::clone(sink);
+        let make = |this: &mut Self, of_rolls: &[Register]| {
+            this.begin_move(body, of_rolls);
             this.part(body);
             this.end_move();
         };
         let Some(odometer) = odometer else {
-            return self.on_copy(body, &mut |this| this.with_exit(|exits| &mut exits.on_drop, &mut { make }));
+            return self.on_copy(body, &mut |this| {
+                this.with_exit(|exits| &mut exits.on_drop, &mut |this| make(this, &[]));
+            });
         };
         // An outcome may be left at any point, so each begins by making the position what it was.
-        self.with_saved(body, &mut |this, saved| {
+        self.with_saved(&self.assigned_state(body), &mut |this, saved| {
             this.with_exit(|exits| &mut exits.on_drop, &mut |this| {
-                this.each_outcome(odometer, this.exits.on_drop, &mut |this, run| {
-                    this.set_run(Some(run));
+                let of_rolls = sink.begin_rolls(&mut this.ir);
+                this.each_outcome(body, odometer, &mut |this| {
                     this.restore(saved);
-                    this.on_new_registers(body, &mut { make });
-                    this.set_run(None);
+                    this.on_new_registers(body, &mut |this| make(this, &of_rolls));
                 });
+                sink.end_rolls(&mut this.ir, &of_rolls);
             });
         });
     }
 
-    fn set_run(&mut self, run: Option<Run>) {
-        if let Context::Parts(splitting) = &mut self.context {
-            splitting.run = run;
-        }
-    }
-
-    fn begin_move(&mut self, body: &[Statement]) {
+    fn begin_move(&mut self, body: &[Statement], of_rolls: &[Register]) {
         let nodes = |block| self.program.nodes(<[Statement]>::iter(block).map(Node::Statement));
         let requires =
             |block| nodes(block).any(|node| matches!(node, Node::Statement(Statement::Require(_))));
@@ -148,6 +168,7 @@ impl Lowering<'_> {
         splitting.points = bases.iter().map(|&base| self.ir.declare(base)).collect();
         splitting.in_range = may_withdraw.then(|| self.ir.declare(1));
         splitting.kept = splitting.sink.begin_move(&mut self.ir);
+        splitting.kept.extend(of_rolls);
     }
 
     fn end_move(&mut self) {
@@ -194,16 +215,17 @@ impl Lowering<'_> {
     fn hand_over_part(&mut self) {
         let (Context::Parts(splitting), Some(instance)) = (&self.context, self.instance) else { return };
         let (keying, in_range) = (Rc::clone(&splitting.keying), splitting.in_range);
-        // The least values of all digits are taken off at once. The sums wrap round.
+        // The origins of all digits are taken off at once. The sums wrap round. The lowest digit comes last, so that a sweep
+        // along it need not add up the others again.
         let mut key = vec![Atom::Constant(0); keying.words()];
         let mut least = vec![0i64; keying.words()];
-        for digit in keying.digits() {
+        for digit in keying.digits().iter().rev() {
             let value = self.load(digit.variable, Atom::Constant(digit.cell as i64));
             let value = self.within_type(value, &instance.allowed[digit.variable], in_range);
-            let term = self.ir.binary(Multiply, value, digit.stride.cast_signed());
+            let step = digit.sign.wrapping_mul(digit.stride.cast_signed());
+            let term = self.ir.binary(Multiply, value, step);
             key[digit.word] = self.ir.binary(Add, key[digit.word], term);
-            least[digit.word] =
-                least[digit.word].wrapping_add(digit.low.wrapping_mul(digit.stride.cast_signed()));
+            least[digit.word] = least[digit.word].wrapping_add(digit.origin.wrapping_mul(step));
         }
         for (word, least) in key.iter_mut().zip(least) {
             *word = self.ir.binary(Subtract, *word, least);
@@ -232,7 +254,7 @@ impl Lowering<'_> {
 
     /// Runs what `write` writes for `block`, and then makes the position what it was.
     fn on_copy(&mut self, block: &[Statement], write: &mut dyn FnMut(&mut Self)) {
-        self.with_saved(block, &mut |this, _| this.on_new_registers(block, write));
+        self.with_saved(&self.assigned_state(block), &mut |this, _| this.on_new_registers(block, write));
     }
 
     fn on_new_registers(&mut self, block: &[Statement], write: &mut dyn FnMut(&mut Self)) {
@@ -250,10 +272,10 @@ impl Lowering<'_> {
         }
     }
 
-    /// Copies the arrays that `block` assigns, and restores them after `write`. That is shown each copy with its array.
-    fn with_saved(&mut self, block: &[Statement], write: &mut dyn FnMut(&mut Self, &[Saved])) {
+    /// Copies the arrays among `variables`, and restores them after `write`. That is shown each copy with its array.
+    pub(super) fn with_saved(&mut self, variables: &[Id], write: &mut dyn FnMut(&mut Self, &[Saved])) {
         let mut saved = Vec::new();
-        for id in self.assigned_state(block) {
+        for &id in variables {
             if self.locals[id].is_none() {
                 let array = self.array(id);
                 let copy = self.ir.add_array("saved", self.ir.arrays[array].len, false);
@@ -265,7 +287,7 @@ impl Lowering<'_> {
         self.restore(&saved);
     }
 
-    fn restore(&mut self, saved: &[(Memory, usize)]) {
+    pub(super) fn restore(&mut self, saved: &[Saved]) {
         saved.iter().for_each(|&(copy, array)| self.copy(copy, Memory::Array(array)));
     }
 

@@ -1,7 +1,9 @@
 //! Rolls. As in the interpreter, a move is run once for each outcome, and its rolls count up like an odometer.
+//!
+//! Most moves roll only once. A counted loop then takes the odometer's place, and is unrolled if the roll has a few fixed values.
 
 use bestplay_language::limits::MOVES;
-use bestplay_language::program::{Expression, Loop, Roll};
+use bestplay_language::program::{Expression, Kind, Loop, Node, Program, Roll, Statement};
 
 use super::{Context, Lowering};
 use crate::ir::Operator::*;
@@ -18,13 +20,27 @@ pub(super) struct Odometer {
     totals: Memory,
 }
 
+/// Says which value each roll has.
+#[derive(Clone, Copy)]
+enum Turns {
+    /// With the rolls that this run repeats from the run before. The others begin at their first value.
+    Odometer(Odometer, Register),
+    /// For the only roll: the loop's index, the number of values, and the sum of their weights.
+    Counted {
+        turn: Atom,
+        values: Register,
+        total: Register,
+        /// The number of values again, once the roll is written and if it is a constant.
+        fixed: Option<i64>,
+    },
+}
+
 /// One run of a move.
 #[derive(Clone, Copy)]
 pub(super) struct Run {
-    odometer: Odometer,
-    /// The rolls so far, and those that it repeats from the run before. The others begin at their first value.
+    turns: Turns,
+    /// The rolls so far.
     made: Register,
-    repeated: Register,
     /// The chance of the outcome is `weight / total`.
     pub(super) weight: Register,
     pub(super) total: Register,
@@ -42,26 +58,86 @@ impl Odometer {
     }
 }
 
+/// Whether no run of these statements can roll twice.
+pub fn rolls_once(program: &Program, body: &[Statement]) -> bool {
+    let is_roll = |node: &Node| matches!(node, Node::Expression(Expression { kind: Kind::Roll(_), .. }));
+    let repeats = |node: &Node| match node {
+        Node::Statement(statement) => {
+            matches!(statement, Statement::For(..) | Statement::While(..) | Statement::Split(..))
+        }
+        Node::Expression(expression) => matches!(expression.kind, Kind::Fold(..)),
+        Node::Loop(_) => false,
+    };
+    let all = || program.nodes(body.iter().map(Node::Statement));
+    all().filter(is_roll).count() <= 1
+        && all().filter(repeats).all(|each| !program.nodes([each]).any(|node| is_roll(&node)))
+}
+
 impl Lowering<'_> {
-    /// Repeats what `write` writes for each outcome of its rolls. An exit to `done` withdraws the move.
+    /// Repeats what `write` writes of `body` for each outcome of its rolls.
     pub(super) fn each_outcome(
         &mut self,
+        body: &[Statement],
         odometer: Odometer,
-        done: Label,
-        write: &mut dyn FnMut(&mut Self, Run),
+        write: &mut dyn FnMut(&mut Self),
     ) {
-        let ir = &mut self.ir;
-        let [repeated, is_first] = [0, 1].map(|first| ir.declare(first));
-        let all = ir.begin();
-        ir.ops.extend([Op::ResetRounds, Op::Round]);
-        let [made, weight, total] = [0, 1, 1].map(|first| ir.declare(first));
-        let run = Run { odometer, made, repeated, weight, total, is_first, next: ir.label() };
-        let outer = ir.begin();
-        write(self, run);
-        let ir = &mut self.ir;
-        ir.push(Op::Set(is_first, Atom::Constant(0)));
-        ir.end_block(outer, run.next);
+        let done = self.ir.label();
+        let outer = self.ir.begin();
+        let is_first = self.ir.declare(1);
+        if rolls_once(self.program, body) {
+            self.count_outcomes(is_first, done, write);
+        } else {
+            self.turn_odometer(odometer, is_first, done, write);
+        }
+        self.ir.end_block(outer, done);
+    }
 
+    /// Returns the run as `write` has left it.
+    fn one_run(&mut self, turns: Turns, is_first: Register, write: &mut dyn FnMut(&mut Self)) -> Run {
+        let [made, weight, total] = [0, 1, 1].map(|first| self.ir.declare(first));
+        let run = Run { turns, made, weight, total, is_first, next: self.ir.label() };
+        let outer = self.ir.begin();
+        self.replace_run(Some(run));
+        write(self);
+        self.ir.push(Op::Set(is_first, Atom::Constant(0)));
+        self.ir.end_block(outer, run.next);
+        self.replace_run(None).unwrap_or(run)
+    }
+
+    fn count_outcomes(&mut self, is_first: Register, done: Label, write: &mut dyn FnMut(&mut Self)) {
+        let total = self.ir.declare(0);
+        let index = self.ir.temp();
+        let turn = Atom::Temp(index);
+        let outer = self.ir.begin();
+        self.ir.push(Op::ResetRounds);
+        let values = self.ir.declare(1);
+        let run = self.one_run(Turns::Counted { turn, values, total, fixed: Some(1) }, is_first, write);
+        let (next, values) = (self.ir.binary(Add, turn, 1), self.ir.get(values));
+        let goes_on = self.ir.binary(Less, next, values);
+        self.ir.push(Op::ExitUnless(goes_on, done));
+        let most = match run.turns {
+            Turns::Counted { fixed: Some(fixed), .. } => fixed.max(1),
+            _ => MOVES as i64,
+        };
+        if most > MOST_ROLLS {
+            self.ir.ops.extend([Op::ResetRounds, Op::Round]);
+        }
+        self.ir.end_for(outer, index, [0, most - 1].map(Atom::Constant), false);
+    }
+
+    fn turn_odometer(
+        &mut self,
+        odometer: Odometer,
+        is_first: Register,
+        done: Label,
+        write: &mut dyn FnMut(&mut Self),
+    ) {
+        let repeated = self.ir.declare(0);
+        let all = self.ir.begin();
+        self.ir.ops.extend([Op::ResetRounds, Op::Round]);
+        let Run { made, .. } = self.one_run(Turns::Odometer(odometer, repeated), is_first, write);
+
+        let ir = &mut self.ir;
         let turned = ir.label();
         let outer = ir.begin();
         let back = ir.begin();
@@ -89,6 +165,11 @@ impl Lowering<'_> {
 
     fn present_run(&self) -> Option<Run> {
         if let Context::Parts(splitting) = &self.context { splitting.run } else { None }
+    }
+
+    fn replace_run(&mut self, run: Option<Run>) -> Option<Run> {
+        let Context::Parts(splitting) = &mut self.context else { return None };
+        std::mem::replace(&mut splitting.run, run)
     }
 
     /// For a `require`.
@@ -126,19 +207,26 @@ impl Lowering<'_> {
     /// Begins a roll that has so many values. Returns its place, and how many it has had before.
     fn turn(&mut self, run: Run, values: Atom) -> (Atom, Atom) {
         let ir = &mut self.ir;
-        let [place, repeated] = [run.made, run.repeated].map(|register| ir.get(register));
+        let (odometer, repeated) = match run.turns {
+            Turns::Odometer(odometer, repeated) => (odometer, repeated),
+            Turns::Counted { turn, values: count, total, .. } => {
+                ir.check(Less, turn, values);
+                ir.ops.extend([Op::Set(count, values), Op::Set(run.made, Atom::Constant(1))]);
+                let turns = Turns::Counted { turn, values: count, total, fixed: values.constant() };
+                self.replace_run(Some(Run { turns, ..run }));
+                return (Atom::Constant(0), turn);
+            }
+        };
+        let [place, repeated] = [run.made, repeated].map(|register| ir.get(register));
         ir.check(AtMost, 0, place);
         ir.check(Less, place, MOST_ROLLS);
         let is_repeated = ir.binary(Less, place, repeated);
-        let turns = ir.load(run.odometer.turns, place);
+        let turns = ir.load(odometer.turns, place);
         let turns = ir.select(is_repeated, turns, 0);
         ir.check(AtMost, 0, turns);
         ir.check(Less, turns, values);
         let made = ir.binary(Add, place, 1);
-        ir.ops.extend([
-            Op::Store(run.odometer.turns, place, turns),
-            Op::Store(run.odometer.values, place, values),
-        ]);
+        ir.ops.extend([Op::Store(odometer.turns, place, turns), Op::Store(odometer.values, place, values)]);
         ir.push(Op::Set(run.made, made));
         (place, turns)
     }
@@ -172,9 +260,15 @@ impl Lowering<'_> {
             this.ir.push(Op::Set(sum, more));
         });
         let sum = self.ir.get(sum);
-        self.ir.push(Op::Store(run.odometer.totals, place, sum));
+        self.ir.push(match run.turns {
+            Turns::Odometer(odometer, _) => Op::Store(odometer.totals, place, sum),
+            Turns::Counted { total, .. } => Op::Set(total, sum),
+        });
         self.ir.end_block(outer, summed);
-        let total = self.ir.load(run.odometer.totals, place);
+        let total = match run.turns {
+            Turns::Odometer(odometer, _) => self.ir.load(odometer.totals, place),
+            Turns::Counted { total, .. } => self.ir.get(total),
+        };
         self.ir.check(Less, 0, total);
 
         self.bind_counter(each, index);

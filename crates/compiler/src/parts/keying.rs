@@ -13,13 +13,16 @@ pub struct Keying {
 }
 
 /// A cell that some move assigns.
+#[derive(Clone)]
 pub struct Digit {
     pub variable: Id,
     pub cell: usize,
     /// Its place among all cells of the position.
-    home: usize,
-    /// The digit is the value less `low`.
-    pub low: i64,
+    pub home: usize,
+    /// The value is `origin + sign * digit`, and the digit is at most `last`.
+    pub origin: i64,
+    pub sign: i64,
+    pub last: u64,
     pub word: usize,
     pub stride: u64,
 }
@@ -41,11 +44,41 @@ impl Keying {
                 }
                 let stride = stride.unwrap_or(1);
                 let home = instance.homes[variable] + cell;
-                digits.push(Digit { variable, cell, home, low, word: sizes.len(), stride });
+                digits.push(Digit {
+                    variable,
+                    cell,
+                    home,
+                    origin: low,
+                    sign: 1,
+                    last,
+                    word: sizes.len(),
+                    stride,
+                });
                 sizes.push(grown(stride));
             }
         }
         Keying { digits, sizes }
+    }
+
+    /// For keys that are indexes. `order` has the place of each digit, the new lowest first, and whether it is to count down.
+    pub fn reordered(&self, order: &[(usize, bool)]) -> Keying {
+        let mut digits = Vec::new();
+        let mut stride = 1;
+        for &(place, counts_down) in order {
+            let mut digit = Digit { stride, ..self.digits[place].clone() };
+            if counts_down {
+                (digit.origin, digit.sign) = (digit.origin.wrapping_add_unsigned(digit.last), -1);
+            }
+            stride *= digit.last + 1;
+            digits.push(digit);
+        }
+        Keying { digits, sizes: self.sizes.clone() }
+    }
+
+    /// Of a position whose key is one word.
+    #[inline]
+    pub fn index(&self, state: &[i64]) -> u64 {
+        self.digits.iter().map(|digit| state[digit.home].abs_diff(digit.origin) * digit.stride).sum()
     }
 
     pub fn digits(&self) -> &[Digit] {
@@ -66,7 +99,7 @@ impl Keying {
         let first = keys.len();
         keys.resize(first + self.words(), 0);
         for digit in &self.digits {
-            keys[first + digit.word] += state[digit.home].abs_diff(digit.low) * digit.stride;
+            keys[first + digit.word] += state[digit.home].abs_diff(digit.origin) * digit.stride;
         }
     }
 
@@ -80,7 +113,8 @@ impl Keying {
                 word = digit.word;
                 rest = key[word];
             }
-            state[digit.home] = digit.low.wrapping_add_unsigned(rest / digit.stride);
+            state[digit.home] =
+                digit.origin.wrapping_add(digit.sign.wrapping_mul((rest / digit.stride).cast_signed()));
             rest %= digit.stride;
         }
     }

@@ -4,6 +4,13 @@ use crate::ir::{Atom, Label, Op, Register, Routine};
 
 /// Each method appends operations to the routine.
 pub trait Sink {
+    /// With chance, these two stand around all outcomes of a move. What the first returns comes last among the kept registers of each.
+    fn begin_rolls(&self, _: &mut Routine) -> Vec<Register> {
+        Vec::new()
+    }
+
+    fn end_rolls(&self, _: &mut Routine, _kept: &[Register]) {}
+
     /// Returns the registers that it keeps while this move is made. The move may yet be withdrawn.
     fn begin_move(&self, ir: &mut Routine) -> Vec<Register>;
 

@@ -31,6 +31,8 @@ listed_enum! {
         BothEnds,
         IdaStar,
         Patterns,
+        Retrograde,
+        AlphaBeta,
     }
 }
 
@@ -62,6 +64,8 @@ impl Method {
             Method::BothEnds => "both-ends",
             Method::IdaStar => "ida-star",
             Method::Patterns => "patterns",
+            Method::Retrograde => "retrograde",
+            Method::AlphaBeta => "alpha-beta",
         }
     }
 
@@ -123,6 +127,7 @@ impl Method {
             }
             // These take over from a search that grows large.
             Method::BothEnds | Method::IdaStar | Method::Patterns => Fit::Possible,
+            Method::Retrograde | Method::AlphaBeta => impossible("it takes only games of two players"),
         }
     }
 
@@ -133,7 +138,9 @@ impl Method {
             | Method::Dijkstra
             | Method::Topological
             | Method::BellmanFord
-            | Method::BothEnds => prices.stored_position,
+            | Method::BothEnds
+            | Method::Retrograde
+            | Method::AlphaBeta => prices.stored_position,
             Method::Bfs => prices.bfs_position,
             Method::Stages => prices.stage_position,
             Method::Memo => prices.memo_position,

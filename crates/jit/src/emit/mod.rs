@@ -1,17 +1,21 @@
 //! One routine as a Cranelift function. It loops over a list of positions, which spares each a call.
 
 mod control;
+mod floats;
 mod values;
 
 use std::mem::offset_of;
 
 use bestplay_compiler::ir::{Atom, Offer, Op, Routine, any};
 use cranelift_codegen::ir::condcodes::IntCC;
-use cranelift_codegen::ir::types::I64;
-use cranelift_codegen::ir::{AbiParam, Block, Function, InstBuilder, MemFlagsData, SigRef, Signature, Value};
+use cranelift_codegen::ir::types::{F64, I64};
+use cranelift_codegen::ir::{
+    AbiParam, Block, Function, InstBuilder, MemFlagsData, SigRef, Signature, Type, Value,
+};
 use cranelift_codegen::isa::TargetIsa;
 use cranelift_frontend::{FunctionBuilder, FunctionBuilderContext, Variable};
 
+use self::floats::Floats;
 use super::host::{self, Context, Service};
 use crate::offers::EXTRA_WORDS;
 
@@ -48,6 +52,7 @@ struct Emitter<'a, 'f> {
     is_reachable: bool,
     temps: Vec<Option<Value>>,
     registers: Vec<Option<Variable>>,
+    floats: Floats,
     /// By label, once something exits to it.
     blocks: Vec<Option<Block>>,
 }
@@ -100,6 +105,7 @@ pub(super) fn routine(
         is_reachable: true,
         temps: vec![None; routine.temps],
         registers: vec![None; routine.registers],
+        floats: Floats::of(routine),
         blocks: vec![None; routine.labels],
     };
     emitter.begin(first);
@@ -111,6 +117,10 @@ pub(super) fn routine(
     emitter.builder.ins().return_(&[nothing]);
     emitter.builder.seal_all_blocks();
     emitter.builder.finalize(target.isa.frontend_config());
+}
+
+fn kind(is_float: bool) -> Type {
+    if is_float { F64 } else { I64 }
 }
 
 impl Emitter<'_, '_> {
@@ -142,10 +152,10 @@ impl Emitter<'_, '_> {
     #[inline(never)]
     fn step(&mut self, op: &Op) {
         match *op {
-            Op::Let(temp, expr) => self.temps[temp] = Some(self.expr(expr)),
+            Op::Let(temp, expr) => self.temps[temp] = Some(self.expr(expr, kind(self.floats.temps[temp]))),
             Op::Declare(register, value) | Op::Set(register, value) => {
                 let variable = self.register(register);
-                let value = self.atom(value);
+                let value = self.atom_as(kind(self.floats.registers[register]), value);
                 self.builder.def_var(variable, value);
             }
             Op::Store(memory, offset, value) => self.store(memory, offset, value),

@@ -6,10 +6,10 @@ use bestplay_compiler::ir::{Atom, Expr, Memory, Operator, Register};
 use bestplay_input::Cells;
 use cranelift_codegen::ir::condcodes::IntCC;
 use cranelift_codegen::ir::types::I64;
-use cranelift_codegen::ir::{InstBuilder, Value};
+use cranelift_codegen::ir::{InstBuilder, Type, Value};
 use cranelift_frontend::Variable;
 
-use super::{Emitter, TRUSTED, UNCHANGING};
+use super::{Emitter, TRUSTED, UNCHANGING, kind};
 use crate::host;
 use crate::host::Context;
 
@@ -22,17 +22,16 @@ impl Emitter<'_, '_> {
     }
 
     pub(super) fn atom(&mut self, atom: Atom) -> Value {
-        match atom {
-            Atom::Constant(value) => self.constant(value),
-            Atom::Temp(temp) => self.temps[temp].expect("a temp is set before it is read"),
-        }
+        self.atom_as(I64, atom)
     }
 
     pub(super) fn register(&mut self, register: Register) -> Variable {
-        *self.registers[register].get_or_insert_with(|| self.builder.declare_var(I64))
+        *self.registers[register]
+            .get_or_insert_with(|| self.builder.declare_var(kind(self.floats.registers[register])))
     }
 
-    pub(super) fn expr(&mut self, expr: Expr) -> Value {
+    /// It is of the `wanted` type where that costs nothing.
+    pub(super) fn expr(&mut self, expr: Expr, wanted: Type) -> Value {
         match expr {
             Expr::Get(register) => {
                 let variable = self.register(register);
@@ -42,16 +41,20 @@ impl Emitter<'_, '_> {
                 let right = self.atom(right);
                 self.builder.ins().bnot(right)
             }
+            Expr::Binary(operator, left, right) if operator.gives_float() => {
+                self.float_binary(operator, left, right)
+            }
             Expr::Binary(operator, left, right) => {
                 let left = self.atom(left);
                 let right = self.atom(right);
                 self.binary(operator, left, right)
             }
             Expr::Select(test, then, otherwise) => {
-                let [test, then, otherwise] = [test, then, otherwise].map(|atom| self.atom(atom));
+                let test = self.atom(test);
+                let [then, otherwise] = [then, otherwise].map(|atom| self.atom_as(wanted, atom));
                 self.builder.ins().select(test, then, otherwise)
             }
-            Expr::Load(memory, offset) => self.load(memory, offset),
+            Expr::Load(memory, offset) => self.load(memory, offset, wanted),
             Expr::Codes { .. } | Expr::IsListed(..) => unreachable!("packing left {expr:?} in the routine"),
         }
     }
@@ -87,6 +90,14 @@ impl Emitter<'_, '_> {
             Operator::Gcd => return self.ask(host::gcd, [left, right]),
             Operator::Power => return self.ask(host::power, [left, right]),
             Operator::PowerFits => return self.ask(host::power_fits, [left, right]),
+            Operator::Inverse => return self.ask(host::inverse, [left, right]),
+            Operator::FloatAdd
+            | Operator::FloatMultiply
+            | Operator::FloatDivide
+            | Operator::FloatMin
+            | Operator::FloatMax
+            | Operator::FloatAbs
+            | Operator::FloatOf => unreachable!("{operator:?} was taken for an operator on whole numbers"),
             Operator::Equal => IntCC::Equal,
             Operator::Unequal => IntCC::NotEqual,
             Operator::Less => IntCC::SignedLessThan,
@@ -110,7 +121,7 @@ impl Emitter<'_, '_> {
         self.builder.ins().iadd(rounded, change)
     }
 
-    fn load(&mut self, memory: Memory, offset: Atom) -> Value {
+    fn load(&mut self, memory: Memory, offset: Atom, wanted: Type) -> Value {
         let offset = self.offset(memory, offset);
         let routine = self.routine;
         match (memory, &self.held[..]) {
@@ -136,7 +147,7 @@ impl Emitter<'_, '_> {
             }
             _ => {
                 let address = self.of_cell(memory, offset);
-                self.builder.ins().load(I64, TRUSTED, address, 0)
+                self.builder.ins().load(wanted, TRUSTED, address, 0)
             }
         }
     }
@@ -144,10 +155,11 @@ impl Emitter<'_, '_> {
     pub(super) fn store(&mut self, memory: Memory, offset: Atom, value: Atom) {
         let offset = self.offset(memory, offset);
         let address = self.of_cell(memory, offset);
-        let value = self.atom(value);
         if self.is_narrow(memory) {
+            let value = self.atom(value);
             self.builder.ins().istore32(TRUSTED, value, address, 0);
         } else {
+            let value = self.atom_as(kind(value.temp().is_some_and(|temp| self.floats.temps[temp])), value);
             self.builder.ins().store(TRUSTED, value, address, 0);
         }
     }

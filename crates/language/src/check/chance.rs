@@ -69,6 +69,14 @@ impl Checker<'_> {
     pub(super) fn must_go_with_chance(&self, first_roll: Option<Span>) -> Checked<()> {
         let Some(chance) = &self.program.chance else {
             let Some(span) = first_roll else { return Ok(()) };
+            if self.program.players.is_some() {
+                return Err(Problem::new(
+                    span,
+                    "the rules roll, but do not ask for a mean",
+                    "this is a roll",
+                )
+                .help("write `maximize expected points` or `minimize expected cost`"));
+            }
             let help = "write `expected moves`, `minimize expected cost`, `maximize expected points` or `probability test`";
             return Err(Problem::new(
                 span,
@@ -92,9 +100,12 @@ impl Checker<'_> {
         Ok(())
     }
 
-    /// Fails if the game has chance, and so has no such fact.
-    pub(super) fn must_have_fact(&self, fact: Option<Fact>, name: &str, span: Span) -> Checked<()> {
-        if self.program.chance.is_none() || matches!(fact, Some(Fact::Best | Fact::Case)) {
+    /// Fails if a game of this kind has no such fact. `None` stands for the play.
+    pub(super) fn must_have_fact(&mut self, fact: Option<Fact>, name: &str, span: Span) -> Checked<()> {
+        if self.program.chance.is_none() {
+            return self.must_be_fact_of_players(fact, name, span);
+        }
+        if matches!(fact, Some(Fact::Best | Fact::Case)) {
             return Ok(());
         }
         Err(Problem::new(span, format!("a game with chance has no `{name}`"), "no one play of it is best")

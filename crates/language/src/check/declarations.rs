@@ -15,8 +15,8 @@ impl Checker<'_> {
         Declaration { word, kind }: &Declaration,
         earlier: &[Declaration],
     ) -> Checked<()> {
-        let is_single =
-            ["game", "cases", "goal", "estimate", "hopeless", "answer", "draw", "for"].contains(&&*word.text);
+        let is_single = ["game", "cases", "goal", "estimate", "hopeless", "answer", "draw", "for", "players"]
+            .contains(&&*word.text);
         if is_single
             && earlier.iter().any(|other| std::mem::discriminant(&other.kind) == std::mem::discriminant(kind))
         {
@@ -95,7 +95,8 @@ impl Checker<'_> {
             }
             Declared::Goal(test) => self.program.goal = Some(self.typed(test, Type::Bool)?),
             Declared::Scores(scores) => self.bottleneck_start(&scores[0])?,
-            Declared::CountPlays | Declared::Expected(..) => {}
+            Declared::CountPlays | Declared::Expected(..) | Declared::Stuck(_) => {}
+            Declared::Players(names) => self.players(names, word.span)?,
             Declared::Probability(_, test) => {
                 let test = self.typed(test, Type::Bool)?;
                 self.program.chance.iter_mut().for_each(|chance| chance.probability = Some(test.clone()));
@@ -118,11 +119,12 @@ impl Checker<'_> {
                 })?);
             }
         }
+        self.note_turn(word.span);
         Ok(())
     }
 
     pub(super) fn finish(mut self, end: Span) -> Checked<Program> {
-        if self.program.goal.is_none() && !self.can_finish {
+        if self.program.goal.is_none() && !self.can_finish && self.program.players.is_none() {
             return Err(Problem::new(end, "the game never ends", "a `goal` was expected")
                 .help("add a test such as `goal x == k`, or let a move `finish`"));
         }
@@ -151,6 +153,7 @@ impl Checker<'_> {
                 variable.is_moved = true;
             }
         }
+        self.take_turns()?;
         self.scores_must_change()?;
         self.follow_each()?;
         self.hidden_score.map_or(Ok(self.program), Err)

@@ -15,6 +15,7 @@ mod inputs;
 mod lookups;
 mod moves;
 mod parts;
+mod players;
 mod promises;
 mod scope;
 mod scores;
@@ -26,12 +27,13 @@ mod words;
 
 use std::collections::HashMap;
 
+use players::Turns;
 use scope::{Callable, Effects, Meaning};
 
 use super::limits::SCORES;
-use super::program::{Fact, Id, Program, Type};
+use super::program::{Chance, Fact, Id, Program, Type};
 use super::source::{Problem, Span};
-use super::syntax::tree::Declaration;
+use super::syntax::tree::{Declaration, Declared};
 
 type Checked<T> = Result<T, Problem>;
 
@@ -55,6 +57,7 @@ struct Checker<'a> {
     may_roll: bool,
     /// Of a move or of `start`.
     first_roll: Option<Span>,
+    turns: Turns,
     /// Within a block of a `split`: the locals from this one on are its own.
     first_of_part: Option<Id>,
     depth: usize,
@@ -73,14 +76,34 @@ struct Checker<'a> {
 
 /// `end` is the end of the file.
 pub(super) fn check(declarations: &[Declaration], end: Span) -> Checked<Program> {
-    let (scores, scope) = scores::declared(declarations, end)?;
-    let chance = scores::chance(declarations);
-    let counts_plays = scope.is_empty() && chance.is_none();
-    let answer = texts::default_answer(counts_plays, chance.is_some(), end);
-    let program = Program { scores, counts_plays, chance, answer, ..Program::default() };
-    let mut checker = Checker { program, declarations, scope, ..Checker::default() };
-    for (index, declaration) in declarations.iter().enumerate() {
-        checker.declaration(declaration, &declarations[..index])?;
+    if !declarations.iter().any(|it| matches!(it.kind, Declared::Stuck(_))) {
+        return check_as(declarations, scores::chance(declarations), end).0;
     }
-    checker.finish(end)
+    // Under `stuck`, only a roll makes it a game with chance, and the answer may stand above that.
+    let chance = Chance { has_choices: true, probability: None, start_rolls: false };
+    let (with_chance, rolls) = check_as(declarations, Some(chance), end);
+    if rolls {
+        return with_chance;
+    }
+    let (without, rolls) = check_as(declarations, None, end);
+    if rolls { with_chance } else { without }
+}
+
+/// Says too whether a roll was met, before any problem.
+fn check_as(declarations: &[Declaration], chance: Option<Chance>, end: Span) -> (Checked<Program>, bool) {
+    let (mut scores, scope) = match scores::declared(declarations, end) {
+        Ok(declared) => declared,
+        Err(problem) => return (Err(problem), false),
+    };
+    let players = players::declared(declarations, &mut scores);
+    let counts_plays = scope.is_empty() && chance.is_none() && players.is_none();
+    let mut program = Program { scores, counts_plays, chance, players, ..Program::default() };
+    program.answer = texts::default_answer(&program, end);
+    let mut checker = Checker { program, declarations, scope, ..Checker::default() };
+    let checked = checker.must_suit_players().and_then(|()| {
+        let mut all = declarations.iter().enumerate();
+        all.try_for_each(|(index, declaration)| checker.declaration(declaration, &declarations[..index]))
+    });
+    let rolls = checker.first_roll.or(checker.effects.rolls).is_some();
+    (checked.and_then(|()| checker.finish(end)), rolls)
 }

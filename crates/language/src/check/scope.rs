@@ -127,6 +127,9 @@ impl Checker<'_> {
             Declared::Option(other, ..) | Declared::Function(other, ..) => is_it(other),
             Declared::Let(declared) | Declared::Computed(declared, _) => is_it(&declared.name),
             Declared::Each(binding, _) => is_it(&binding.name),
+            Declared::Players(names) => {
+                names.iter().any(is_it) || name == "turn" && names[0].span.start > span.start
+            }
             _ => false,
         })
     }
@@ -160,6 +163,9 @@ impl Checker<'_> {
         match suggestion(name, names.chain(facts).chain(built_in)) {
             _ if self.is_declared_later(name, span) => {
                 problem.help("it is declared further down; a name must be declared before it is used")
+            }
+            _ if self.program.players.is_none() && self.facts.is_some() && name == "winner" => {
+                problem.help("a game has a winner only if it declares `players`")
             }
             _ if name == "moves" && self.facts.is_some() => problem
                 .help("`moves` is no score here; `{length}`, `{shortest}` and `{longest}` count the moves of best plays"),

@@ -21,10 +21,18 @@ pub(super) fn declared(declarations: &[Declaration], end: Span) -> Checked<(Vec<
     let mut found = declarations.iter().filter(|it| {
         matches!(
             it.kind,
-            Declared::Scores(_) | Declared::CountPlays | Declared::Expected(..) | Declared::Probability(..)
+            Declared::Scores(_)
+                | Declared::CountPlays
+                | Declared::Expected(..)
+                | Declared::Probability(..)
+                | Declared::Stuck(_)
         )
     });
     let Some(first) = found.next() else {
+        if declarations.iter().any(|it| matches!(it.kind, Declared::Players(_))) {
+            return Err(Problem::new(end, "the rules do not say who wins", "`stuck` or a score was expected")
+                .help("add `stuck loses`, `stuck wins` or `stuck draws`, or name a score that moves change: `maximize points`"));
+        }
         let label = "`minimize`, `maximize` or `count plays` was expected";
         return Err(Problem::new(end, "the rules do not say what is best", label)
             .help("add `minimize moves`, or name a score that moves change: `maximize coins`"));
@@ -41,6 +49,7 @@ pub(super) fn declared(declarations: &[Declaration], end: Span) -> Checked<(Vec<
             return Ok((only(*aim, &name.text, name.span), vec![(name.text.clone(), Meaning::Score(0))]));
         }
         Declared::Probability(aim, _) => return Ok((only(*aim, "probability", first.word.span), Vec::new())),
+        Declared::Stuck(_) => return Ok((only(Some(Aim::Greatest), "result", first.word.span), Vec::new())),
         _ => return Ok((only(None, "score", first.word.span), Vec::new())),
     };
     let mut scores = Vec::new();
@@ -83,6 +92,10 @@ pub(super) fn chance(declarations: &[Declaration]) -> Option<Chance> {
 
 fn said_twice(first: &Declaration, second: &Declaration) -> Problem {
     let word = &second.word;
+    if matches!(first.kind, Declared::Stuck(_)) != matches!(second.kind, Declared::Stuck(_)) {
+        return Problem::new(word.span, "`stuck` stands in place of a score", "a game has one or the other")
+            .help("with a score, a player who has no move ends the game");
+    }
     if matches!(first.kind, Declared::CountPlays) != matches!(second.kind, Declared::CountPlays) {
         return Problem::new(
             word.span,
@@ -127,7 +140,8 @@ impl Checker<'_> {
         if self.program.chance.as_ref().is_some_and(|chance| chance.probability.is_some()) {
             return Ok(());
         }
-        for (place, score) in self.program.scores.iter().enumerate() {
+        let written = self.program.players.as_ref().map_or(SCORES, |players| players.stuck.is_none().into());
+        for (place, score) in self.program.scores.iter().enumerate().take(written) {
             if self.changed_scores[place] || score.counts_moves() || self.program.counts_plays {
                 continue;
             }
@@ -138,6 +152,8 @@ impl Checker<'_> {
             };
             let help = if score.is_bottleneck {
                 format!("write `{name} = {worse}({name}, …)` in a move")
+            } else if self.program.players.is_some() {
+                format!("write `{name} += …` in a move; if only the winner counts, write `stuck loses`")
             } else if self.program.chance.is_some() {
                 format!("to count the moves, write `expected moves`; otherwise write `{name} += …` in a move")
             } else if place > 0 {
@@ -227,6 +243,9 @@ impl Checker<'_> {
         let adds = matches!(operator, Some(Binary::Add | Binary::Subtract));
         let is_meant =
             |score: &Score| score.name == name && !score.counts_moves() && (adds || score.is_bottleneck);
-        !self.program.counts_plays && self.program.scores.iter().any(is_meant)
+        let is_named = |(place, _): &(usize, &Score)| {
+            self.scope.iter().any(|it| matches!(it.1, Meaning::Score(own) if own == *place))
+        };
+        self.program.scores.iter().enumerate().filter(is_named).any(|(_, score)| is_meant(score))
     }
 }

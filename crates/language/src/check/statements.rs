@@ -77,6 +77,7 @@ impl Checker<'_> {
                 self.effects.finishes = true;
                 Statement::Finish
             }
+            tree::Statement::OfPlayer(word) => self.of_player(word, out)?,
             tree::Statement::Split(span, bindings, blocks) => self.split(*span, bindings, blocks)?,
         };
         out.push(statement);
@@ -138,6 +139,10 @@ impl Checker<'_> {
             (Role::Constant, _) => refuse(
                 "it is fixed once the input is read",
                 "what moves change is a `state`, which can start as a copy of it",
+            ),
+            _ if self.turns.is_turn(place.variable) => refuse(
+                "the players alternate by themselves",
+                "to let the mover move once more, write `again`",
             ),
             (_, Some(Meaning::Counter(_))) => {
                 refuse("it takes each value of its range in turn", "copy it with `let`")

@@ -5,7 +5,9 @@ use super::scope::Meaning;
 use super::scores::HOLES;
 use super::{Checked, Checker};
 use crate::operators::Binary;
-use crate::program::{Answer, Exact, Expression, Fact, Kind, Node, Notation, Part, Role, Text, Type};
+use crate::program::{
+    Answer, Exact, Expression, Fact, Kind, Node, Notation, Part, Program, Role, Text, Type,
+};
 use crate::source::{Problem, Span};
 use crate::syntax::tree;
 
@@ -17,8 +19,13 @@ enum Occasion {
     Unbounded,
 }
 
-pub(super) fn default_answer(counts_plays: bool, has_chance: bool, span: Span) -> Answer {
-    let fact = if counts_plays { Fact::Count } else { Fact::Best };
+pub(super) fn default_answer(program: &Program, span: Span) -> Answer {
+    let (counts_plays, has_chance) = (program.counts_plays, program.chance.is_some());
+    let fact = match &program.players {
+        _ if counts_plays => Fact::Count,
+        Some(players) if players.stuck.is_some() && !has_chance => Fact::Winner,
+        _ => Fact::Best,
+    };
     let text = match has_chance {
         true => Text::Number(Exact::Mean(span), Answer::default().notation()),
         false => Text::Value(Expression::new(Kind::Fact(fact), span), Type::Integer),
@@ -89,7 +96,8 @@ impl Checker<'_> {
         if let Some(id) = self.reads_any(mark, Role::State) {
             return Err(position_in_answer(&self.program.variables[id].name, hole.span));
         }
-        let is_score = |fact: &Fact| matches!(fact, Fact::Best | Fact::Later(_));
+        let is_score =
+            |fact: &Fact| matches!(fact, Fact::Best | Fact::Later(_) | Fact::Winner | Fact::Grundy);
         let message = match occasion {
             Occasion::NoPlay if shows_play(&part) || part.reads.iter().any(is_score) => {
                 "`otherwise` is printed when no play ends the game"
@@ -243,6 +251,9 @@ impl Checker<'_> {
                 Some(Meaning::Score(place)) => Fact::Later(place - 1),
                 _ if name == "shortest" && self.is_free_hole(name, span) => Fact::Shortest,
                 _ if name == "longest" && self.is_free_hole(name, span) => Fact::Longest,
+                _ if self.program.players.is_none() || !self.is_free_hole(name, span) => return Ok(None),
+                _ if name == "winner" => Fact::Winner,
+                _ if name == "grundy" => Fact::Grundy,
                 _ => return Ok(None),
             },
         };

@@ -188,6 +188,15 @@ impl Machine<'_> {
             Fact::Later(place) => {
                 i64::try_from(facts.best.later.get(place).ok_or_else(|| too_early(span))?).ok()
             }
+            Fact::Winner => Some(facts.best.winner().map_or(0, |place| place as i64 + 1)),
+            Fact::Grundy => facts.best.verdict.as_ref().and_then(|verdict| verdict.grundy?.try_into().ok()),
+            Fact::Length if facts.best.is_bare_draw() => {
+                let problem =
+                    Problem::new(span, "a draw has no `length`", "nobody hurries, and nobody delays");
+                return Err(problem
+                    .help("test for it, as in `{if winner == 0 { -1 } else { length }}`")
+                    .into());
+            }
             Fact::Length => i64::try_from(&facts.length).ok(),
             Fact::Shortest => i64::try_from(facts.lengths.shortest).ok(),
             Fact::Longest => {

@@ -36,7 +36,17 @@ impl Machine<'_> {
     fn write_parts(&mut self, parts: &[Text], out: &mut String) -> RunResult<()> {
         let mut write =
             |this: &mut Self| parts.iter().try_for_each(|part| this.reset_rounds().write(part, out));
-        if self.program.chance.is_some() { self.before_move(write) } else { write(self) }
+        if self.program.chance.is_some() {
+            return self.before_move(write);
+        }
+        let turn = self.program.players.as_ref().and_then(|players| players.turn).zip(self.instance);
+        let Some(cell) = turn.map(|(turn, instance)| instance.homes[turn]) else { return write(self) };
+        // To its label, `turn` is still the one who has made the move.
+        let mover = self.before_move(|this| this.memory[cell]);
+        let next = std::mem::replace(&mut self.memory[cell], mover);
+        let written = write(self);
+        self.memory[cell] = next;
+        written
     }
 
     pub fn write(&mut self, text: &Text, out: &mut String) -> RunResult<()> {
@@ -46,6 +56,10 @@ impl Machine<'_> {
                 // Alone in its hole, the count may be infinite.
                 (Kind::Fact(Fact::Count), Some((facts, _))) => *out += &facts.count.to_string(),
                 (Kind::Fact(Fact::Move), Some((facts, _))) => *out += &facts.first_move,
+                (Kind::Fact(Fact::Winner), Some((facts, _))) => {
+                    let winner = facts.best.winner().zip(self.program.players.as_ref());
+                    *out += winner.map_or("draw", |(place, players)| &players.names[place]);
+                }
                 (Kind::Fact(Fact::Longest), Some((facts, _))) if facts.lengths.longest.is_none() => {
                     *out += "infinite"
                 }
@@ -103,7 +117,13 @@ impl Machine<'_> {
         for (id, variable) in self.program.with_role(Role::State).filter(|(_, variable)| variable.is_moved) {
             let axes = &self.values.0[id].axes;
             let Some(width) = axes.last().map(|axis| axis.len) else {
-                parts.push(format!("{} = {}", variable.name, variable.of.quoted(self.load(id, 0))));
+                let value = match &self.program.players {
+                    Some(players) if players.turn == Some(id) => {
+                        players.names[usize::from(self.load(id, 0) == 2)].clone()
+                    }
+                    _ => variable.of.quoted(self.load(id, 0)),
+                };
+                parts.push(format!("{} = {value}", variable.name));
                 continue;
             };
             let cells = axes.iter().map(|axis| axis.len).product::<usize>();

@@ -4,6 +4,7 @@
 
 mod each;
 mod lookups;
+mod objective;
 mod setup;
 mod texts;
 mod walk;
@@ -13,6 +14,7 @@ use std::sync::Arc;
 
 pub use each::*;
 pub use lookups::*;
+pub use objective::*;
 pub use setup::*;
 pub use texts::*;
 pub use walk::Node;
@@ -21,7 +23,6 @@ use super::limits::SCORES;
 use super::look::Look;
 use super::operators::{Binary, Fold, Unary};
 use super::source::Span;
-use bestplay_base::aim::Aim;
 
 /// An index into [`Program::variables`].
 pub type Id = usize;
@@ -113,15 +114,6 @@ pub enum Roll {
     Chance([Expression; 2]),
 }
 
-/// What a game with chance asks for. It has one score.
-#[derive(Debug)]
-pub struct Chance {
-    pub has_choices: bool,
-    /// What must hold at the end, if its chance is asked for and not a mean score.
-    pub probability: Option<Expression>,
-    pub start_rolls: bool,
-}
-
 /// One index of an array.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Axis {
@@ -140,6 +132,9 @@ pub enum Fact {
     Longest,
     /// The label of the first move, which only stands alone in its hole.
     Move,
+    /// Alone in its hole it is a name, and otherwise 1, 2 or 0.
+    Winner,
+    Grundy,
     Case,
 }
 
@@ -227,6 +222,7 @@ pub struct Program {
     pub split: Option<Span>,
     pub split_at_start: Option<Span>,
     pub chance: Option<Chance>,
+    pub players: Option<Players>,
     pub lookups: Vec<Lookup>,
     pub goal: Option<Expression>,
     pub estimate: Option<Expression>,
@@ -250,30 +246,6 @@ pub struct Program {
 pub struct Unordered {
     pub arrays: Vec<Id>,
     pub span: Span,
-}
-
-#[derive(Debug)]
-pub struct Score {
-    pub aim: Aim,
-    pub name: String,
-    pub span: Span,
-    /// A play scores the worst of the points of its moves, and not their sum.
-    pub is_bottleneck: bool,
-}
-
-impl Score {
-    /// What a move scores before its statements run.
-    fn base_points(&self) -> i64 {
-        match self.aim {
-            _ if !self.is_bottleneck => self.counts_moves().into(),
-            Aim::Least => i64::MIN,
-            Aim::Greatest => i64::MAX,
-        }
-    }
-
-    pub fn counts_moves(&self) -> bool {
-        self.name == "moves"
-    }
 }
 
 impl Program {

@@ -119,6 +119,8 @@ impl Parser<'_> {
                 }
                 Declared::CountPlays
             }
+            "players" => self.players()?,
+            "stuck" => self.stuck()?,
             "estimate" => Declared::Estimate(self.expression()?),
             "hopeless" => Declared::Hopeless(self.test()?),
             "unordered" => Declared::Unordered(self.series(|this| this.name("the name of a `state` array"))?),
@@ -151,7 +153,7 @@ impl Parser<'_> {
                     "if" | "while" => {
                         problem.help("statements belong in a `move`, an `fn` or `start { }`")
                     }
-                    _ => problem.suggest(suggestion(other, WORDS)),
+                    _ => problem.suggest(suggestion(other, WORDS.into_iter().chain(["players", "stuck", "expected", "probability"]))),
                 });
             }
         })

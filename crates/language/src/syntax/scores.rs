@@ -1,4 +1,4 @@
-//! What follows `minimize`, `maximize`, `expected` and `probability`.
+//! What follows `minimize`, `maximize`, `expected`, `probability`, `players` and `stuck`.
 
 use bestplay_base::aim::Aim;
 
@@ -40,6 +40,21 @@ impl Parser<'_> {
             ));
         }
         Ok(declared)
+    }
+
+    pub(super) fn players(&mut self) -> Parsed<Declared> {
+        let start = self.span();
+        let names = self.series(|this| this.name("a player's name"))?;
+        names.try_into().map(Declared::Players).map_err(|_| {
+            Problem::new(self.since(start), "`players` takes two names", "such as `players Alice, Bob`")
+        })
+    }
+
+    pub(super) fn stuck(&mut self) -> Parsed<Declared> {
+        let ending = [("wins", 1), ("draws", 0), ("loses", -1)].into_iter().find(|(word, _)| self.eat(word));
+        ending
+            .map(|(_, result)| Declared::Stuck(result))
+            .ok_or_else(|| self.expected("`loses`, `wins` or `draws`"))
     }
 
     fn scores(&mut self, mut aim: Aim) -> Parsed<Vec<Score>> {

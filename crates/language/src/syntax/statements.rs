@@ -98,6 +98,8 @@ impl Parser<'_> {
             Statement::Break(start)
         } else if self.eat("finish") {
             Statement::Finish(start)
+        } else if self.is_of_player() {
+            Statement::OfPlayer(self.name("a statement")?)
         } else if self.is("split") && (self.is_at(1, "{") || self.is_at(1, "for")) {
             self.split()?
         } else if self.gives_value && self.eat("return") {
@@ -120,6 +122,12 @@ impl Parser<'_> {
         } else {
             self.call_or_assignment()?
         })
+    }
+
+    /// These words may be names too.
+    fn is_of_player(&self) -> bool {
+        let stands_alone = matches!(self.peek(1), Token::Word(_)) || self.is_at(1, ";") || self.is_at(1, "}");
+        stands_alone && ["again", "win", "lose"].iter().any(|word| self.is(word))
     }
 
     fn split(&mut self) -> Parsed<Statement> {

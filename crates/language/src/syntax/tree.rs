@@ -98,6 +98,8 @@ pub enum Statement {
     Return(Span),
     Give(Expression),
     Finish(Span),
+    /// `again`, `win` or `lose`.
+    OfPlayer(Name),
     /// With the ranges of a `split for`, and the blocks.
     Split(Span, Vec<Binding>, Vec<Vec<Statement>>),
 }
@@ -237,6 +239,9 @@ pub enum Declared {
     Goal(Expression),
     Scores(Vec<Score>),
     CountPlays,
+    Players([Name; 2]),
+    /// What a player with no move gets: 1, 0 or -1.
+    Stuck(i64),
     /// With the aim, if the player has choices.
     Expected(Option<Aim>, Name),
     Probability(Option<Aim>, Expression),

@@ -29,7 +29,7 @@ impl<'a> KnownValues<'a> {
         budget: &'a Budget<'a>,
     ) -> Result<Self, Failure> {
         let values = match reach {
-            Reach::One => None,
+            Reach::One | Reach::Match => None,
             Reach::BestPlay => match case.graph(budget)? {
                 Some((best, graph)) => along_best_plays(case, best, &graph, budget)?,
                 None => Some(HashMap::new()),

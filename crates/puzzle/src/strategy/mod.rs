@@ -67,6 +67,8 @@ pub enum Reach {
     One,
     BestPlay,
     AnyPlay,
+    /// Those of one game between two players, in which it does not matter how long a win takes.
+    Match,
 }
 
 pub trait Adviser {

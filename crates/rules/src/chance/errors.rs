@@ -15,6 +15,9 @@ impl Evaluation<'_> {
             Trouble::Cycle { lead_in, cycle } => {
                 parts::Trouble::Cycle { lead_in: self.chain(lead_in), cycle: self.chain(cycle) }
             }
+            Trouble::Endless(cycle) => {
+                parts::Trouble::Cycle { lead_in: Chain::new(), cycle: self.chain(cycle) }
+            }
             Trouble::Rules { trail, at } if at != Rolled::START => {
                 parts::Trouble::Rules { chain: self.chain(trail), at: self.model.state(at).to_vec() }
             }

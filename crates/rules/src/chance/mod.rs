@@ -24,7 +24,7 @@ use bestplay_language::source::Problem;
 use bestplay_puzzle::{Digits, Failure, Playable};
 use bestplay_solve::chance::Rolled;
 use bestplay_solve::compiled::setup::Runner;
-use bestplay_text::Diagnostic;
+use bestplay_solve::sweep::NO_ORDER;
 use dashu_ratio::RBig;
 use needs::Needs;
 
@@ -71,24 +71,10 @@ impl RulesCase {
         }
         Err(self.rules.source.report(self.defect("fractions do not settle the answer")).into())
     }
-
-    /// The refusal of what needs a best play. `what` is the subject of its sentence.
-    pub(super) fn must_have_no_chance(&self, what: &str) -> Result<(), Diagnostic> {
-        let program = &self.rules.program;
-        if program.chance.is_none() {
-            return Ok(());
-        }
-        let problem = Problem::new(
-            program.scores[0].span,
-            format!("{what} cannot serve a game with chance"),
-            "this depends on rolls",
-        );
-        Err(self.rules.source.report(problem).note("no one play of it is best, since the rolls have a say"))
-    }
 }
 
 fn score(mean: Mean) -> Score {
-    Score { first: mean.low.floor(), later: Vec::new(), mean: Some(Arc::new(mean)) }
+    Score { first: mean.low.floor(), mean: Some(Arc::new(mean)), ..Score::default() }
 }
 
 /// Why an attempt has no result.
@@ -112,8 +98,10 @@ impl From<Failure> for Setback {
 impl<'a> Evaluation<'a> {
     fn new(case: &'a RulesCase, budget: &'a Budget<'a>) -> Result<Self, Failure> {
         let choice = case.run_options.choice;
-        if !matches!(choice, Choice::Automatic | Choice::Plain | Choice::Only(Method::Memo)) {
-            return Err(choice.refusal(Obstacle::new("a game with chance is solved by `memo`")).into());
+        if !matches!(choice, Choice::Automatic | Choice::Plain | Choice::Only(Method::Memo | Method::Table)) {
+            return Err(choice
+                .refusal(Obstacle::new("a game with chance is solved by `memo` or `table`"))
+                .into());
         }
         let runner = Runner { program: &case.rules.program, options: case.run_options, budget };
         Ok(Evaluation { case, model: Rolled::new(runner, &case.instance), budget })
@@ -124,9 +112,15 @@ impl<'a> Evaluation<'a> {
     }
 
     fn solver(&self, precision: Precision) -> Box<dyn Solver + 'a> {
-        let (is_probability, splits) =
-            (self.case.format.is_probability, self.case.rules.program.split.is_some());
-        solver(Objective { aim: self.aim(), is_probability, splits }, precision, self.budget)
+        let program = &self.case.rules.program;
+        let objective = Objective {
+            aim: self.aim(),
+            is_probability: self.case.format.is_probability && program.players.is_none(),
+            splits: program.split.is_some(),
+            has_players: program.players.is_some(),
+            is_result: self.case.format.is_probability && program.players.is_some(),
+        };
+        solver(objective, precision, self.budget)
     }
 
     /// `None` unless the bounds settle its digits.
@@ -146,17 +140,53 @@ impl<'a> Evaluation<'a> {
     ) -> Result<Option<T>, Failure> {
         let budget = self.budget;
         let mut solver = self.solver(precision);
-        let (method, reason) = (Method::Memo.name(), reason(precision));
+        let swept = self.try_sweep(precision, &mut solver)?;
+        let (method, reason) =
+            (if swept.is_some() { Method::Table } else { Method::Memo }.name(), reason(precision));
         budget.listener().attempting(method, reason);
         let asked = budget
             .attempt(Work::UNLIMITED, 0, budget.tuning().prices.memo_position, || ask(self, &mut *solver));
-        budget.listener().searched(Report::new(method, reason, Some(solver.positions() as u64)));
+        self.model.forget_sweep();
+        budget.listener().searched(Report::new(method, reason, swept.or(Some(solver.positions() as u64))));
         match asked {
             Ok(found) => Ok(Some(found)),
             Err(Setback::Trouble(Trouble::Unsettled)) => Ok(None),
             Err(Setback::Trouble(trouble)) => Err(self.explain(trouble)),
             Err(Setback::Failure(failure)) => Err(failure),
         }
+    }
+
+    /// Has the model fill a table, unless that does not suit the game or `solver` soon finds the value. Returns the keys of the table.
+    fn try_sweep(
+        &mut self,
+        precision: Precision,
+        solver: &mut Box<dyn Solver + 'a>,
+    ) -> Result<Option<u64>, Failure> {
+        let (budget, choice) = (self.budget, self.case.run_options.choice);
+        let insists = choice == Choice::Only(Method::Table);
+        let plan =
+            (insists || choice == Choice::Automatic).then(|| self.model.plan_sweep(precision)).flatten();
+        if let Some(plan) = &plan {
+            if !insists {
+                budget.listener().attempting(Method::Memo.name(), reason(precision));
+                let trial = || solver.worth(&mut self.model, Rolled::START);
+                let Err(trouble) = budget.attempt(plan.trial, 0, plan.searched_position, trial) else {
+                    return Ok(None);
+                };
+                *solver = self.solver(precision);
+                if !matches!(trouble, Trouble::Stopped(_)) {
+                    return Ok(None);
+                }
+            }
+            budget.listener().attempting(Method::Table.name(), reason(precision));
+            if budget.attempt(Work::UNLIMITED, 0, Work::NONE, || self.model.sweep(plan, precision))? {
+                return Ok(Some(plan.keys()));
+            }
+        }
+        if insists && matches!(precision, Precision::Double | Precision::Remainder(_)) {
+            return Err(choice.refusal(NO_ORDER).into());
+        }
+        Ok(None)
     }
 
     /// Those of the start's value, if it has one.

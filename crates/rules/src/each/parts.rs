@@ -1,4 +1,4 @@
-//! One memo or table for many first positions of a game with parts.
+//! One memo or table for many first positions of a game with parts or two players.
 
 use std::ops::Range;
 
@@ -6,11 +6,12 @@ use bestplay_base::budget::Budget;
 use bestplay_base::plays::Facts;
 use bestplay_compiler::parts::Valuation;
 use bestplay_engine::methods::Keep;
-use bestplay_puzzle::{Failure, Playable, Want};
+use bestplay_puzzle::{Failure, Playable, Solvable, Want};
 use bestplay_solve::parts::{Answers, Question};
 
 use super::series::{Cursor, Series, start_alike};
 use crate::case::RulesCase;
+use crate::players::Contest;
 
 /// What is known of the values at some places. `None` stands for one that must be solved alone.
 #[derive(Default)]
@@ -33,13 +34,50 @@ impl SharedParts {
         if place >= self.places.end {
             self.places = place..series.len().min(place.saturating_add(budget.tuning().each.batch));
             self.found = budget.filled(None, (self.places.end - place) as usize)?;
-            match self.solve(series, cursor, first, want, budget) {
+            let solve = if first.format.has_players { Self::solve_contests } else { Self::solve };
+            match solve(self, series, cursor, first, want, budget) {
                 // Solving alone says which value has the error.
                 Ok(()) | Err(Failure::Refused(_)) => {}
                 Err(failure) => return Err(failure),
             }
         }
         Ok(self.found[(place - self.places.start) as usize].take())
+    }
+
+    fn solve_contests(
+        &mut self,
+        series: &Series,
+        cursor: &mut Cursor,
+        first: &RulesCase,
+        want: &Want,
+        budget: &Budget,
+    ) -> Result<(), Failure> {
+        let (mut starts, mut shared) = (Vec::new(), Vec::new());
+        for place in self.places.clone().filter(|_| want.count.is_none()) {
+            budget.pace(place as usize)?;
+            if let Some(instance) = cursor
+                .sound_instance(place, budget)?
+                .filter(|it| start_alike(series.program(), &first.instance, it))
+            {
+                let before = starts.len();
+                starts.extend(instance.first_parts().map(<[i64]>::to_vec));
+                budget.push(&mut shared, (place, before..starts.len()))?;
+            }
+        }
+        let mut contest = Contest::new(first, want, budget);
+        contest.solve(&starts)?;
+        budget.listener().took("one contest for all values");
+        for (place, parts) in shared {
+            budget.pace(place as usize)?;
+            let facts = if want.play || first.format.reads_move {
+                let case = cursor.case(place, budget)?;
+                case.named(contest.solved(&case, &case.start(), want)?, budget)?.facts()
+            } else {
+                Facts { best: contest.score(&starts[parts], first)?, ..Facts::default() }
+            };
+            self.found[(place - self.places.start) as usize] = Some(Some(facts));
+        }
+        Ok(())
     }
 
     fn solve(
@@ -71,10 +109,7 @@ impl SharedParts {
                 let Some(instance) = instance.filter(|it| start_alike(program, &first.instance, it)) else {
                     continue;
                 };
-                match &instance.start_parts {
-                    Some(parts) => game.add_start(parts.iter()),
-                    None => game.add_start([&instance.start[..]].into_iter()),
-                }
+                game.add_start(instance.first_parts());
                 budget.push(&mut shared, place)?;
             }
             game.solve(&valuation, question)

@@ -49,9 +49,11 @@ impl Way {
             return Way::Nothing;
         }
         let varies = match (readers.start, readers.goal) {
-            (false, false) if !readers.promises && !want.play => return Way::Outcome(None),
-            (_, false) if first.has_parts() => return Way::Parts(SharedParts::default()),
-            _ if first.has_parts() => return Way::Nothing,
+            (false, false) if !readers.promises && !want.play && !first.format.reads_move => {
+                return Way::Outcome(None);
+            }
+            (_, false) if first.has_tuned_solver() => return Way::Parts(SharedParts::default()),
+            _ if first.has_tuned_solver() => return Way::Nothing,
             (_, false) => Varies::Start,
             (false, true) => Varies::Goal,
             (true, true) => return Way::Nothing,
@@ -156,7 +158,7 @@ impl<'a> Solver<'a> {
         let Solver { series, first, budget, .. } = self;
         let want = (self.want)(&case.format);
         let readers = series.declared().readers;
-        let outcome = if case.has_parts() || case.format.has_chance {
+        let outcome = if case.has_tuned_solver() || case.format.has_chance {
             case.outcome(&want, budget)?
         } else if !(readers.goal || readers.moves || readers.promises)
             && takes_shortcuts(first)

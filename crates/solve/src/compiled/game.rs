@@ -139,6 +139,18 @@ impl CompiledGame {
         }
     }
 
+    /// The same with no warm-up and no narrowed types, so that each run packs positions alike.
+    pub(super) fn run_compiled<T: Task>(
+        &self,
+        objective: Objective,
+        state: &[i64],
+        budget: &Budget,
+        task: &T,
+    ) -> RunResult<Result<T::Output, Halt>> {
+        let search = Search { state, options: self.options, follows_leads: false, budget };
+        self.version(objective, false, None).run(&search, task)
+    }
+
     /// `None` if no counter does nothing but limit the moves.
     pub(super) fn relaxation(
         &self,

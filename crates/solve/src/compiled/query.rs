@@ -15,6 +15,7 @@ use bestplay_engine::methods::{Found, Keep, Request, Searched};
 use bestplay_engine::planner::unused_estimate;
 use bestplay_engine::space::{Halt, Properties};
 use bestplay_language::CheckedRules;
+use bestplay_language::interpreter::RunResult;
 use bestplay_language::source::Problem;
 
 use super::game::{CompiledGame, Task};
@@ -90,6 +91,24 @@ impl Query<'_> {
                 format_args!("the estimate at {}:{line} is not used, since {obstacle}", source.name);
             self.budget.listener().unused_estimate(&warning);
         }
+    }
+}
+
+impl CompiledGame {
+    /// As [`Query::on_words`], for a search that keeps positions from one run to the next.
+    pub(crate) fn on_lasting_words<T>(
+        &self,
+        objective: Objective,
+        state: &[i64],
+        budget: &Budget,
+        search: impl Fn(&dyn WordSpace) -> T,
+    ) -> RunResult<Result<T, Halt>> {
+        self.run_compiled(
+            objective,
+            state,
+            budget,
+            &UsingWords(Goals::Stop, |words: &dyn WordSpace| Ok(search(words))),
+        )
     }
 }
 

@@ -73,6 +73,7 @@ impl<S: CompiledSpace> Executor<i64> for Compiled<'_, S> {
             Method::BothEnds => self.deep.both_ends(space, budget),
             Method::IdaStar => self.deep.ida_star(space, step.most_visits, budget),
             Method::Patterns => self.deep.patterns(step.most_visits, budget),
+            Method::Retrograde | Method::AlphaBeta => Ok(Reply::unfit("it takes only games of two players")),
             Method::AStar | Method::Bfs | Method::Dijkstra | Method::Topological | Method::BellmanFord => {
                 self.general.attempt(step, pause_at)
             }

@@ -1,5 +1,6 @@
 //! The moves from a position, with their parts, as native code and the interpreter both write them.
 
+use std::ops::Range;
 use std::rc::Rc;
 
 use bestplay_base::budget::Stopped;
@@ -81,20 +82,28 @@ impl<'a> Compiled<'a> {
             Ending::Fault | Ending::TooManyRounds => Outcome::Failed,
         })
     }
+
+    /// For a sweep. Says whether it has come to its end.
+    #[inline]
+    pub(crate) fn run_on(&mut self, keying: &Keying, keys: Range<u64>) -> Result<bool, Stopped> {
+        keying.decode(&[keys.start], self.context.memory_mut());
+        let ending = self.code.run_in([keys.start as usize, keys.end as usize - 1], &mut self.context)?;
+        Ok(matches!(ending, Ending::Value(_)))
+    }
 }
 
-pub(super) struct Moves<'a> {
-    pub(super) runner: Runner<'a>,
-    pub(super) instance: &'a Instance,
-    pub(super) keying: Rc<Keying>,
-    pub(super) shape: Shape,
-    pub(super) machine: Machine<'a>,
+pub(crate) struct Moves<'a> {
+    pub(crate) runner: Runner<'a>,
+    pub(crate) instance: &'a Instance,
+    pub(crate) keying: Rc<Keying>,
+    pub(crate) shape: Shape,
+    pub(crate) machine: Machine<'a>,
     state: Vec<i64>,
     native: Option<(Compiled<'a>, Rc<Lister>)>,
 }
 
 impl<'a> Moves<'a> {
-    pub(super) fn interpreted(runner: Runner<'a>, instance: &'a Instance) -> Moves<'a> {
+    pub(crate) fn interpreted(runner: Runner<'a>, instance: &'a Instance) -> Moves<'a> {
         let keying = Rc::new(Keying::new(runner.program, instance));
         let shape = Shape { scores: runner.program.scores.len(), key_words: keying.words() };
         let machine = Machine::new(runner.program, instance, runner.budget);
@@ -102,7 +111,7 @@ impl<'a> Moves<'a> {
     }
 
     /// Compiles the moves if that can be done, and has not been.
-    pub(super) fn compile(&mut self) -> Result<(), Stopped> {
+    pub(crate) fn compile(&mut self) -> Result<(), Stopped> {
         let Runner { program, options, budget } = self.runner;
         let tuning = &budget.tuning().parts;
         if self.is_native() || !options.native || self.keying.digits().len() > tuning.most_compiled_cells {
@@ -115,19 +124,19 @@ impl<'a> Moves<'a> {
         Ok(())
     }
 
-    pub(super) fn is_native(&self) -> bool {
+    pub(crate) fn is_native(&self) -> bool {
         self.native.is_some()
     }
 
     /// The cells of the position that has `key`.
-    pub(super) fn state(&mut self, key: &[u64]) -> &[i64] {
+    pub(crate) fn state(&mut self, key: &[u64]) -> &[i64] {
         self.keying.decode(key, &mut self.state);
         &self.state
     }
 
     /// Appends the moves from a position to `words`, or else says that it is over.
     #[inline]
-    pub(super) fn list(&mut self, key: &[u64], words: &mut Vec<u64>) -> Result<bool, Fault> {
+    pub(crate) fn list(&mut self, key: &[u64], words: &mut Vec<u64>) -> Result<bool, Fault> {
         let budget = self.runner.budget;
         if let Some((compiled, lister)) = &mut self.native {
             match compiled.run(&self.keying, key)? {
@@ -146,6 +155,18 @@ impl<'a> Moves<'a> {
             RunError::Problem(_) => Fault::Rules,
             RunError::Stopped(stopped) => Fault::Stopped(*stopped),
         })
+    }
+
+    /// Counts the `uncounted` words of listings as work and looks at the limits, once there are enough of them.
+    #[inline]
+    pub(crate) fn count_work(&self, uncounted: &mut usize, positions: usize) -> Result<(), Stopped> {
+        let budget = self.runner.budget;
+        if self.is_native() && *uncounted < budget.tuning().parts.counted_words {
+            return Ok(());
+        }
+        budget.note_total(positions);
+        budget.spend(budget.tuning().prices.listed_word * std::mem::take(uncounted) as u64);
+        budget.check()
     }
 
     fn interpret(&mut self, key: &[u64], words: &mut Vec<u64>) -> RunResult<bool> {

@@ -13,7 +13,7 @@ mod planner;
 mod search;
 mod table;
 
-pub(crate) use listing::{Compiled, Shape};
+pub(crate) use listing::{Compiled, Moves, Shape};
 pub(crate) use numbering::Numbering;
 pub use planner::{Answer, Answers, Game, Question};
 pub use search::{Chain, Trouble};

@@ -102,7 +102,7 @@ fn measured(
     budget: &Budget,
 ) -> Result<Option<UBig>, Failure> {
     let case = inputs.puzzle.case(values, inputs.settings, budget)?;
-    if matches!(measure, Measure::Length | Measure::Count) && case.format().has_chance {
+    if matches!(measure, Measure::Length | Measure::Count) && !case.format().has_best_plays() {
         return Ok(None);
     }
     let want = |format: &Format| match measure {

@@ -87,7 +87,7 @@ impl AnswerKey {
             }
             facts = Some(
                 Facts { best: found.best, count, length, lengths: found.lengths, first_move }
-                    .with_move_of_mean(),
+                    .with_move_of_value(),
             );
         }
         Ok(AnswerKey {
@@ -185,7 +185,9 @@ impl AnswerKey {
         };
 
         // The first move of any best play will do, if the rest of the answer fits such a play.
-        let is_tied_to_play = format.has_play() || format.reads_length();
+        // Under `stuck` it need only keep the result.
+        let is_tied_to_play =
+            (format.has_play() || format.reads_length()) && !self.case.scoring().is_under_stuck();
         if !is_tied_to_play && !is_thorough {
             let ends = self.ends_with(self.facts.clone(), None, reading)?;
             if !ends.places.is_empty() {
@@ -202,8 +204,8 @@ impl AnswerKey {
     }
 
     fn first_moves(&self, ours: &Facts, budget: &Budget) -> Result<Vec<FirstMove>, Failure> {
-        if let Some(mean) = &ours.best.mean {
-            return Ok(mean.first_moves.clone());
+        if let Some(moves) = ours.best.first_moves() {
+            return Ok(moves.to_vec());
         }
         let mut paths = self.plays(budget)?.paths();
         let edges = paths.edges(paths.start());
@@ -269,7 +271,8 @@ impl AnswerKey {
     fn read_quickly(&self, grammar: &mut Grammar, start: usize, ends: &mut Ends) -> Result<(), Failure> {
         let may_vary = grammar.head_reads_length() && grammar.only_length.is_none();
         if !grammar.shows_play() {
-            ends.is_partial |= may_vary;
+            // Under `stuck`, all best plays have one length.
+            ends.is_partial |= may_vary && !self.case.scoring().is_under_stuck();
             let length = self.length(grammar)?;
             if let Some(at) = grammar.after_head(start, length)? {
                 ends.places.extend(grammar.after_tail(at, length, NO_LABELS)?);
@@ -320,6 +323,10 @@ impl AnswerKey {
         first: usize,
         spare: usize,
     ) -> Result<Replay, Failure> {
+        // With two players, a play can come to the best score by the mistakes of both.
+        if self.format.has_players {
+            return Ok(Replay::default());
+        }
         let best = grammar.facts.best.clone();
         let replay = replay(&*self.case, grammar, first, spare, Some(&best))?;
         match replay.best.iter().find(|reading| grammar.facts.best != reading.score) {
@@ -333,7 +340,7 @@ impl AnswerKey {
             return Ok(plays);
         }
         let lost = || Diagnostic::new("a defect in bestplay: a play that was found is not found again");
-        let (_, all) = self.case.all_plays(budget)?.ok_or_else(lost)?;
+        let all = self.case.accepted_plays(budget)?.ok_or_else(lost)?;
         let plays = BestPlays::new(all, self.format.reads_length(), budget)?;
         Ok(self.plays.get_or_init(|| plays))
     }

@@ -38,7 +38,12 @@ impl EachKey {
         })?;
         let format = case.format();
         let is_near = format.pieces.iter().any(|piece| matches!(piece, Piece::Near(_)));
-        Ok(EachKey { may_vary: format.want().play || format.has_chance || is_near, case, text, bounds })
+        Ok(EachKey {
+            may_vary: format.want().play || format.has_chance || format.reads_move || is_near,
+            case,
+            text,
+            bounds,
+        })
     }
 
     /// Each answer, with what follows it.

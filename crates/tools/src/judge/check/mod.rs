@@ -99,7 +99,7 @@ impl Jury {
         let solve = |case: Box<dyn Case>| {
             let format = case.format();
             let mut want = format.want();
-            want.play &= answers || !format.has_play() || format.reads_move;
+            want.play &= answers || !format.has_play() || format.reads_move || format.has_players;
             AnswerKey::new(case, want, budget)
         };
         Ok(Jury { cases: cases.into_iter().map(solve).collect::<Result<_, _>>()?, series: Vec::new() })

@@ -101,7 +101,8 @@ pub(super) fn best_plays(inputs: &Inputs, input: &str, budget: &Budget) -> Resul
     let small = budget.for_work(MOST_WORK / 8);
     let jury = Jury::new(inputs.read(input, &small)?, &small)?;
     let mut plays = Vec::new();
-    if let Some(case) = jury.single().filter(|case| !case.format().has_play() && !case.format().has_chance)
+    if let Some(case) =
+        jury.single().filter(|case| !case.format().has_play() && case.format().has_best_plays())
         && let Some((_, all)) = case.all_plays(&small)?
     {
         for route in all.routes().take(SHOWN_PLAYS + 1) {

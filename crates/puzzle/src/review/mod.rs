@@ -1,5 +1,7 @@
 //! Someone's own moves, held against the best.
 
+mod two_players;
+
 use bestplay_base::budget::Budget;
 use bestplay_base::plays::Score;
 use bestplay_base::work::Work;
@@ -23,6 +25,14 @@ pub struct Review {
     pub mistake: Option<Mistake>,
     /// The best score still to be had after all the moves, with the rest of the play unless it is unbounded.
     pub way_on: Option<(Score, Play)>,
+    /// With two players, by step. All scores are then the first player's, and the play on is one move.
+    pub turns: Vec<Turn>,
+}
+
+pub struct Turn {
+    pub player: String,
+    /// The position after it, in words.
+    pub after: String,
 }
 
 /// The first move after which the best score can no longer be had.
@@ -38,6 +48,9 @@ pub struct Mistake {
 impl Review {
     /// `moves` are labels between spaces or commas, or joined as the game's answer joins them.
     pub fn new(case: &dyn Case, moves: &str, budget: &Budget) -> Result<Review, Failure> {
+        if case.format().has_players {
+            return two_players::review(case, moves, true, budget);
+        }
         let best = case.solve(&case.start(), &Want::default(), budget)?.map(|solved| solved.best);
         let readings = Readings::new(case, case.start(), moves, budget)?;
 
@@ -69,6 +82,9 @@ impl Review {
     /// What needs no search: the legal moves, their score, and why the next is illegal. It has no `best`, no `mistake`
     /// and no `way_on`.
     pub fn without_search(case: &dyn Case, moves: &str, budget: &Budget) -> Result<Review, Failure> {
+        if case.format().has_players {
+            return two_players::review(case, moves, false, budget);
+        }
         let readings = Readings::new(case, case.start(), moves, budget)?;
         let scoring = case.scoring();
         let chosen = readings.furthest().into_iter().reduce(|chosen, index| {
@@ -102,12 +118,15 @@ impl Review {
             best: None,
             mistake: None,
             way_on: None,
+            turns: Vec::new(),
         })
     }
 
     /// Whether the moves finish the game, and their score.
     pub fn state(&self, scoring: &Scoring) -> String {
         match (scoring.is_nominal(), self.is_finished) {
+            (_, true) if scoring.players().is_some() => format!("finished: {}", scoring.result(self.score())),
+            (_, false) if scoring.is_under_stuck() => "not finished".to_owned(),
             (true, true) => "finished".to_owned(),
             (true, false) => "not finished".to_owned(),
             (false, true) => format!("finished with {}", scoring.in_words(self.score())),
@@ -121,6 +140,9 @@ impl Review {
 
     /// What the moves come to, in a few lines.
     pub fn verdict(&self, scoring: &Scoring) -> Vec<String> {
+        if scoring.players().is_some() {
+            return two_players::verdict(self, scoring);
+        }
         let state = self.state(scoring);
         let best = match &self.best {
             Some(best) if self.is_finished && best == self.score() => "that is the best".to_owned(),
