@@ -9,6 +9,8 @@ pub struct Cost {
 
 /// The median time and the highest peak of each side.
 pub struct Outcome {
+    /// We have printed something, and so have reached no limit.
+    pub is_answered: bool,
     pub ours: Cost,
     pub peer: Option<Cost>,
 }

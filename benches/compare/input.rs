@@ -8,7 +8,7 @@ use std::path::PathBuf;
 
 use fastrand::Rng;
 
-use crate::{CASES, Result, deep, parts, scratch, statements, tables, techniques};
+use crate::{CASES, Result, deep, parts, scratch, sets, statements, tables, techniques};
 
 const SEED: u64 = 1999;
 const COIN_PERCENT: u32 = 30;
@@ -58,6 +58,8 @@ pub enum Input {
     Technique { problem: techniques::Problem, is_hard: bool },
     /// A game that splits into parts.
     Parts(parts::Problem),
+    /// One of two players, or a further one of the two whole sets.
+    Set(sets::Problem),
     /// The boards of `rush-hour.txt` in the folder that [`CASES`] names.
     RushHour,
     /// Several puzzles, each for a process of its own.
@@ -87,6 +89,7 @@ impl Input {
             include_str!("techniques.rs"),
             include_str!("deep.rs"),
             include_str!("parts.rs"),
+            include_str!("sets.rs"),
         )
             .hash(&mut hasher);
         let path = scratch(&format!("{:016x}.txt", hasher.finish()))?;
@@ -127,6 +130,7 @@ impl Input {
                 writeln!(out, "5 {}{tail}", rng.u8(1..=9))
             }
             Self::Parts(problem) => problem.write(out, rng),
+            Self::Set(problem) => problem.write(out, rng),
             Self::FlightSky => write_flight_sky(out, rng),
             Self::Maze { side } => write_maze(out, rng, side),
             Self::Flights { cities, flights } => write_flights(out, rng, cities, flights),

@@ -15,6 +15,7 @@ mod process;
 mod race;
 mod row;
 mod rumur;
+mod sets;
 mod statements;
 mod suites;
 mod table;
@@ -63,6 +64,7 @@ fn main() -> ExitCode {
     }
     let own_tables = [
         (suites::stress::NAME, suites::stress::table as fn() -> Result<String>),
+        (suites::sets::NAME, || suites::sets::table(suites::all().into_iter().flatten())),
         (suites::design::NAME, suites::design::table),
         #[cfg(feature = "cluster")]
         (suites::hosts::NAME, suites::hosts::table),

@@ -45,7 +45,11 @@ pub fn run(row: &Row, slow_peers: &mut SlowPeers) -> Result<Outcome> {
             side.repeat()?;
         }
     }
-    Ok(Outcome { ours: ours.summary(), peer: theirs.map(Side::summary) })
+    Ok(Outcome {
+        is_answered: !ours.answer.is_empty(),
+        ours: ours.summary(),
+        peer: theirs.map(Side::summary),
+    })
 }
 
 struct Side {

@@ -58,6 +58,8 @@ pub struct Peer {
 #[derive(Clone, Copy)]
 pub enum Agreement {
     Whole,
+    /// The same, unless we print nothing, as at a limit.
+    UnlessStopped,
     FirstLine,
     /// The last line is a play, and any best one will do.
     AllButLastLine,
@@ -75,6 +77,7 @@ impl Agreement {
         match self {
             Self::Nothing => true,
             Self::Whole => ours == theirs,
+            Self::UnlessStopped => ours.is_empty() || ours == theirs,
             Self::FirstLine => ours.lines().next() == theirs.lines().next(),
             Self::EveryOtherLine => ours.lines().step_by(2).eq(theirs.lines().step_by(2)),
             Self::Beginning => ours.starts_with(theirs),

@@ -32,7 +32,8 @@ pub fn failed_line(row: &Row) -> String {
     format!("| {} | | | | | | | | **failed** |", row.name)
 }
 
-fn cost_cells(Cost { seconds, megabytes }: Cost) -> String {
+/// The time and the memory.
+pub fn cost_cells(Cost { seconds, megabytes }: Cost) -> String {
     let time = match seconds {
         ..0.01 => format!("{:.2} ms", seconds * 1e3),
         ..1.0 => format!("{:.0} ms", seconds * 1e3),

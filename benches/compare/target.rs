@@ -27,7 +27,7 @@ pub enum Target {
 impl Target {
     /// A target that needs a peer is not met without one.
     pub fn is_met(self, outcome: &Outcome) -> bool {
-        let Outcome { ours, peer } = outcome;
+        let Outcome { ours, peer, .. } = outcome;
         match self {
             Self::Speedup(factor) => peer.is_some_and(|peer| ours.seconds * factor <= peer.seconds),
             Self::TimeUnder(factor) => peer.is_some_and(|peer| ours.seconds < peer.seconds * factor),

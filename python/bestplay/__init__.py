@@ -1,4 +1,4 @@
-"""Exact answers for one-player games: the best score, how many plays reach it, and the moves.
+"""Exact answers for games and contest problems: the best score, how many plays reach it, and the moves.
 
 >>> import bestplay
 >>> solution = bestplay.game("hide-and-seek").solve("5 17")

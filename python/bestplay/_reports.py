@@ -49,6 +49,9 @@ class Advice:
     scores: dict[str, int] | None
     mean: Mean | None
     unbounded: bool
+    length: int | None
+    """Under `stuck`, the moves to a win or a loss. The `value` is then 1, 0 or -1 for the mover."""
+    grundy: int | None
 
 
 @dataclass(frozen=True)

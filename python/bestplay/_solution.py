@@ -53,6 +53,25 @@ class Solution:
         parts = self._native.fraction(list(position.items()))
         return Fraction(parts[0], parts[1]) if parts else None
 
+    @property
+    def players(self) -> tuple[str, str] | None:
+        """Their names, if the rules declare `players`."""
+        return self._native.players()
+
+    @property
+    def winner(self) -> str | None:
+        """Who wins a game of two players with no chance, or `None` for a draw.
+
+        >>> bestplay.game("stones").solve(k=4, a=[2, 3]).winner
+        'First'
+        """
+        return self._native.winner()
+
+    @property
+    def grundy(self) -> int | None:
+        """The Grundy number of the start of such a game, or `None` unless it splits into parts."""
+        return self._native.grundy()
+
     def advice(self, /, **position: object) -> Advice:
         """The value and the best moves of one position. Other variables are as at the start.
 
@@ -78,10 +97,12 @@ class Solution:
         bounds: tuple[str, float, float] | None,
         unbounded: bool,
         moves: list[str],
+        length: int | None,
+        grundy: int | None,
     ) -> Advice:
         mean = Mean(*bounds) if bounds else None
         named = self._named(scores) if scores else None
-        return Advice(dict(position), _best(scores, mean), moves, named, mean, unbounded)
+        return Advice(dict(position), _best(scores, mean), moves, named, mean, unbounded, length, grundy)
 
     @property
     def scores(self) -> dict[str, int] | None:
@@ -197,7 +218,7 @@ class Solution:
         return dict(zip(self._native.score_names(), scores, strict=False))
 
     def _repr_svg_(self) -> str | None:
-        return None if self._native.has_chance() else self.picture("svg")
+        return None if self._native.has_chance() or self.players else self.picture("svg")
 
     def __repr__(self) -> str:
         # A debugger asks for this, and must not start a search.

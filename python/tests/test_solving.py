@@ -117,3 +117,13 @@ def test_the_command_gives_the_same_answers():
     ).samples(3)
     refused = subprocess.run([command, "solve", "hanoi"], input=b"9 9", capture_output=True)
     assert refused.returncode == 2 and b"pegs" in refused.stderr
+
+
+def test_two_players():
+    solution = bestplay.game("deque").solve(a=[10, 100, 10])
+    assert (solution.players, solution.winner, solution.best) == (("Taro", "Jiro"), "Jiro", -80)
+    assert solution.play == ["front", "front", "front"]
+    advice = bestplay.game("stones").solve(k=4, a=[2, 3]).advice(stones=1)
+    assert (advice.value, advice.length, advice.moves) == (-1, 0, [])
+    assert bestplay.game("heaps").solve(s=[1, 2, 3, 4, 5], a=[2, 4, 7]).grundy == 7
+    assert bestplay.game("tic-tac-toe").solve().replay("1,1 1,2").mistake == 1

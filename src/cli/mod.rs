@@ -70,7 +70,7 @@ Examples:
 
 Exit status: 0 done; 1 the answer is no; 2 bad usage, input or rules; 3 a limit was reached.";
 
-/// Exact answers for one-player games: the best score, how many plays reach it, and the moves
+/// Exact answers for games and contest problems: the best score, how many plays reach it, and the moves
 #[derive(Parser)]
 #[command(name = "bestplay", version, after_help = EXAMPLES)]
 struct Arguments {

@@ -28,6 +28,7 @@ mod packages;
 mod parts;
 mod pictures;
 mod play;
+mod players;
 mod protocols;
 mod questions;
 mod replacing;

@@ -8,9 +8,11 @@ mod deep;
 pub mod design;
 #[cfg(feature = "cluster")]
 pub mod hosts;
+mod opponents;
 mod parts;
 mod pathfinding;
 mod rules;
+pub mod sets;
 mod statements;
 pub mod stress;
 mod tables;
@@ -30,6 +32,7 @@ pub fn all() -> Vec<Vec<Row>> {
         techniques::rows(),
         parts::rows(),
         chance::rows(),
+        opponents::rows(),
         deep::rows(),
         check::rows(),
         compile::rows(),

@@ -46,7 +46,7 @@ fn game(seed: u64) -> String {
 }
 
 /// Whether `digits` are those of `exact`, rounded half to even.
-fn are_digits_of(digits: &str, exact: &RBig) -> bool {
+pub(super) fn are_digits_of(digits: &str, exact: &RBig) -> bool {
     let places = digits.split_once('.').map_or(0, |(_, places)| places.len());
     let units: IBig = digits.replace('.', "").parse().unwrap();
     let error = (exact * IBig::from(10).pow(places) - &units) * IBig::from(2);
