@@ -146,3 +146,12 @@ fn the_new_words_are_still_names() {
         goal win == 2\nminimize lose\nlet winner = 7\nanswer \"{lose} {winner}\"";
     assert_eq!(with_rules(rules, "solve my.game", "").answer(), "2 7\n");
 }
+
+#[test]
+fn the_values_of_for_each_share_the_lengths_of_their_plays() {
+    let rules = "players Ann, Bob\ninput n: 0..99999\nfor each s in 0..n joined \" \"\nstate pile: 0..n = s\n\
+                 move take(k: 1..min(3, pile)) { pile -= k }\nstuck loses\nanswer \"{length}\"";
+    let lengths: Vec<String> =
+        (0..=30_000).map(|s| (s / 4 * 2 + i32::from(s % 4 != 0)).to_string()).collect();
+    assert_eq!(with_rules(rules, "solve my.game", "30000").answer(), lengths.join(" ") + "\n");
+}

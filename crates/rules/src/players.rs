@@ -1,5 +1,6 @@
 //! A case of two players with no chance: who wins, by how much, and by which moves.
 
+use std::collections::HashMap;
 use std::sync::Arc;
 
 use bestplay_base::budget::Budget;
@@ -83,6 +84,15 @@ impl<'a> Contest<'a> {
         }
         let route = self.ask(|game| game.first_play(&parts[0]))?;
         Ok(Solved { best, route: Some(route.into()), ..Solved::default() })
+    }
+
+    /// The moves of the first play from `start`. The game must not split, and under `stuck` it must be no draw.
+    pub(super) fn length(
+        &mut self,
+        start: &[i64],
+        known: &mut HashMap<Vec<u64>, usize>,
+    ) -> Result<usize, Failure> {
+        self.ask(|game| game.first_length(start, known))
     }
 
     /// Of a start of `case` that has these parts, with its first moves if the answer shows one.

@@ -35,7 +35,7 @@ impl RulesCase {
                 players.span,
                 "of two players",
                 "they are declared here",
-                "`solve`, `strategy`, `replay` and `play` serve it",
+                "no one play of it is best; `strategy` gives the best moves of each position",
             ),
             _ => return Ok(()),
         };

@@ -19,7 +19,6 @@ use std::collections::BTreeMap;
 
 pub use ends::ends_and_moves;
 pub use parts::parts;
-pub use rolls::rolls_once;
 pub use setup::{Constants, Record, computed, constant, records, start, table};
 pub use sweep::sweep;
 

@@ -3,11 +3,12 @@
 //! Most moves roll only once. A counted loop then takes the odometer's place, and is unrolled if the roll has a few fixed values.
 
 use bestplay_language::limits::MOVES;
-use bestplay_language::program::{Expression, Kind, Loop, Node, Program, Roll, Statement};
+use bestplay_language::program::{Expression, Loop, Roll, Statement};
 
 use super::{Context, Lowering};
 use crate::ir::Operator::*;
 use crate::ir::{Atom, Label, Memory, Op, Register, Routine};
+use crate::sweep::rolls_once;
 
 /// A run with more rolls fails, and is left to the interpreter.
 const MOST_ROLLS: i64 = 64;
@@ -56,21 +57,6 @@ impl Odometer {
             ["turns", "values", "totals"].map(|name| ir.add_array(name, MOST_ROLLS as usize, false));
         Odometer { turns, values, totals }
     }
-}
-
-/// Whether no run of these statements can roll twice.
-pub fn rolls_once(program: &Program, body: &[Statement]) -> bool {
-    let is_roll = |node: &Node| matches!(node, Node::Expression(Expression { kind: Kind::Roll(_), .. }));
-    let repeats = |node: &Node| match node {
-        Node::Statement(statement) => {
-            matches!(statement, Statement::For(..) | Statement::While(..) | Statement::Split(..))
-        }
-        Node::Expression(expression) => matches!(expression.kind, Kind::Fold(..)),
-        Node::Loop(_) => false,
-    };
-    let all = || program.nodes(body.iter().map(Node::Statement));
-    all().filter(is_roll).count() <= 1
-        && all().filter(repeats).all(|each| !program.nodes([each]).any(|node| is_roll(&node)))
 }
 
 impl Lowering<'_> {

@@ -9,7 +9,7 @@ mod remainders;
 mod ring;
 
 use bestplay_base::aim::Aim;
-use bestplay_language::program::Program;
+use bestplay_language::program::{Expression, Kind, Node, Program, Statement};
 pub use contests::{Contests, UNKNOWN, WIN};
 pub use means::Means;
 pub use remainders::Remainders;
@@ -17,7 +17,6 @@ pub use ring::Ring;
 
 use crate::ir::Operator::*;
 use crate::ir::{Atom, Op, Operator, Register, Routine};
-use crate::lower::rolls_once;
 use crate::parts::Sink;
 
 /// A sink whose [`Sink::end`] writes the cell of the present position.
@@ -87,4 +86,19 @@ fn update(ir: &mut Routine, register: Register, operator: Operator, operand: imp
     let so_far = ir.get(register);
     let result = ir.binary(operator, so_far, operand);
     ir.push(Op::Set(register, result));
+}
+
+/// Whether no run of these statements can roll twice.
+pub(crate) fn rolls_once(program: &Program, body: &[Statement]) -> bool {
+    let is_roll = |node: &Node| matches!(node, Node::Expression(Expression { kind: Kind::Roll(_), .. }));
+    let repeats = |node: &Node| match node {
+        Node::Statement(statement) => {
+            matches!(statement, Statement::For(..) | Statement::While(..) | Statement::Split(..))
+        }
+        Node::Expression(expression) => matches!(expression.kind, Kind::Fold(..)),
+        Node::Loop(_) => false,
+    };
+    let all = || program.nodes(body.iter().map(Node::Statement));
+    all().filter(is_roll).count() <= 1
+        && all().filter(repeats).all(|each| !program.nodes([each]).any(|node| is_roll(&node)))
 }

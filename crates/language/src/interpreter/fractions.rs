@@ -1,5 +1,6 @@
 //! The value of a hole that has a format, or that reads the value of a game with chance.
 
+use bestplay_text::abridged;
 use dashu_int::ops::{ExtendedGcd, UnsignedAbs};
 use dashu_ratio::RBig;
 
@@ -145,8 +146,8 @@ fn on_fractions(operator: Binary, left: RBig, right: RBig, span: Span) -> RunRes
             let modulus = whole(right)?;
             let (divisor, inverse, _) = left.denominator().gcd_ext(&(&modulus).unsigned_abs());
             if !divisor.is_one() {
-                let message = format!("{} has no inverse modulo {modulus}", left.denominator());
-                return Err(Problem::new(span, message, format!("this is {left} % {modulus}")).into());
+                let message = format!("{} has no inverse modulo {modulus}", abridged(left.denominator()));
+                return Err(Problem::new(span, message, "that is the denominator of this fraction").into());
             }
             counts::apply(operator, left.numerator() * inverse, modulus, span)?.into()
         }

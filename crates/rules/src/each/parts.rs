@@ -1,5 +1,6 @@
 //! One memo or table for many first positions of a game with parts or two players.
 
+use std::collections::HashMap;
 use std::ops::Range;
 
 use bestplay_base::budget::Budget;
@@ -67,14 +68,24 @@ impl SharedParts {
         let mut contest = Contest::new(first, want, budget);
         contest.solve(&starts)?;
         budget.listener().took("one contest for all values");
+        let mut lengths = HashMap::new();
         for (place, parts) in shared {
             budget.pace(place as usize)?;
-            let facts = if want.play || first.format.reads_move {
-                let case = cursor.case(place, budget)?;
-                case.named(contest.solved(&case, &case.start(), want)?, budget)?.facts()
+            let parts = &starts[parts];
+            let best = if first.format.reads_move {
+                contest.score(parts, &cursor.case(place, budget)?)?
             } else {
-                Facts { best: contest.score(&starts[parts], first)?, ..Facts::default() }
+                contest.score(parts, first)?
             };
+            let mut length = 0;
+            if want.play && !best.is_bare_draw() {
+                if series.program().split.is_some() {
+                    // It has no play, as solving it alone will say.
+                    continue;
+                }
+                length = contest.length(&parts[0], &mut lengths)?;
+            }
+            let facts = Facts { best, length: length.into(), ..Facts::default() }.with_move_of_value();
             self.found[(place - self.places.start) as usize] = Some(Some(facts));
         }
         Ok(())

@@ -8,8 +8,10 @@ use bestplay_base::plays::{Builder, Graph};
 use super::planner::Game;
 use crate::parts::{Chain, Trouble};
 
-/// The value of a move, and the key of the first position that it leaves, if there is one.
-type Valued = (i64, Option<Vec<u64>>);
+/// The key of the first position that a move leaves, if there is one.
+type Next = Option<Vec<u64>>;
+/// With the value of the move.
+type Valued = (i64, Next);
 
 impl Game<'_> {
     fn key(&self, state: &[i64]) -> Vec<u64> {
@@ -55,13 +57,41 @@ impl Game<'_> {
         let mut play = Vec::new();
         let mut next = Some(self.key(state));
         while let Some(key) = next {
-            let value = self.value_of_key(&key)?;
-            let mut moves = self.valued_moves(&key, |after| after == value)?;
-            let Some((_, to)) = moves.pop() else { break };
-            self.moves.runner.budget.push(&mut play, moves.len() as u32)?;
+            let Some((number, to)) = self.first_move(&key)? else { break };
+            self.moves.runner.budget.push(&mut play, number)?;
             next = to;
         }
         Ok(play)
+    }
+
+    /// The length of that play. Those of all its positions are kept in `known`, for the plays that join it.
+    pub fn first_length(
+        &mut self,
+        state: &[i64],
+        known: &mut HashMap<Vec<u64>, usize>,
+    ) -> Result<usize, Trouble> {
+        let (mut passed, mut length) = (Vec::new(), 0);
+        let mut next = Some(self.key(state));
+        while let Some(key) = next {
+            if let Some(&rest) = known.get(&key) {
+                length = rest;
+                break;
+            }
+            let Some((_, to)) = self.first_move(&key)? else { break };
+            self.moves.runner.budget.push(&mut passed, key)?;
+            next = to;
+        }
+        for key in passed.into_iter().rev() {
+            length += 1;
+            known.insert(key, length);
+        }
+        Ok(length)
+    }
+
+    fn first_move(&mut self, key: &[u64]) -> Result<Option<(u32, Next)>, Trouble> {
+        let value = self.value_of_key(key)?;
+        let mut moves = self.valued_moves(key, |after| after == value)?;
+        Ok(moves.pop().map(|(_, to)| (moves.len() as u32, to)))
     }
 
     /// Of the same games.

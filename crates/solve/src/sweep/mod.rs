@@ -28,7 +28,7 @@ const COUNTED_WORK: u64 = 1 << 20;
 /// Why `--method table` has no answer.
 pub const NO_ORDER: Obstacle = Obstacle {
     line: None,
-    what: "the positions are too few or too many, no order of them was found, or some move has no value",
+    what: "it needs an order of few enough positions in which every move advances, no error in the rules, and a value that one word settles",
 };
 
 pub struct Plan {
@@ -62,7 +62,8 @@ impl Plan {
     ) -> Option<Plan> {
         let Runner { program, options, budget } = runner;
         let tuning = budget.tuning();
-        let is_in_range = |keys: &u64| (tuning.sweep.fewest_keys..=tuning.sweep.most_keys).contains(keys);
+        let fewest_keys = if options.choice.name().is_some() { 2 } else { tuning.sweep.fewest_keys };
+        let is_in_range = |keys: &u64| (fewest_keys..=tuning.sweep.most_keys).contains(keys);
         keying.indexes().filter(is_in_range)?;
         // Where no play comes, it might not end.
         let has_while =
