@@ -7,7 +7,7 @@ use bestplay_base::budget::Budget;
 use bestplay_base::plays::Facts;
 use bestplay_compiler::parts::Valuation;
 use bestplay_engine::methods::Keep;
-use bestplay_puzzle::{Failure, Playable, Solvable, Want};
+use bestplay_puzzle::{Failure, Playable, Want};
 use bestplay_solve::parts::{Answers, Question};
 
 use super::series::{Cursor, Series, start_alike};
