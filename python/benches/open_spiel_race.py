@@ -2,10 +2,9 @@
 
 import time
 
+import bestplay
 import pyspiel  # type: ignore[import-not-found, import-untyped, unused-ignore]
 from open_spiel.python.algorithms import minimax  # type: ignore[import-not-found, import-untyped, unused-ignore]
-
-import bestplay
 
 
 def main() -> None:
