@@ -297,7 +297,7 @@ fn shrinking_shows_its_progress_on_a_terminal() {
 fn a_greedy_merge_of_slimes() {
     let program = Subject::new("slimes", "parts.cpp", "");
     program.passes();
-    program.is_caught("greedy", 1 + 4, 10);
+    program.is_caught("greedy", 1 + 6, 10);
 }
 
 #[test]
