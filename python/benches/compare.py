@@ -3,9 +3,7 @@
 import os
 import random
 import signal
-import statistics
 import subprocess
-import sys
 import threading
 import time
 from collections.abc import Callable
@@ -14,39 +12,9 @@ from pathlib import Path
 
 import bestplay
 import peers
+from timing import COMMAND, HEADING, beside_didppy, row, timed
 
 GAMES = Path(__file__).parents[2] / "benches" / "games" / "tables"
-# `BESTPLAY` may name the program that cargo builds, which starts sooner than the wheel's.
-COMMAND = os.environ.get("BESTPLAY", str(Path(sys.executable).with_name("bestplay")))
-
-Timed = tuple[float, object]
-
-
-def timed(work: Callable[[], object], rounds: int = 3) -> Timed:
-    """The median time, and the answer. What takes over two seconds runs once."""
-    times: list[float] = []
-    while len(times) < rounds and sum(times[:1]) < 2:
-        started = time.perf_counter()
-        answer = work()
-        times.append(time.perf_counter() - started)
-    return statistics.median(times), answer
-
-
-def shown(seconds: float) -> str:
-    return (
-        f"{seconds * 1e6:.0f} \u00b5s"
-        if seconds < 1e-3
-        else f"{seconds * 1e3:.3g} ms"
-        if seconds < 1
-        else f"{seconds:.2f} s"
-    )
-
-
-def row(name: str, ours: Timed, peer: str = "", theirs: Timed | None = None, target: str = "") -> None:
-    if theirs and ours[1] != theirs[1]:
-        raise SystemExit(f"{name}: we have {ours[1]}, and {peer} has {theirs[1]}")
-    beside = f"{shown(theirs[0])} | {theirs[0] / ours[0]:.3g}x" if theirs else " | "
-    print(f"| {name} | {shown(ours[0])} | {peer} | {beside} | {target} |", flush=True)
 
 
 def tiny_calls() -> None:
@@ -104,19 +72,6 @@ def maze(side: int = 1000) -> None:
     row("The same", ours, "networkx, with its graph built", timed(lambda: peers.maze_path(graph, side)))
 
 
-def beside_didppy(name: str, ours: Timed, *models: Callable[[], object]) -> None:
-    runs: dict[str, Timed] = {}
-    for model in models:
-        for solver, run in peers.solvers(model).items():
-            done = timed(run)
-            if done[1] is not None and (solver not in runs or done[0] < runs[solver][0]):
-                runs[solver] = done
-    if not runs:
-        return row(name, ours, f"didppy: no proof in {peers.PATIENCE} s")
-    fastest = min(runs, key=lambda solver: runs[solver][0])
-    row(name, ours, f"didppy, {fastest}", runs[fastest])
-
-
 def knapsack(name: str, worth_of: Callable[[int], int]) -> None:
     dice = random.Random(2)
     weight = [dice.randint(1, 4000) for _ in range(100)]
@@ -138,7 +93,7 @@ def round_trip(n: int = 20) -> None:
 
 
 def main() -> None:
-    print("| Workload | bestplay | Peer | Its time | Ratio | Target |\n|---|--:|---|--:|--:|---|")
+    print(HEADING)
     tiny_calls()
     ctrl_c()
     searches()

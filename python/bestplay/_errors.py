@@ -50,7 +50,11 @@ class LimitError(Error):
     positions: int = 0
     """The positions that it had seen."""
     bound: int | None = None
-    """It had proved that no play scores less than this."""
+    """It had proved that no play has a better score."""
+    best: int | None = None
+    """The score of the best play that it had found, which may not be the best there is."""
+    play: list[str] | None = None
+    """The moves of that play."""
 
 
 class Counterexample(Error, AssertionError):
@@ -81,6 +85,7 @@ def make(
     message: str,
     place: tuple[str, int, int] | None = None,
     stopped: tuple[str, int, int | None] | None = None,
+    unproved: tuple[int, list[str]] | None = None,
 ) -> Error:
     """The native module raises what this returns."""
     error = _CLASSES.get(kind, Error)(text)
@@ -89,4 +94,5 @@ def make(
         error.file, error.line, error.column = place
     if stopped and isinstance(error, LimitError):
         error.limit, error.positions, error.bound = stopped
+        error.best, error.play = unproved or (None, None)
     return error

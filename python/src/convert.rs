@@ -111,11 +111,13 @@ pub fn exception(py: Python<'_>, error: &Error) -> PyErr {
             Limit::Time(_) => "time",
             _ => "positions",
         };
-        (limit, stopped.progress.positions, stopped.progress.bound)
+        (limit, stopped.progress.positions, error.bound())
     });
+    let unproved =
+        error.unproved().and_then(|found| Some((int(py, found.scores.first()?).ok()?, &found.play)));
     let text = error.to_string();
     let text = text.strip_prefix("error: ").unwrap_or(&text);
-    made(py, (format!("{:?}", error.kind()), text, error.message(), place, stopped))
+    made(py, (format!("{:?}", error.kind()), text, error.message(), place, stopped, unproved))
 }
 
 /// `kind` is the name of an `ErrorKind`, or `Defect`.

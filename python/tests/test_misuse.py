@@ -91,6 +91,25 @@ def test_limits_stop_a_search():
     assert caught.value.limit == "time"
 
 
+def test_a_limit_carries_the_best_play_so_far():
+    rules = bestplay.Rules("""
+        state done: 0..(1 << 40) - 1
+        move take(j: 0..39) as "{j}" {
+            require not bit(done, j)
+            cost += 1 + done * (j + 1) % 97; done |= 1 << j
+        }
+        goal done == (1 << 40) - 1
+        minimize cost
+    """)
+    with pytest.raises(bestplay.LimitError) as caught:
+        _ = rules.with_limits(timeout=2).solve().best
+    done = cost = 0
+    for j in map(int, caught.value.play):
+        cost += 1 + done * (j + 1) % 97
+        done ^= 1 << j
+    assert (done, cost) == (2**40 - 1, caught.value.best)
+
+
 def test_progress_comes_on_our_thread_and_can_cancel():
     def progress(now):
         raise StopIteration(threading.current_thread(), now.seconds > 0)

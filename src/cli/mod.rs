@@ -3,6 +3,7 @@
 pub(crate) mod allocator;
 #[cfg(not(feature = "cluster"))]
 mod alone;
+mod anytime;
 mod check;
 mod completions;
 mod count;

@@ -47,7 +47,10 @@ impl OutputArgs {
         keep_apart(&[Some(path)], sources)?;
         let (draft, file) = Draft::new(path).map_err(|cause| unwritable(path, cause))?;
         match buffered(file, work) {
-            Ok(Status::Done) => draft.keep().map(|()| Status::Done).map_err(|cause| unwritable(path, cause)),
+            // Only `--anytime` has written an answer at a limit.
+            Ok(status @ (Status::Done | Status::Stopped)) => {
+                draft.keep().map(|()| status).map_err(|cause| unwritable(path, cause))
+            }
             Err(Failure::Output(cause)) => Err(unwritable(path, cause)),
             other => other,
         }

@@ -2,6 +2,7 @@
 
 use std::io::Write;
 use std::num::NonZeroUsize;
+use std::time::Duration;
 
 use bestplay_base::budget::Budget;
 use bestplay_base::count::Count;
@@ -20,7 +21,7 @@ use super::input::{InputArgs, chosen};
 use super::limits::LimitArgs;
 use super::output::OutputArgs;
 use super::values::from_one;
-use super::{Status, json, no_play_in};
+use super::{Status, anytime, json, no_play_in};
 
 #[derive(Args)]
 #[command(after_help = "Examples:
@@ -38,6 +39,10 @@ pub(super) struct Solve {
     /// Add a line with a best play
     #[arg(long)]
     play: bool,
+
+    /// At a limit, print the answer for the best play so far, and still exit 3
+    #[arg(long)]
+    anytime: bool,
 
     #[command(flatten)]
     output: OutputArgs,
@@ -57,6 +62,7 @@ impl Solve {
         self.output.write(&self.hosts.among(self.input.sources()), |out: &mut dyn Write| {
             let mut input = self.input.open(&*puzzle)?;
             if !self.play
+                && !self.anytime
                 && !self.hosts.are_given()
                 && self.case.is_none()
                 && let Some(best) = puzzle.stream_best(&mut input, &settings, &budget)?
@@ -79,11 +85,16 @@ impl Solve {
             let count = cases.len();
             // Each case is dropped in its turn, and its code with it.
             for (index, case) in cases.into_iter().enumerate() {
+                if self.anytime {
+                    anytime::must_suit(&*case)?;
+                }
                 if let Some(each) = case.each() {
                     status =
                         status.max(self.answer_each(&*case, each, out, &budget)?.status(each, index, count));
-                } else if self.answer(&*case, None, out, &budget)? == Status::No {
-                    status = no_play_in(index, count);
+                } else {
+                    let answered = self.answer(&*case, None, out, &budget)?;
+                    status =
+                        status.max(if answered == Status::No { no_play_in(index, count) } else { answered });
                 }
                 self.hosts.flush_cases(out)?;
             }
@@ -111,7 +122,15 @@ impl Solve {
         budget: &Budget,
     ) -> Result<Status, Failure> {
         let format = case.format();
-        let found = case.outcome(&self.want(&format), budget);
+        let mut found = case.outcome(&self.want(&format), budget);
+        let overtime = &budget.overtime(Duration::MAX);
+        // The bound of an answer that is not proved.
+        let mut unproved = None;
+        if self.anytime {
+            (found, unproved) = anytime::settled_for(found);
+        }
+        let (budget, status) =
+            if unproved.is_some() { (overtime, Status::Stopped) } else { (budget, Status::Done) };
         if let Ok(None) = found {
             tell_note(&format, budget)?;
         }
@@ -126,8 +145,12 @@ impl Solve {
                 let found = found.as_ref().filter(|found| !found.best.is_bare_draw());
                 object["play"] = json::play(found.map(|found| &found.play), budget)?;
             }
+            if self.anytime {
+                object["proved"] = unproved.is_none().into();
+                object["bound"] = unproved.map_or_else(|| object["best"].clone(), json::decimal);
+            }
             json::write(out, with_value(object, value))?;
-            return Ok(Status::Done);
+            return Ok(status);
         }
         let found = match found {
             Ok(None) if format.otherwise.is_none() => return Ok(Status::No),
@@ -147,7 +170,7 @@ impl Solve {
             found.play.write(out, " ", budget)?;
             writeln!(out)?;
         }
-        Ok(Status::Done)
+        Ok(status)
     }
 
     fn answer_each(

@@ -41,7 +41,7 @@ impl Stats {
     }
 
     pub(super) fn add(&mut self, report: Report) {
-        let Report { method, reason, positions, prevented, no_table, no_deep, attempts } = report;
+        let Report { method, reason, positions, prevented, no_table, no_deep, attempts, .. } = report;
         self.no_table = no_table.or(self.no_table);
         self.no_deep = no_deep.or(self.no_deep);
         let earlier = self.attempts.len();

@@ -308,3 +308,36 @@ fn later_microban_levels() {
         assert_eq!(first_line(&solve("sokoban", level(number))), moves, "level {number}");
     }
 }
+
+#[test]
+fn scheduling_samples() {
+    // Place 2 closes before place 1 opens, so the trip takes 4 + 1 + 3.
+    answers(
+        "time-windows",
+        &[("3  0 1 4  3 0 1  1 1 0  0 99  5 9  0 4", "8"), ("2  0 5  5 0  0 9  0 4", "-1")],
+    );
+    // Without the order, 4 + 6 and 5 + 5 would share two stations.
+    answers("assembly-line", &[("4 10 3  4 5 6 5  1 2  2 3  3 4", "3"), ("4 10 0  4 5 6 5", "2")]);
+    // The second scene goes in the middle, so that nobody waits.
+    answers("talent", &[("3 2  1 1 0 10  0 1 1 1  1 2 3", "35")]);
+}
+
+#[test]
+#[ignore = "needs BESTPLAY_CASES"]
+fn scheduling_instances() {
+    let known = [
+        ("time-windows", "n40w60", "494"),
+        ("time-windows", "n60w60", "609"),
+        ("time-windows", "n40w100", "429"),
+        ("time-windows", "rbg021.5", "4515"),
+        ("assembly-line", "n50_1", "8"),
+        ("assembly-line", "n50_101", "30"),
+        ("assembly-line", "n50_201", "13"),
+        ("assembly-line", "n100_501", "62"),
+        ("talent", "film103", "1031"),
+    ];
+    for (game, name, best) in known {
+        let Some(input) = case_file(&format!("{game}/{name}.txt")) else { return };
+        answers(game, &[(&input, best)]);
+    }
+}

@@ -1,5 +1,6 @@
 //! Tests that run the real program. They share one binary, so that it is linked once.
 
+mod anytime;
 mod bad_input;
 mod catalogue;
 mod chance;

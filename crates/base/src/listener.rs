@@ -43,12 +43,31 @@ pub struct Report {
     pub no_deep: Option<Obstacle>,
     /// All that was tried, in order.
     pub attempts: Vec<AttemptReport>,
+    pub unproved: Unproved,
+}
+
+/// What a search has found short of an answer.
+#[derive(Clone, Debug, Default)]
+pub struct Unproved {
+    /// The moves of its best play.
+    pub route: Option<Vec<u32>>,
+    /// No play has a better score.
+    pub bound: Option<i64>,
 }
 
 impl Report {
     pub fn new(method: &'static str, reason: &'static str, positions: Option<u64>) -> Report {
         let [no_table, no_deep] = [None; 2];
-        Report { method, reason, positions, prevented: Vec::new(), no_table, no_deep, attempts: Vec::new() }
+        Report {
+            method,
+            reason,
+            positions,
+            prevented: Vec::new(),
+            no_table,
+            no_deep,
+            attempts: Vec::new(),
+            unproved: Unproved::default(),
+        }
     }
 }
 

@@ -16,6 +16,7 @@ pub struct Tuning {
     pub parts: PartsTuning,
     pub sweep: SweepTuning,
     pub opponent: OpponentTuning,
+    pub pruning: PruningTuning,
     pub deep: DeepTuning,
     pub searches: SearchTuning,
     pub batches: BatchTuning,
@@ -256,6 +257,29 @@ pub struct SweepTuning {
     /// The search gets at least this, which is about what compiling takes.
     pub least_trial: Work,
     pub fewest_slots: u64,
+}
+
+/// For the search that prunes by dominance and by bounds.
+#[derive(Clone, Copy, Debug)]
+pub struct PruningTuning {
+    /// A game whose positions have fewer indexes is left to the methods that hold them in an array.
+    pub fewest_indexes: usize,
+    /// What running the moves on intervals may take, and the price of a step.
+    pub most_steps: u64,
+    pub step: Work,
+    /// The price of expanding a label, apart from its moves.
+    pub visit: Work,
+    /// What the first beam may take. A later one may take so many times as much as the one before.
+    pub first_beam: Work,
+    pub beam_growth: u64,
+    /// The best-first search gets so many times the work of each beam, unless the best play is within `small_gap` of the bound.
+    pub best_first_share: u64,
+    pub small_gap: i64,
+    /// From so many labels on, it gives way unless it has pruned one for each `stored_per_pruned`.
+    pub judged_from: u64,
+    pub stored_per_pruned: u64,
+    /// A play that may gain is taken to circle once it has so many more moves than there are keys.
+    pub longest_gain: usize,
 }
 
 /// For games of two players.
@@ -506,6 +530,19 @@ impl Tuning {
             first_entries: 1 << 14,
             shared_entries: 1 << 16,
         },
+        pruning: PruningTuning {
+            fewest_indexes: 1 << 22,
+            most_steps: 1 << 22,
+            step: Work(20),
+            visit: Work(100),
+            first_beam: Work::millis(1),
+            beam_growth: 4,
+            best_first_share: 6,
+            small_gap: 8,
+            judged_from: 1 << 17,
+            stored_per_pruned: 4,
+            longest_gain: 1 << 10,
+        },
         deep: DeepTuning {
             first_sample: Work::micros(60),
             first_look: Work::millis(2),
@@ -632,6 +669,12 @@ impl Tuning {
             first_entries: 4,
             shared_entries: 64,
             ..Tuning::SHIPPED.opponent
+        },
+        pruning: PruningTuning {
+            first_beam: Work(1000),
+            judged_from: 200,
+            longest_gain: 40,
+            ..Tuning::SHIPPED.pruning
         },
         deep: DeepTuning {
             first_sample: Work(100),

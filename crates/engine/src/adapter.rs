@@ -29,6 +29,7 @@ impl<G: Game, N: Fn(G::Move, u32) -> u32 + Sync> Space for Adapter<'_, G, N> {
             gaining_line: None,
             equal_costs: false,
             has_estimate: self.game.estimate(&self.start).is_some(),
+            has_upper_bound: false,
             indexes: self.game.index(&self.start).map_or(0, |_| self.game.index_limit()),
             stages: Stages::Unknown,
             are_moves_free: false,

@@ -87,6 +87,7 @@ impl<S: Space> Executor<S::Points> for General<'_, S> {
                 | Method::Tree
                 | Method::Dominance
                 | Method::Table
+                | Method::Pruning
                 | Method::Memo
                 | Method::BothEnds
                 | Method::IdaStar

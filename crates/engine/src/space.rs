@@ -31,7 +31,9 @@ pub struct Properties {
     /// Every move costs at least this, if none may improve the score.
     pub least_cost: u64,
     pub form: Form,
+    /// Of a score that is minimised, and of one that is maximised.
     pub has_estimate: bool,
+    pub has_upper_bound: bool,
     /// What [`Space::index`] stays below; 0 if there is no index.
     pub indexes: usize,
     pub stages: Stages,

@@ -2,12 +2,13 @@
 
 use std::io;
 
+use bestplay_base::aim::Aim;
 use bestplay_base::budget::{Limit, Stopped};
-use bestplay_base::listener::Refusal;
+use bestplay_base::listener::{Refusal, Unproved};
 use bestplay_base::plays::Score;
 use bestplay_text::Diagnostic;
 
-use super::Scoring;
+use super::{Outcome, Scoring};
 
 pub const INFINITELY_MANY: &str = "there are infinitely many best plays: a cycle of free moves lies on one";
 
@@ -30,9 +31,15 @@ pub enum Failure {
 #[derive(Debug)]
 pub struct AtLimit {
     /// It gives the bound its unit.
-    scoring: Option<Scoring>,
+    pub scoring: Option<Scoring>,
     /// Which methods ran, and what is large.
     pub notes: Vec<String>,
+    /// What the search itself has found, from where it began.
+    pub searched: Unproved,
+    /// No play has a better first score.
+    pub bound: Option<i64>,
+    /// The best play that is known.
+    pub unproved: Option<Outcome>,
 }
 
 impl From<Diagnostic> for Failure {
@@ -70,7 +77,11 @@ impl From<bestplay_input::Error> for Failure {
 
 impl Failure {
     pub fn stopped(stopped: Stopped, scoring: Option<Scoring>) -> Failure {
-        Failure::Stopped(stopped, Box::new(AtLimit { scoring, notes: Vec::new() }))
+        let (searched, bound) = (Unproved::default(), stopped.progress.bound);
+        Failure::Stopped(
+            stopped,
+            Box::new(AtLimit { scoring, notes: Vec::new(), searched, bound, unproved: None }),
+        )
     }
 
     /// Whether a search on a budget of work has been given up for its size.
@@ -109,12 +120,19 @@ impl Failure {
             }
             Failure::Output(cause) => Diagnostic::new(format!("cannot write the answer: {cause}")),
             Failure::Stopped(mut stopped, at_limit) => {
-                let AtLimit { scoring, notes } = *at_limit;
-                let bound = stopped.progress.bound.take().zip(scoring.filter(|it| !it.is_nominal()));
-                let proved =
-                    bound.map(|(bound, scoring)| format!("; no play under {}", scoring.amount(bound)));
-                let message = Diagnostic::new(format!("{stopped}{}", proved.unwrap_or_default()));
-                notes.into_iter().fold(message, Diagnostic::note)
+                let AtLimit { scoring, notes, bound, unproved, .. } = *at_limit;
+                stopped.progress.bound = None;
+                let mut headline = stopped.to_string();
+                if let Some(scoring) = scoring.filter(|it| !it.is_nominal()) {
+                    if let Some(bound) = bound {
+                        let side = if scoring.aim() == Aim::Least { "under" } else { "over" };
+                        headline += &format!("; no play {side} {}", scoring.amount(bound));
+                    }
+                    if let Some(outcome) = unproved {
+                        headline += &format!("; the best found has {}", scoring.in_words(&outcome.best));
+                    }
+                }
+                notes.into_iter().fold(Diagnostic::new(headline), Diagnostic::note)
             }
         }
     }

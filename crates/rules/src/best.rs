@@ -37,6 +37,8 @@ impl RulesCase {
             && !matches!(stopped.limit, Limit::Cap | Limit::Cancelled)
         {
             at_limit.notes = self.notes_at_limit(&report, from);
+            at_limit.searched = report.unproved.clone();
+            at_limit.searched.bound.take_if(|_| objective != Objective::FIRST);
         }
         budget.listener().searched(report);
         answer

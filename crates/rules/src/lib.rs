@@ -33,6 +33,7 @@ mod sums;
 #[cfg(test)]
 mod tests;
 mod trial;
+mod unproved;
 mod waiting;
 pub mod wanted;
 

@@ -1,5 +1,6 @@
 //! What the rules promise and a search takes on trust, and the errors for a promise that is false.
 
+use bestplay_base::aim::Aim;
 use bestplay_base::budget::Budget;
 use bestplay_language::interpreter::Machine;
 use bestplay_language::source::{Problem, Span};
@@ -35,7 +36,7 @@ impl RulesCase {
         let trusted = self.trusted();
         let mut promises = Vec::new();
         if let (true, Some(estimate)) = (trusted.estimate, &program.estimate) {
-            let problem = high_estimate(estimate.span, "at some position, a way on costs less");
+            let problem = self.false_estimate(estimate.span, "at some position,");
             promises.push(("the estimate", problem));
         }
         if let (true, Some(test)) = (trusted.hopeless, &program.hopeless) {
@@ -57,6 +58,17 @@ impl RulesCase {
             broken = broken.note(format!("the false promise may instead be {}", names[1..].join(" or ")));
         }
         Some(Promise { name: names.join(" and "), broken, without: Box::new(self.trusting(Trust::NONE)) })
+    }
+
+    /// `place` begins the label.
+    pub(super) fn false_estimate(&self, span: Span, place: &str) -> Problem {
+        let (side, way, rule) = match self.rules.program.scores[0].aim {
+            Aim::Least => ("high", "costs less", "exceed"),
+            Aim::Greatest => ("low", "scores more", "be less than"),
+        };
+        Problem::new(span, format!("the estimate is too {side}"), format!("{place} a way on {way}")).help(
+            format!("it must never {rule} the best score still to come; --no-estimate searches without it"),
+        )
     }
 
     /// The error for two positions that differ only in the order of `unordered` rows, and are not alike.
@@ -82,9 +94,4 @@ impl RulesCase {
 fn asymmetry(span: Span) -> Problem {
     let label = "two positions that differ only in this order do not have the same moves, scores or end";
     Problem::new(span, "`unordered` is a false promise", label).help(PLAIN_HELP)
-}
-
-pub(super) fn high_estimate(span: Span, label: impl Into<String>) -> Problem {
-    Problem::new(span, "the estimate is too high", label)
-        .help("it must never exceed the best score still to come; --no-estimate searches without it")
 }

@@ -9,7 +9,6 @@ use bestplay_puzzle::{Failure, Play, Playable, Position};
 use bestplay_text::Diagnostic;
 
 use super::case::RulesCase;
-use super::promises::high_estimate;
 
 impl RulesCase {
     /// Says which case an error is in, if the input has several.
@@ -72,8 +71,7 @@ impl RulesCase {
             }
             Halt::HighEstimate(route) => self.walk(&mut machine, &route, &mut play).and_then(|()| {
                 let span = program.estimate.as_ref().map_or(program.scores[0].span, |estimate| estimate.span);
-                let label = format!("it is {} here, but a way on costs less", machine.estimate()?);
-                Ok(high_estimate(span, label))
+                Ok(self.false_estimate(span, &format!("it is {} here, but", machine.estimate()?)))
             }),
             Halt::Cycle { lead_in, cycle } => self.walk(&mut machine, &lead_in, &mut play).and_then(|()| {
                 let mut around = Play::default();

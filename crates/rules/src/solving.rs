@@ -125,7 +125,11 @@ impl RulesCase {
         }
         budget.weigh(from.0.len());
         let question = Question { request: wanted::request(want), lengths: want.lengths };
-        let Some(Best { found, lengths }) = self.held_best(from, question, budget)? else { return Ok(None) };
+        let best = match self.held_best(from, question, budget) {
+            Err(failure) if *from == self.start() => Err(self.with_unproved(failure, budget)),
+            best => best,
+        };
+        let Some(Best { found, lengths }) = best? else { return Ok(None) };
         let rest = Want { lengths: Extremes::NONE, ..want.clone() };
         Ok(Some(Solved { lengths, ..wanted::solved(found, &rest, budget)? }))
     }

@@ -256,7 +256,7 @@ impl Sums<'_> {
         stopped.progress.bound = packed.and_then(|bound| search.packing.unpack(bound)[0].try_into().ok());
         let mut failure = Failure::stopped(stopped, Some(self.case.scoring()));
         if let Failure::Stopped(_, fresh) = &mut failure {
-            fresh.notes = at_limit.notes;
+            (fresh.notes, fresh.searched) = (at_limit.notes, at_limit.searched);
         }
         failure
     }

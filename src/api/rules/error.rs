@@ -4,13 +4,32 @@ use bestplay_base::budget::Stopped;
 use bestplay_puzzle::Failure;
 use bestplay_text::Diagnostic;
 
+use super::Integer;
+
 /// Bad rules, bad input, an error while playing, or a limit. It prints as the program's message does.
 #[derive(Clone, Debug, thiserror::Error)]
 #[error("{message}")]
 pub struct Error {
     kind: ErrorKind,
     message: Diagnostic,
-    stopped: Option<Stopped>,
+    stopped: Option<Box<Reached>>,
+}
+
+#[derive(Clone, Debug)]
+struct Reached {
+    stopped: Stopped,
+    bound: Option<i64>,
+    unproved: Option<Unproved>,
+}
+
+/// The best play that a search had found when it reached a limit.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Unproved {
+    /// Its scores, in the order of the rules.
+    pub scores: Vec<Integer>,
+    /// The labels of its moves.
+    pub play: Vec<String>,
 }
 
 /// What an [`Error`] is about.
@@ -49,8 +68,17 @@ impl Error {
     /// `kind` holds unless the failure has one of its own.
     pub(super) fn new(kind: ErrorKind, failure: impl Into<Failure>) -> Error {
         let failure = failure.into();
-        let (kind, stopped) = match failure {
-            Failure::Stopped(stopped, _) => (ErrorKind::Stopped, Some(stopped)),
+        let (kind, stopped) = match &failure {
+            Failure::Stopped(stopped, at_limit) => {
+                let unproved = at_limit.unproved.as_ref().map(|outcome| Unproved {
+                    scores: outcome.best.iter().map(|score| Integer(score.clone())).collect(),
+                    play: outcome.play.labels().map(String::from).collect(),
+                });
+                (
+                    ErrorKind::Stopped,
+                    Some(Box::new(Reached { stopped: *stopped, bound: at_limit.bound, unproved })),
+                )
+            }
             Failure::Unbounded(..) => (ErrorKind::Unbounded, None),
             Failure::Unsolvable(_) => (ErrorKind::Input, None),
             Failure::Refused(_) | Failure::Output(_) => (kind, None),
@@ -100,6 +128,16 @@ impl Error {
 
     /// The limit that was reached, if that is what happened.
     pub fn stopped(&self) -> Option<&Stopped> {
-        self.stopped.as_ref()
+        self.stopped.as_ref().map(|reached| &reached.stopped)
+    }
+
+    /// At a limit: it is proved that no play has a better first score.
+    pub fn bound(&self) -> Option<i64> {
+        self.stopped.as_ref()?.bound
+    }
+
+    /// At a limit: the best play that was found, which may not be the best there is.
+    pub fn unproved(&self) -> Option<&Unproved> {
+        self.stopped.as_ref()?.unproved.as_ref()
     }
 }

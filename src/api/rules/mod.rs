@@ -34,7 +34,7 @@ mod stress;
 
 pub use case::Case;
 pub use each::Each;
-pub use error::{Error, ErrorKind, Place};
+pub use error::{Error, ErrorKind, Place, Unproved};
 pub use game::Rules;
 pub use judging::Verdict;
 pub use mean::Mean;

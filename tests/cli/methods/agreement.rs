@@ -8,7 +8,7 @@ use serde_json::{Value, json};
 use super::objects;
 use crate::run::{Folder, run};
 
-const METHODS: [&str; 16] = [
+const METHODS: [&str; 17] = [
     "a-star",
     "bellman-ford",
     "bfs",
@@ -19,6 +19,7 @@ const METHODS: [&str; 16] = [
     "memo",
     "patterns",
     "powers",
+    "pruning",
     "ranges",
     "stages",
     "table",

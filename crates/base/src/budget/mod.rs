@@ -104,6 +104,11 @@ impl<'a> Budget<'a> {
         Budget { clock: self.clock.for_time(time), ..self }
     }
 
+    /// One that lasts `time` from now, even if this one's time is up.
+    pub fn overtime(&self, time: Duration) -> Budget<'a> {
+        Budget { clock: Clock::start(Some(time)), ..self.for_work(Work::UNLIMITED) }
+    }
+
     /// A budget like this one, which also ends with [`Limit::Cap`] after `work`.
     pub fn for_trial(&self, work: Work) -> Budget<'a> {
         self.child(work.min(self.work_left()), self.threads(), self.tracker.afresh())

@@ -25,5 +25,6 @@ pub fn leads(moves: &Routine) -> Leads {
             .max()
             .unwrap_or(0),
         widest_set_number: (0..moves.arrays.len()).filter(may_be_set).map(values).max().unwrap_or(0),
+        ..Leads::NONE
     }
 }

@@ -6,6 +6,7 @@ mod leads;
 mod move_limit;
 mod offers;
 mod points;
+pub mod pruning;
 mod reached;
 mod stages;
 

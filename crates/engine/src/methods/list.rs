@@ -22,6 +22,7 @@ listed_enum! {
         Tree,
         Dominance,
         Table,
+        Pruning,
         Bfs,
         Stages,
         Memo,
@@ -55,6 +56,7 @@ impl Method {
             Method::Tree => "tree",
             Method::Dominance => "dominance",
             Method::Table => "table",
+            Method::Pruning => "pruning",
             Method::Bfs => "bfs",
             Method::Stages => "stages",
             Method::Memo => "memo",
@@ -71,7 +73,8 @@ impl Method {
 
     pub fn fit(self, properties: &Properties, tuning: &Tuning) -> Fit {
         let needs_words =
-            matches!(self, Method::BothEnds | Method::IdaStar | Method::Patterns) || self.fills_table();
+            matches!(self, Method::Pruning | Method::BothEnds | Method::IdaStar | Method::Patterns)
+                || self.fills_table();
         match (self.fit_to_moves(properties, tuning), properties.form) {
             (unfit @ Fit::Impossible(_), _) => unfit,
             (_, Form::Opaque) if needs_words => impossible("it takes only rules files"),
@@ -87,6 +90,9 @@ impl Method {
     fn fit_to_moves(self, properties: &Properties, tuning: &Tuning) -> Fit {
         let leads = properties.leads;
         match self {
+            Method::AStar | Method::IdaStar if properties.has_upper_bound => {
+                impossible("the score is maximised")
+            }
             Method::AStar | Method::IdaStar if !properties.has_estimate => impossible("there is no estimate"),
             Method::AStar | Method::IdaStar if properties.aim == Aim::Greatest => {
                 impossible("the score is maximised")
@@ -115,6 +121,7 @@ impl Method {
             Method::Powers | Method::Ranges | Method::Tree => Fit::Possible,
             Method::Dominance => Fit::Suits("every move shifts a long row into a later one, at one cost"),
             Method::Table => Fit::Suits("every move leads to a later row of positions, or on along its own"),
+            Method::Pruning => pruning_fit(properties, tuning),
             Method::Bfs if properties.equal_costs => Fit::Suits("every move costs the same"),
             Method::Bfs => Fit::Suits("every move that was met costs the same"),
             Method::Stages => stages_fit(properties, tuning),
@@ -135,6 +142,7 @@ impl Method {
     pub fn price(self, prices: &Prices) -> Work {
         match self {
             Method::AStar
+            | Method::Pruning
             | Method::Dijkstra
             | Method::Topological
             | Method::BellmanFord
@@ -156,7 +164,7 @@ impl Method {
     }
 
     pub fn takes_estimate(self) -> bool {
-        matches!(self, Method::AStar | Method::IdaStar | Method::Patterns)
+        matches!(self, Method::AStar | Method::Pruning | Method::IdaStar | Method::Patterns)
     }
 
     /// It takes memory for positions that no play reaches, so a later method may fit where it does not.
@@ -165,6 +173,26 @@ impl Method {
             self,
             Method::Powers | Method::Ranges | Method::Tree | Method::Dominance | Method::Table | Method::Memo
         )
+    }
+}
+
+fn pruning_fit(properties: &Properties, tuning: &Tuning) -> Fit {
+    let leads = properties.leads;
+    let has_end_in_sight = leads.has_one_way_variable || properties.stages != Stages::Unknown;
+    let may_take_any_play = leads.has_bool_array && (properties.equal_costs || properties.are_moves_free);
+    if properties.is_sorted {
+        impossible("the rows of the position are `unordered`")
+    } else if (1..tuning.pruning.fewest_indexes).contains(&properties.indexes) {
+        Fit::Possible
+    } else if leads.has_resource
+        || leads.has_one_way_variable
+        || may_take_any_play
+        || properties.has_upper_bound
+        || properties.has_estimate && has_end_in_sight
+    {
+        Fit::Suits("positions that are dominated, hopeless or no better than a known play are left out")
+    } else {
+        Fit::Possible
     }
 }
 

@@ -19,6 +19,8 @@ pub struct PlanStep {
     pub most_foreseen: Work,
     /// IDA* gives way once it has come to the average position this often.
     pub most_visits: Option<f64>,
+    /// `stages` is to give way unless it can compile its loop.
+    pub needs_loop: bool,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -32,7 +34,7 @@ impl PlanStep {
     /// One with no bounds on its work.
     pub(super) fn new(job: Job, reason: &'static str) -> PlanStep {
         let [cap, pause_at, most_foreseen] = [Work::UNLIMITED; 3];
-        PlanStep { job, reason, cap, pause_at, most_foreseen, most_visits: None }
+        PlanStep { job, reason, cap, pause_at, most_foreseen, most_visits: None, needs_loop: false }
     }
 
     /// Whether it is a short look at the rules, through which a paused search keeps its positions.

@@ -10,6 +10,7 @@ use crate::methods::{Findings, Fit, Keep, Method};
 use crate::space::{Form, Properties};
 
 pub(super) const INSISTED: &str = "--method asks for it";
+const PRUNING: Job = Job::Search(Method::Pruning);
 
 /// What is asked of a search.
 #[derive(Clone, Copy)]
@@ -53,11 +54,36 @@ impl Situation<'_> {
                     self.question.choice == Choice::Automatic && self.properties.form == Form::Words;
             }
         }
+        // `pruning` goes before the other searches, but behind a compiled loop that would come before `bfs`.
+        if let Some(place) = candidates.iter().position(|&(method, _)| method == Method::Pruning)
+            && !waits_for_look
+        {
+            let pruning = candidates.remove(place);
+            if self.may_prune() {
+                let is_table = |method| {
+                    Job::Search(method).is_tabular()
+                        && (method != Method::Stages
+                            || !self.properties.equal_costs
+                            || self.has_had_first_look())
+                        || matches!(method, Method::Powers | Method::Ranges)
+                };
+                candidates.sort_by_key(|&(method, _)| !is_table(method));
+                candidates.insert(candidates.partition_point(|&(method, _)| is_table(method)), pruning);
+            }
+        }
         let mut from_start = self.first_of(&candidates, None);
+        if from_start.is_some_and(|step| step.job == PRUNING) {
+            return from_start;
+        }
         if waits_for_look && let Some(step) = &mut from_start {
             step.pause_at = self.tuning.deep.first_look;
         }
         if self.no_watch().is_none() { self.watched_step(from_start) } else { from_start }
+    }
+
+    /// Whether `pruning` has not yet given way for good.
+    fn may_prune(&self) -> bool {
+        self.last(PRUNING).is_none_or(|last| last.end == End::OutOfWork)
     }
 
     fn has_had_first_look(&self) -> bool {
@@ -135,9 +161,12 @@ impl Situation<'_> {
             if self.question.choice != Choice::Only(method) {
                 step.most_foreseen = tables.small;
             }
+            step.needs_loop =
+                method == Method::Stages && candidates[place..].iter().any(|it| it.0 == Method::Pruning);
             let Some(last) = self.last(step.job) else { return Some(step) };
             step.most_foreseen = last.step.most_foreseen;
             match last.end {
+                End::Unfit(_) if last.step.needs_loop && !step.needs_loop => return Some(step),
                 End::Unfit(_) => {}
                 // What a power of a matrix has no room for is its play, and any other method would need that too.
                 End::OutOfMemory if method.fills_table() && method != Method::Powers => {}

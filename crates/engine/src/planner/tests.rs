@@ -24,6 +24,7 @@ const PUZZLE: Properties = Properties {
     least_cost: 1,
     form: Form::Words,
     has_estimate: false,
+    has_upper_bound: false,
     indexes: 0,
     stages: Stages::Unknown,
     is_sorted: false,

@@ -75,6 +75,7 @@ pub(super) fn random_compiled(random: &mut fastrand::Rng) -> (Map, Properties) {
         gaining_line: None,
         equal_costs: points.len() == 1,
         has_estimate: false,
+        has_upper_bound: false,
         indexes: map.index_limit,
         stages: [Stages::Unknown, Stages::Rising, Stages::RisingByOne][shape],
         are_moves_free: false,

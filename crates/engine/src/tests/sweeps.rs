@@ -22,6 +22,7 @@ fn staged(map: &Map, aim: Aim, stages: Stages) -> Compiled<'_> {
         gaining_line: None,
         equal_costs: false,
         has_estimate: false,
+        has_upper_bound: false,
         indexes: map.index_limit,
         stages,
         are_moves_free: false,

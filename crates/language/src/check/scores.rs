@@ -127,12 +127,11 @@ impl Checker<'_> {
         if self.program.scores[0].is_bottleneck {
             return Err(Problem::new(span, "a bottleneck takes no `estimate`", "this would bound a sum"));
         }
-        let label = match self.program.scores[0].aim {
-            _ if self.program.counts_plays => "with `count plays` every position is visited",
-            Aim::Greatest => "with `maximize` every position is visited",
-            Aim::Least => return self.typed(written, Type::Integer),
-        };
-        Err(Problem::new(span, "`estimate` goes with `minimize`", label))
+        if self.program.counts_plays {
+            let label = "with `count plays` every position is visited";
+            return Err(Problem::new(span, "`estimate` goes with `minimize` or `maximize`", label));
+        }
+        self.typed(written, Type::Integer)
     }
 
     /// Fails if no move changes some score, since all plays would then tie in it.

@@ -18,6 +18,7 @@ mod parts;
 mod passes;
 mod players;
 mod promises;
+mod pruning;
 mod ragged;
 mod reached;
 mod regressions;

@@ -274,6 +274,7 @@ impl Search<'_> {
         let Source { ref rules, ref instance, objective, skips_hopeless, ref pattern_cache, .. } = *source;
         let Plan { mut properties, ref layout, ref order, clock, plain_cost } = *plan;
         properties.has_estimate &= self.options.trusts.estimate;
+        properties.has_upper_bound &= self.options.trusts.estimate;
         if !self.follows_leads {
             properties.leads = Leads::NONE;
         }

@@ -1,5 +1,6 @@
 //! What a search needs to know of a case before it starts, whether the interpreter or native code runs it.
 
+use bestplay_base::aim::Aim;
 use bestplay_base::leads::Leads;
 use bestplay_base::stages::Stages;
 use bestplay_compiler::analyses::{Analysis, Clock};
@@ -43,6 +44,7 @@ impl Plan {
             let (line, _) = source.place(analysis.gain.unwrap_or(score.span));
             gaining_line = line.try_into().ok();
         }
+        let has_estimate = program.estimate.is_some() && objective == Objective::FIRST;
         let properties = Properties {
             aim: score.aim,
             may_improve: analysis.may_improve,
@@ -53,7 +55,8 @@ impl Plan {
                 .points
                 .map_or(0, |points| points.low.unsigned_abs().min(points.high.unsigned_abs())),
             form: Form::Words,
-            has_estimate: program.estimate.is_some() && objective == Objective::FIRST,
+            has_estimate: has_estimate && score.aim == Aim::Least,
+            has_upper_bound: has_estimate && score.aim == Aim::Greatest,
             indexes: index_bits.and_then(|bits| 1usize.checked_shl(bits)).unwrap_or(0),
             stages: clock.map_or(Stages::Unknown, |clock| clock.stages),
             is_sorted: false,

@@ -7,7 +7,7 @@ use std::ops::{Range, RangeInclusive};
 
 use bestplay_base::budget::Budget;
 use bestplay_base::exploration::{Exploration, Goals};
-use bestplay_base::listener::Report;
+use bestplay_base::listener::{Report, Unproved};
 use bestplay_base::plays::Graph;
 use bestplay_base::work::Work;
 use bestplay_compiler::objective::Objective;
@@ -22,6 +22,7 @@ use super::game::{CompiledGame, Task};
 use super::options::RunOptions;
 use super::relaxation::Relaxed;
 use crate::methods::distributed::explore_compiled;
+use crate::methods::pruning::good_play;
 use crate::methods::{bottleneck_value, doubts_estimate, search_compiled, search_sorted};
 use crate::retrace::{Retraced, retrace};
 use crate::word_space::{CompiledSpace, WordSpace};
@@ -65,6 +66,20 @@ impl Query<'_> {
     /// Whether so much `work` on the rules shows the estimate to be too high at an end, or leaves room for an error behind it.
     pub fn doubts_estimate(&self, work: Work) -> Answered<bool> {
         self.on_words(Goals::Stop, |words| doubts_estimate(words, work, self.budget))
+    }
+
+    /// The best play that a beam finds before the budget is used up.
+    pub fn good_play(&self) -> Answered<Unproved> {
+        let found = Cell::new(Unproved::default());
+        // Only a limit tells the warm-up that it is over.
+        let _ = self.on_words(Goals::Stop, |words| {
+            let (unproved, stopped) = good_play(words, self.budget);
+            if unproved.route.is_some() || unproved.bound.is_some() {
+                found.set(unproved);
+            }
+            stopped.map_or(Ok(()), |stopped| Err(stopped.into()))
+        })?;
+        Ok(Ok(found.take()))
     }
 
     /// For a search that takes positions of any width.

@@ -5,7 +5,9 @@ use std::sync::atomic::AtomicI64;
 
 use bestplay_base::aim::Aim;
 use bestplay_base::budget::Budget;
+use bestplay_base::leads::Leads;
 use bestplay_base::listener::Obstacle;
+use bestplay_compiler::analyses::pruning;
 use bestplay_compiler::ir::{Routine, size};
 use bestplay_compiler::objective::Objective;
 use bestplay_compiler::passes::{Pass, Pipeline};
@@ -84,7 +86,13 @@ impl Source {
         let steps = Steps { options, budget };
         let mut moves = steps.specialize("moves", self.moves())?;
         let mut plan = Plan::new(rules, instance, objective, &moves)?;
-        plan.properties.leads = analyses::leads(&moves);
+        plan.properties.leads = Leads {
+            has_resource: !pruning::resources(program, instance, &plan.layout, plan.properties.may_improve)
+                .is_empty(),
+            has_one_way_variable: pruning::has_one_way_variable(program),
+            has_bool_array: pruning::has_bool_array(program),
+            ..analyses::leads(&moves)
+        };
         let test = |name, expression: &Expression| {
             steps.specialize(name, lower::test(program, instance, expression))
         };

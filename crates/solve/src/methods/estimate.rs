@@ -8,22 +8,22 @@ use bestplay_engine::stores::{Keys, Words};
 
 use crate::word_space::{WordSpace, each_offer};
 
-/// A node of the graph, with what is still to pay from it, and the visit and the move that first led there.
+/// A node of the graph, with the score still to come from it, and the visit and the move that first led there.
 #[derive(Clone, Copy)]
 struct Visit {
     node: u32,
-    rest: i64,
+    rest: i128,
     from: Option<(usize, u32)>,
 }
 
-/// Fails if the estimate is more than what is still to pay, at some position of the plays that were `found`. No move may gain.
+/// Fails if the estimate is worse than the score still to come, at some position of the plays that were `found`.
 pub(super) fn test_estimate(space: &dyn WordSpace, found: &Found<i64>, budget: &Budget) -> Result<(), Halt> {
     let Some(graph) = &found.graph else { return Ok(()) };
     let width = space.start_words().len();
     let mut mover = space.mover();
     let mut positions = Words::new(width);
     positions.push(space.start_words());
-    let mut visits = vec![Visit { node: graph.start, rest: found.best, from: None }];
+    let mut visits = vec![Visit { node: graph.start, rest: found.best.into(), from: None }];
     let mut is_met = budget.filled(false, graph.len())?;
     let mut at = 0;
     while let Some(&Visit { node, rest, .. }) = visits[..].get(at) {
@@ -35,7 +35,7 @@ pub(super) fn test_estimate(space: &dyn WordSpace, found: &Found<i64>, budget: &
             moves
         };
         let halt = |fault: Fault| Halt::after(fault, route());
-        if mover.estimate(positions.get(at)).map_err(halt)? > rest {
+        if space.properties().aim.prefers(rest, mover.estimate(positions.get(at)).map_err(halt)?.into()) {
             return Err(Halt::HighEstimate(route()));
         }
         if !graph.edges(node).is_empty() {
@@ -50,7 +50,11 @@ pub(super) fn test_estimate(space: &dyn WordSpace, found: &Found<i64>, budget: &
                     positions.push_numbered(next, budget)?;
                     budget.push(
                         &mut visits,
-                        Visit { node: edge.to, rest: rest - points, from: Some((at, edge.number)) },
+                        Visit {
+                            node: edge.to,
+                            rest: rest - i128::from(points),
+                            from: Some((at, edge.number)),
+                        },
                     )?;
                 }
             }

@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use bestplay_base::aim::Aim;
 use bestplay_base::budget::Budget;
-use bestplay_base::listener::Report;
+use bestplay_base::listener::{Report, Unproved};
 use bestplay_base::stages::Stages;
 use bestplay_base::tally::Counting;
 use bestplay_base::work::Work;
@@ -18,7 +18,7 @@ use bestplay_engine::{bottleneck, planner};
 use super::deep::Deep;
 use super::estimate::test_estimate;
 use super::unordered::{self, Lifter};
-use super::{evaluator, memo, powers, table, tree};
+use super::{evaluator, memo, powers, pruning, table, tree};
 use crate::word_space::{CompiledSpace, WordSpace};
 
 struct Compiled<'a, S: Space> {
@@ -26,6 +26,7 @@ struct Compiled<'a, S: Space> {
     deep: Deep<'a>,
     space: &'a S,
     technique: Option<&'static str>,
+    unproved: Unproved,
     budget: &'a Budget<'a>,
 }
 
@@ -63,12 +64,14 @@ impl<S: CompiledSpace> Executor<i64> for Compiled<'_, S> {
                 Some(reply) => Ok(reply),
                 None if request.is_insisted()
                     || !replaces_a_star
+                        && !step.needs_loop
                         && (has_long_counts || suits_hashed_stages(&properties, budget.tuning())) =>
                 {
                     self.general.attempt(step, pause_at)
                 }
                 None => Ok(Reply::unfit("the positions have no order that pays for a compiled loop")),
             },
+            Method::Pruning => pruning::search(words, &request, &mut self.unproved, budget),
             Method::Memo => memo::search(words, &request, budget),
             Method::BothEnds => self.deep.both_ends(space, budget),
             Method::IdaStar => self.deep.ida_star(space, step.most_visits, budget),
@@ -146,10 +149,11 @@ fn planned<S: CompiledSpace>(
     let question = Question { choice, keep: request.keep, is_bottleneck: false };
     // A game that maximises is meant to gain, so there the line is nothing to act on.
     budget.note_gain(if properties.aim == Aim::Least { properties.gaining_line } else { None });
-    let executor = &mut Compiled { general, deep, space, technique: None, budget };
-    let searched = planner::run(properties, question, executor, budget);
+    let executor =
+        &mut Compiled { general, deep, space, technique: None, unproved: Unproved::default(), budget };
+    let (searched, report) = planner::run(properties, question, executor, budget);
     budget.note_gain(None);
-    searched
+    (searched, report.map(|report| Report { unproved: std::mem::take(&mut executor.unproved), ..report }))
 }
 
 /// The search for the value of a bottleneck that begins at `start`.

@@ -9,6 +9,7 @@ mod memo;
 mod on_words;
 mod patterns;
 mod powers;
+pub mod pruning;
 mod semiring;
 mod table;
 mod tree;
