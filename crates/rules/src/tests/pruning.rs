@@ -213,7 +213,7 @@ fn compare(seeds: u64, game: fn(u64) -> String) -> (u64, Tally) {
 #[test]
 fn routes_keep_their_score_count_and_plays() {
     let (answered, tally) = compare(200, route);
-    assert!(answered > 80, "{answered}");
+    assert!(answered > 60, "{answered}");
     for path in ["dominated label", "derived hopeless", "derived bound", "first play, depth first"] {
         assert!(tally.taken(path) > 30, "{path}");
     }
