@@ -240,3 +240,27 @@ fn stress_warns_once_and_sums_the_searches_of_all_its_inputs() {
     assert_eq!(report["stats"]["method"], "topological");
     assert!(report["stats"]["searches"].as_u64() >= report["runs"].as_u64());
 }
+
+#[test]
+fn english_peg_solitaire_gets_its_first_play_depth_first() {
+    let folder = crate::run::Folder::new();
+    folder.write(
+        "pegs.game",
+        "fn hole(r, c) = r in 1..7 and c in 1..7 and (r in 3..5 or c in 3..5)
+        let filled[r in 1..7][c in 1..7] = hole(r, c) and not (r == 4 and c == 4)
+        let dr = [0, 0, 1, -1]
+        let dc = [1, -1, 0, 0]
+        state peg[1..7][1..7]: bool = filled
+        move jump(r: 1..7, c: 1..7, d: 1..4) {
+            require hole(r + 2 * dr[d], c + 2 * dc[d])
+            require peg[r][c] and peg[r + dr[d]][c + dc[d]] and not peg[r + 2 * dr[d]][c + 2 * dc[d]]
+            swap(peg[r][c], peg[r + 2 * dr[d]][c + 2 * dc[d]])
+            peg[r + dr[d]][c + dc[d]] = false
+        }
+        goal count(r in 1..7, c in 1..7: peg[r][c]) == 1 and peg[4][4]
+        minimize moves",
+    );
+    let found = folder.run("solve pegs.game --play --json --stats --memory 500M", "").json();
+    assert_eq!((&found["best"], &found["stats"]["method"]), (&"31".into(), &"pruning".into()));
+    assert_eq!(found["play"].as_array().unwrap().len(), 31);
+}

@@ -92,6 +92,17 @@ impl<'p> Pipeline<'p> {
         Ok(())
     }
 
+    /// Writes out the parameters that a specialized routine still loops over. That proves more, but is too long to compile.
+    pub fn unroll_parameters(&mut self, routine: &mut Routine) -> Result<(), Stopped> {
+        for _ in 0..MOST_LEVELS {
+            if !unroll::parameters(routine) {
+                break;
+            }
+            self.run(Pass::Simplify, routine, None)?;
+        }
+        Ok(())
+    }
+
     /// Makes a specialized routine ready for native code. Without a layout it must not read a position.
     pub fn finish(&mut self, routine: &mut Routine, layout: Option<&Layout>) -> Result<(), Stopped> {
         use Pass::*;

@@ -16,26 +16,41 @@ const OUTER_LOOP_OPS: usize = 600;
 /// No routine grows past this.
 const ALL_OPS: usize = 10_000;
 
+/// Whether a loop with a constant range is worth writing out.
+type Pays = fn(&For, &Routine) -> bool;
+
 /// Says whether any loop was unrolled.
 pub(super) fn run(routine: &mut Routine) -> bool {
+    unroll(routine, ALL_OPS, |each, routine| {
+        let mut constants = HashSet::from_iter([Atom::Temp(each.index)]);
+        Forecast::of(&each.body, routine, &mut constants).unrolled_size(each).is_some()
+    })
+}
+
+/// The same for the parameters of a routine that is only analysed, and so may grow larger.
+pub(super) fn parameters(routine: &mut Routine) -> bool {
+    unroll(routine, 4 * ALL_OPS, |each, _| each.is_parameter && !each.body.is_empty())
+}
+
+fn unroll(routine: &mut Routine, most_ops: usize, pays: Pays) -> bool {
     let mut ops = std::mem::take(&mut routine.ops);
-    let mut room = ALL_OPS.saturating_sub(size(&ops));
-    let has_changed = unroll_in(&mut ops, routine, &mut room);
+    let mut room = most_ops.saturating_sub(size(&ops));
+    let has_changed = unroll_in(&mut ops, pays, routine, &mut room);
     routine.ops = ops;
     has_changed
 }
 
-fn unroll_in(ops: &mut Vec<Op>, routine: &mut Routine, room: &mut usize) -> bool {
+fn unroll_in(ops: &mut Vec<Op>, pays: Pays, routine: &mut Routine, room: &mut usize) -> bool {
     let mut has_changed = false;
     for mut op in std::mem::take(ops) {
         if let Op::For(each) = &op
-            && write_out(each, routine, room, ops)
+            && write_out(each, pays, routine, room, ops)
         {
             has_changed = true;
             continue;
         }
         for body in op.bodies_mut() {
-            has_changed |= unroll_in(body, routine, room);
+            has_changed |= unroll_in(body, pays, routine, room);
         }
         ops.push(op);
     }
@@ -44,13 +59,10 @@ fn unroll_in(ops: &mut Vec<Op>, routine: &mut Routine, room: &mut usize) -> bool
 
 /// Says whether the loop is short enough.
 #[inline(never)]
-fn write_out(each: &For, routine: &mut Routine, room: &mut usize, out: &mut Vec<Op>) -> bool {
-    let Some((low, high)) = each.fixed_range() else { return false };
-    let mut constants = HashSet::from_iter([Atom::Temp(each.index)]);
-    if Forecast::of(&each.body, routine, &mut constants).unrolled_size(each).is_none() {
-        return false;
-    }
-    let Some(left) = room.checked_sub(size(&each.body) * high.abs_diff(low) as usize) else { return false };
+fn write_out(each: &For, pays: Pays, routine: &mut Routine, room: &mut usize, out: &mut Vec<Op>) -> bool {
+    let Some((low, high)) = each.fixed_range().filter(|_| pays(each, routine)) else { return false };
+    let added = size(&each.body).saturating_mul(high.abs_diff(low).try_into().unwrap_or(usize::MAX));
+    let Some(left) = room.checked_sub(added) else { return false };
     *room = left;
     for index in low..=high {
         let mut round: Vec<Op> = each.body.iter().filter(|op| **op != Op::Round).cloned().collect();

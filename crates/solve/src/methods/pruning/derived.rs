@@ -26,14 +26,14 @@ impl Derived {
             properties.stages != Stages::Unknown || properties.least_cost > 0 && !properties.may_improve;
         let mut derived = Derived { has_no_free_cycle, ..Derived::default() };
         let Some(rules) = space.rules() else { return Ok(derived) };
-        let NativeRules { program, instance, layout, objective, skips_hopeless, .. } = rules;
+        let NativeRules { program, instance, layout, objective, .. } = rules;
         let resources = resources(program, instance, layout, properties.may_improve);
         derived.splitter = Splitter::new(&resources, layout);
 
         // The analyses know only the points of the first score.
         let knows_costs = objective == Objective::FIRST && !properties.may_improve;
         let counts_costs = knows_costs && !outlook.has_estimate;
-        let resource = resources.first().copied().filter(|_| !skips_hopeless);
+        let resource = resources.first().copied();
         let subject = Subject { program, instance, layout, start: &space.cells(space.start_words()) };
         let tuning = &budget.tuning().pruning;
         let steps = tuning.most_steps.min(budget.attempt_left().0 / tuning.step.0);
@@ -72,6 +72,9 @@ fn is_sound(rules: NativeRules, budget: &Budget) -> Result<bool, Stopped> {
     let mut routine = rules.ends_and_moves(&mut pipeline)?;
     if !never_fails(&routine) {
         pipeline.specialize(&mut routine)?;
+    }
+    if !never_fails(&routine) {
+        pipeline.unroll_parameters(&mut routine)?;
     }
     Ok(never_fails(&routine))
 }
