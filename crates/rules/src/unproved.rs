@@ -38,6 +38,9 @@ impl RulesCase {
             }
         }
         at_limit.scoring = Some(scoring);
+        if self.rules.program.has_cases() {
+            at_limit.notes.push(format!("in case {}", self.number));
+        }
         Failure::Stopped(stopped, at_limit)
     }
 

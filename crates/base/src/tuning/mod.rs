@@ -280,6 +280,8 @@ pub struct PruningTuning {
     /// From so many labels on, it gives way unless it has pruned one for each `stored_per_pruned`.
     pub judged_from: u64,
     pub stored_per_pruned: u64,
+    /// It also gives way once it has made so many comparisons for each label.
+    pub most_compared: u64,
     /// A play that may gain is taken to circle once it has so many more moves than there are keys.
     pub longest_gain: usize,
 }

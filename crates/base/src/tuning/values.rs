@@ -139,6 +139,7 @@ impl Tuning {
             small_gap: 8,
             judged_from: 1 << 17,
             stored_per_pruned: 4,
+            most_compared: 1000,
             longest_gain: 1 << 10,
         },
         deep: DeepTuning {

@@ -17,6 +17,8 @@ pub(super) struct Derived {
     /// The score of every play, if they all have the same.
     pub(super) fixed_score: Option<i64>,
     pub(super) has_no_free_cycle: bool,
+    /// That is why it has no rules.
+    pub(super) may_fail: bool,
 }
 
 impl Derived {
@@ -57,7 +59,11 @@ impl Derived {
 
         // A position that is left out must hide no error, unless a promise rules it out.
         if derived.prunes() && !is_sound(rules, budget)? {
-            return Ok(Derived { has_no_free_cycle: derived.has_no_free_cycle, ..Derived::default() });
+            return Ok(Derived {
+                has_no_free_cycle: derived.has_no_free_cycle,
+                may_fail: true,
+                ..Derived::default()
+            });
         }
         Ok(derived)
     }

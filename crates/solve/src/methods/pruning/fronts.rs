@@ -91,7 +91,7 @@ struct Front {
 #[derive(Clone, Copy)]
 pub(super) struct Stored {
     key: u32,
-    used: u64,
+    pub(super) used: u64,
 }
 
 pub(super) enum Standing {

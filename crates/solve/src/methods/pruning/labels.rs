@@ -23,12 +23,14 @@ enum State {
     Ousted,
 }
 
-/// A label that waits to be expanded. The least is the most promising: of equal bounds, it is the nearest to an end, and then the newest.
+/// A label that waits to be expanded. The least is the most promising: of equal bounds, it is the nearest to an end, then the one with the most
+/// to spare, and then the newest.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) struct Open {
     /// No play through it costs less.
     pub(super) bound: i64,
     rest: i64,
+    used: u64,
     label: Reverse<u32>,
 }
 
@@ -40,6 +42,8 @@ pub(super) struct Tally {
     pub(super) pruned: u64,
     /// Those that were expanded, and whose position was then reached for less.
     pub(super) wasted: u64,
+    /// The labels of fronts that new ones have been compared with.
+    pub(super) compared: u64,
 }
 
 pub(super) struct Labels {
@@ -102,6 +106,7 @@ impl Labels {
             }
         }
         self.offers = offers;
+        self.tally.compared += self.fronts.compared;
         shared.count_visit(std::mem::take(&mut self.fronts.compared))
     }
 
@@ -159,7 +164,7 @@ impl Labels {
             &mut self.labels[other as usize].state,
             State::Ousted,
         ) {
-            State::Expanded => self.tally.wasted += 1,
+            State::Expanded => self.tally.wasted += u64::from(is_same_position),
             _ => self.tally.pruned += u64::from(!is_same_position),
         };
         let stored = self.fronts.add(position, (cost, label), oust, budget)?;
@@ -167,8 +172,12 @@ impl Labels {
         self.tally.stored += 1;
         shared.positions += 1;
         let Some(rest) = rest else { return self.end(shared, cost, End { at: label, by: None }) };
-        Ok(budget
-            .push(&mut self.fresh, Open { bound: cost.saturating_add(rest), rest, label: Reverse(label) })?)
+        // With an estimate, going deep matters more than a good order for dominance.
+        let used = if shared.outlook.has_estimate { 0 } else { stored.used };
+        Ok(budget.push(
+            &mut self.fresh,
+            Open { bound: cost.saturating_add(rest), rest, used, label: Reverse(label) },
+        )?)
     }
 
     fn end(&mut self, shared: &mut Shared, cost: i64, end: End) -> Result<(), Stop> {

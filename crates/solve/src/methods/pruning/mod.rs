@@ -70,7 +70,11 @@ pub(super) fn search(
     let gains_by_estimate = space.properties().has_upper_bound
         || shared.outlook.has_estimate && (request.is_insisted() || !shared.keeps_ties);
     if !gains_by_estimate && fixed_score.is_none() && !shared.has_derived_rules() {
-        return Ok(Reply::unfit("no resource, deadline or bound is proved for rules that never fail"));
+        return Ok(Reply::unfit(if derived.may_fail {
+            "the ranges do not prove that the rules never fail; a `require` before each sum or index may"
+        } else {
+            "no variable is proved to be a resource, and the goal needs no bools that have a cost or a deadline"
+        }));
     }
     let found = match fixed_score {
         Some(score) => shared.any_play(score),
@@ -241,8 +245,11 @@ impl<'a> Shared<'a> {
     }
 
     /// Fails if the usual methods, which take less for each position, are likely to be quicker.
-    fn must_pay(&self, Tally { stored, pruned, wasted }: Tally) -> Result<(), Stop> {
+    fn must_pay(&self, Tally { stored, pruned, wasted, compared }: Tally) -> Result<(), Stop> {
         let tuning = &self.budget.tuning().pruning;
+        if self.may_give_way && compared > tuning.most_compared * stored.max(tuning.judged_from / 8) {
+            return Err(Stop::Unfit("too many positions differ only in their resources"));
+        }
         if !self.may_give_way || stored < tuning.judged_from {
             return Ok(());
         }
