@@ -18,9 +18,9 @@ fn solve(rest: &str, flags: &str) -> (Folder, Outcome) {
 fn a_limit_gives_the_best_score_found_and_no_answer() {
     let (_, outcome) = solve("minimize points", "");
     assert_eq!(outcome.stdout, "");
-    outcome.fails(3, &["; no play under points ", "; the best found has points "]);
+    outcome.fails(3, &["; no play under ", " points; the best found has "]);
     let (_, outcome) = solve("maximize points\nestimate 97 * (40 - popcount(done))", "");
-    outcome.fails(3, &["; no play over points ", "; the best found has points "]);
+    outcome.fails(3, &["; no play over ", " points; the best found has "]);
 }
 
 #[test]

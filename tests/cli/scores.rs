@@ -166,7 +166,7 @@ fn any_valid_play_is_accepted_without_a_visit_of_every_position() {
 fn messages_under_count_plays_name_no_score() {
     verdicts(&roads("", "count plays"), DIAMOND, &[("0", 1, "one does: 4 was expected\n")]);
     verdicts(ROUND_TRIP, "", &[("IMPOSSIBLE", 1, "but one does\n")]);
-    folder(ROUND_TRIP, "").run("solve my.game --timeout 0.2", "").fails(3, &[" positions\n"]);
+    folder(ROUND_TRIP, "").run("solve my.game --plain --timeout 0.2", "").fails(3, &[" positions\n"]);
     let folder = folder(&roads("", "count plays"), DIAMOND);
     for (moves, verdict) in [("2 4", "finished\n"), ("2", "not finished\na way on: 3 4\n")] {
         let replay = folder.run(&format!("replay my.game in --moves '{moves}'"), "").stdout;

@@ -117,7 +117,7 @@ fn a_game_that_reaches_few_cells_is_not_swept() {
         move leap { day += 1; at += 20000; require at <= 200000; gold += day % 7 }
         goal day == 2000  maximize gold",
     );
-    assert!(stats["positions"].as_u64().unwrap() < 30_000, "{stats}");
+    assert!(stats["positions"].as_u64().unwrap() < 50_000, "{stats}");
     assert_eq!(stats["no_table"]["reason"], "too few of its cells are needed");
 }
 

@@ -130,13 +130,15 @@ impl Twin<'_> {
             }
             assert!(field.domain.is_numbers(), "the twin knows no characters in `input for`");
             let ragged = field.begin_row(row, values, &self.budget).ok()?;
-            assert!(
-                ragged.is_some() || field.extents.is_empty(),
-                "the twin knows no even rows in `input for`"
-            );
+            let axes = match ragged {
+                Some((axis, _)) => vec![axis],
+                None => self.axes(field, values)?,
+            };
+            let is_grid = axes.len() > 1 || axes.len() == 1 && field.ragged.is_none() && fields.len() == 1;
+            assert!(!is_grid, "the twin knows no grids in `input for`");
             let allowed = field.domain.allowed(values, &self.budget).ok()?;
-            for cell in self.row(ragged.as_ref().map_or(1, |(axis, _)| axis.len), &allowed)? {
-                if ragged.is_none() && self.marks[cell.at].lists != lists {
+            for cell in self.row(axes.first().map_or(1, |axis| axis.len), &allowed)? {
+                if fields.iter().all(Field::is_one_token) && self.marks[cell.at].lists != lists {
                     return None;
                 }
                 values.0[field.slot].cells.push(cell.value);
