@@ -198,9 +198,28 @@ fn a_search_by_the_estimate_gets_only_a_trial_before_a_table() {
         (
             staged,
             &[Paused, UNFIT, UNFIT, LARGE, OutOfWork],
-            "a-star, dominance, table, stages, a-star for 5000 us, stages",
+            "a-star, dominance, table, stages, pruning for 5000 us, stages",
         ),
-        (staged, &[Paused, UNFIT, UNFIT, UNFIT], "a-star, dominance, table, stages, a-star"),
+        (
+            staged,
+            &[Paused, UNFIT, UNFIT, UNFIT, UNFIT, UNFIT],
+            "a-star, dominance, table, stages, pruning, stages, a-star",
+        ),
+    ]);
+}
+
+#[test]
+fn pruning_comes_between_a_compiled_loop_and_hashed_stages() {
+    let leads = Leads { has_resource: true, ..Leads::NONE };
+    let routing = Properties { leads, equal_costs: false, ..PUZZLE };
+    assert_steps(&[
+        (routing, &[UNFIT; 3], "dominance, table, pruning, bfs"),
+        (Properties { indexes: 1 << 20, ..routing }, &[UNFIT; 2], "dominance, table, bfs"),
+        (
+            Properties { leads, equal_costs: false, ..KNAPSACK },
+            &[UNFIT; 4],
+            "dominance, table, stages, pruning, stages",
+        ),
     ]);
 }
 
