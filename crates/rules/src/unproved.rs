@@ -21,7 +21,7 @@ impl RulesCase {
         let time = match stopped.limit {
             _ if self.has_parts() || self.bottleneck.is_some() || self.scoring().is_nominal() => None,
             Limit::Time(time) => Some(LAST_TRY.min(time / SHARE_OF_LIMIT)),
-            Limit::Memory(_) | Limit::Positions | Limit::Work(_) => Some(LAST_TRY),
+            Limit::Memory(_) | Limit::Work(_) => Some(LAST_TRY),
             _ => None,
         };
         let Some(time) = time else { return Failure::Stopped(stopped, at_limit) };
