@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 use std::sync::{Mutex, PoisonError};
+use std::time::Duration;
 
 use bestplay_base::budget::Budget;
 use bestplay_base::work::Work;
@@ -13,6 +14,8 @@ use super::{budget, compared, game, settled};
 
 const INPUTS_A_GAME: u8 = 8;
 const MOST_PLAYS: usize = 300;
+/// A game with no input cannot be drawn small, and under a fuzzer its work may take far longer than is counted.
+const LONGEST_SETTING: Duration = Duration::from_secs(3);
 
 struct Problem {
     jury: Jury,
@@ -67,7 +70,7 @@ fn is_spread(output: &str, answer: &str) -> bool {
 
 fn set(puzzle: &dyn Puzzle, seed: u8) -> Result<Problem, Failure> {
     let settings = Settings::default();
-    let budget = Budget::default().for_work(Work::millis(10));
+    let budget = Budget::default().with_time(LONGEST_SETTING).for_work(Work::millis(10));
     let inputs = Inputs::new(puzzle, &settings);
     let input = inputs.draw(seed.into(), 0, Scale::within(6), false, &budget)?;
     let jury = Jury::new(inputs.read(&input.text, &budget)?, &budget)?;
