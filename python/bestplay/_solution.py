@@ -217,8 +217,8 @@ class Solution:
     def _named(self, scores: list[int]) -> dict[str, int]:
         return dict(zip(self._native.score_names(), scores, strict=False))
 
-    def _repr_svg_(self) -> str | None:
-        return None if self._native.has_chance() or self.players else self.picture("svg")
+    def _repr_svg_(self) -> str:
+        return self.picture("svg")
 
     def __repr__(self) -> str:
         # A debugger asks for this, and must not start a search.

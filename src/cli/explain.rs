@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use bestplay_puzzle::{Failure, Review, Solution};
+use bestplay_puzzle::{Failure, Review};
 use bestplay_tools::view::{Explanation, Medium};
 use clap::Args;
 
@@ -48,9 +48,7 @@ impl Explain {
         }
         let review = self.moves.as_ref().map(|moves| Review::new(&*case, moves, &budget)).transpose()?;
         let title = puzzle.title_of(&*case);
-        let solution = Solution::new(&*case, &budget)?;
-        let explanation =
-            Explanation { title: &title, case: &*case, solution: &solution, review: review.as_ref() };
+        let explanation = Explanation::new(&title, &*case, None, review.as_ref(), &budget)?;
         let mut media = vec![(self.svg.as_deref(), Medium::Drawing), (self.html.as_deref(), Medium::Page)];
         media.retain(|(path, _)| path.is_some());
         if media.is_empty() {
@@ -59,15 +57,15 @@ impl Explain {
         let mut files = Vec::new();
         let mut headline = String::new();
         for (path, medium) in media {
-            let (text, story) = explanation.render(medium, &budget)?;
-            headline = story.headline();
+            let text;
+            (text, headline) = explanation.render(medium, &budget)?;
             files.push((path, text));
         }
         save(&files, &self.case.sources())?;
         if files.iter().all(|(path, _)| named(*path).is_some()) {
             print(&(headline + "\n"))?;
         }
-        let is_answered = solution.best.is_some() || case.format().otherwise.is_some();
+        let is_answered = explanation.has_play() || case.format().otherwise.is_some();
         Ok(if is_answered { Status::Done } else { no_play() })
     }
 }

@@ -2,7 +2,6 @@
 
 use std::io::Write;
 
-use bestplay_base::plays::Verdict;
 use bestplay_input::Value as Held;
 use bestplay_puzzle::{Advice, Case, Failure, Holds, Reach, Variable, Worth};
 use bestplay_text::printable;
@@ -62,19 +61,7 @@ impl Strategy {
 }
 
 fn line(case: &dyn Case, Advice { at, worth, moves }: &Advice) -> String {
-    let value = match worth {
-        Worth::NoPlay => "no play".to_owned(),
-        Worth::Unbounded => "unbounded".to_owned(),
-        Worth::Is(score) => match score.verdict.as_deref() {
-            Some(Verdict { grundy: Some(grundy), .. }) => {
-                format!("{}, Grundy number {grundy}", case.scoring().bare(score))
-            }
-            Some(Verdict { length: Some(length), .. }) => {
-                format!("{} in {length}", case.scoring().bare(score))
-            }
-            _ => case.scoring().bare(score),
-        },
-    };
+    let value = worth.in_words(&case.scoring());
     let by = if moves.is_empty() { "" } else { " by " };
     let mut position = case.describe(at);
     if case.scoring().has_bottleneck()

@@ -27,6 +27,7 @@ pub(super) fn steps<G: Game<Move = u32, Points = u64>>(
             number,
             label: label(number),
             other_label: None,
+            stand_in: None,
             points: points.cast_signed().into(),
             to: position(&next),
         });

@@ -150,6 +150,11 @@ impl Format {
         !self.has_chance && !self.has_players
     }
 
+    /// How a table of `explain` counts plays: by the remainders that the answer takes, or else exactly.
+    pub fn counting_in_tables(&self) -> Counting {
+        self.modulus.clone().map_or(Counting::Exact, Counting::Modulo)
+    }
+
     pub fn has_play(&self) -> bool {
         self.branching.is_some() || self.pieces.iter().any(Piece::is_play)
     }

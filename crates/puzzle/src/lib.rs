@@ -4,6 +4,7 @@
 
 mod answer;
 mod answers;
+pub mod atlas;
 mod contest;
 mod direction;
 mod each;
@@ -20,11 +21,13 @@ mod review;
 pub mod scene;
 mod scoring;
 mod session;
+pub mod sheet;
 mod solving;
 mod story;
 mod strategy;
 
 use std::hash::Hasher;
+use std::ops::RangeInclusive;
 
 use dashu_int::IBig;
 
@@ -46,7 +49,7 @@ pub use review::{QUICK_SEARCH, Review, Turn};
 pub use scoring::{MovePoints, Players, Scoring};
 pub use session::Session;
 pub use solving::{Digits, Extremes, Outcome, Solvable, Solved, Want};
-pub use story::{BRANCHED_MOVES, Solution, Story, ways_in_words};
+pub use story::{BRANCHED_MOVES, COUNTED_DIGITS, Solution, Story, headline, ways_in_words};
 pub use strategy::{
     Advice, Adviser, Branch, Choice, Frontier, KnownValues, Reach, Strategy, Variable, Worth, adviser,
 };
@@ -173,6 +176,17 @@ pub trait Case: Solvable + Drawable + Send + Sync {
         _: &'a Budget<'a>,
     ) -> Result<Option<Box<dyn Adviser + 'a>>, Failure> {
         Ok(None)
+    }
+
+    /// The values of many positions of one player, from one search. Under `count plays` they are the numbers of plays.
+    /// `None` if the game has no such search, or if that meets a cycle or an error.
+    fn worths(&self, _of: &[&Position], _: &Budget) -> Result<Option<Vec<Worth>>, Failure> {
+        Ok(None)
+    }
+
+    /// What each of its [variables](Case::variables) can be, if all are single numbers that [`Case::position_of`] takes.
+    fn ranges(&self) -> Option<Vec<RangeInclusive<i64>>> {
+        None
     }
 
     /// Input that seems to start at `_at`. It may be invalid, or make another game: see [`restart`].

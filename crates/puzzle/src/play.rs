@@ -1,5 +1,6 @@
 //! A play with names for its moves.
 
+use std::collections::HashMap;
 use std::io::Write;
 
 use bestplay_base::budget::Budget;
@@ -13,9 +14,15 @@ use super::Failure;
 pub struct Play {
     pub route: Route,
     pub names: Vec<String>,
+    /// What people are shown in place of the blank ones, by their numbers.
+    pub stand_ins: HashMap<u32, String>,
 }
 
 impl Play {
+    pub fn new(route: Route, names: Vec<String>) -> Play {
+        Play { route, names, stand_ins: HashMap::new() }
+    }
+
     pub fn labels(&self) -> impl Iterator<Item = &str> {
         self.route.iter().map(|number| &*self.names[number as usize])
     }
@@ -23,7 +30,10 @@ impl Play {
     /// The labels for a message. A long play is cut, and says so.
     pub fn brief(&self) -> String {
         const SHOWN: usize = 200;
-        let shown = printable(&self.labels().take(SHOWN).collect::<Vec<_>>().join(" ").replace('\n', " "));
+        let name = |number: u32| &**self.stand_ins.get(&number).unwrap_or(&self.names[number as usize]);
+        let shown = printable(
+            &self.route.iter().map(name).take(SHOWN).collect::<Vec<_>>().join(" ").replace('\n', " "),
+        );
         match self.route.length() {
             length if length > SHOWN.into() => format!("{shown} ... ({} moves in all)", abridged(&length)),
             _ => shown,

@@ -69,11 +69,17 @@ pub struct Step {
     pub label: String,
     /// It is read too, but not written.
     pub other_label: Option<String>,
+    /// What people are shown in place of a blank label.
+    pub stand_in: Option<String>,
     pub points: MovePoints,
     pub to: Position,
 }
 
 impl Step {
+    pub fn shown(&self) -> &str {
+        self.stand_in.as_ref().unwrap_or(&self.label)
+    }
+
     pub fn labels(&self) -> impl Iterator<Item = &str> {
         [&*self.label].into_iter().chain(self.other_label.as_deref())
     }

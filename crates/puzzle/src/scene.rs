@@ -11,6 +11,14 @@ use bestplay_language::look::Look;
 pub struct Room {
     pub rows: usize,
     pub columns: usize,
+    /// The squares of a strip and the rows of a grid, if the medium scrolls, and otherwise 0.
+    pub scrolled: usize,
+}
+
+impl Room {
+    pub const fn fixed(rows: usize, columns: usize) -> Room {
+        Room { rows, columns, scrolled: 0 }
+    }
 }
 
 pub struct Scene {
@@ -124,7 +132,13 @@ pub struct Network {
     pub links: Vec<Link>,
     pub is_directed: bool,
     /// `None` for a move that is not in this part.
-    pub moves: Vec<Option<[usize; 2]>>,
+    pub moves: Vec<Option<Hop>>,
+}
+
+pub struct Hop {
+    pub ends: [usize; 2],
+    /// That of the edge that the move has read, if it has read just one between these ends.
+    pub weight: Option<String>,
 }
 
 /// All edges between two vertices.

@@ -95,6 +95,10 @@ impl Scoring {
         self.scores[0].0
     }
 
+    pub fn aims(&self) -> impl Iterator<Item = Aim> {
+        self.scores.iter().map(|&(aim, _)| aim)
+    }
+
     pub fn units(&self) -> impl Iterator<Item = &str> {
         self.scores.iter().map(|(_, unit)| &**unit)
     }
@@ -141,6 +145,16 @@ impl Scoring {
         Score::new(first, score.later.iter().zip(later).map(|(score, points)| score - points).collect())
     }
 
+    /// What is left of `score` after moves that have scored `so_far`. A bottleneck stays.
+    pub fn left(&self, score: &Score, so_far: &Score) -> Score {
+        let first =
+            if self.bottleneck.is_some() { score.first.clone() } else { &score.first - &so_far.first };
+        Score::new(
+            first,
+            score.later.iter().zip(&so_far.later).map(|(score, so_far)| score - so_far).collect(),
+        )
+    }
+
     /// The score of some moves, and then of those that a search has found from there.
     pub fn joined(&self, before: &Score, rest: &Score) -> Score {
         let later = before.later.iter().zip(&rest.later).map(|(before, rest)| before + rest);
@@ -160,6 +174,11 @@ impl Scoring {
 
     pub fn is_unbounded(&self, score: &Score) -> bool {
         score.later.len() + 1 < self.scores.len()
+    }
+
+    /// For each score: how 1 is put, and how any other value is, with `#` in its place.
+    pub fn patterns(&self) -> Vec<[String; 2]> {
+        self.units().map(|unit| ["1", "#"].map(|value| amount(value.to_owned(), unit))).collect()
     }
 
     /// A value of the first score, with its unit.

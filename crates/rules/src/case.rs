@@ -1,6 +1,7 @@
 //! One case of a rules file, and its positions as the interpreter has them.
 
 use std::hash::{Hash, Hasher};
+use std::ops::RangeInclusive;
 use std::sync::{Arc, Mutex, OnceLock};
 
 use bestplay_base::budget::Budget;
@@ -9,7 +10,9 @@ use bestplay_input::{Value, Values};
 use bestplay_language::CheckedRules;
 use bestplay_language::instance::Instance;
 use bestplay_language::interpreter::Machine;
-use bestplay_puzzle::{Adviser, Branch, Case, Choice, Each, Failure, Format, Position, Reach, Variable};
+use bestplay_puzzle::{
+    Adviser, Branch, Case, Choice, Each, Failure, Format, Position, Reach, Variable, Worth,
+};
 use bestplay_solve::compiled::{CompiledGame, RunOptions};
 use bestplay_text::Diagnostic;
 
@@ -115,6 +118,14 @@ impl Case for RulesCase {
         budget: &'a Budget<'a>,
     ) -> Result<Option<Box<dyn Adviser + 'a>>, Failure> {
         self.adviser(reach, budget)
+    }
+
+    fn worths(&self, of: &[&Position], budget: &Budget) -> Result<Option<Vec<Worth>>, Failure> {
+        self.worths_of(of, budget)
+    }
+
+    fn ranges(&self) -> Option<Vec<RangeInclusive<i64>>> {
+        self.ranges_of_variables()
     }
 
     fn as_input(&self, at: &Position, budget: &Budget) -> Result<Option<Values>, Failure> {

@@ -27,6 +27,7 @@ mod restart;
 mod runtime_errors;
 mod scene;
 mod schema;
+mod sheet;
 mod solving;
 mod strategy;
 mod sums;

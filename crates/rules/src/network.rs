@@ -3,9 +3,10 @@
 use std::collections::{BTreeMap, HashMap, HashSet};
 
 use bestplay_base::budget::Budget;
+use bestplay_language::interpreter::Machine;
 use bestplay_language::program::{Graph, Id, Role, Setup};
-use bestplay_puzzle::scene::{Figure, Link, Network, Scene};
-use bestplay_puzzle::{Failure, Position, Shot};
+use bestplay_puzzle::scene::{Figure, Hop, Link, Network, Scene};
+use bestplay_puzzle::{Failure, Leg, Position, Shot};
 
 use super::case::{RulesCase, cells};
 use super::implied;
@@ -44,21 +45,13 @@ impl RulesCase {
         if program.split.is_some() {
             return Ok(None);
         }
-        let declared =
-            program.setup.iter().find_map(|setup| if let Setup::Graph(it) = setup { Some(it) } else { None });
+        let declared = self.declared_graph();
         let implied = implied::graphs(&self.rules);
         let Some(graph) = declared.or(implied.first()) else { return Ok(None) };
-        let ends = self.ask(shot.first, budget, |machine| {
-            Ok((machine.value(&graph.vertices[0])?, machine.value(&graph.vertices[1])?))
-        });
-        let Ok(ends) = ends else { return Ok(None) };
+        let Some(ends) = self.vertices(graph, budget) else { return Ok(None) };
 
         let mut jumping = None;
-        for (id, variable) in program.with_role(Role::State) {
-            if !variable.is_moved || !variable.indexes.is_empty() || self.instance.allowed[id].ends() != ends
-            {
-                continue;
-            }
+        for id in self.walkers(ends) {
             let mut forward: HashSet<[i64; 2]> =
                 self.hops(id, shot).filter(|[from, to]| from != to).collect();
             let mut either = forward.clone();
@@ -70,14 +63,35 @@ impl RulesCase {
             if either.is_empty() {
                 // Of a graph that is only implied, the moves show whether it is directed.
                 let is_directed = graph.properties.is_directed && (declared.is_some() || forward.is_empty());
-                return Ok(Some(self.part(graph, id, ends, is_directed, shot)));
+                return Ok(Some(self.part(graph, id, ends, is_directed, shot, budget)));
             }
             jumping = jumping.or(declared.and(Some(id)));
         }
-        Ok(jumping.map(|id| self.part(graph, id, ends, graph.properties.is_directed, shot)))
+        Ok(jumping.map(|id| self.part(graph, id, ends, graph.properties.is_directed, shot, budget)))
     }
 
-    fn edges(&self, graph: &Graph) -> impl Iterator<Item = [i64; 2]> {
+    pub(super) fn declared_graph(&self) -> Option<&Graph> {
+        self.rules
+            .program
+            .setup
+            .iter()
+            .find_map(|setup| if let Setup::Graph(it) = setup { Some(it) } else { None })
+    }
+
+    /// The first and the last.
+    pub(super) fn vertices(&self, graph: &Graph, budget: &Budget) -> Option<(i64, i64)> {
+        let mut machine = Machine::new(&self.rules.program, &self.instance, budget);
+        machine.value(&graph.vertices[0]).ok().zip(machine.value(&graph.vertices[1]).ok())
+    }
+
+    /// The single variables of the position that run over these vertices.
+    pub(super) fn walkers(&self, ends: (i64, i64)) -> impl Iterator<Item = Id> {
+        let singles =
+            self.rules.program.with_role(Role::State).filter(|(_, it)| it.is_moved && it.indexes.is_empty());
+        singles.map(|(id, _)| id).filter(move |&id| self.instance.allowed[id].ends() == ends)
+    }
+
+    pub(super) fn edges(&self, graph: &Graph) -> impl Iterator<Item = [i64; 2]> {
         let [from, to] = graph.ends.map(|id| &self.instance.values.0[id].cells);
         from.iter().zip(to.iter()).map(<[i64; 2]>::from)
     }
@@ -97,6 +111,7 @@ impl RulesCase {
         (low, high): (i64, i64),
         is_directed: bool,
         shot: &Shot,
+        budget: &Budget,
     ) -> Scene {
         let mut shown = Shown::default();
         for at in [shot.first].into_iter().chain(shot.focus.iter().map(|leg| &leg.to)) {
@@ -113,9 +128,12 @@ impl RulesCase {
             (low..=high).for_each(|vertex| shown.add(vertex, FEW_VERTICES));
         }
 
-        let moves: Vec<_> = self.hops(variable, shot).map(|hop| shown.link(hop)).collect();
+        let hop = |(leg, hop): (&&Leg, [i64; 2])| {
+            Some(Hop { ends: shown.link(hop)?, weight: self.weight_paid(graph, leg, hop, budget) })
+        };
+        let moves: Vec<_> = shot.legs.iter().zip(self.hops(variable, shot)).map(hop).collect();
         let key = |[from, to]: [usize; 2]| if is_directed || from < to { [from, to] } else { [to, from] };
-        let taken: HashSet<[usize; 2]> = moves.iter().flatten().copied().map(key).collect();
+        let taken: HashSet<[usize; 2]> = moves.iter().flatten().map(|hop| key(hop.ends)).collect();
         let mut links = BTreeMap::<[usize; 2], Vec<String>>::new();
         let mut others = 0;
         let mut is_cut = high.abs_diff(low) >= shown.vertices.len() as u64;
@@ -146,8 +164,22 @@ impl RulesCase {
         Scene { figure: Figure::Network(network), note }
     }
 
+    /// The weight of the one edge between `from` and `to` whose ends a move has read.
+    fn weight_paid(&self, graph: &Graph, leg: &Leg, [from, to]: [i64; 2], budget: &Budget) -> Option<String> {
+        let mut machine = self.machine(&leg.from, budget);
+        machine.trace_reads();
+        machine.advance(leg.number).ok()?;
+        let ends = |edge: usize| graph.ends.map(|id| self.instance.values.0[id].cells.get(edge));
+        let reads = machine.reads().into_iter().filter(|read| graph.ends.contains(&read.array));
+        let edges: HashSet<usize> = reads
+            .map(|read| read.offset)
+            .filter(|&edge| [[from, to], [to, from]].contains(&ends(edge)))
+            .collect();
+        if edges.len() == 1 { self.weight(graph, *edges.iter().next()?) } else { None }
+    }
+
     /// The other values of an edge's record.
-    fn weight(&self, graph: &Graph, edge: usize) -> Option<String> {
+    pub(super) fn weight(&self, graph: &Graph, edge: usize) -> Option<String> {
         let program = &self.rules.program;
         let values = &self.instance.values.0;
         let mut records = program.setup.iter().map(Setup::fields);
@@ -155,7 +187,7 @@ impl RulesCase {
         let mut parts = Vec::new();
         for id in fields.iter().map(|field| field.variable).filter(|id| !graph.ends.contains(id)) {
             if values[id].axes == values[graph.ends[0]].axes {
-                parts.push(program.variables[id].of.plain(values[id].cells.get(edge)));
+                parts.push(self.constant_text(id, edge));
             }
         }
         (!parts.is_empty()).then(|| parts.join("/"))

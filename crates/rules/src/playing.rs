@@ -88,7 +88,9 @@ impl RulesCase {
     ) -> RunResult<Step> {
         let (points, level) = self.scored(from, machine);
         let to = self.after_move(from, machine, finishes, level);
-        Ok(Step { number, label: machine.label(made)?, other_label: machine.other_label(made)?, points, to })
+        let label = machine.label(made)?;
+        let stand_in = machine.stand_in(&label);
+        Ok(Step { number, label, other_label: machine.other_label(made)?, stand_in, points, to })
     }
 
     /// The points of the move that `machine` has made, and the value of the bottleneck after it.
@@ -130,10 +132,12 @@ impl RulesCase {
         let mut known = HashMap::new();
         for &number in numbers {
             prepare(machine)?;
-            let label = machine.advance(number)?.ok_or_else(|| self.defect(LOST_MOVE))?;
-            let name = *known.entry(label).or_insert_with_key(|label| {
+            let named = machine.advance(number)?.ok_or_else(|| self.defect(LOST_MOVE))?;
+            let name = *known.entry(named).or_insert_with_key(|(label, stand_in)| {
+                let name = play.names.len() as u32;
                 play.names.push(label.clone());
-                play.names.len() as u32 - 1
+                play.stand_ins.extend(stand_in.clone().map(|stand_in| (name, stand_in)));
+                name
             });
             play.route.push(name, None);
         }

@@ -5,9 +5,10 @@ use std::rc::Rc;
 
 use bestplay_base::budget::Budget;
 use bestplay_input::Axis;
-use bestplay_language::interpreter::{Machine, RunResult};
+use bestplay_language::interpreter::{ConstantCell, Machine, RunResult};
 use bestplay_language::program::{Expression, Loop, Role, Type};
 use bestplay_puzzle::scene::{Figure, Frame, Frames, Room, Scene};
+use bestplay_puzzle::sheet::Sheet;
 use bestplay_puzzle::{Drawable, Failure, Leg, Position, Shot};
 
 use super::case::{RulesCase, is_finished};
@@ -70,11 +71,21 @@ impl Drawable for RulesCase {
         let frames = Frames { is_drawn, looks: program.looks.clone(), symbols, names, start, moves };
         Ok(Scene { figure: Figure::Frames(frames), note })
     }
+
+    fn sheet(&self, focus: &[ConstantCell], room: Room) -> Sheet {
+        self.input_sheet(focus, room)
+    }
+
+    fn item(&self, ConstantCell { array, offset }: ConstantCell) -> Option<[String; 2]> {
+        let (variable, values) = (&self.rules.program.variables[array], &self.instance.values.0[array]);
+        let is_item = values.axes.len() == 1 && offset < values.cells.len() && !variable.name.is_empty();
+        is_item.then(|| [variable.name.clone(), self.constant_text(array, offset)])
+    }
 }
 
 impl<'a> Camera<'a> {
     fn new(case: &'a RulesCase, shot: &Shot, budget: &'a Budget<'a>) -> Result<Self, Failure> {
-        let Room { rows, columns } = shot.room;
+        let Room { rows, columns, .. } = shot.room;
         let mut whole = [0; 2];
         let mut window = [rows.min(WINDOW[0]), columns.min(WINDOW[1])];
         if let Some((loops, _)) = &case.rules.program.draw {

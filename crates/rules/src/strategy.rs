@@ -1,15 +1,22 @@
 //! A case of a rules file as a strategy sees it: positions by their variables, and moves with all their outcomes.
 
+use std::ops::RangeInclusive;
+
 use bestplay_base::budget::Budget;
+use bestplay_base::tally::Counting;
 use bestplay_compiler::parts::Valuation;
 use bestplay_engine::methods::Keep;
-use bestplay_input::{Array, Value, array_as_value};
-use bestplay_language::interpreter::Machine;
-use bestplay_language::program::{Role, Type};
+use bestplay_engine::planner;
+use bestplay_input::{Allowed, Array, Value, array_as_value};
+use bestplay_language::interpreter::{ConstantCell, Machine};
+use bestplay_language::program::{self, Id, Role, Type};
 use bestplay_puzzle::{
     Adviser, Branch, Choice, Failure, Frontier, KnownValues, MovePoints, Playable, Position, Reach, Variable,
+    Worth,
 };
-use bestplay_solve::parts::Question;
+use bestplay_solve::compiled::RunOptions;
+use bestplay_solve::compiled::setup::Runner;
+use bestplay_solve::parts::{Answer, Game, Question, Trouble};
 use bestplay_text::{Diagnostic, plural, suggestion};
 use dashu_ratio::RBig;
 
@@ -44,16 +51,28 @@ impl RulesCase {
         }
         let test = self.rules.program.chance.as_ref().and_then(|chance| chance.probability.as_ref());
         self.ask(at, budget, |machine| {
+            machine.trace_reads();
             machine.each_move(&mut |machine, made, finishes| {
                 if machine.is_first_outcome() {
-                    choices.push(Choice { label: machine.label(made)?, branches: Vec::new() });
+                    let label = machine.label(made)?;
+                    choices.push(Choice {
+                        number: choices.len() as u32,
+                        stand_in: machine.stand_in(&label),
+                        label,
+                        name: made.name.clone(),
+                        reads: Vec::new(),
+                        branches: Vec::new(),
+                    });
                 }
                 let (mut points, level) = self.scored(at, machine);
                 if let Some(test) = test.filter(|_| finishes) {
                     points = machine.value(test)?.into();
                 }
                 let last = choices.len() - 1;
-                budget.push(&mut choices[last].branches, branch(machine, points, level))?;
+                choices[last].reads = machine.reads();
+                budget.reserve::<ConstantCell>(choices[last].reads.len())?;
+                let end = finishes.then(|| position(machine.state(), true, level));
+                budget.push(&mut choices[last].branches, Branch { end, ..branch(machine, points, level) })?;
                 Ok(false)
             })
         })?;
@@ -91,18 +110,60 @@ impl RulesCase {
             self.choices_at(&at, budget)?.into_iter().for_each(|choice| walk.add(choice.branches));
             budget.push(&mut positions, at)?;
         }
-        let answers = self.ask_parts(budget, |game| {
-            positions.iter().for_each(|at| game.add_start([&state(at)[..]].into_iter()));
-            let question = Question { keep: Keep::Score, count: None, lengths: false };
-            let answers = game.solve(&Valuation::of_sums(&self.rules.program, None), question)?;
-            answers.trouble.map_or(Ok(answers.each), Err)
-        })?;
+        let answers = self.ask_parts(budget, |game| self.answers_for(game, positions.iter(), None))?;
         let values = positions.into_iter().zip(answers);
         Ok(KnownValues::new(
             self,
             values.filter_map(|(at, answer)| Some((at, self.score_of(&answer?)))),
             budget,
         ))
+    }
+
+    fn answers_for<'p>(
+        &self,
+        game: &mut Game,
+        positions: impl Iterator<Item = &'p Position>,
+        count: Option<&Counting>,
+    ) -> Result<Vec<Option<Answer>>, Trouble> {
+        positions.for_each(|at| game.add_start([&state(at)[..]].into_iter()));
+        let question = Question { keep: Keep::Score, count, lengths: false };
+        let answers = game.solve(&Valuation::of_sums(&self.rules.program, None), question)?;
+        answers.trouble.map_or(Ok(answers.each), Err)
+    }
+
+    /// The methods for parts serve any game of one player that has no cycle.
+    pub(super) fn worths_of(
+        &self,
+        positions: &[&Position],
+        budget: &Budget,
+    ) -> Result<Option<Vec<Worth>>, Failure> {
+        if !self.format.has_best_plays() || self.bottleneck.is_some() {
+            return Ok(None);
+        }
+        let options = RunOptions { choice: planner::Choice::Automatic, ..self.run_options };
+        let mut game = Game::new(Runner { program: &self.rules.program, options, budget }, &self.instance);
+        let counting = self.rules.program.counts_plays.then(|| self.format.counting_in_tables());
+        let answers = match self.answers_for(&mut game, positions.iter().copied(), counting.as_ref()) {
+            Ok(answers) => answers,
+            Err(Trouble::Stopped(stopped)) => return Err(stopped.into()),
+            Err(_) => return Ok(None),
+        };
+        let worth = |answer: Answer| match &answer.count {
+            Some(count) => Worth::of_count(count),
+            None => Worth::Is(self.score_of(&answer)),
+        };
+        Ok(Some(answers.into_iter().map(|answer| answer.map_or(Worth::NoPlay, worth)).collect()))
+    }
+
+    pub(super) fn ranges_of_variables(&self) -> Option<Vec<RangeInclusive<i64>>> {
+        let moved = self.rules.program.with_role(Role::State).filter(|(_, variable)| variable.is_moved);
+        let range = |(id, variable): (Id, &program::Variable)| match &self.instance.allowed[id] {
+            Allowed::Range(range) if variable.indexes.is_empty() && variable.of != Type::Character => {
+                Some(range.clone())
+            }
+            _ => None,
+        };
+        moved.map(range).collect::<Option<_>>().filter(|_| self.bottleneck.is_none())
     }
 
     /// Those that moves assign, and a bottleneck.
@@ -165,6 +226,7 @@ fn branch(machine: &Machine, points: MovePoints, level: i64) -> Branch {
         rolls: machine.rolls_in_words(),
         points,
         parts: machine.parts().map(|part| position(part, false, level)).collect(),
+        end: None,
     }
 }
 

@@ -120,14 +120,12 @@ impl Solution {
             Picture::Html => Medium::Page,
         };
         self.ask(|budget| {
-            let solution = match case.has_tuned_solver() {
-                true => puzzle::Solution::new(case, budget)?,
-                false => puzzle::Solution::of_graph(self.answers.graph(budget)?),
+            let known = match Explanation::needs_graph(case) {
+                true => Some(puzzle::Solution::of_graph(self.answers.graph(budget)?)),
+                false => None,
             };
             let title = self.puzzle.title_of(case);
-            let explanation =
-                Explanation { title: &title, case, solution: &solution, review: review.as_ref() };
-            Ok(explanation.render(medium, budget)?.0)
+            Ok(Explanation::new(&title, case, known, review.as_ref(), budget)?.render(medium, budget)?.0)
         })
     }
 }

@@ -83,7 +83,7 @@ impl Solution {
     }
 
     fn public(&self, puzzle::Advice { at, worth, moves }: puzzle::Advice) -> Advice {
-        let score = if let Worth::Is(score) = &worth { Some(score) } else { None };
+        let score = worth.score();
         Advice {
             position: self.case().variables(&at).into_iter().map(|it| (it.name, it.value)).collect(),
             scores: score.filter(|it| it.mean.is_none()).map(|it| it.iter().cloned().map(Integer).collect()),

@@ -190,7 +190,7 @@ impl Ui<'_> {
     }
 
     fn draw(&self) -> Result<(), Failure> {
-        let Room { rows, columns } = self.screen.room();
+        let Room { rows, columns, .. } = self.screen.room();
         let plain = |text: &str| vec![(shortened(text, columns), None)];
         let mut below = vec![Line::new(), plain(&self.player.standing()?)];
         below.push(vec![(shortened(&self.message, columns), Some("green"))]);
@@ -204,7 +204,7 @@ impl Ui<'_> {
         }
         below.extend(wrapped(&keys, columns, 0).into_iter().map(|line| vec![(line, Some("grey"))]));
         let mut lines = vec![plain(&self.player.heading()), Line::new()];
-        let room = Room { rows: rows.saturating_sub(below.len() + 2).max(3), columns };
+        let room = Room::fixed(rows.saturating_sub(below.len() + 2).max(3), columns);
         lines.extend(self.player.picture(&self.legal, room)?);
         lines.append(&mut below);
         Ok(self.screen.show(&lines)?)

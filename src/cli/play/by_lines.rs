@@ -82,7 +82,7 @@ fn show(player: &mut Player, out: &mut dyn Write) -> Result<bool, Failure> {
         text = player.heading() + "\n";
     }
     let legal = player.session.legal(&player.budget())?;
-    for line in player.picture(&legal, Room { rows: 40, columns: width() })? {
+    for line in player.picture(&legal, Room::fixed(40, width()))? {
         text += line.into_iter().map(|(text, _)| text).collect::<String>().trim_end();
         text.push('\n');
     }

@@ -28,7 +28,7 @@ impl Screen {
     pub(super) fn room(&self) -> Room {
         let (columns, rows) =
             terminal::size().ok().filter(|size| size.0 > 0 && size.1 > 0).unwrap_or((80, 24));
-        Room { rows: rows.into(), columns: columns.into() }
+        Room::fixed(rows.into(), columns.into())
     }
 
     pub(super) fn show(&self, lines: &[Line]) -> io::Result<()> {

@@ -233,8 +233,7 @@ impl Match<'_> {
             _ => return Ok(self.standing.describe(self.case)),
         };
         let story = Story::of_move(self.case, from, self.case.scoring().start(), 0, number, self.budget)?;
-        let lines =
-            position_lines(self.case, &story, None, Room { rows: 40, columns: width() }, self.budget)?;
+        let lines = position_lines(self.case, &story, None, Room::fixed(40, width()), self.budget)?;
         let text = |line: Vec<(String, _)>| {
             line.into_iter().map(|(text, _)| text).collect::<String>().trim_end().to_owned()
         };

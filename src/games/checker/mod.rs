@@ -25,7 +25,7 @@ use bestplay_engine::game::Game;
 use bestplay_engine::methods::Keep;
 use bestplay_engine::planner::Choice;
 use bestplay_input::Schema;
-use bestplay_puzzle::scene::Scene;
+use bestplay_puzzle::scene::{Room, Scene};
 use bestplay_puzzle::{
     Case, Drawable, Failure, Format, Piece, Play, Playable, Position, Puzzle, Scoring, Settings, Shot,
     Solvable, Solved, Step, Variable, Walker, Want,
@@ -214,17 +214,17 @@ impl Solvable for Race {
     }
 
     fn label(&self, _: &Position, route: Route, _: &Budget) -> Result<Play, Failure> {
-        Ok(Play { route, names: (0..=HIGHEST_THROW).map(|pips| pips.to_string()).collect() })
+        Ok(Play::new(route, (0..=HIGHEST_THROW).map(|pips| pips.to_string()).collect()))
     }
 }
 
 impl Drawable for Race {
-    fn scene(&self, &Shot { first, legs, .. }: &Shot, _: &Budget) -> Result<Scene, Failure> {
-        Ok(scene::scene(&self.board, square(first), legs.iter().map(|leg| (square(&leg.from), leg.number))))
+    fn scene(&self, &Shot { first, legs, room, .. }: &Shot, _: &Budget) -> Result<Scene, Failure> {
+        let throws = legs.iter().map(|leg| (square(&leg.from), leg.number));
+        Ok(scene::scene(&self.board, square(first), throws, room))
     }
 
-    fn is_in_view(&self, first: &Position, at: &Position) -> bool {
-        let window = scene::window(&self.board, square(first));
-        (window..window + scene::SHOWN_SQUARES).contains(&square(at))
+    fn is_in_view(&self, first: &Position, at: &Position, room: Room) -> bool {
+        scene::window(&self.board, square(first), room).contains(&square(at))
     }
 }

@@ -1,21 +1,30 @@
 //! The squares, and each throw with its pushes.
 
-use bestplay_puzzle::scene::{Figure, Journey, Scene, Square, Strip};
+use std::ops::Range;
+
+use bestplay_puzzle::scene::{Figure, Journey, Room, Scene, Square, Strip};
 
 use super::rules::Board;
 
-pub(super) const SHOWN_SQUARES: usize = 30;
+const SHOWN_SQUARES: usize = 30;
 const SHOWN_PUSHES: usize = 24;
 
-/// The first square that is shown, if the pictures begin on `start`.
-pub(super) fn window(board: &Board, start: usize) -> usize {
-    start.saturating_sub(6).min(board.0.len().saturating_sub(SHOWN_SQUARES))
+/// The squares that are shown, if the pictures begin on `start`.
+pub(super) fn window(board: &Board, start: usize, room: Room) -> Range<usize> {
+    let squares = room.scrolled.max(SHOWN_SQUARES);
+    let first = start.saturating_sub(6).min(board.0.len().saturating_sub(squares));
+    first..board.0.len().min(first + squares)
 }
 
 /// Each throw is its square and its pips, and comes to rest.
-pub(super) fn scene(board: &Board, start: usize, throws: impl Iterator<Item = (usize, u32)>) -> Scene {
-    let first = window(board, start);
-    let shown = first..board.0.len().min(first + SHOWN_SQUARES);
+pub(super) fn scene(
+    board: &Board,
+    start: usize,
+    throws: impl Iterator<Item = (usize, u32)>,
+    room: Room,
+) -> Scene {
+    let shown = window(board, start, room);
+    let first = shown.start;
     let note = (shown.len() < board.0.len())
         .then(|| format!("Only squares {} to {} of {} are shown.", first + 1, shown.end, board.0.len()));
     let strip = Strip {

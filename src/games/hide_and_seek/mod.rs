@@ -175,7 +175,7 @@ impl Solvable for Chase {
     }
 
     fn label(&self, _: &Position, route: Route, _: &Budget) -> Result<Play, Failure> {
-        Ok(Play { route, names: LABELS.map(String::from).into() })
+        Ok(Play::new(route, LABELS.map(String::from).into()))
     }
 
     fn has_tuned_solver(&self) -> bool {

@@ -23,7 +23,7 @@ use bestplay_base::tally::{Tally, with_tally};
 use bestplay_engine::game::Game;
 use bestplay_engine::planner::Choice;
 use bestplay_input::Schema;
-use bestplay_puzzle::scene::Scene;
+use bestplay_puzzle::scene::{Room, Scene};
 use bestplay_puzzle::{
     Case, Drawable, Failure, Format, Holds, Piece, Play, Playable, Position, Puzzle, Scoring, Settings, Shot,
     Solvable, Solved, Step, Variable, Want,
@@ -229,7 +229,7 @@ impl Solvable for Flight {
         for lane in &mut route.moves {
             *lane -= first;
         }
-        Ok(Play { route, names: (first..=last).map(|lane| (lane + 1).to_string()).collect() })
+        Ok(Play::new(route, (first..=last).map(|lane| (lane + 1).to_string()).collect()))
     }
 
     fn has_tuned_solver(&self) -> bool {
@@ -238,14 +238,14 @@ impl Solvable for Flight {
 }
 
 impl Drawable for Flight {
-    fn scene(&self, &Shot { first, legs, focus, .. }: &Shot, _: &Budget) -> Result<Scene, Failure> {
+    fn scene(&self, &Shot { first, legs, focus, room }: &Shot, _: &Budget) -> Result<Scene, Failure> {
         let focus: Vec<_> = focus.iter().map(|leg| plane(&leg.to)).collect();
         let moves = legs.iter().map(|leg| [plane(&leg.from), plane(&leg.to)]);
-        Ok(scene::scene(&self.sky, &plane(first), &focus, moves))
+        Ok(scene::scene(&self.sky, &plane(first), &focus, moves, room))
     }
 
-    fn is_in_view(&self, first: &Position, at: &Position) -> bool {
-        plane(at).row < plane(first).row + scene::SHOWN_ROWS
+    fn is_in_view(&self, first: &Position, at: &Position, room: Room) -> bool {
+        plane(at).row < plane(first).row + scene::shown_rows(room)
     }
 
     fn is_beside(&self, one: &Position, other: &Position) -> bool {

@@ -1,14 +1,18 @@
 //! The sky around a flight.
 
-use bestplay_puzzle::scene::{Band, Descent, Figure, Grid, Scene, Symbol};
+use bestplay_puzzle::scene::{Band, Descent, Figure, Grid, Room, Scene, Symbol};
 use bestplay_text::plural;
 
 use super::rules::{Plane, Sky, Weapon};
 
-pub(super) const SHOWN_ROWS: usize = 24;
+const SHOWN_ROWS: usize = 24;
 pub(super) const SHOWN_LANES: usize = 25;
 /// Flights that begin within [`SHOWN_LANES`] of one lane stay within this many.
 const MOST_LANES: usize = 2 * (SHOWN_LANES + SHOWN_ROWS) + 3;
+
+pub(super) fn shown_rows(room: Room) -> usize {
+    room.scrolled.max(SHOWN_ROWS)
+}
 
 /// The window begins at `first`, and holds the lanes of `focus`.
 pub(super) fn scene(
@@ -16,6 +20,7 @@ pub(super) fn scene(
     first: &Plane,
     focus: &[Plane],
     moves: impl Iterator<Item = [Plane; 2]>,
+    room: Room,
 ) -> Scene {
     let width = sky.header.width;
     let lanes = focus.iter().map(|plane| plane.lane);
@@ -24,7 +29,7 @@ pub(super) fn scene(
     let shown = (rightmost - leftmost + 2).clamp(SHOWN_LANES, MOST_LANES);
     let first_lane =
         leftmost.midpoint(rightmost + 1).saturating_sub(shown / 2).min(width.saturating_sub(shown));
-    let rows = first.row..sky.rows.min(first.row + SHOWN_ROWS);
+    let rows = first.row..sky.rows.min(first.row + shown_rows(room));
     let lanes = first_lane..width.min(first_lane + shown);
     let note = (rows.len() < sky.rows || lanes.len() < width).then(|| {
         let size = [plural(sky.rows, "row"), plural(width, "lane")].join(" and ");

@@ -57,6 +57,11 @@ impl Score {
         Score { first, later, mean: None, verdict: None }
     }
 
+    /// The first score or the mean, as near as a double comes.
+    pub fn approximately(&self) -> f64 {
+        self.mean.as_ref().map_or_else(|| self.first.to_f64().value(), |mean| mean.low.to_f64().value())
+    }
+
     /// With two players: 0 if the one who is to move wins, and 1 if the other does.
     pub fn winner(&self) -> Option<usize> {
         self.verdict

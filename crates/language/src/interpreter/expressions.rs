@@ -19,7 +19,11 @@ impl Machine<'_> {
     pub fn value(&mut self, expression: &Expression) -> RunResult<i64> {
         match &expression.kind {
             Kind::Constant(value) => Ok(*value),
-            Kind::Read(place) => self.offset(place).map(|offset| self.load(place.variable, offset)),
+            Kind::Read(place) => {
+                let offset = self.offset(place)?;
+                self.note_read(place.variable, offset);
+                Ok(self.load(place.variable, offset))
+            }
             _ => self.compound(expression),
         }
     }

@@ -37,7 +37,9 @@ impl<'a> Machine<'a> {
         for index in self.indexes(first, true)? {
             self.round(first.low.span.to(first.high.span))?;
             self.bind(first, index);
+            let reads = self.reads_so_far();
             if !first.filter.as_ref().map_or(Ok(true), |filter| self.holds(filter))? {
+                self.forget_reads_after(reads);
                 continue;
             }
             match self.each(rest, body)? {
@@ -61,7 +63,10 @@ impl<'a> Machine<'a> {
             && let lookup = &self.program.lookups[number]
             && (runs_body || lookup.is_by_filter)
         {
-            match self.look_up(lookup, matches) {
+            let reads = self.reads_so_far();
+            let found = self.look_up(lookup, matches);
+            self.forget_reads_after(reads);
+            match found {
                 Ok(Some(places)) => return Ok(Indexes::Found(&matches.indexes, places)),
                 // If the error is real, one of the rounds meets it in its turn.
                 Ok(None) | Err(RunError::Problem(_)) => {}

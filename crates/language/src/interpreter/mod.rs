@@ -8,6 +8,7 @@ mod intervals;
 mod loops;
 mod moves;
 mod parts;
+mod reads;
 mod rolls;
 mod statements;
 mod texts;
@@ -16,6 +17,7 @@ use bestplay_base::budget::{Budget, Limit, Stopped};
 use bestplay_base::plays::Facts;
 use bestplay_input::Values;
 pub use intervals::Interval;
+pub use reads::ConstantCell;
 use rolls::Rolls;
 
 use super::instance::{Instance, Parts};
@@ -92,6 +94,8 @@ pub struct Machine<'a> {
     pub is_unsettled: bool,
     /// Under `within`: the last decimal number that was written, and all that would do in its place.
     pub tolerated: Option<(String, Interval)>,
+    /// What this move has read, once [`Machine::trace_reads`] has asked for that.
+    reads: Option<Vec<ConstantCell>>,
 }
 
 impl<'a> Machine<'a> {
@@ -130,6 +134,7 @@ impl<'a> Machine<'a> {
             rolls: Rolls::default(),
             is_unsettled: false,
             tolerated: None,
+            reads: None,
         }
     }
 

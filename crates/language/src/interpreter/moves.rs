@@ -29,6 +29,7 @@ impl<'a> Machine<'a> {
         for (index, offered) in self.program.moves.iter().enumerate() {
             self.current = Some(index);
             self.bound = 0;
+            self.forget_reads_after(0);
             self.tick()?;
             if self.passes_guards(offered, &mut tried)?
                 && self.choose(offered, &offered.parameters, true, &mut tried, &mut |this| {
@@ -75,7 +76,10 @@ impl<'a> Machine<'a> {
         then: &mut impl FnMut(&mut Self) -> RunResult<bool>,
     ) -> RunResult<bool> {
         let Some((values, rest)) = parameters.split_first() else { return then(self) };
-        for index in self.reset_rounds().indexes(values, runs_body)? {
+        let indexes = self.reset_rounds().indexes(values, runs_body)?;
+        let reads = self.reads_so_far();
+        for index in indexes {
+            self.forget_reads_after(reads);
             *tried += 1;
             self.tick()?;
             if *tried > MOVES {
@@ -119,13 +123,15 @@ impl<'a> Machine<'a> {
         self.limit.is_none_or(|limit| !self.program.scores[0].aim.prefers(limit, self.points[0]))
     }
 
-    /// Makes the move that is offered after `number` others. Returns its label.
-    pub fn advance(&mut self, number: u32) -> RunResult<Option<String>> {
+    /// Makes the move that is offered after `number` others. Returns its label, and any [stand-in](Machine::stand_in).
+    pub fn advance(&mut self, number: u32) -> RunResult<Option<(String, Option<String>)>> {
         let mut left = number;
         let mut made = None;
         self.each_move(&mut |this, offered, _| {
             if left == 0 {
-                made = Some(this.label(offered)?);
+                let label = this.label(offered)?;
+                let stand_in = this.stand_in(&label);
+                made = Some((label, stand_in));
             }
             left = left.wrapping_sub(1);
             Ok(made.is_some())

@@ -141,6 +141,11 @@ impl Machine<'_> {
         if parts.is_empty() { "the start".into() } else { parts.join(", ") }
     }
 
+    /// What people are shown in place of the label of the move that is being made, if that is blank.
+    pub fn stand_in(&self, label: &str) -> Option<String> {
+        if label.trim().is_empty() { self.describe_move() } else { None }
+    }
+
     /// The move that was being made, with the values of its parameters.
     pub fn describe_move(&self) -> Option<String> {
         let made = &self.program.moves[self.current?];

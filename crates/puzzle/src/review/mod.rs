@@ -31,6 +31,8 @@ pub struct Review {
 
 pub struct Turn {
     pub player: String,
+    /// The place of its part among those that were open.
+    pub part: usize,
     /// The position after it, in words.
     pub after: String,
 }
@@ -158,7 +160,7 @@ impl Review {
             lines.push(format!(
                 "move {}, `{}`, is the first that lost something: after it {left}",
                 index + 1,
-                self.steps[*index].label
+                self.steps[*index].shown()
             ));
             lines.push(format!("better from move {}: {}", index + 1, instead.brief()));
         }

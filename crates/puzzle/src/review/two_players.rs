@@ -61,9 +61,11 @@ pub(super) fn review(
         let after = standing.after(offer, &offer.choice.branches[0]);
         review.steps.push(step(&standing, offer, case));
         review.scores.push(after.lead.clone().into());
-        review
-            .turns
-            .push(Turn { player: players.names[standing.mover].clone(), after: after.describe(case) });
+        review.turns.push(Turn {
+            player: players.names[standing.mover].clone(),
+            part: offer.part,
+            after: after.describe(case),
+        });
         (standing, at) = (after, end);
         offers = standing.offers(case, budget)?;
     }
@@ -111,6 +113,7 @@ fn step(standing: &Standing, offer: &Offer, case: &dyn Case) -> Step {
         number: offer.place as u32,
         label: standing.name(offer),
         other_label: None,
+        stand_in: offer.choice.stand_in.clone(),
         points: branch.points,
         to,
     }
@@ -125,7 +128,7 @@ fn best_move(
 ) -> Result<Play, Failure> {
     let best = standing.best(offers, case, adviser)?;
     let names: Vec<String> = best.first().map(|&place| standing.name(&offers[place])).into_iter().collect();
-    Ok(Play { route: vec![0; names.len()].into(), names })
+    Ok(Play::new(vec![0; names.len()].into(), names))
 }
 
 pub(super) fn verdict(review: &Review, scoring: &Scoring) -> Vec<String> {

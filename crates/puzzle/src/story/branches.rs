@@ -80,10 +80,18 @@ pub(super) fn branch_out(
 impl Branches<'_, '_> {
     fn note_first_play(&mut self) {
         let story = &self.builder.story;
-        let mut node = self.graph.start;
-        for number in story.play.iter().map(|&edge| story.edges[edge].leg.number) {
-            let Some(edge) = self.graph.edges(node).iter().find(|edge| edge.number == number) else { return };
-            node = edge.to;
+        let (mut node, mut at) = (self.graph.start, 0);
+        for edge in story.play.iter().map(|&edge| &story.edges[edge]) {
+            // A run of the graph can be several edges of the story.
+            if edge.nodes.is_none_or(|(from, _)| from != at) {
+                continue;
+            }
+            let number = edge.leg.number;
+            let Some(&taken) = self.graph.edges(node).iter().find(|it| it.number == number) else { return };
+            let Some(to) = self.builder.end_of_run(at, number, self.graph.repeats(node, taken)) else {
+                return;
+            };
+            (node, at) = (taken.to, to);
             self.reached.insert(node);
         }
     }
@@ -91,7 +99,12 @@ impl Branches<'_, '_> {
     /// The story's node that an edge of the graph leads to from `at`, if the play through it fits.
     fn take(&mut self, node: u32, at: usize, edge: Edge) -> Result<Option<usize>, Failure> {
         let repeats = self.graph.repeats(node, edge);
-        if !self.builder.made.contains_key(&(at, edge.number, repeats.is_some())) {
+        if self.builder.end_of_run(at, edge.number, repeats).is_none() {
+            // Among cycles, the plays that linger would only tangle the picture.
+            if self.moves_left.as_ref().is_some_and(|left| left[edge.to as usize] >= left[node as usize]) {
+                self.builder.story.is_cut = true;
+                return Ok(None);
+            }
             let from = &self.builder.story.nodes[at];
             if from.depth >= self.most_moves || !self.builder.is_in_view(&from.position) {
                 return Ok(None);
@@ -109,7 +122,7 @@ impl Branches<'_, '_> {
                     usize::from(from == known);
             }
         }
-        Ok(Some(self.builder.edge(at, edge.number, repeats)?.1))
+        Ok(self.builder.end_of_run(at, edge.number, repeats))
     }
 
     /// The edges from `edge` on, up to a position of the story or to the end.

@@ -9,11 +9,13 @@ use bestplay_text::abridged;
 use dashu_int::UBig;
 
 use super::{Edge, Node, Own, Story};
+use crate::scene::Room;
 use crate::{Case, Failure, Leg, Position, Review, Step};
 
 pub(super) struct StoryBuilder<'a> {
     pub(super) case: &'a dyn Case,
     pub(super) budget: &'a Budget<'a>,
+    pub(super) room: Room,
     pub(super) story: Story,
     pub(super) numbers: HashMap<Position, usize>,
     /// The edge of each move from each node.
@@ -27,6 +29,7 @@ impl<'a> StoryBuilder<'a> {
         first: Position,
         score: Score,
         skipped: usize,
+        room: Room,
         budget: &'a Budget<'a>,
     ) -> Result<Self, Failure> {
         let story = Story {
@@ -41,7 +44,8 @@ impl<'a> StoryBuilder<'a> {
             notes: Vec::new(),
             is_cut: false,
         };
-        let mut builder = StoryBuilder { case, budget, story, numbers: HashMap::new(), made: HashMap::new() };
+        let mut builder =
+            StoryBuilder { case, budget, room, story, numbers: HashMap::new(), made: HashMap::new() };
         builder.node(first, score, 0)?;
         Ok(builder)
     }
@@ -70,7 +74,9 @@ impl<'a> StoryBuilder<'a> {
         }
         let Node { position, score, depth, .. } = &self.story.nodes[from];
         let depth = depth + 1;
-        let Step { label, points, to, .. } = self.case.leap(position, number, repeats, self.budget)?;
+        let Step { label, stand_in, points, to, .. } =
+            self.case.leap(position, number, repeats, self.budget)?;
+        let label = stand_in.unwrap_or(label);
         let score = self.story.scoring.after_run(score, points, repeats.unwrap_or(&UBig::ONE));
         let leg = Leg { from: position.clone(), number, to: to.clone() };
         let label =
@@ -84,29 +90,49 @@ impl<'a> StoryBuilder<'a> {
             text: self.story.nodes[to].text.clone(),
             is_over: self.story.nodes[to].is_over,
             leg,
+            repeats: repeats.cloned(),
         });
         Ok((self.story.edges.len() - 1, to))
     }
 
-    pub(super) fn is_in_view(&self, position: &Position) -> bool {
-        self.case.is_in_view(&self.story.nodes[0].position, position)
+    /// Where a run of one move leads from `at`, if the story has that whole run, perhaps in several edges.
+    pub(super) fn end_of_run(&self, mut at: usize, number: u32, repeats: Option<&UBig>) -> Option<usize> {
+        let mut left = repeats.cloned().unwrap_or(UBig::ONE);
+        while left > UBig::ZERO {
+            let edges = [true, false].into_iter().filter_map(|is_run| self.made.get(&(at, number, is_run)));
+            let mut edges = edges.map(|&edge| &self.story.edges[edge]);
+            let edge = edges.find(|edge| *edge.repeats.as_ref().unwrap_or(&UBig::ONE) <= left)?;
+            left -= edge.repeats.as_ref().unwrap_or(&UBig::ONE);
+            at = edge.nodes?.1;
+        }
+        Some(at)
     }
 
-    pub(super) fn follow(&mut self, route: &Route, most_moves: usize) -> Result<(), Failure> {
+    pub(super) fn is_in_view(&self, position: &Position) -> bool {
+        self.case.is_in_view(&self.story.nodes[0].position, position, self.room)
+    }
+
+    /// Its first `singles` moves are made one at a time, to keep in step with another play.
+    pub(super) fn follow(&mut self, route: &Route, singles: usize, most_moves: usize) -> Result<(), Failure> {
         let mut at = 0;
         let mut shown = UBig::ZERO;
-        for (index, &number) in route.moves.iter().enumerate() {
-            if index == most_moves || !self.is_in_view(&self.story.nodes[at].position) {
-                break;
+        'route: for (index, &number) in route.moves.iter().enumerate() {
+            let run = route.runs.iter().find(|(run, _)| *run == index);
+            let mut left = run.map_or(UBig::ONE, |(_, repeats)| repeats.clone());
+            while left > UBig::ZERO {
+                if self.story.play.len() == most_moves || !self.is_in_view(&self.story.nodes[at].position) {
+                    break 'route;
+                }
+                let repeats = if self.story.play.len() < singles { UBig::ONE } else { left.clone() };
+                let (edge, to) = self.edge(at, number, Some(&repeats).filter(|&it| *it > UBig::ONE))?;
+                self.story.play.push(edge);
+                at = to;
+                left -= &repeats;
+                shown += repeats;
             }
-            let repeats = route.runs.iter().find(|(run, _)| *run == index).map(|(_, repeats)| repeats);
-            let (edge, to) = self.edge(at, number, repeats)?;
-            self.story.play.push(edge);
-            at = to;
-            shown += repeats.unwrap_or(&UBig::ONE);
         }
         let skipped = self.story.skipped;
-        if skipped > 0 || self.story.play.len() < route.moves.len() {
+        if skipped > 0 || shown < route.length() {
             let [last, all] = [shown, route.length()].map(|moves| abridged(&(moves + skipped)));
             self.story.notes.push(format!(
                 "Only moves {} to {last} of the best play's {all} are shown; `plays` prints them all.",
@@ -135,11 +161,12 @@ impl<'a> StoryBuilder<'a> {
             };
             self.story.edges.push(Edge {
                 nodes: None,
-                label: step.label.clone(),
+                label: step.shown().to_owned(),
                 score: score.clone(),
                 text: self.case.describe(&step.to),
                 is_over: review.is_finished && skipped + play.len() == review.steps.len(),
                 leg,
+                repeats: None,
             });
         }
         if play.len() < review.steps.len() {

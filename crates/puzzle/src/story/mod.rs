@@ -17,7 +17,7 @@ use super::{Case, Failure, Leg, Position, Review, Scoring, Shot, Want};
 /// Where a tuned solver gives the play, the count is worth a search of only this many positions.
 const QUICK: u64 = 300_000;
 /// Plays are counted up to ten to this power.
-const COUNTED_DIGITS: usize = 60;
+pub const COUNTED_DIGITS: usize = 60;
 /// The moves that are shown before a mistake which comes too late to show them all.
 const LEAD_IN: usize = 3;
 /// The other best plays that are shown leave the first within this many moves.
@@ -50,7 +50,7 @@ pub struct Story {
 }
 
 pub struct Node {
-    position: Position,
+    pub position: Position,
     pub score: Score,
     pub text: String,
     pub is_over: bool,
@@ -68,7 +68,9 @@ pub struct Edge {
     pub score: Score,
     pub text: String,
     pub is_over: bool,
-    leg: Leg,
+    pub leg: Leg,
+    /// It stands for a run of so many equal moves.
+    pub repeats: Option<UBig>,
 }
 
 pub struct Own {
@@ -85,6 +87,7 @@ impl Story {
         Solution { best, graph, route }: &Solution,
         review: Option<&Review>,
         most_moves: usize,
+        room: Room,
         budget: &Budget,
     ) -> Result<Story, Failure> {
         let mut route = route.clone();
@@ -93,7 +96,7 @@ impl Story {
         let before = |moves: usize| case.end_of(&steps[..moves]);
         let is_late = |at: usize| {
             at + LEAD_IN >= most_moves
-                || !steps[..at].iter().all(|step| case.is_in_view(&case.start(), &step.to))
+                || !steps[..at].iter().all(|step| case.is_in_view(&case.start(), &step.to, room))
         };
         let skipped = mistake.filter(|&at| is_late(at)).map_or(0, |at| at.saturating_sub(LEAD_IN));
         // The best play that is shown agrees with the own one for as long as it can.
@@ -111,9 +114,9 @@ impl Story {
         }
 
         let score = review.map_or_else(|| case.scoring().start(), |review| review.scores[skipped].clone());
-        let mut builder = StoryBuilder::new(case, before(skipped), score, skipped, budget)?;
+        let mut builder = StoryBuilder::new(case, before(skipped), score, skipped, room, budget)?;
         builder.story.best.clone_from(best);
-        builder.follow(&route, most_moves)?;
+        builder.follow(&route, steps.len() - skipped, most_moves)?;
         if let Some(graph) = graph {
             branches::branch_out(&mut builder, graph, most_moves)?;
         } else if best.is_some() {
@@ -135,7 +138,7 @@ impl Story {
         number: Option<u32>,
         budget: &Budget,
     ) -> Result<Story, Failure> {
-        let mut builder = StoryBuilder::new(case, from, score, skipped, budget)?;
+        let mut builder = StoryBuilder::new(case, from, score, skipped, Room::fixed(0, 0), budget)?;
         if let Some(number) = number {
             let (edge, _) = builder.edge(0, number, None)?;
             builder.story.play.push(edge);
@@ -164,9 +167,17 @@ impl Story {
 
     /// The best score and the count, in a line.
     pub fn headline(&self) -> String {
-        let Some(best) = &self.best else { return "no play ends the game".into() };
-        let count = self.count.as_ref().map(|count| format!(", {count}")).unwrap_or_default();
-        format!("best: {}{count}", self.scoring.in_brief(best))
+        headline(&self.scoring, self.best.as_ref(), self.count.as_deref())
+    }
+}
+
+/// `count` is in words.
+pub fn headline(scoring: &Scoring, best: Option<&Score>, count: Option<&str>) -> String {
+    match (best, count) {
+        (None, _) => "no play ends the game".into(),
+        (Some(_), Some(count)) if scoring.is_nominal() => count.replace("best ", ""),
+        (Some(best), Some(count)) => format!("best: {}, {count}", scoring.in_brief(best)),
+        (Some(best), None) => format!("best: {}", scoring.in_brief(best)),
     }
 }
 

@@ -5,17 +5,26 @@ mod known_values;
 use std::collections::VecDeque;
 
 use bestplay_base::budget::Budget;
-use bestplay_base::plays::Score;
+use bestplay_base::count::Count;
+use bestplay_base::plays::{Score, Verdict};
 use bestplay_input::Value;
+use bestplay_language::interpreter::ConstantCell;
+use dashu_int::IBig;
 use dashu_ratio::RBig;
 use hashbrown::HashSet;
 pub use known_values::KnownValues;
 
-use super::{Case, Failure, Holds, MovePoints, Position, Step};
+use super::{Case, Failure, Holds, MovePoints, Position, Scoring, Step};
 
 /// A move, before any roll is made.
 pub struct Choice {
+    /// As in [`Step`].
+    pub number: u32,
     pub label: String,
+    pub stand_in: Option<String>,
+    /// That of the `move` in the rules. It is empty in a built-in game.
+    pub name: String,
+    pub reads: Vec<ConstantCell>,
     pub branches: Vec<Branch>,
 }
 
@@ -27,17 +36,26 @@ pub struct Branch {
     pub points: MovePoints,
     /// What is left to play: nothing if the move has finished the game, and several positions if it has split.
     pub parts: Vec<Position>,
+    /// Where it has left the pieces, if it has finished the game. That serves only for a picture.
+    pub end: Option<Position>,
 }
 
 impl Branch {
     pub fn sure(points: MovePoints, to: Position) -> Branch {
-        Branch { chance: RBig::ONE, rolls: None, points, parts: vec![to] }
+        Branch { chance: RBig::ONE, rolls: None, points, parts: vec![to], end: None }
     }
 }
 
 impl From<Step> for Choice {
-    fn from(step: Step) -> Choice {
-        Choice { label: step.label, branches: vec![Branch::sure(step.points, step.to)] }
+    fn from(Step { number, label, stand_in, points, to, .. }: Step) -> Choice {
+        let branches = vec![Branch::sure(points, to)];
+        Choice { number, label, stand_in, name: String::new(), reads: Vec::new(), branches }
+    }
+}
+
+impl Choice {
+    pub fn shown(&self) -> &str {
+        self.stand_in.as_ref().unwrap_or(&self.label)
     }
 }
 
@@ -55,10 +73,37 @@ impl Variable {
 }
 
 /// What best play gets from a position on.
+#[derive(Clone, PartialEq, Eq)]
 pub enum Worth {
     NoPlay,
     Unbounded,
     Is(Score),
+}
+
+impl Worth {
+    /// A number of plays, in place of a score.
+    pub fn of_count(count: &Count) -> Worth {
+        count.number().map_or(Worth::Unbounded, |count| Worth::Is(IBig::from(count.clone()).into()))
+    }
+
+    pub fn score(&self) -> Option<&Score> {
+        if let Worth::Is(score) = self { Some(score) } else { None }
+    }
+
+    /// `6`, `win in 3` or `no play`.
+    pub fn in_words(&self, scoring: &Scoring) -> String {
+        match self {
+            Worth::NoPlay => "no play".to_owned(),
+            Worth::Unbounded => "unbounded".to_owned(),
+            Worth::Is(score) => match score.verdict.as_deref() {
+                Some(Verdict { grundy: Some(grundy), .. }) => {
+                    format!("{}, Grundy number {grundy}", scoring.bare(score))
+                }
+                Some(Verdict { length: Some(length), .. }) => format!("{} in {length}", scoring.bare(score)),
+                _ => scoring.bare(score),
+            },
+        }
+    }
 }
 
 /// Which positions an [`Adviser`] will be asked about.
@@ -80,6 +125,11 @@ pub trait Adviser {
     /// With chance: by how much the choice in that `_place` makes the value worse. `None` if it leaves no value.
     fn loss(&mut self, _at: &Position, _place: usize) -> Result<Option<String>, Failure> {
         Ok(None)
+    }
+
+    /// With chance: the value of each choice.
+    fn worth_of_choices(&mut self, _at: &Position) -> Result<Vec<Worth>, Failure> {
+        Ok(Vec::new())
     }
 
     /// With chance: the value exactly.

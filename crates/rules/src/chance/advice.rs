@@ -49,13 +49,15 @@ impl<'a> ChanceAdviser<'a> {
 impl Adviser for ChanceAdviser<'_> {
     fn worth(&mut self, at: &Position) -> Result<puzzle::Worth, Failure> {
         self.settled(at, |this, solver, position| {
-            Ok(match solver.worth(&mut this.model, position)? {
-                Worth::NoPlay => Some(puzzle::Worth::NoPlay),
-                Worth::Unbounded => Some(puzzle::Worth::Unbounded),
-                Worth::Between(low, high) => {
-                    this.written(Interval { low, high }).map(score).map(puzzle::Worth::Is)
-                }
-            })
+            let worth = solver.worth(&mut this.model, position)?;
+            Ok(written(this, worth))
+        })
+    }
+
+    fn worth_of_choices(&mut self, at: &Position) -> Result<Vec<puzzle::Worth>, Failure> {
+        self.settled(at, |this, solver, position| {
+            let worths = solver.worth_of_moves(&mut this.model, position)?;
+            Ok(worths.into_iter().map(|worth| written(this, worth)).collect())
         })
     }
 
@@ -85,6 +87,17 @@ impl Adviser for ChanceAdviser<'_> {
                 Worth::NoPlay | Worth::Unbounded => None,
             }))
         })
+    }
+}
+
+/// `None` if its bounds leave a digit in doubt.
+fn written(evaluation: &Evaluation, worth: Worth) -> Option<puzzle::Worth> {
+    match worth {
+        Worth::NoPlay => Some(puzzle::Worth::NoPlay),
+        Worth::Unbounded => Some(puzzle::Worth::Unbounded),
+        Worth::Between(low, high) => {
+            evaluation.written(Interval { low, high }).map(score).map(puzzle::Worth::Is)
+        }
     }
 }
 

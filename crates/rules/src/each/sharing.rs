@@ -122,7 +122,7 @@ impl Sharing {
             let mut machine = Machine::new(&first.rules.program, instance, budget);
             machine.prefers_second_labels = first.run_options.second_labels;
             machine.set_state(&instance.start);
-            let Ok(Some(label)) = machine.advance(details.first.first_move) else { return Ok(None) };
+            let Ok(Some((label, _))) = machine.advance(details.first.first_move) else { return Ok(None) };
             facts.first_move = label;
         }
         Ok(Some(true))

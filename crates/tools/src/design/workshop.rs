@@ -124,7 +124,7 @@ impl<'a> Workshop<'a> {
         let look = || {
             let case = self.puzzle.case(&values, self.settings, budget)?;
             let first = case.start();
-            let shot = Shot { first: &first, legs: &[], focus: &[], room: Room { rows: 64, columns: 64 } };
+            let shot = Shot { first: &first, legs: &[], focus: &[], room: Room::fixed(64, 64) };
             let Figure::Frames(frames) = case.scene(&shot, budget)?.figure else { return Ok(None) };
             let cells = frames.start.rows.iter().flatten().map(|&cell| frames.symbols[cell as usize].clone());
             let steps = case.moves(&first, budget)?.into_iter().map(|step| step.to);

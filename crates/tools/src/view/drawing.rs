@@ -1,57 +1,99 @@
-//! A story as one SVG file.
+//! A study as one SVG file.
 
 use bestplay_puzzle::Story;
 use bestplay_puzzle::scene::Figure;
 
 use super::board::{Board, SIDE};
 use super::lines::{shortened, wrapped};
+use super::plates::{Paper, Plate, Printed, plates};
 use super::shapes::{Picture, Shapes, Spot, escaped, width_of};
 use super::sheet::{SHEET, sheet};
-use super::{Exhibit, Panel};
+use super::study::{Panel, Study};
+use super::tree;
 
 pub(super) const STYLE: &str = include_str!("drawing.css");
 const MARGIN: f64 = 24.0;
+const TABLE: Paper = Paper { rows: 40, columns: 30, has_colour: true };
 
-pub(super) fn drawing(exhibit: &Exhibit) -> String {
-    let story = exhibit.story;
-    let title = shortened(exhibit.title, 80);
-    let headline = story.headline();
-    let pictures: Vec<_> = exhibit.panels.iter().map(|panel| panel.picture(story)).collect();
-    let plates: Vec<_> =
-        exhibit.panels.iter().zip(&pictures).map(|(panel, picture)| plate(story, panel, picture)).collect();
-    let is_abreast = plates.iter().map(|(_, size)| size.0).sum::<f64>() <= SHEET;
+/// A drawing that grows downwards.
+struct Canvas {
+    shapes: Shapes,
+    /// Without the margins.
+    wide: f64,
+    bottom: f64,
+}
 
-    let mut shapes = Shapes::default();
-    shapes.text((MARGIN, 32.0), &title, "title left");
-    shapes.text((MARGIN, 58.0), &headline, "muted left");
-    let mut corner = (MARGIN, 94.0);
-    let mut wide = (19.0 * width_of(&title)).max(14.0 * width_of(&headline)).max(420.0);
-    let mut bottom = 0.0_f64;
-    for (panel, (plate, size)) in exhibit.panels.iter().zip(plates) {
-        let (x, y) = corner;
-        shapes.add(format_args!(r#"<g class="{}" transform="translate({x:.1} {y:.1})">"#, panel.name()));
-        shapes.text((0.0, 0.0), panel.heading(story), "strong tinted left");
-        shapes.add(format_args!(r#"<g transform="translate(0 16)">{}</g></g>"#, plate.0));
-        wide = wide.max(x - MARGIN + size.0);
-        bottom = bottom.max(y + 16.0 + size.1);
-        corner = if is_abreast { (x + size.0.max(110.0) + MARGIN, y) } else { (MARGIN, bottom + MARGIN) };
-    }
-    if let Figure::Frames(frames) = &exhibit.panels[0].scene.figure {
-        bottom += legend(&mut shapes, &Board::new(frames), (MARGIN, bottom), wide);
-    }
-    let mut small = vec![pictures[0].legend];
-    if exhibit.panels.iter().any(|panel| panel.mistake.is_some()) {
-        small.push("! marks the first move that lost something.");
-    }
-    let small = small.into_iter().chain(exhibit.notes()).map(|text| (text, "small muted left"));
-    for (text, class) in exhibit.verdict().iter().map(|line| (&**line, "small left")).chain(small) {
-        for line in wrapped(&text.replace('`', ""), (wide / 6.6) as usize, 0) {
-            bottom += 19.0;
-            shapes.text((MARGIN, bottom), &shortened(&line, (wide / 6.6) as usize), class);
+impl Canvas {
+    fn prose(&mut self, text: &str, class: &str) {
+        let letters = (self.wide / 6.6) as usize;
+        for line in wrapped(&text.replace('`', ""), letters, 0) {
+            self.bottom += 19.0;
+            self.shapes.text((MARGIN, self.bottom), &shortened(&line, letters), class);
         }
     }
-    let wide = wide + 2.0 * MARGIN;
-    let tall = bottom + MARGIN;
+
+    fn figure(&mut self, (shapes, size): (Shapes, Spot)) {
+        let top = self.bottom + 14.0;
+        self.shapes.add(format_args!(
+            r#"<g class="best" transform="translate({MARGIN} {top:.1})">{}</g>"#,
+            shapes.0
+        ));
+        self.wide = self.wide.max(size.0);
+        self.bottom = top + size.1;
+    }
+
+    /// Side by side, if they fit.
+    fn panels(&mut self, story: &Story, panels: &[Panel]) {
+        let pictures: Vec<_> = panels.iter().map(|panel| panel.picture(story)).collect();
+        let plates: Vec<_> =
+            panels.iter().zip(&pictures).map(|(panel, picture)| plate(story, panel, picture)).collect();
+        let is_abreast = plates.iter().map(|(_, size)| size.0).sum::<f64>() <= SHEET;
+        let mut corner = (MARGIN, self.bottom + 28.0);
+        for (panel, (plate, size)) in panels.iter().zip(plates) {
+            let (x, y) = corner;
+            self.shapes
+                .add(format_args!(r#"<g class="{}" transform="translate({x:.1} {y:.1})">"#, panel.name()));
+            self.shapes.text((0.0, 0.0), panel.heading(story), "strong tinted left");
+            self.shapes.add(format_args!(r#"<g transform="translate(0 16)">{}</g></g>"#, plate.0));
+            self.wide = self.wide.max(x - MARGIN + size.0);
+            self.bottom = self.bottom.max(y + 16.0 + size.1);
+            corner =
+                if is_abreast { (x + size.0.max(110.0) + MARGIN, y) } else { (MARGIN, self.bottom + MARGIN) };
+        }
+        if let Figure::Frames(frames) = &panels[0].scene.figure {
+            self.bottom += legend(&mut self.shapes, &Board::new(frames), (MARGIN, self.bottom), self.wide);
+        }
+        self.prose(pictures[0].legend, "small muted left");
+        if panels.iter().any(|panel| panel.mistake.is_some()) {
+            self.prose("! marks the first move that lost something.", "small muted left");
+        }
+    }
+}
+
+pub(super) fn drawing(study: &Study) -> String {
+    let title = shortened(study.title, 80);
+    let headline = &study.headline;
+    let wide = (19.0 * width_of(&title)).max(14.0 * width_of(headline)).max(420.0);
+    let mut canvas = Canvas { shapes: Shapes::default(), wide, bottom: 66.0 };
+    canvas.shapes.text((MARGIN, 32.0), &title, "title left");
+    canvas.shapes.text((MARGIN, 58.0), headline, "muted left");
+    if let Some(story) = study.story.as_ref().filter(|_| !study.panels.is_empty()) {
+        canvas.panels(story, &study.panels);
+    }
+    for Plate { heading, figure } in plates(study, TABLE) {
+        canvas.bottom += if heading.is_empty() { 0.0 } else { 12.0 };
+        canvas.prose(&heading, "small bold left");
+        match figure {
+            Printed::Words(words) => words.iter().for_each(|line| canvas.prose(line, "small left")),
+            Printed::Matrix(matrix) => canvas.figure(matrix.shapes()),
+            Printed::Tree(limbs) => canvas.figure(tree::shapes(&limbs)),
+            Printed::Shapes(shapes, size) => canvas.figure((shapes, size)),
+        }
+    }
+    study.verdict.iter().for_each(|line| canvas.prose(line, "small left"));
+    study.notes().iter().for_each(|line| canvas.prose(line, "small muted left"));
+    let wide = canvas.wide + 2.0 * MARGIN;
+    let tall = canvas.bottom + MARGIN;
     let label = escaped(&format!("{title}: {headline}"));
     format!(
         r#"<svg xmlns="http://www.w3.org/2000/svg" class="drawing" width="{wide:.0}" height="{tall:.0}" viewBox="0 0 {wide:.0} {tall:.0}" role="img" aria-label="{label}">
@@ -61,7 +103,7 @@ pub(super) fn drawing(exhibit: &Exhibit) -> String {
 {}
 </svg>
 "#,
-        shapes.0
+        canvas.shapes.0
     )
 }
 

@@ -3,9 +3,10 @@
 use bestplay_puzzle::Story;
 use bestplay_puzzle::scene::{NumberLine, Point};
 
+use super::graph;
 use super::lines::wrapped;
 use super::shapes::{Layer, Picture, Shapes, width_of};
-use super::{Panel, graph};
+use super::study::Panel;
 
 const LONGEST_LINE: u32 = 44;
 /// The ways through one stretch that the terminal lists.

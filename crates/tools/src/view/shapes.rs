@@ -132,8 +132,12 @@ impl Shapes {
     }
 
     /// Text in a rounded box around the spot.
-    pub(super) fn pill(&mut self, (x, y): Spot, text: &str, class: &str) {
-        let width = (14.0 * width_of(text) + 9.0).max(20.0);
+    pub(super) fn pill(&mut self, spot: Spot, text: &str, class: &str) {
+        self.pill_as_wide_as(text, spot, text, class);
+    }
+
+    pub(super) fn pill_as_wide_as(&mut self, other: &str, (x, y): Spot, text: &str, class: &str) {
+        let width = (14.0 * width_of(text).max(width_of(other)) + 9.0).max(20.0);
         self.rect((x - width / 2.0, y - 10.0), (width, 20.0), 10.0, class);
         self.text((x, y), text, &format!("small {class}-text"));
     }

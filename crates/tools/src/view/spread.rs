@@ -62,3 +62,37 @@ fn distances(neighbours: &[Vec<usize>], from: usize) -> Vec<f64> {
     }
     distances.into_iter().map(|distance| distance.unwrap_or(furthest + 1.0)).collect()
 }
+
+/// A tree hangs from its first vertex, with its leaves 1 apart and each other vertex over the middle of its own.
+pub(super) fn hung(vertices: usize, links: &[[usize; 2]]) -> Vec<Spot> {
+    let mut depths = vec![None; vertices];
+    // In preorder, each with its parent.
+    let mut order = Vec::new();
+    let mut waiting = vec![(0, 0, 0.0)];
+    while let Some((vertex, parent, depth)) = waiting.pop() {
+        if depths[vertex].is_none() {
+            depths[vertex] = Some(depth);
+            order.push((vertex, parent));
+            let neighbours = links
+                .iter()
+                .rev()
+                .filter(|ends| ends.contains(&vertex))
+                .map(|[one, other]| one + other - vertex);
+            waiting.extend(neighbours.map(|child| (child, vertex, depth + 1.0)));
+        }
+    }
+    // The first and the last leaf below each vertex, counted from the right.
+    let mut leaves = vec![None; vertices];
+    let mut count = 0.0;
+    for &(vertex, parent) in order.iter().rev() {
+        let (first, last) = *leaves[vertex].get_or_insert_with(|| {
+            count += 1.0;
+            (count, count)
+        });
+        leaves[parent] = Some((leaves[parent].map_or(first, |(first, _)| first), last));
+    }
+    let spot = |(leaves, depth): (Option<Spot>, Option<f64>)| {
+        (leaves.map_or(0.0, |(first, last)| -first.midpoint(last)), depth.unwrap_or(0.0))
+    };
+    leaves.into_iter().zip(depths).map(spot).collect()
+}

@@ -4,9 +4,9 @@ use bestplay_puzzle::Story;
 use bestplay_puzzle::scene::{Journey, Strip};
 use unicode_width::UnicodeWidthStr;
 
-use super::Panel;
 use super::lines::wrapped;
 use super::shapes::{Layer, Picture, Shapes, width_of};
+use super::study::Panel;
 
 const SIDE: f64 = 46.0;
 const MARGIN: f64 = 30.0;

@@ -5,21 +5,36 @@ use bestplay_puzzle::scene::{Figure, Room};
 use bestplay_puzzle::{Case, Failure, Story};
 
 use super::lines::{shortened, wrapped};
+use super::plates::{Paper, Plate, Printed, plates};
+use super::study::{Panel, Study};
 use super::tiles::look_of;
-use super::{Exhibit, Panel, frames, grid, network, number_line, strip};
+use super::{frames, grid, network, number_line, strip, tree};
+
+const TABLE: Paper = Paper { rows: 25, columns: 25, has_colour: false };
 
 /// Pieces of text, each with one of the colours that a look can have.
 pub type Line = Vec<(String, Option<&'static str>)>;
 
-pub(super) fn terminal(exhibit: &Exhibit, width: usize) -> String {
-    let story = exhibit.story;
+pub(super) fn terminal(study: &Study, width: usize) -> String {
     let prose = |text: &str| wrapped(text, width, 2);
-    let mut lines = [vec![shortened(exhibit.title, width)], prose(&story.headline())].concat();
-    for panel in &exhibit.panels {
-        lines.extend([String::new(), panel.heading(story).into()]);
-        lines.extend(text(story, panel, width));
+    let mut lines = [vec![shortened(study.title, width)], prose(&study.headline)].concat();
+    if let Some(story) = &study.story {
+        for panel in &study.panels {
+            lines.extend([String::new(), panel.heading(story).into()]);
+            lines.extend(text(story, panel, width));
+        }
     }
-    for block in [exhibit.verdict().iter().map(|line| &**line).collect(), exhibit.notes()] {
+    for Plate { heading, figure } in plates(study, TABLE) {
+        lines.extend((!heading.is_empty()).then(String::new));
+        lines.extend(prose(&heading));
+        match figure {
+            Printed::Words(words) => lines.extend(words.iter().flat_map(|line| prose(line))),
+            Printed::Matrix(matrix) => lines.extend(matrix.text(width)),
+            Printed::Tree(limbs) => lines.extend(tree::text(&limbs)),
+            Printed::Shapes(..) => {}
+        }
+    }
+    for block in [study.verdict.iter().map(|line| &**line).collect(), study.notes()] {
         lines.extend((!block.is_empty()).then(String::new));
         lines.extend(block.into_iter().flat_map(prose));
     }

@@ -136,7 +136,8 @@ fn a_review_finds_the_first_move_that_loses_something_in_any_score() {
         assert_eq!(review.mistake.as_ref().map(|mistake| mistake.index), mistake, "after {text}");
         assert_eq!(review.way_on.as_ref().map(|(total, _)| values(total)), reachable(&made), "after {text}");
         let solution = Solution::new(&case, &budget(None)).unwrap();
-        let story = Story::new(&case, &solution, Some(&review), 100, &budget(None)).unwrap();
+        let story =
+            Story::new(&case, &solution, Some(&review), 100, Room::fixed(9, 9), &budget(None)).unwrap();
         // Every play that the story shows goes on to the end, and is best.
         for (node, it) in story.nodes.iter().enumerate() {
             let goes_on = story.edges.iter().any(|edge| edge.nodes.is_some_and(|(from, _)| from == node));

@@ -6,7 +6,7 @@ use super::document::svg;
 use crate::view::shapes::Shapes;
 
 /// With more distances than this, a bar stands for several.
-const MOST_BARS: usize = 120;
+const MOST_BARS: usize = 90;
 
 pub(super) fn chart(by_distance: &[usize]) -> String {
     let span = by_distance.len().div_ceil(MOST_BARS);
@@ -14,7 +14,7 @@ pub(super) fn chart(by_distance: &[usize]) -> String {
     let most = bars.iter().copied().max().unwrap_or(1);
     let left = 52.0;
     let tall = 130.0;
-    let pitch = (520.0 / bars.len() as f64).min(44.0);
+    let pitch = (270.0 / bars.len() as f64).min(44.0);
     let mut body = Shapes::default();
     for (index, &count) in bars.iter().enumerate() {
         let height = (tall * count as f64 / most as f64).max(1.0);
@@ -27,7 +27,7 @@ pub(super) fn chart(by_distance: &[usize]) -> String {
         body.add(format_args!("<g><title>{moves}: {}</title>", plural(count, "position")));
         body.rect((x + pitch * 0.1, 10.0 + tall - height), (pitch * 0.8, height), 1.0, "badge");
         body.0 += "</g>";
-        if index.is_multiple_of(bars.len().div_ceil(12)) {
+        if index.is_multiple_of(bars.len().div_ceil(7)) {
             body.text((x + pitch / 2.0, tall + 22.0), &(index * span).to_string(), "tiny muted");
         }
     }

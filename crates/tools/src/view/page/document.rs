@@ -4,12 +4,21 @@ use crate::view::drawing::STYLE;
 use crate::view::lines::shortened;
 use crate::view::shapes::{Spot, escaped};
 
-/// One file that makes no request. `script` gets `board.js` in place of its imports.
-pub(super) fn document(title: &str, body: &str, json: &str, script: &str) -> String {
+/// One file that makes no request. Its script is `modules` in order, which then need no imports.
+pub(super) fn document(title: &str, body: &str, json: &str, modules: &[&str]) -> String {
     let title = escaped(&shortened(title, 120));
-    let style = include_str!("page.css");
-    let board = include_str!("board.js").replace("\nexport ", "\n");
-    let script: Vec<_> = script.lines().filter(|line| !line.starts_with("import ")).collect();
+    let style = [
+        STYLE,
+        include_str!("style/common.css"),
+        include_str!("style/explain.css"),
+        include_str!("style/play.css"),
+    ]
+    .concat();
+    let lines = [include_str!("script/dom.js")].iter().chain(modules).flat_map(|module| module.lines());
+    let script: Vec<_> = lines
+        .filter(|line| !line.starts_with("import "))
+        .map(|line| line.trim_start_matches("export "))
+        .collect();
     let script = script.join("\n");
     // In JSON, a `<` can stand only within a string, where it has this escape.
     let data = json.replace('<', "\\u003c");
@@ -22,13 +31,12 @@ pub(super) fn document(title: &str, body: &str, json: &str, script: &str) -> Str
 <meta http-equiv="Content-Security-Policy" content="default-src 'none'; style-src 'unsafe-inline'; script-src 'unsafe-inline'; img-src data:">
 <link rel="icon" href="data:,">
 <title>{title}</title>
-<style>{STYLE}{style}</style>
+<style>{style}</style>
 </head>
 <body>
 {body}
 <script type="application/json" id="data">{data}</script>
-<script type="module">{board}
-{script}</script>
+<script type="module">{script}</script>
 </body>
 </html>
 "#

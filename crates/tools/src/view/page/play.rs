@@ -12,7 +12,7 @@ use super::document::{document, paragraph, svg};
 use super::film::film;
 use crate::view::lines::shortened;
 use crate::view::shapes::{Picture, escaped};
-use crate::view::{PICTURE, grid, network, strip};
+use crate::view::{grid, network, strip};
 
 pub const MOST_PAGE_BYTES: usize = 50_000_000;
 
@@ -69,7 +69,15 @@ fn add_pictures(
 ) -> Result<(), Failure> {
     let legs: Vec<_> = map.arrivals.iter().collect();
     let first = case.start();
-    let scene = case.scene(&Shot { first: &first, legs: &legs, focus: &legs, room: PICTURE }, budget)?;
+    let scene = case.scene(
+        &Shot {
+            first: &first,
+            legs: &legs,
+            focus: &legs,
+            room: bestplay_puzzle::scene::Room::fixed(50, 200),
+        },
+        budget,
+    )?;
     let picture = match &scene.figure {
         Figure::Frames(frames) => {
             let film = film(frames, "tile", "The position");
@@ -127,5 +135,10 @@ pub fn play_page(title: &str, levels: &[String]) -> String {
 </section>
 </main>"#
     );
-    document(title, &body, &format!("[{}]", levels.join(",")), include_str!("play.js"))
+    document(
+        title,
+        &body,
+        &format!("[{}]", levels.join(",")),
+        &[include_str!("script/board.js"), include_str!("script/play.js")],
+    )
 }

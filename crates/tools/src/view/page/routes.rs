@@ -7,10 +7,10 @@ use bestplay_puzzle::{BRANCHED_MOVES, Story, ways_in_words};
 use bestplay_text::plural;
 
 use super::document::svg;
-use crate::view::CUT;
 use crate::view::graph::Layout;
 use crate::view::lines::shortened;
 use crate::view::shapes::{Shapes, Spot, escaped, width_of};
+use crate::view::study::CUT;
 
 const TARGET: f64 = 44.0;
 const ROW: f64 = 2.0 * TARGET;
@@ -65,15 +65,19 @@ pub(super) fn routes(story: &Story) -> String {
         body.0 += "</g>";
         extent = (extent.0.min(x - wide / 2.0), extent.1.max(x + wide / 2.0), extent.2.max(y + TARGET / 2.0));
     };
-    for Branch { edge, label, spot, .. } in &branches {
+    for Branch { edge, from, label, spot, .. } in &branches {
         let made = &story.edges[*edge];
-        let name = format!("Move {} to {}", shortened(&made.label, 40), shortened(&made.text, 80));
+        let number = story.skipped + story.nodes[nodes[*from]].depth + 1;
+        let name = format!("Move {number}: {}", shortened(&made.label, 40));
         button(format!(r#"class="branch{}" data-edge="{edge}""#, chosen(*edge)), name, *spot, label, "tick");
     }
     for (place, &node) in nodes.iter().enumerate() {
         let ways = story.nodes[node].ways.as_ref();
         let onward = ways.map(|ways| format!("; {} from here", plural(ways_in_words(ways), "best play")));
-        let name = shortened(&story.nodes[node].text, 80) + &onward.unwrap_or_default();
+        let name = match story.skipped + story.nodes[node].depth {
+            0 => "The start".to_owned(),
+            moves => format!("A position after {}", plural(moves, "move")),
+        } + &onward.unwrap_or_default();
         button(format!(r#"class="node" data-node="{node}""#), name, spots[place], &dots[place], "end");
     }
     let mut placed = Shapes::default();
@@ -82,7 +86,9 @@ pub(super) fn routes(story: &Story) -> String {
     let picture = svg("graph", size, "group", "The graph of best plays", &placed.0);
     let cut = if story.is_cut { CUT } else { "" };
     let short = match nodes.len() < story.nodes.len() {
-        true => format!(" The graph ends at move {BRANCHED_MOVES}; the play goes on."),
+        true => format!(
+            " The graph ends at move {BRANCHED_MOVES}; the play goes on, and a hollow node is the last that it has passed."
+        ),
         false => String::new(),
     };
     format!(

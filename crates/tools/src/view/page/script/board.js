@@ -1,42 +1,13 @@
+import { reveal } from "./dom.js";
+
 /**
- * What both pages share: their data, and a board that shows the positions of a film.
+ * A board that shows the positions of a film.
  *
  * A difference is the number of an earlier frame, and then pairs of a cell and its new tile.
  * @typedef {{ id: string, columns: number, corner: number[], cell: number[], symbols: (number | null)[],
  *   traveller: number | null, first: number[], differences: number[][], origins: number[][] | null,
  *   afterMoves: number[] }} Film
  */
-
-/** @param {string} id */
-export function byId(id) {
-  return /** @type {HTMLElement} */ (document.getElementById(id));
-}
-
-/** @param {string} selector */
-export function all(selector) {
-  return /** @type {HTMLElement[]} */ ([...document.querySelectorAll(selector)]);
-}
-
-export function pageData() {
-  return JSON.parse(byId("data").textContent ?? "");
-}
-
-/**
- * Scrolls a picture or a list, but never the page, to bring a part of it into view.
- * @param {Element | null | undefined} part
- */
-export function reveal(part) {
-  const frame = part?.closest(".scroll, .moves");
-  if (!part || !frame) return;
-  const inner = part.getBoundingClientRect();
-  const outer = frame.getBoundingClientRect();
-  if (inner.width === 0 && inner.height === 0) return;
-  const down = (inner.top + inner.bottom - outer.top - outer.bottom) / 2;
-  const right = (inner.left + inner.right - outer.left - outer.right) / 2;
-  if (inner.top < outer.top || inner.bottom > outer.bottom) frame.scrollTop += down;
-  // Sideways, what lies next to the part must show too.
-  if (Math.abs(right) > outer.width / 4) frame.scrollLeft += right;
-}
 
 export class Board {
   /**

@@ -1,4 +1,5 @@
-import { all, Board, byId, pageData, reveal } from "./board.js";
+import { Board } from "./board.js";
+import { all, byId, pageData, reveal } from "./dom.js";
 
 /**
  * Positions are numbered from 0, the start. Each one's `moves` are pairs of a kind and a position, and its hint is
