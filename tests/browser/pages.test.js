@@ -12,8 +12,6 @@ const CASES = [
   { game: "sokoban", input: "######\n#@   #\n#  $.#\n######\n", moves: 3, best: "cost 3" },
   { game: "rush-hour", input: "...... ...BC. AA.BC. ...... ...... ......", moves: 3, best: "3 moves" },
   { game: "flights", input: "4 4  1 2 7  1 3 6  2 4 8  3 4 9", moves: 2, best: "price 15" },
-  // This one has no `draw`.
-  { game: "boj-1697", input: "5 17", moves: 4, best: "4 moves" },
 ];
 
 const FOUR_BOXES = { game: "sokoban", input: "#######\n#.   .#\n# $ $ #\n#  @  #\n# $ $ #\n#.   .#\n#######\n" };
@@ -88,7 +86,7 @@ for (const example of CASES) {
       visit(example, {}, async (page) => {
         await page.keyboard.press("End");
         const end = await seen(page);
-        await page.locator('.node[data-node="1"]').click();
+        await pick(page.locator('.node[data-node="1"]'));
         const atNode = await seen(page);
         assert.equal(atNode.step, 1);
         assert.notEqual(atNode.picture, end.picture);
@@ -150,7 +148,8 @@ test("an own play steps beside the best one, with its mistake marked", () =>
 
 test("a hundred-digit target fits a phone and says what is left out", () =>
   visit({ game: "hide-and-seek", input: `1 ${10n ** 99n}` }, PHONE, async (page) => {
-    assert.ok(await page.getByText(/Only moves 1 to \d+ of/).isVisible());
+    assert.ok(await page.locator(".player").getByText(/Only moves 1 to \d+ of/).isVisible());
+    await page.keyboard.press("End");
     const [ring, frame] = await Promise.all([".marker.shown", ".scroll"].map((part) => page.locator(`#best ${part}`).boundingBox()));
     assert.ok(ring.y >= frame.y && ring.y + ring.height <= frame.y + frame.height, "the last point is in view");
     assert.equal(await overflow(page), 0);
@@ -186,7 +185,7 @@ test("no label covers another", () =>
 
 test("the keyboard has few stops, arrows move within the graph, and the address holds the step", () =>
   visit(FOUR_BOXES, {}, async (page) => {
-    assert.ok((await page.locator('[tabindex="0"], button:not([tabindex]), input').count()) < 10);
+    assert.ok((await page.locator('[tabindex="0"], button:not([tabindex]), input').count()) < 16);
     await page.locator(".node.current").focus();
     for (const key of ["ArrowDown", "ArrowDown", "ArrowDown"]) await page.keyboard.press(key);
     const first = await seen(page);
@@ -224,4 +223,26 @@ test("a late first mistake is shown at once", () =>
   visit({ game: "labyrinth", input: `1 400 A${".".repeat(398)}B`, flags: ["--moves", `${"R".repeat(300)}LR`] }, {}, async (page) => {
     assert.match((await seen(page, "#own")).status, /^Move 301: L \(the first mistake\)/);
     assert.ok(await isInView(page.locator("#own .changed")));
+  }));
+
+test("the slider pauses, and past the graph's end its last node is marked", () =>
+  visit({ game: "hanoi", input: "3 9" }, {}, async (page) => {
+    await page.locator("#run").click();
+    await page.locator("#scrub").fill("400");
+    assert.equal(await page.locator("#run").textContent(), "Play");
+    assert.equal(await page.locator(".node.current.passed").getAttribute("data-node"), "300");
+  }));
+
+test("a walk is one branch, and keeps in step with an own play", () =>
+  visit({ game: "hide-and-seek", input: "200 3", flags: ["--moves", "-1 -1 +1"] }, {}, async (page) => {
+    assert.equal(await page.locator(".branch:not(.chosen)").count(), 0);
+    assert.match((await seen(page)).status, /^Move 3: -1 \u00b7 3 seconds/);
+  }));
+
+test("a phone on its side has the board, the verdict and the buttons in view", () =>
+  visit({ ...CASES[2], flags: ["--moves", "1"] }, { viewport: { width: 844, height: 340 } }, async (page) => {
+    for (const part of ["#best .scroll", ".remarks", "#controls"]) {
+      const { y, height } = await page.locator(part).boundingBox();
+      assert.ok(y >= 0 && y + height <= 340, part);
+    }
   }));

@@ -1,7 +1,7 @@
 // Opens the program's pages in the browser that `BROWSER` names: `chromium`, or `firefox-esr`.
 
 import assert from "node:assert/strict";
-import { execFileSync } from "node:child_process";
+import { execFileSync, spawnSync } from "node:child_process";
 import { mkdtempSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
@@ -34,9 +34,10 @@ export function bestplay(words, input) {
 }
 
 /** Runs `check` on a case's page, which must log no error and ask for nothing but itself. */
-export async function visit({ command = "explain", game, input, flags = [] }, options, check) {
+export async function visit({ command = "explain", game, input, flags = [], mayHaveNoPlay = false }, options, check) {
   const file = join(folder, "page.html");
-  bestplay([command, game, "--html", file, ...flags], input);
+  const { status, stderr } = spawnSync(BESTPLAY, [command, game, "--html", file, ...flags], { input, encoding: "utf8" });
+  assert.ok(status === 0 || (mayHaveNoPlay && status === 1), stderr);
   const url = pathToFileURL(file).href;
   const page = await browser.newPage(options);
   const faults = [];
@@ -72,4 +73,16 @@ export function isInView(part) {
     const holds = (outer) => inner.left >= outer.left - 1 && inner.right <= outer.right + 1 && inner.top >= outer.top - 1 && inner.bottom <= outer.bottom + 1;
     return inner.width > 0 && frames.every(holds);
   });
+}
+
+/** The texts that are drawn smaller than 11 px. */
+export function smallTexts(page) {
+  return page.locator("body *:not(script, title, option)").evaluateAll((parts) =>
+    parts.filter((part) => {
+      const hasText = [...part.childNodes].some((node) => node.nodeType === Node.TEXT_NODE && node.data.trim());
+      const picture = part.closest("svg");
+      const scale = picture ? picture.getBoundingClientRect().width / picture.viewBox.baseVal.width : 1;
+      return hasText && (picture ?? part).getBoundingClientRect().width > 0 && Number.parseFloat(getComputedStyle(part).fontSize) * scale < 10.99;
+    }).map((part) => part.outerHTML),
+  );
 }

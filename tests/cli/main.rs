@@ -10,6 +10,7 @@ mod count;
 mod design;
 mod docs;
 mod explain;
+mod explain_values;
 mod explore;
 mod games;
 mod generate;

@@ -110,7 +110,7 @@ fn the_opponent_plays_either_side_and_says_when_a_win_has_slipped() {
 
 #[test]
 fn what_needs_the_best_plays_of_one_player_says_so() {
-    for command in ["count", "plays", "explain", "explore"] {
+    for command in ["count", "plays", "explore"] {
         run(&format!("{command} stones"), "1 1 1").fails(2, &["cannot serve a game of two players"]);
     }
 }

@@ -93,8 +93,8 @@ pub struct Lead {
 pub struct Size {
     pub positions: usize,
     pub branches: usize,
-    /// Whether a large table is worth sampling.
-    pub has_samples: bool,
+    /// The cells of the largest table that is worked out for its samples.
+    pub sampled_cells: u64,
 }
 
 impl Atlas {
@@ -118,6 +118,9 @@ impl Atlas {
 
     /// In words that fit a cell of a table.
     pub fn brief(&self, worth: &Worth) -> String {
+        if self.kind == Kind::Count && *worth == Worth::NoPlay {
+            return "0".to_owned();
+        }
         weighing::brief(&self.scoring, worth)
     }
 

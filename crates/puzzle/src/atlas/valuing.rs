@@ -16,8 +16,8 @@ const TOGETHER: Work = Work::millis(1000);
 const ONE_BY_ONE: Work = Work::millis(250);
 /// An atlas that is not whole is this many times smaller than it might be, since it can only ever be a glimpse.
 const GLIMPSE: usize = 5;
-/// A table of more cells is not sampled.
-const MOST_CELLS: u64 = 50_000_000;
+/// What the search for all values may take besides, for each cell of a table that is sampled.
+const FOR_A_CELL: Work = Work(50);
 /// The moves of best play that are followed first, where no play was given as a lead.
 const FOLLOWED: usize = 100;
 
@@ -26,12 +26,12 @@ pub(super) fn valued(case: &dyn Case, lead: &Lead, size: Size, budget: &Budget) 
     let mut survey = job.walked(size)?;
     let glimpse = Size { positions: size.positions / GLIMPSE, branches: size.branches / GLIMPSE * 2, ..size };
     let is_whole = survey.atlas.is_whole;
-    let frame = Frame::of(case).filter(|frame| size.has_samples && !is_whole && frame.cells() <= MOST_CELLS);
+    let frame = Frame::of(case).filter(|frame| !is_whole && frame.cells() <= size.sampled_cells);
     if matches!(survey.atlas.kind, Kind::Chance | Kind::Players) {
         return job.advised(if is_whole { survey } else { job.begun(glimpse)? }, frame, glimpse);
     }
     if is_whole {
-        if !job.value_together(&mut survey) && !job.value_backwards(&mut survey) {
+        if !job.value_together(&mut survey, TOGETHER) && !job.value_backwards(&mut survey) {
             job.value_one_by_one(&mut survey);
         }
         return Ok(survey.atlas);
@@ -42,13 +42,15 @@ pub(super) fn valued(case: &dyn Case, lead: &Lead, size: Size, budget: &Budget) 
         survey.room = glimpse;
         survey.add_windows(&frame, &aside);
         survey.atlas.samples = survey.add_samples(&frame, &aside);
-        if job.value_together(&mut survey) {
+        if job.value_together(&mut survey, TOGETHER + FOR_A_CELL * frame.cells()) {
             return Ok(survey.atlas);
         }
     }
     let mut survey = job.walked(glimpse)?;
-    if !job.value_together(&mut survey) {
+    if !job.value_together(&mut survey, TOGETHER / 8) {
         survey = job.begun(glimpse)?;
+        let aside = job.aside(WALKING);
+        survey.led.clone().into_iter().for_each(|entry| survey.expand(entry, &aside));
         job.value_one_by_one(&mut survey);
     }
     Ok(survey.atlas)
@@ -81,9 +83,9 @@ impl<'a> Job<'a> {
     }
 
     /// Each of these says whether it could.
-    fn value_together(&self, survey: &mut Survey) -> bool {
+    fn value_together(&self, survey: &mut Survey, work: Work) -> bool {
         let positions: Vec<&Position> = survey.atlas.entries.iter().map(|entry| &entry.position).collect();
-        let Ok(Some(worths)) = self.case.worths(&positions, &self.aside(TOGETHER)) else { return false };
+        let Ok(Some(worths)) = self.case.worths(&positions, &self.aside(work)) else { return false };
         for (entry, worth) in survey.atlas.entries.iter_mut().zip(worths) {
             entry.worth = Some(worth);
         }
@@ -101,7 +103,7 @@ impl<'a> Job<'a> {
     }
 
     fn value_one_by_one(&self, survey: &mut Survey) {
-        let aside = self.aside(ONE_BY_ONE + self.solving);
+        let aside = self.aside(ONE_BY_ONE);
         let want = match survey.atlas.kind {
             Kind::Count => Want::SCORE.and_count(self.case.format().counting_in_tables()),
             _ => Want::SCORE,

@@ -24,7 +24,9 @@ const LARGEST_FILE: usize = 4_000_000;
 const STEPPED_MOVES: usize = 10_000;
 const STEPPED_CELLS: usize = 6_000_000;
 /// The largest atlas, and the cells of all its pictures.
-const ATLAS: Size = Size { positions: 12_000, branches: 48_000, has_samples: true };
+const ATLAS: Size = Size { positions: 12_000, branches: 48_000, sampled_cells: 50_000_000 };
+/// The terminal has no heat map, so it works out only so large a table.
+const CELLS_IN_TERMINAL: u64 = 1_000_000;
 const PICTURED_CELLS: usize = 300_000;
 /// A page has more values of `for each` while they are fewer than this, and take less room and work.
 const MOST_VIEWS: u64 = 40;
@@ -181,7 +183,7 @@ impl<'a> Explanation<'a> {
             };
             let story = story.as_ref();
             let has_values = is_page || story.is_none() || !style.is_telling();
-            let size = size_of_atlas(style, is_page, share);
+            let size = size_of_atlas(style, medium, share);
             let values =
                 has_values.then(|| self.values(story, style, size, input_room, budget)).transpose()?;
             let panels = story
@@ -217,7 +219,7 @@ impl<'a> Explanation<'a> {
             Some(players) if format.has_chance && scoring.is_under_stuck() => {
                 format!("{} wins with probability {}", players.names[0], scoring.bare(best))
             }
-            Some(_) if !format.has_chance => format!("with best play {}", scoring.result(best)),
+            Some(_) if !format.has_chance => format!("with best play, {}", scoring.result(best)),
             _ if format.is_probability => format!("probability {}", scoring.bare(best)),
             _ if format.has_chance => format!("{} on average", scoring.in_words(best)),
             _ => {
@@ -313,19 +315,21 @@ fn has_story(case: &dyn Case) -> bool {
     case.format().has_best_plays() && !case.has_parts()
 }
 
-fn size_of_atlas(style: Style, is_page: bool, share: usize) -> Size {
-    let positions = match style {
-        Style::Drawn(cells) | Style::Arrays(cells) if is_page => {
-            (PICTURED_CELLS / cells).clamp(200, ATLAS.positions)
+fn size_of_atlas(style: Style, medium: Medium, share: usize) -> Size {
+    let mut size = ATLAS;
+    if medium == Medium::Page {
+        if let Style::Drawn(cells) | Style::Arrays(cells) = style {
+            size.positions = (PICTURED_CELLS / cells).clamp(200, ATLAS.positions);
         }
-        _ => ATLAS.positions,
-    };
-    let share = if is_page { share } else { 1 };
-    Size {
-        positions: positions / share,
-        branches: ATLAS.branches / share,
-        has_samples: !matches!(style, Style::Drawn(_)),
+        size.positions /= share;
+        size.branches /= share;
     }
+    size.sampled_cells = match (style, medium) {
+        (Style::Drawn(_), _) => 0,
+        (_, Medium::Terminal(_)) => CELLS_IN_TERMINAL,
+        _ => ATLAS.sampled_cells / share as u64,
+    };
+    size
 }
 
 /// With `shows_all`, the window on the best play holds the others too.

@@ -61,7 +61,7 @@ impl Matrix {
         };
         let margin = widths.iter().map(|width| width + 1).sum::<usize>();
         let pitch = 2 + self.texts().map(UnicodeWidthStr::width).max().unwrap_or(1);
-        let fits = (width.saturating_sub(margin) / pitch).max(1);
+        let fits = (width.saturating_sub(margin + 1) / pitch).max(1);
         let mut lines = Vec::new();
         for first in (0..self.columns()).step_by(fits) {
             for (name, heads) in &self.top {
@@ -71,7 +71,7 @@ impl Matrix {
                     .take(fits)
                     .map(|head| right(&format!("{head} "), pitch))
                     .collect();
-                lines.push(right(name, margin) + &heads);
+                lines.push(right(name, margin) + " " + &heads);
             }
             lines.extend(self.has_side_names().then(|| side(&self.side)));
             for (heads, fields) in &self.rows {
@@ -80,7 +80,7 @@ impl Matrix {
                 };
                 let fields: String =
                     fields.iter().skip(first).take(fits).map(|field| right(&text(field), pitch)).collect();
-                lines.push(side(heads) + &fields);
+                lines.push(side(heads) + " " + &fields);
             }
             lines.push(String::new());
         }

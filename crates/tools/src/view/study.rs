@@ -1,5 +1,6 @@
 //! All that one medium shows of one case.
 
+use bestplay_base::aim::Aim;
 use bestplay_base::budget::Budget;
 use bestplay_input::Value;
 use bestplay_puzzle::atlas::{Atlas, Kind, Table};
@@ -102,11 +103,18 @@ impl Study<'_> {
     pub(super) fn meaning(&self, atlas: &Atlas) -> String {
         let (scoring, format) = (&atlas.scoring, self.case.format());
         let units = scoring.units().collect::<Vec<_>>().join(", then ");
+        let best = match (scoring.aim(), units.ends_with('s') && !units.ends_with("ss")) {
+            _ if scoring.has_several() => "best",
+            (Aim::Least, true) => "fewest",
+            (Aim::Least, false) => "least",
+            (Aim::Greatest, true) => "most",
+            (Aim::Greatest, false) => "greatest",
+        };
         match atlas.kind {
             Kind::Score if scoring.has_bottleneck() => {
-                format!("The best {units} of a play through each position")
+                format!("The {best} {units} of a play through each position")
             }
-            Kind::Score => format!("The best {units} from each position on"),
+            Kind::Score => format!("The {best} {units} from each position on"),
             Kind::Count => {
                 let modulus = format.modulus.map(|modulus| format!(", modulo {modulus}"));
                 format!("The number of plays from each position on{}", modulus.unwrap_or_default())

@@ -64,7 +64,6 @@ pub(super) fn atlas_data(
     let (mut words, mut values, mut reads, mut effects) =
         (Pool::new(), Pool::new(), Pool::new(), Pool::new());
     let in_words = |worth: &Worth| match (atlas.kind, worth) {
-        (Kind::Count, Worth::NoPlay) => "0".to_owned(),
         (Kind::Count, Worth::Unbounded) => "infinitely many".to_owned(),
         (Kind::Count, _) => atlas.brief(worth),
         _ => worth.in_words(&atlas.scoring),

@@ -65,7 +65,10 @@ pub(in crate::view) fn page(title: &str, views: &[View], each: Option<&dyn Each>
         let option = |(place, view): (u64, &View)| {
             format!(
                 "<option>{}</option>",
-                escaped(&shortened(&format!("{}: {}", each.in_words(each.value(place)), view.headline), 80))
+                escaped(&shortened(
+                    &format!("{} \u{b7} {}", each.in_words(each.value(place)), view.headline),
+                    80
+                ))
             )
         };
         let options: String = (0..).zip(views).map(option).collect();
@@ -241,7 +244,12 @@ fn markup(study: &Study, values: &Values, stages: &[Stage], budget: &Budget) -> 
         input if input.is_empty() => input,
         input => format!(r#"<section id="input"><h2>The input</h2>{input}{MARKS}</section>"#),
     };
-    let [near, far] = if stages.is_empty() { [&*input, ""] } else { ["", &*input] };
+    // With no picture, the input stands in its place.
+    let [near, first, far] = if stages.is_empty() {
+        [input + HERE, String::new(), String::new()]
+    } else {
+        [String::new(), HERE.into(), input]
+    };
     let table = values.table.as_ref().map_or(String::new(), |_| {
         format!(r#"<section id="values" hidden><h2>{}</h2></section>"#, escaped(&study.meaning(atlas)))
     });
@@ -254,9 +262,9 @@ fn markup(study: &Study, values: &Values, stages: &[Stage], budget: &Budget) -> 
     Ok(format!(
         r#"<div class="column near {kind}">
 <section class="player" aria-label="The play"><div class="stages">{figures}</div><div class="remarks">{remarks}</div>{CONTROLS}</section>
-{near}<section id="here" hidden><h2>Every move from here</h2><p id="outlook"></p><div id="choices" class="scroll"></div></section>
+{near}
 <section class="details" aria-label="The moves">{lists}{legend}</section></div>
-<div class="column far">{tree}{table}{far}{shape}</div>"#
+<div class="column far">{first}{tree}{table}{far}{shape}</div>"#
     ))
 }
 
@@ -281,5 +289,7 @@ const CONTROLS: &str = r#"<div id="controls" hidden>
 <button id="forward" type="button" aria-label="Next move">&#x203a;</button>
 <input id="scrub" type="range" min="0" max="0" value="0" aria-label="Moves made">
 </div>"#;
+
+const HERE: &str = r#"<section id="here" hidden><h2>Every move from here</h2><p id="outlook"></p><div id="choices" class="scroll"></div></section>"#;
 
 const MARKS: &str = r#"<ul class="legend marks" hidden><li><i class="now"></i>the last move read</li><li><i class="used"></i>earlier moves read</li><li><i class="next"></i>the next move reads</li></ul>"#;

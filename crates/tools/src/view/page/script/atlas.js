@@ -59,6 +59,14 @@ export class Atlas {
   }
 
   /**
+   * Two players have all open parts before them.
+   * @param {Moment} moment
+   */
+  describe({ parts, at }) {
+    return this.scoring.players && parts.length > 1 ? parts.map((part, place) => `@${place + 1}: ${this.text(part)}`).join("; ") : this.text(at);
+  }
+
+  /**
    * @param {number} entry
    * @returns {Move[] | null} Null if the page does not carry them.
    */
@@ -212,6 +220,11 @@ export class Atlas {
     return [...terms, ...(outcomes.length > MOST_TERMS ? ["\u2026"] : [])].join(" + ");
   }
 
+  /** What stands between a sum and its total. */
+  joint() {
+    return this.scoring.stuck !== null && this.data.kind === "players" ? ", so: " : " = ";
+  }
+
   /** @param {Outcome} outcome */
   term({ points, parts }) {
     const { kind, hasParts } = this.data;
@@ -220,9 +233,9 @@ export class Atlas {
     const values = words.map((value) => (value === "\u00d7" ? "no play" : value.startsWith("-") ? `(${value})` : value));
     const passes = players && points[1] !== 1n;
     if (kind === "count") return parts.map((part) => this.value(part)?.[0] ?? "?").join(" \u00d7 ") || "1";
-    if (players && hasParts) return values.join(" xor ") || "0";
+    if (players && hasParts) return `leaves ${values.join(" xor ") || "0"}`;
     if (stuck !== null && kind === "chance") return parts.length === 0 ? String((Number(points[0]) + 1) / 2) : `${passes ? "1 \u2212 " : ""}${values[0]}`;
-    if (stuck !== null) return parts.length === 0 ? "the end" : `${passes ? "the other" : "the same"} player has ${this.value(parts[0])?.[0] ?? "?"}`;
+    if (stuck !== null) return parts.length === 0 ? "the end" : `leaves ${passes ? "the other" : "the mover"} a ${this.value(parts[0])?.[0] ?? "position of unknown value"}`;
     if (hasBottleneck || patterns.length === 0) return values.join(", ") || String(points[0]);
     return [points.slice(0, patterns.length).join("/"), ...values].join(passes ? " \u2212 " : " + ");
   }

@@ -76,7 +76,7 @@ export class Choices {
     const isCount = this.atlas.data.kind === "count";
     const merit = isBest ? (isCount ? "" : "best") : (loss ?? "not worked out");
     const sum = this.atlas.sum(offer);
-    const joint = this.atlas.scoring.stuck !== null && this.atlas.data.kind === "players" ? ": " : " = ";
+    const joint = this.atlas.joint();
     const reads = this.input.inWords(offer.reads);
     return [
       element("b", "label", ...(name && !label.startsWith(name) ? [element("span", "name", `${name} `)] : []), label),
@@ -87,12 +87,15 @@ export class Choices {
   }
 
   /** @param {import("./atlas.js").Outcome} outcome */
-  target({ parts }) {
+  target({ parts, points }) {
     const { atlas } = this;
     if (parts.length === 0) return "ends the game";
     const reply = atlas.scoring.players && !atlas.data.hasParts ? atlas.moves(parts[0])?.[atlas.hint(parts[0])] : undefined;
     const texts = parts.slice(0, 4).map((part) => atlas.text(part));
-    return `to ${texts.join(" and ")}${parts.length > 4 ? ` and ${parts.length - 4} more` : ""}${reply ? `; the best reply is ${reply.label}` : ""}`;
+    // A board says more than its cells in words would.
+    const isDrawn = atlas.data.legs.length > 0 && !atlas.data.table && !atlas.data.hasParts;
+    const place = isDrawn ? "" : `to ${texts.join(" and ")}${parts.length > 4 ? ` and ${parts.length - 4} more` : ""}`;
+    return [place, reply ? `${points[1] === 1n ? "best then" : "the best reply"} is ${reply.label}` : ""].filter(Boolean).join("; ");
   }
 
   /** @param {Offer} offer */
@@ -108,11 +111,12 @@ export class Choices {
    * @param {boolean} isOpen
    */
   roll(offer, next, isOpen) {
-    const row = element("details", "roll", element("summary", "choice", ...this.summary(offer)));
+    const outcomes = element("div", "outcomes");
+    const row = element("details", "roll", element("summary", "choice", ...this.summary(offer)), outcomes);
     row.open = isOpen;
     for (const [place, outcome] of offer.outcomes.slice(0, MOST_OFFERS).entries()) {
-      const parts = [element("b", "", outcome.chance), element("span", "", `rolls ${outcome.rolls}: ${this.target(outcome)}`), element("span", "sum", this.atlas.term(outcome))];
-      const button = row.appendChild(element("button", place === next ? "outcome taken" : "outcome", ...parts));
+      const parts = [element("b", "", outcome.chance), element("span", "", `rolls ${outcome.rolls} ${this.target(outcome)}`), element("span", "sum", this.atlas.term(outcome))];
+      const button = outcomes.appendChild(element("button", place === next ? "outcome taken" : "outcome", ...parts));
       button.addEventListener("click", () => this.take(offer, place));
     }
     if (offer.outcomes.length > MOST_OFFERS) row.append(element("p", "note", `${offer.outcomes.length - MOST_OFFERS} more outcomes are left out.`));

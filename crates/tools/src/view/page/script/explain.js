@@ -193,7 +193,7 @@ class Player {
     const remark = last ? this.remark(stage, last, made.length - 1) : "";
     const first = this.skipped === 0 ? "Start" : "Before the first move shown";
     const parts = [last ? `Move ${this.skipped + made.length}${by}: ${this.label(last)}${remark ? ` (${remark})` : ""}` : first, soFar(atlas.scoring, moment.totals)];
-    if (!picture?.board) parts.push(moment.text ?? atlas.text(moment.at));
+    if (!picture?.board) parts.push(moment.text ?? atlas.describe(moment));
     if (picture && moment.leg === null) parts.push("not in the picture");
     if (moment.isOver && players) parts.push(atlas.winner(moment) < 0 ? "a draw" : `${players[atlas.winner(moment)]} wins`);
     else if (moment.isOver) parts.push(picture?.board && this.story ? "solved" : "finished");

@@ -178,7 +178,7 @@ export class ValueTable {
       const line = [...this.play.made, ...this.play.ahead].filter((entry) => hasLine && kind !== "chance" && this.sliceOf(entry) === this.slice);
       this.heat.mark(line.map((entry) => this.cellOf(entry)), [[rows[0], columns[0]], [rows[rows.length - 1], columns[columns.length - 1]]]);
     }
-    const notes = [isWhole ? "No play comes to an empty cell." : "The table is too large for the page, which has its numbers only near the first moves of the play."];
+    const notes = [isWhole ? (table.querySelector(".blank") ? "No play comes to an empty cell." : "") : "The table is too large for the page, which has its numbers only near the first moves of the play."];
     if (mapped) notes.push(isWhole ? "The map has all of it; choose a spot to see its numbers." : "The map has samples of all of it, also of cells that no play comes to.");
     if (all("td", table).some((cell) => cell.textContent === "\u00d7")) notes.push("From a cell with \u00d7 no play ends the game.");
     this.note.textContent = notes.join(" ");
@@ -264,7 +264,7 @@ export class ValueTable {
     const why = !moves ? ". The page does not carry its moves." : atlas.isOver(entry) ? ", since the game is over." : moves.length === 0 ? ", since no move is left." : moves.length > 1 ? `, ${how}:` : ":";
     const lines = (moves ?? []).slice(0, WHOLE_ROW).map((move) => {
       const sum = atlas.sum(move);
-      const total = move.total === null || move.total === sum || move.total === "no play" ? "" : `${atlas.scoring.stuck !== null && atlas.data.kind === "players" ? ":" : " ="} ${move.total}`;
+      const total = move.total === null || move.total === sum || move.total === "no play" ? "" : atlas.joint() + move.total;
       return element("li", move.isBest ? "good" : "", `${move.label}: ${sum}${total}`);
     });
     this.sum.replaceChildren(element("p", "", `${atlas.text(entry)} has `, element("b", "", atlas.value(entry)?.[0] ?? "no known value"), why), element("ul", "", ...lines));

@@ -1,8 +1,15 @@
 import { all, element, reveal } from "./dom.js";
 
-/** The parts that are shown, and how deep. */
-const MOST_PARTS = 400;
-const DEEPEST = 40;
+/** A tree of more parts is shown only around the present one, from so many levels above it and so many deep. */
+const WHOLE_TREE = 40;
+const LEVELS_ABOVE = 1;
+const LEVELS = 4;
+const MOST_CHILDREN = 24;
+
+/**
+ * A part, with the number of the move that is made in it.
+ * @typedef {{ entry: number, parent: Limb | null, children: Limb[], move: number }} Limb
+ */
 
 /**
  * Shows the parts of a play as boxes, each over those that its move leaves.
@@ -13,41 +20,44 @@ const DEEPEST = 40;
  * @param {(step: number) => void} go
  */
 export function showTree(section, atlas, play, step, go) {
-  let parts = 0;
-  /**
-   * Adds some parts below one, and returns those that are still to be played.
-   * @param {HTMLElement | null} below Null where the tree is cut.
-   * @param {number[]} entries
-   * @param {number} depth
-   */
-  const grow = (below, entries, depth) => {
-    const limbs = entries.map((entry) => {
-      parts += 1;
-      const box = element("button", "part", element("span", "", atlas.text(entry)), element("b", "", atlas.value(entry)?.[1] ?? "?"));
-      Object.assign(box, { disabled: true, tabIndex: -1 });
-      const children = element("div", "limbs");
-      const isShown = below !== null && parts <= MOST_PARTS && depth < DEEPEST;
-      if (isShown) below.append(element("div", "limb", box, children));
-      else below?.classList.add("cut");
-      return { entry, box, depth, children: isShown ? children : null };
-    });
-    return limbs.filter(({ entry }) => atlas.isOpen(entry));
-  };
-  const root = element("div", "limbs");
-  const open = grow(root, atlas.data.start, 0);
-  for (const [index, { offer, outcome, label }] of play.entries()) {
+  /** @type {(entries: number[], parent: Limb | null) => Limb[]} */
+  const limbsOf = (entries, parent) => entries.map((entry) => ({ entry, parent, children: [], move: -1 }));
+  const isOpen = (/** @type {Limb} */ limb) => atlas.isOpen(limb.entry);
+  const roots = limbsOf(atlas.data.start, null);
+  const open = roots.filter(isOpen);
+  let [size, present] = [roots.length, roots[0]];
+  for (const [move, { offer, outcome }] of play.entries()) {
     if (!offer) break;
-    const { box, children, depth } = open[offer.part];
-    box.lastElementChild?.append(` by ${label}`);
-    box.classList.add(index < step ? "made" : index === step ? "present" : "ahead");
-    box.disabled = false;
-    box.addEventListener("click", () => go(index));
-    open.splice(offer.part, 1, ...grow(children, offer.outcomes[outcome].parts, depth + 1));
+    const limb = open[offer.part];
+    Object.assign(limb, { move, children: limbsOf(offer.outcomes[outcome].parts, limb) });
+    open.splice(offer.part, 1, ...limb.children.filter(isOpen));
+    size += limb.children.length;
+    if (move <= step) present = limb;
   }
-  for (const { children } of open) children?.classList.add("cut");
-  const isCut = root.matches(".cut") || root.querySelector(".cut");
-  all(".scroll", section)[0].replaceChildren(root);
-  all(".note", section)[0].textContent = `Each part has its value, and the move that is made in it.${isCut ? " Dots stand for parts that the page leaves out." : ""}`;
+
+  const isWhole = size <= WHOLE_TREE;
+  let top = present;
+  for (let level = 0; level < LEVELS_ABOVE; level += 1) top = top?.parent ?? top;
+  /** @type {(limbs: Limb[], levels: number) => HTMLElement} */
+  const row = (limbs, levels) => {
+    const first = Math.max(0, limbs.indexOf(present) - MOST_CHILDREN / 2);
+    const shown = levels === 0 ? [] : isWhole ? limbs : limbs.slice(first, first + MOST_CHILDREN);
+    return element("div", shown.length < limbs.length ? "limbs cut" : "limbs", ...shown.map((limb) => box(limb, levels)));
+  };
+  /** @type {(limb: Limb, levels: number) => HTMLElement} */
+  const box = (limb, levels) => {
+    const { entry, move, children } = limb;
+    const value = `${atlas.value(entry)?.[1] ?? "?"}${move < 0 ? "" : ` by ${play[move].label}`}`;
+    const state = move < 0 ? "" : move < step ? "made" : move === step ? "present" : "ahead";
+    const button = element("button", `part ${state}`, element("span", "", atlas.text(entry)), element("b", "", value));
+    Object.assign(button, { disabled: move < 0, tabIndex: -1 });
+    button.addEventListener("click", () => go(move));
+    return element("div", "limb", button, move < 0 && isOpen(limb) ? element("div", "limbs cut") : row(children, levels - 1));
+  };
+  const tree = row(isWhole || !top?.parent ? roots : [top], isWhole ? WHOLE_TREE : LEVELS);
+  all(".scroll", section)[0].replaceChildren(tree);
+  const cut = isWhole ? (tree.querySelector(".cut") ? " Dots stand for parts that the page leaves out." : "") : " Only those around the present one are shown.";
+  all(".note", section)[0].textContent = `Each part has its value, and the move that is made in it.${cut}`;
   section.hidden = false;
-  reveal(root.querySelector(".present"));
+  reveal(tree.querySelector(".present"));
 }
