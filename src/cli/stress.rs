@@ -9,7 +9,7 @@ use bestplay_puzzle::Failure;
 use bestplay_text::{Diagnostic, plural};
 use bestplay_tools::judge;
 use bestplay_tools::judge::Inputs;
-use bestplay_tools::judge::run::{Files, Program, Stack, end_all};
+use bestplay_tools::judge::run::{Files, Program, Stack, end_all, generate};
 use clap::Args;
 
 use super::finding::Keeper;
@@ -146,10 +146,11 @@ impl Stress {
                 progress::show(line);
             }
         };
+        let generator = self.generator.as_ref().map(|words| |seed, time| generate(&words.0, seed, time));
         let stress = judge::Stress {
             inputs: Inputs::new(&*puzzle, &settings).with_answers(),
-            program: judge::run::Subject::Program(&program),
-            generator: self.generator.as_ref().map(|words| &words.0[..]),
+            program: judge::Subject::Program(&program),
+            generator: generator.as_ref().map(|generator| generator as _),
             seed: self.seed,
             size: self.size,
             duration: self.duration,

@@ -10,7 +10,7 @@ const TABLES = [
   { game: "lcs", input: "axyb abyxb" },
   { game: "slimes", input: "5  7 6 8 6 1" },
   { game: "flights", input: "4 5  1 2 7  1 3 6  2 4 8  3 4 9  4 1 1" },
-  { game: "poj-3414", input: "3 5 4" },
+  { game: "poj-1163", input: "3  7  3 8  8 1 0" },
   { game: "sushi", input: "3  1 2 3" },
   { game: "pig-alone", flags: ["--set", "target=12"] },
   { game: "pig", flags: ["--set", "target=5"] },
@@ -83,7 +83,7 @@ test("a large table is a heat map, whose samples are the values", () => {
     const [, i, j, value] = /i = (\d+), j = (\d+) has (\d+)/.exec(await page.locator(".sums").textContent());
     assert.ok(i > 100 && j > 50);
     assert.equal(bestplay(["solve", "lcs"], `${s.slice(i)} ${t.slice(j)}`).trim().length, Number(value));
-    await page.locator("#scrub").fill("520");
+    await page.locator("#scrub").fill("480");
     assert.match(await page.locator("#outlook").textContent(), /carries no moves from here/);
   });
 });
@@ -105,7 +105,7 @@ test("two players get the best reply, and a move in any part", () =>
 test("the tree of parts follows the play", () =>
   visit(TABLES[2], {}, async (page) => {
     await page.locator(".choice").first().click();
-    assert.deepEqual((await texts(page, ".part b")).slice(0, 2), ["63 by 1..1+2..5", "0"]);
+    assert.deepEqual((await texts(page, ".part b")).slice(0, 2), ["63, but 1..1+2..5 loses 7", "0"]);
     assert.match(await page.locator(".part.present").textContent(), /^l = 2, r = 5/);
   }));
 

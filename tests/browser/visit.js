@@ -45,6 +45,7 @@ export async function visit({ command = "explain", game, input, flags = [], mayH
   page.on("pageerror", (error) => faults.push(error.message));
   page.on("request", (request) => ![url, "data:,"].includes(request.url().split("#")[0]) && faults.push(`request for ${request.url()}`));
   try {
+    page.setDefaultTimeout(Number(process.env.PATIENCE_MS ?? 30_000));
     await page.goto(url);
     await check(page);
     assert.deepEqual(faults, []);

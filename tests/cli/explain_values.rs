@@ -1,6 +1,6 @@
 //! The input, the table and the tree in `explain`.
 
-use crate::support::{Folder, run};
+use crate::run::{Folder, run};
 
 /// Without the spaces that line columns up.
 fn lines(text: &str) -> Vec<String> {
@@ -22,7 +22,10 @@ fn a_blank_label_is_shown_by_the_name_of_its_move() {
         "state x: 0..3\nmove small as \"s\" { x += 1; cost += 1 }\nmove big(k: 2..2) as \"\" { require x == 0; x += k; cost += 1 }\n\
          goal x == 3\nminimize cost",
     );
-    assert_has(&folder.run("explain a.game --moves 's s s'", "").answer(), &["better from move 1: big(k = 2) s"]);
+    assert_has(
+        &folder.run("explain a.game --moves 's s s'", "").answer(),
+        &["better from move 1: big(k = 2) s"],
+    );
 }
 
 #[test]
@@ -36,20 +39,24 @@ fn two_players_and_chance_have_their_first_moves_weighed() {
     assert_has(&stones, &["2: loss in 4, gives up the win", "3: win in 3, best", "3 2 3"]);
     assert_has(&run("explain deque", "4  10 80 90 30").answer(), &["with best play, Taro wins by 10"]);
     let pig = run("explain pig-alone --set target=30", "").answer();
-    assert!(pig.contains("The best moves there") && pig.contains("roll"), "{pig}");
+    assert!(pig.contains("A best move there") && pig.contains("roll"), "{pig}");
     assert!(run("explain pig-alone --svg -", "").answer().contains(">hold</text>"));
 }
 
 #[test]
 fn a_route_shows_the_fares_that_are_paid() {
     let drawing = run("explain flights --svg -", "3 6  1 2 9  1 2 8  1 2 7  1 2 2  2 3 5  2 3 1").answer();
-    let paid = drawing.split("class=\"small toll-text\"").skip(1).filter_map(|rest| rest.split(['>', '<']).nth(1));
+    let paid =
+        drawing.split("class=\"small toll-text\"").skip(1).filter_map(|rest| rest.split(['>', '<']).nth(1));
     assert_eq!(paid.collect::<Vec<_>>(), ["2", "1"]);
 }
 
 #[test]
 fn the_input_is_laid_out_as_it_is_declared() {
-    assert_has(&run("explain poj-1163", "3  7  3 8  8 1 0").answer(), &["number 1 2 3", "1 [7]", "2 [3] 8", "3 [8] 1 0"]);
+    assert_has(
+        &run("explain poj-1163", "3  7  3 8  8 1 0").answer(),
+        &["number 1 2 3", "1 [7]", "2 [3] 8", "3 [8] 1 0"],
+    );
     assert_has(&run("explain biased-coins", "3  0.30 0.60 0.80").answer(), &["p 0.30 0.60 0.80"]);
     let tree = run("explain independent-set --svg -", "3  1 2  2 3").answer();
     assert_eq!(tree.matches("data-vertex").count(), 3);
@@ -76,5 +83,7 @@ fn an_error_beyond_the_best_plays_leaves_only_a_gap() {
 #[test]
 fn a_sky_of_forty_rows_is_whole_on_a_page() {
     let page = run("explain raiden --html -", &format!("2 0\n{}", "10\n".repeat(40))).answer();
-    assert!(page.contains("best: 40 coins") && !page.contains("Only moves") && !page.contains("Only a window"));
+    assert!(
+        page.contains("best: 40 coins") && !page.contains("Only moves") && !page.contains("Only a window")
+    );
 }

@@ -75,40 +75,23 @@ fn without_a_terminal_the_level_needs_a_file() {
 }
 
 #[test]
-fn the_hints_of_a_page_make_a_best_play() {
-    for game in ["flights", "gentle-trail", "poj-3624", "poj-1724", "boj-13549", "raiden", "checker", "hanoi"]
-    {
-        for seed in 0..3 {
-            let input = run(&format!("gen {game} --size 4 --seed {seed}"), "").answer();
-            let page = run(&format!("play {game} --html -"), &input).answer();
-            let data = page.split_once(r#"id="data">"#).unwrap().1.split_once("</script>").unwrap().0;
-            let level = &serde_json::from_str::<Value>(data).unwrap()[0];
-            let number = |value: &Value| value.as_str().unwrap().parse::<i64>().unwrap();
-            let mut score = number(&level["start"][0]);
-            let mut at = 0;
-            while let Some(place) = level["hints"][at].as_u64() {
-                let [kind, to] = [0, 1]
-                    .map(|part| level["moves"][at][2 * place as usize + part].as_u64().unwrap() as usize);
-                let points = number(&level["kinds"][kind]["points"][0]);
-                score = if level["hasBottleneck"] == true { points } else { score + points };
-                at = to;
-            }
-            let is_won = level["ends"].as_array().unwrap().contains(&at.into());
-            let best = run(&format!("solve {game} --json"), &input).json();
-            assert_eq!(
-                is_won.then(|| score.to_string()).as_deref(),
-                best["best"].as_str(),
-                "{game}: {input}"
-            );
-        }
-    }
+fn a_page_holds_its_rules_and_not_its_positions() {
+    let page = run("play hanoi --html -", "4 10").answer();
+    assert!(page.len() < 150_000 && page.contains(r#""best":["49"]"#), "{} bytes", page.len());
 }
 
 #[test]
-fn a_game_too_large_for_a_page_is_refused() {
+fn a_level_that_reaches_a_limit_is_on_the_page_unsolved() {
+    let outcome = run("play hanoi --html - --plain --memory 20M", "4 14");
+    assert_eq!(outcome.status, Some(0), "{}", outcome.stderr);
+    assert!(outcome.stderr.contains("no best play was found for level 1") && outcome.stdout.contains(r#""isSolved":false"#));
+}
+
+#[test]
+fn a_strategy_too_large_for_a_page_is_refused() {
     let folder = Folder::new();
     folder.write("page.html", "old");
-    folder.run("play hanoi --html page.html", "4 12").fails(3, &["level 1", "limit of 1000000"]);
+    folder.run("play pig --html page.html", "").fails(3, &["level 1", "at most 100000 positions"]);
     assert_eq!(folder.read("page.html"), "old");
 }
 

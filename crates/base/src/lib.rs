@@ -20,3 +20,6 @@ pub mod tallies;
 pub mod tally;
 pub mod tuning;
 pub mod work;
+
+/// That of the standard library, which has none in a browser.
+pub use web_time::Instant;

@@ -1,36 +1,41 @@
-//! Calls native code, and serves its calls back. All `unsafe` of the rules language is here.
+//! Calls compiled code, and serves its calls back.
 //!
-//! Native code reads the tables of its routines, which [`Code`] holds. It writes only to a [`Context`]'s offers
+//! That code reads the tables of its routines, which [`Code`] holds. It writes only to a [`Context`]'s offers
 //! and memory. Each offset into any of these is either checked in the IR, or was proved in range by a pass.
 
 #![allow(unsafe_code)]
 
 use std::borrow::Cow;
-use std::sync::Mutex;
 
 use bestplay_base::budget::{Budget, Stopped};
 use bestplay_base::fault::Fault;
-use bestplay_compiler::ir::Operator;
+use bestplay_compiler::ir::Routine;
 use bestplay_input::Cells;
 use bestplay_language::limits::ROUNDS;
-use cranelift_jit::JITModule;
-use cranelift_module::FuncId;
 
 use crate::offers::Offers;
+use crate::target::Target;
 
 /// The loop rounds between two looks at the limits.
-const POLL_ROUNDS: u64 = 1 << 16;
+pub(crate) const POLL_ROUNDS: u64 = 1 << 16;
 
 /// Takes the addresses of the first position of a list and of the last, and works through them until
 /// there are enough offers, or a test is not 0. Returns the address after the last that it did, or 0
 /// for a fault.
-type Entry = unsafe extern "C" fn(*mut Context, u64, u64) -> u64;
+pub(crate) type Entry = unsafe extern "C" fn(*mut Context, u64, u64) -> u64;
+
+/// What a back end is given, in the order of [`Routines`](super::Routines).
+pub(crate) type Jobs<'r> = [Option<(&'r Routine<'r>, Target)>; 3];
+
+/// What it has made of them.
+pub(crate) struct Linked {
+    pub(crate) entries: [Option<Entry>; 3],
+    /// It frees the code when it is dropped.
+    pub(crate) _owner: Box<dyn Send + Sync>,
+}
 
 pub struct Code<'a> {
-    /// In a lock only so that threads may share the code.
-    module: Mutex<Option<JITModule>>,
-    /// In the order of [`Routines`](super::Routines).
-    entries: [Option<Entry>; 3],
+    linked: Linked,
     needs: MemoryNeeds,
     /// The code has the addresses of their cells.
     tables: Vec<Cow<'a, Cells>>,
@@ -70,7 +75,7 @@ pub struct Context<'a> {
     /// The address of `memory`.
     pub(super) cells: u64,
     /// The cells of the routines' arrays.
-    memory: Vec<i64>,
+    pub(super) memory: Vec<i64>,
     pub offers: Offers,
     budget: &'a Budget<'a>,
     /// The limit that made the code fault, if one did.
@@ -82,34 +87,18 @@ pub struct Context<'a> {
 }
 
 impl<'a> Code<'a> {
-    pub(super) fn new(module: JITModule, needs: MemoryNeeds) -> Self {
-        Code { module: Mutex::new(Some(module)), entries: [None; 3], needs, tables: Vec::new() }
-    }
-
-    pub(super) fn module(&mut self) -> Option<&mut JITModule> {
-        self.module.get_mut().ok()?.as_mut()
-    }
-
-    pub(super) fn finish(mut self, ids: [Option<FuncId>; 3], tables: Vec<Cow<'a, Cells>>) -> Option<Self> {
-        self.tables = tables;
-        let module = self.module()?;
-        module.finalize_definitions().ok()?;
-        // SAFETY: each function was made with the signature and the calling convention of `Entry`.
-        let entry =
-            |id| unsafe { std::mem::transmute::<*const u8, Entry>(module.get_finalized_function(id)) };
-        self.entries = ids.map(|id| id.map(entry));
-        Some(self)
+    pub(super) fn new(linked: Linked, needs: MemoryNeeds, tables: Vec<Cow<'a, Cells>>) -> Self {
+        Code { linked, needs, tables }
     }
 
     /// `None` unless all its tables are its own.
-    pub fn into_owned(mut self) -> Option<Code<'static>> {
+    pub fn into_owned(self) -> Option<Code<'static>> {
         let mut tables = Vec::new();
-        for table in std::mem::take(&mut self.tables) {
+        for table in self.tables {
             let Cow::Owned(cells) = table else { return None };
             tables.push(Cow::Owned(cells));
         }
-        let module = Mutex::new(self.module.get_mut().ok()?.take());
-        Some(Code { module, entries: self.entries, needs: self.needs, tables })
+        Some(Code { linked: self.linked, needs: self.needs, tables })
     }
 
     pub fn checks_memory(&self) -> bool {
@@ -125,7 +114,7 @@ impl<'a> Code<'a> {
     /// Runs a routine that sets a case up.
     pub fn run(
         &self,
-        arguments: [usize; 2],
+        arguments: [u64; 2],
         memory: &mut Vec<i64>,
         most_rounds: u64,
         budget: &Budget,
@@ -139,9 +128,9 @@ impl<'a> Code<'a> {
 
     /// The same for a routine that is run many times.
     #[inline]
-    pub fn run_in(&self, arguments: [usize; 2], context: &mut Context) -> Result<Ending, Stopped> {
+    pub fn run_in(&self, arguments: [u64; 2], context: &mut Context) -> Result<Ending, Stopped> {
         assert!(context.memory.len() >= self.needs.cells);
-        let value = self.estimate(&arguments.map(|argument| argument as u64), context);
+        let value = self.estimate(&arguments, context);
         // The routine may have caught the fault that a limit caused.
         if let Some(stopped) = context.stopped {
             return Err(stopped);
@@ -172,7 +161,7 @@ impl<'a> Code<'a> {
 
     #[inline(always)]
     fn call<T>(&self, entry: usize, positions: &[T], context: &mut Context) -> Result<usize, Fault> {
-        let Some(entry) = self.entries[entry] else {
+        let Some(entry) = self.linked.entries[entry] else {
             context.result = 0;
             return Ok(positions.len());
         };
@@ -190,15 +179,6 @@ impl<'a> Code<'a> {
                 Err(context.fault())
             }
             after => Ok((after - first) as usize / size_of::<T>()),
-        }
-    }
-}
-
-impl Drop for Code<'_> {
-    fn drop(&mut self) {
-        if let Some(module) = self.module.get_mut().ok().and_then(Option::take) {
-            // SAFETY: the functions are reached only through `self`, which is going.
-            unsafe { module.free_memory() };
         }
     }
 }
@@ -259,9 +239,6 @@ impl<'a> Context<'a> {
     }
 }
 
-/// What native code can call. Each takes its context and two words, and returns a word.
-pub(super) type Service = extern "C" fn(&mut Context, u64, u64) -> u64;
-
 /// The offers are full. Returns the address of the next, or 0.
 pub(super) extern "C" fn grow(context: &mut Context, _: u64, _: u64) -> u64 {
     let used = context.end - context.first;
@@ -281,29 +258,8 @@ pub(super) extern "C" fn poll(context: &mut Context, rounds: u64, before: u64) -
     if context.stopped.is_none() && !context.has_too_many_rounds { context.next_poll } else { 0 }
 }
 
-/// Stands for `memcpy`, which a statically linked program cannot look up by name.
-///
-/// # Safety
-///
-/// As for [`std::ptr::copy_nonoverlapping`].
-pub(super) unsafe extern "C" fn copy(to: *mut u8, from: *const u8, bytes: usize) -> *mut u8 {
-    // SAFETY: native code copies a position into an offer, which lies elsewhere and has room for it.
-    unsafe { std::ptr::copy_nonoverlapping(from, to, bytes) };
-    to
-}
-
 /// The code was about to read or write outside an array. Returns 0.
 pub(super) extern "C" fn report_access(context: &mut Context, _: u64, _: u64) -> u64 {
     context.has_left_memory = true;
     0
 }
-
-macro_rules! operators {
-    ($($name:ident: $operator:ident),*) => {$(
-        pub(super) extern "C" fn $name(_: &mut Context, left: u64, right: u64) -> u64 {
-            Operator::$operator.apply(left.cast_signed(), right.cast_signed()).unwrap_or(0).cast_unsigned()
-        }
-    )*};
-}
-
-operators!(square_root: SquareRoot, gcd: Gcd, power: Power, power_fits: PowerFits, inverse: Inverse);

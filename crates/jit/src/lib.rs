@@ -1,25 +1,24 @@
-//! From the IR to machine code, with Cranelift.
+//! From the IR to code that runs: machine code by Cranelift, or WebAssembly for a browser.
 
-mod emit;
 mod host;
+#[cfg(not(target_family = "wasm"))]
+mod native;
 pub mod offers;
 pub mod row_order;
-
-use std::sync::OnceLock;
-
-use cranelift_codegen::isa::OwnedTargetIsa;
-use cranelift_codegen::settings::{self, Configurable};
-use cranelift_frontend::FunctionBuilderContext;
-use cranelift_jit::{JITBuilder, JITModule};
-use cranelift_module::{Module, default_libcall_names};
-use emit::{Purpose, Target};
-use host::MemoryNeeds;
-pub use host::{Code, Context, Ending};
+mod target;
+pub mod wasm;
 
 use bestplay_base::budget::Budget;
 use bestplay_compiler::ir::{Op, Routine, any, size, visit};
+use host::MemoryNeeds;
+pub use host::{Code, Context, Ending};
+#[cfg(not(target_family = "wasm"))]
+use native::link;
+use target::{Purpose, Target};
+#[cfg(target_family = "wasm")]
+use wasm::in_browser::link;
 
-/// Cranelift cannot be interrupted, so it gets no routine that would keep it for long. Its time grows
+/// No back end can be interrupted, so it gets no routine that would keep it for long. Its time grows
 /// with the operations, and with the registers times the blocks that each may live through.
 const MOST_OPS: usize = 80_000;
 const MOST_REGISTERS_BY_BLOCKS: usize = 4_000_000;
@@ -50,30 +49,16 @@ pub fn compile<'a>(
     let most_offers = routines[0].as_ref().and_then(most_offers);
     let unchecked = most_offers.filter(|offers| offers * bytes.div_ceil(8) <= MOST_UNCHECKED_WORDS);
     let cells = routines.iter().flatten().map(Routine::cells).max().unwrap_or(0);
-    let mut builder = JITBuilder::with_isa(processor()?, default_libcall_names());
-    builder.symbol("memcpy", host::copy as *const u8);
     let needs = MemoryNeeds { bytes, cells, unchecked: unchecked.unwrap_or(0), is_checked: checks_memory };
-    let mut code = Code::new(JITModule::new(builder), needs);
-
-    let module = code.module()?;
-    let mut context = module.make_context();
-    let mut scratch = FunctionBuilderContext::new();
-    let mut ids = [None; 3];
-    for (index, routine) in routines.iter().enumerate() {
-        let Some(routine) = routine else { continue };
-        let purpose =
-            if index == 0 { Purpose::Moves { has_room: unchecked.is_some() } } else { Purpose::Test };
-        let target = Target { isa: module.isa(), purpose, bytes, checks_memory };
-        emit::routine(routine, target, &mut context.func, &mut scratch);
-        let id = module.declare_anonymous_function(&context.func.signature).ok()?;
-        let defined = module.define_function(id, &mut context);
-        debug_assert!(defined.is_ok(), "{defined:?}");
-        module.clear_context(&mut context);
-        defined.ok()?;
-        ids[index] = Some(id);
-    }
+    let purposes = [Purpose::Moves { has_room: unchecked.is_some() }, Purpose::Test, Purpose::Test];
+    let jobs = std::array::from_fn(|place| {
+        Some((routines[place].as_ref()?, Target { purpose: purposes[place], bytes, checks_memory }))
+    });
+    #[cfg(feature = "wasmi")]
+    let link = if wasm::emulated::is_on() { wasm::emulated::link } else { link };
+    let linked = link(jobs)?;
     let tables = routines.into_iter().flatten().flat_map(|routine| routine.tables);
-    code.finish(ids, tables.map(|table| table.cells).collect())
+    Some(Code::new(linked, needs, tables.map(|table| table.cells).collect()))
 }
 
 /// The most offers that one run can make, if none is in a loop.
@@ -103,27 +88,4 @@ fn registers_by_blocks(ops: &[Op], mut registers: usize) -> usize {
         }
     }
     total
-}
-
-fn processor() -> Option<OwnedTargetIsa> {
-    static PROCESSOR: OnceLock<Option<OwnedTargetIsa>> = OnceLock::new();
-    let find = || {
-        let mut flags = settings::builder();
-        let verify = if cfg!(debug_assertions) { "true" } else { "false" };
-        for (name, value) in [
-            ("opt_level", "speed"),
-            ("enable_verifier", verify),
-            ("is_pic", "false"),
-            ("use_colocated_libcalls", "false"),
-            // A frame larger than a page must not step over the stack's guard.
-            ("enable_probestack", "true"),
-            ("probestack_strategy", "inline"),
-        ] {
-            flags.set(name, value).ok()?;
-        }
-        // Addresses are written as 64-bit constants.
-        let isa = cranelift_native::builder().ok()?.finish(settings::Flags::new(flags)).ok()?;
-        (isa.pointer_bits() == 64).then_some(isa)
-    };
-    PROCESSOR.get_or_init(find).clone()
 }

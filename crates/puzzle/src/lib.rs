@@ -14,6 +14,7 @@ mod parse_moves;
 mod picturing;
 mod play;
 mod playing;
+pub mod portable;
 mod position_map;
 mod promise;
 mod restart;
@@ -74,6 +75,11 @@ pub trait Puzzle: Send + Sync {
     /// `None` for a game that is built in.
     fn rules_text(&self) -> Option<&str> {
         None
+    }
+
+    /// Its rules, for someone who is to play it.
+    fn description(&self) -> &str {
+        self.rules_text().unwrap_or_default()
     }
 
     /// The names that `--set` takes.
@@ -187,6 +193,16 @@ pub trait Case: Solvable + Drawable + Send + Sync {
     /// What each of its [variables](Case::variables) can be, if all are single numbers that [`Case::position_of`] takes.
     fn ranges(&self) -> Option<Vec<RangeInclusive<i64>>> {
         None
+    }
+
+    /// Its rules as a module that a page can run. `None` unless it has a rules file for one player, with no chance and no parts.
+    fn portable(&self, _: &Budget) -> Result<Option<portable::Portable>, Failure> {
+        Ok(None)
+    }
+
+    /// For a built-in game: the same case, of its rules file.
+    fn twin(&self, _: &Budget) -> Result<Option<Box<dyn Case>>, Failure> {
+        Ok(None)
     }
 
     /// Input that seems to start at `_at`. It may be invalid, or make another game: see [`restart`].

@@ -7,6 +7,8 @@ pub struct Sheet {
     /// The name and the value of each single input and option.
     pub singles: Vec<[String; 2]>,
     pub blocks: Vec<Block>,
+    /// Says that the rules count in whole units, if some input has decimal places.
+    pub note: Option<String>,
     /// If it has one that is small.
     pub graph: Option<InputGraph>,
 }

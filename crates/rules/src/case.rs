@@ -10,6 +10,7 @@ use bestplay_input::{Value, Values};
 use bestplay_language::CheckedRules;
 use bestplay_language::instance::Instance;
 use bestplay_language::interpreter::Machine;
+use bestplay_puzzle::portable::Portable;
 use bestplay_puzzle::{
     Adviser, Branch, Case, Choice, Each, Failure, Format, Position, Reach, Variable, Worth,
 };
@@ -126,6 +127,10 @@ impl Case for RulesCase {
 
     fn ranges(&self) -> Option<Vec<RangeInclusive<i64>>> {
         self.ranges_of_variables()
+    }
+
+    fn portable(&self, budget: &Budget) -> Result<Option<Portable>, Failure> {
+        self.as_portable(budget)
     }
 
     fn as_input(&self, at: &Position, budget: &Budget) -> Result<Option<Values>, Failure> {

@@ -19,6 +19,7 @@ mod parents;
 mod parts;
 mod players;
 mod playing;
+mod portable;
 mod premises;
 mod promises;
 mod puzzle;

@@ -44,6 +44,14 @@ impl RulesCase {
             sheet.blocks.push(Block { note: Some(note.trim_end().to_owned()), ..block });
         }
         sheet.blocks.retain(|block| !block.columns.is_empty());
+        let scaled = program.fields().find(|field| field.places > 0);
+        sheet.note = scaled.map(|field| {
+            let name = &program.variables[field.variable].name;
+            format!(
+                "The rules, and so the values, count `{name}` in units of {}.",
+                with_point(1, field.places)
+            )
+        });
         let implied = implied::graphs(&self.rules);
         sheet.graph = self.declared_graph().or(implied.first()).and_then(|graph| self.input_graph(graph));
         sheet

@@ -29,7 +29,6 @@ mod plays;
 mod reports;
 mod solution;
 mod strategy;
-#[cfg(feature = "cli")]
 mod stress;
 
 pub use case::Case;
@@ -42,7 +41,6 @@ pub use plays::Plays;
 pub use reports::{Exploration, Hardest, Picture, Replay};
 pub use solution::{Solution, Stats};
 pub use strategy::Advice;
-#[cfg(feature = "cli")]
 pub use stress::{Counterexample, StressReport};
 
 pub use bestplay_input::Value;

@@ -4,9 +4,10 @@ use bestplay_base::exploration::Goals;
 use bestplay_input::integer::Integer;
 use bestplay_puzzle as puzzle;
 use bestplay_puzzle::Review;
-use bestplay_tools::view::{Explanation, Medium};
+use bestplay_tools::view::{Explanation, Level, Medium, play_page};
 
-use super::error::Error;
+use super::error::{Error, ErrorKind};
+use super::game::{INPUT, Rules};
 use super::solution::{Solution, listed};
 
 /// Someone's moves, held against the best.
@@ -65,6 +66,20 @@ pub enum Picture {
     Svg,
     /// A page to step through, which works offline.
     Html,
+}
+
+impl Rules {
+    /// The page of `bestplay play --html`, with a level for each case of the input.
+    pub fn play_page(&self, input: impl AsRef<[u8]>) -> Result<String, Error> {
+        let budget = self.control.budget();
+        let cases = self.bare_cases(INPUT, input.as_ref(), &budget)?;
+        let levels: Vec<Level> = (1..).zip(cases).map(|(number, case)| Level::new(number, case)).collect();
+        if levels.is_empty() {
+            return Err(Error::argument("the input has no case to play"));
+        }
+        let page = play_page(&*self.puzzle, &levels, 0, &budget).map_err(Error::in_rules)?;
+        Ok(page.map_err(|refusal| Error::new(ErrorKind::Argument, refusal))?.html)
+    }
 }
 
 impl Solution {

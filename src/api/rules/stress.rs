@@ -4,8 +4,7 @@ use std::sync::{Mutex, PoisonError};
 use std::time::Duration;
 
 use bestplay_text::Diagnostic;
-use bestplay_tools::judge::run::Subject;
-use bestplay_tools::judge::{Finding, Inputs, Stress};
+use bestplay_tools::judge::{Finding, Inputs, Stress, Subject};
 
 use super::error::Error;
 use super::game::Rules;
@@ -39,8 +38,6 @@ pub struct Counterexample {
 impl Rules {
     /// Tries a function from an input to its output on the inputs of `bestplay stress`, for about `duration`, and
     /// shrinks the first on which it fails. It runs on this thread, and nothing stops it if it never returns.
-    ///
-    /// This needs the feature `cli`.
     pub fn stress(
         &self,
         seed: u64,

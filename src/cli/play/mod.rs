@@ -11,21 +11,18 @@ use std::io::{IsTerminal, stdin, stdout};
 use std::num::NonZeroUsize;
 use std::path::{Path, PathBuf};
 
-use bestplay_base::budget::{Budget, Limit, Limits, Stopped};
-use bestplay_puzzle::{Failure, PositionMap, Puzzle, Settings, Want};
-use bestplay_text::{Diagnostic, plural};
-use bestplay_tools::view::{MOST_PAGE_BYTES, level_data, play_page};
+use bestplay_base::budget::{Budget, Limits};
+use bestplay_puzzle::{Failure, Puzzle, Settings, Want};
+use bestplay_text::{Diagnostic, plural, printable};
+use bestplay_tools::view::{Level, PlayPage, play_page};
 use clap::Args;
-use player::{Level, Player};
+use player::Player;
 
 use super::Status;
 use super::input::{GameArgs, chosen, input_files, open_input};
 use super::limits::LimitArgs;
 use super::output::{named, print, save};
 use super::values::from_one;
-
-/// What one page carries, over all its levels.
-const MOST_POSITIONS: usize = 1_000_000;
 
 #[derive(Args)]
 #[command(after_help = "Examples:
@@ -68,7 +65,7 @@ impl Play {
         if let Some(page) = &self.html {
             let budget = self.limits.budget();
             let levels = self.levels(&*puzzle, &settings, &paths, &budget)?;
-            return self.write_page(&puzzle.title(), &levels, page, &paths, &budget);
+            return self.write_page(&*puzzle, &levels, page, &paths, &budget);
         }
 
         let reads_stdin =
@@ -84,9 +81,7 @@ impl Play {
         let limits = self.limits.limits();
         let levels = self.levels(&*puzzle, &settings, &paths, &Budget::new(limits, None))?;
         let format = levels[0].case.format();
-        if self.side.is_some() && !format.has_players {
-            return Err(Diagnostic::new("--as names one of two players, and this game has one").into());
-        }
+        with_opponent::side(&*levels[0].case, self.side.as_deref())?;
         if !format.has_best_plays() {
             return self.play_against(&puzzle.title(), &levels, reads_stdin);
         }
@@ -125,11 +120,7 @@ impl Play {
         let mut levels = Vec::new();
         for path in paths {
             for case in puzzle.read(&mut open_input(Some(path), puzzle)?, settings, budget)? {
-                let number = (levels.len() + 1).to_string();
-                let title = case.title().filter(|title| *title != number);
-                let name =
-                    title.map_or(format!("Level {number}"), |title| format!("Level {number}: {title}"));
-                levels.push(Level { name, case });
+                levels.push(Level::new(levels.len() + 1, case));
             }
         }
         if levels.is_empty() {
@@ -140,45 +131,29 @@ impl Play {
 
     fn write_page(
         &self,
-        title: &str,
+        puzzle: &dyn Puzzle,
         levels: &[Level],
         page: &Path,
         inputs: &[PathBuf],
         budget: &Budget,
     ) -> Result<Status, Failure> {
-        let refuse = |level: &Level, what: String| {
-            let level = level.name.replacen('L', "l", 1);
-            let message = format!("a page must carry every position, and with {level} {what}");
-            let error = Diagnostic::new(message)
-                .help("--case picks one level; in a terminal, `play` has no such limit");
-            super::tell(error.styled());
-            Ok(Status::Stopped)
+        let side = with_opponent::side(&*levels[0].case, self.side.as_deref())?;
+        let PlayPage { html, unsolved } = match play_page(puzzle, levels, side, budget)? {
+            Ok(page) => page,
+            Err(refusal) => {
+                super::tell(refusal.styled());
+                return Ok(Status::Stopped);
+            }
         };
-        let mut data = Vec::new();
-        let mut positions = 0;
-        let mut bytes = 0;
-        for level in levels {
-            let map = match PositionMap::new(&*level.case, MOST_POSITIONS - positions, budget) {
-                Err(Failure::Stopped(Stopped { limit: Limit::Positions, .. }, _)) => {
-                    return refuse(level, format!("they are more than the limit of {MOST_POSITIONS}"));
-                }
-                map => map?,
-            };
-            positions += map.moves.len();
-            let text = level_data(&level.name, &*level.case, &map, budget)?;
-            bytes += text.len();
-            if bytes > MOST_PAGE_BYTES {
-                let megabytes = MOST_PAGE_BYTES / 1_000_000;
-                return refuse(level, format!("they take more than the limit of {megabytes} MB"));
-            }
-            data.push(text);
+        save(&[(Some(page), html)], &self.game.sources(inputs.iter().map(PathBuf::as_path)))?;
+        for name in unsolved {
+            super::tell(format_args!(
+                "note: no best play was found for {}",
+                printable(&name.replacen('L', "l", 1))
+            ));
         }
-        let sources = self.game.sources(inputs.iter().map(PathBuf::as_path));
-        save(&[(Some(page), play_page(title, &data))], &sources)?;
         match named(Some(page)) {
-            Some(_) => {
-                print(&format!("{}, {}\n", plural(levels.len(), "level"), plural(positions, "position")))
-            }
+            Some(_) => print(&format!("{}\n", plural(levels.len(), "level"))),
             None => Ok(Status::Done),
         }
     }

@@ -3,13 +3,8 @@
 use bestplay_base::budget::{Budget, Limit, Limits, Stopped};
 use bestplay_base::plays::Score;
 use bestplay_puzzle::scene::Room;
-use bestplay_puzzle::{Case, Failure, Session, Step, Want};
-use bestplay_tools::view::{Line, position_lines};
-
-pub(super) struct Level {
-    pub(super) name: String,
-    pub(super) case: Box<dyn Case>,
-}
+use bestplay_puzzle::{Failure, Session, Step, Want};
+use bestplay_tools::view::{Level, Line, position_lines};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Request {

@@ -34,23 +34,26 @@ struct Match<'a> {
     budget: &'a Budget<'a>,
 }
 
+/// The place of the player that `--as` has `named`.
+pub(super) fn side(case: &dyn Case, named: Option<&str>) -> Result<usize, Diagnostic> {
+    let Some(named) = named else { return Ok(0) };
+    let Some(names) = case.scoring().players().map(|players| players.names.clone()) else {
+        return Err(Diagnostic::new("--as names one of two players, and this game has one"));
+    };
+    let exact = names.iter().position(|name| name == named);
+    let place = exact.or(names.iter().position(|name| name.eq_ignore_ascii_case(named)));
+    place.ok_or_else(|| Diagnostic::new(format!("--as takes {} or {}", names[0], names[1])))
+}
+
 pub(super) fn run(
     title: &str,
     case: &dyn Case,
-    side: Option<&str>,
+    named: Option<&str>,
     seed: u64,
     budget: &Budget,
 ) -> Result<Status, Failure> {
     let names = case.scoring().players().map(|players| players.names.clone()).unwrap_or_default();
-    let place_of = |side: &str| {
-        names
-            .iter()
-            .position(|name| name == side)
-            .or(names.iter().position(|name| name.eq_ignore_ascii_case(side)))
-    };
-    let Some(side) = side.map_or(Some(0), place_of) else {
-        return Err(Diagnostic::new(format!("--as takes {} or {}", names[0], names[1])).into());
-    };
+    let side = side(case, named)?;
     to_stdout(|out: &mut dyn Write| {
         let mut game = Match {
             case,

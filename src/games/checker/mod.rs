@@ -69,6 +69,10 @@ impl Puzzle for CheckerGame {
         &schema::SCHEMA
     }
 
+    fn description(&self) -> &str {
+        ENTRY.description
+    }
+
     fn input_hint(&self) -> Option<String> {
         Some("the number of squares, then their numbers, such as `7  0 -3 2 6 0 -2 1`".into())
     }
@@ -138,6 +142,16 @@ fn square(position: &Position) -> usize {
 impl Case for Race {
     fn variables(&self, at: &Position) -> Vec<Variable> {
         vec![Variable::number("square", at.0[0] + 1)]
+    }
+
+    fn twin(&self, budget: &Budget) -> Result<Option<Box<dyn Case>>, Failure> {
+        let squares: Vec<_> = self.board.0.iter().map(ToString::to_string).collect();
+        super::built_in::twin(
+            &ENTRY,
+            &format!("{}\n{}", squares.len(), squares.join(" ")),
+            &Settings::default(),
+            budget,
+        )
     }
 
     fn format(&self) -> Format {

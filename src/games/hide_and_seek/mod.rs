@@ -58,6 +58,10 @@ impl Puzzle for HideAndSeek {
         &schema::SCHEMA
     }
 
+    fn description(&self) -> &str {
+        ENTRY.description
+    }
+
     fn input_hint(&self) -> Option<String> {
         Some("the two points n and k, such as `5 17`".into())
     }
@@ -96,6 +100,15 @@ impl Chase {
 impl Case for Chase {
     fn variables(&self, at: &Position) -> Vec<Variable> {
         vec![Variable::number("point", bestplay_input::integer::Integer(point(at).into()))]
+    }
+
+    fn twin(&self, budget: &Budget) -> Result<Option<Box<dyn Case>>, Failure> {
+        super::built_in::twin(
+            &ENTRY,
+            &format!("{} {}", self.line.from, self.line.to),
+            &Settings::default(),
+            budget,
+        )
     }
 
     fn format(&self) -> Format {

@@ -66,6 +66,10 @@ impl Puzzle for Raiden {
         &schema::SCHEMA
     }
 
+    fn description(&self) -> &str {
+        ENTRY.description
+    }
+
     fn input_hint(&self) -> Option<String> {
         Some("the width and the cover, such as `3 2`, then rows of 0, 1 and 2, one a line".into())
     }
@@ -149,6 +153,17 @@ impl Case for Flight {
         };
         let weapon = Variable { holds: Holds::Character, ..Variable::number("weapon", &*weapon) };
         vec![Variable::number("row", row as u64), Variable::number("lane", lane as u64 + 1), weapon]
+    }
+
+    fn twin(&self, budget: &Budget) -> Result<Option<Box<dyn Case>>, Failure> {
+        let rules::Header { width, cover, start } = self.sky.header;
+        let mut input = format!("{width} {}\n", cover.min(self.sky.rows));
+        for row in 0..self.sky.rows {
+            input.extend((0..width).map(|lane| char::from(b'0' + self.sky.cell(row, lane))).chain(['\n']));
+        }
+        let settings =
+            Settings(start.map(|lane| ("start".to_owned(), lane as i64 + 1)).into_iter().collect());
+        super::built_in::twin(&ENTRY, &input, &settings, budget)
     }
 
     fn format(&self) -> Format {

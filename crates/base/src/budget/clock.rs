@@ -1,9 +1,10 @@
 //! The limit on time, and the moments at which the costlier limits are polled.
 
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use super::limits::Limit;
+use crate::Instant;
 
 /// Memory grows by a few megabytes at most in this time, and a look at it takes microseconds.
 const POLL_MICROS: u64 = 2_000;

@@ -131,7 +131,36 @@ mod system {
     }
 }
 
-#[cfg(not(target_os = "linux"))]
+#[cfg(target_family = "wasm")]
+mod system {
+    /// No larger block can be addressed, and phones give a page less.
+    const MOST_BYTES: u64 = 2 << 30;
+
+    /// The size of the module's memory, which never shrinks.
+    pub fn resident() -> u64 {
+        (std::arch::wasm32::memory_size(0) as u64) << 16
+    }
+
+    pub fn peak() -> u64 {
+        resident()
+    }
+
+    pub fn available() -> u64 {
+        super::with_headroom(MOST_BYTES.saturating_sub(resident()))
+    }
+
+    pub fn address_space() -> Option<super::AddressSpace> {
+        None
+    }
+
+    pub fn thread_addresses() -> u64 {
+        MOST_BYTES
+    }
+
+    pub fn prefer_huge_pages<T>(_: &mut Vec<T>) {}
+}
+
+#[cfg(not(any(target_os = "linux", target_family = "wasm")))]
 mod system {
     use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 

@@ -9,6 +9,7 @@ mod moves;
 mod operators;
 mod parts;
 mod places;
+pub mod playable;
 mod prefix_sums;
 mod rolls;
 mod setup;
@@ -57,6 +58,8 @@ enum Context {
     Move(moves::Working),
     /// It is in registers and plain arrays, and a move leaves parts.
     Parts(parts::Splitting),
+    /// It is in plain arrays, for a page to play on. The registers hold the points of a move.
+    Played(Vec<Register>),
     /// It is being made, in plain arrays.
     Start,
     /// There is none, but there is a record of an `input for`.

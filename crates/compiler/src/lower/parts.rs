@@ -235,7 +235,7 @@ impl<'a> Lowering<'a> {
     }
 
     /// Faults unless `value` is allowed. With `in_range` it notes that there instead, and gives some value that is.
-    fn within_type(&mut self, value: Atom, allowed: &Allowed, in_range: Option<Register>) -> Atom {
+    pub(super) fn within_type(&mut self, value: Atom, allowed: &Allowed, in_range: Option<Register>) -> Atom {
         let (low, high) = allowed.ends();
         let tests = match allowed {
             Allowed::Range(_) => [self.ir.binary(AtMost, low, value), self.ir.binary(AtMost, value, high)],
@@ -291,7 +291,7 @@ impl<'a> Lowering<'a> {
         saved.iter().for_each(|&(copy, array)| self.copy(copy, Memory::Array(array)));
     }
 
-    fn assigned_state(&self, block: &[Statement]) -> Vec<Id> {
+    pub(super) fn assigned_state(&self, block: &[Statement]) -> Vec<Id> {
         let mut assigned = Vec::new();
         for node in self.program.nodes(block.iter().map(Node::Statement)) {
             match node {

@@ -80,7 +80,9 @@ impl<'a> Lowering<'a> {
         let memory = match (variable.role, &self.context) {
             _ if let Some(register) = self.locals[id] => return self.ir.get(register),
             (Role::Local, _) if is_single => return self.impossible(),
-            (Role::State, Context::Parts(_)) if variable.is_moved => Memory::Array(self.array(id)),
+            (Role::State, Context::Parts(_) | Context::Played(_)) if variable.is_moved => {
+                Memory::Array(self.array(id))
+            }
             (Role::Local, _) | (Role::State, Context::Start) => Memory::Array(self.array(id)),
             (Role::State, Context::Move(_)) if variable.is_moved && is_single => {
                 let register = self.working_register(id, false);
@@ -132,8 +134,8 @@ impl<'a> Lowering<'a> {
             return array;
         }
         let variable = &self.program.variables[id];
-        let is_packed =
-            variable.role == Role::State && !matches!(self.context, Context::Start | Context::Parts(_));
+        let is_packed = variable.role == Role::State
+            && !matches!(self.context, Context::Start | Context::Parts(_) | Context::Played(_));
         let home = self.instance.map_or_else(|| self.ir.cells(), |instance| instance.homes[id]);
         self.ir.arrays.push(Array {
             name: &variable.name,

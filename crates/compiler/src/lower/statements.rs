@@ -85,6 +85,7 @@ impl Lowering<'_> {
         let (total, is_offered) = match &self.context {
             Context::Move(working) => (working.points[place], place == working.objective.score),
             Context::Parts(splitting) => (splitting.points[place], false),
+            Context::Played(points) => (points[place], false),
             Context::Test | Context::Start | Context::Record(_) => return,
         };
         if is_offered && matches!(operator, Binary::Add | Binary::Subtract) {

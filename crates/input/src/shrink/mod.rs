@@ -5,8 +5,8 @@ mod minor;
 
 use std::collections::{BTreeSet, HashSet};
 use std::hash::{BuildHasher, RandomState};
-use std::time::Instant;
 
+use bestplay_base::Instant;
 use bestplay_base::budget::Budget;
 use edit::{Edit, Editor, Reduction, Size};
 use minor::{Minor, Operation};

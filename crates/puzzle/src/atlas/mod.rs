@@ -49,7 +49,7 @@ pub struct Entry {
     /// `None` where it was not worked out, and so too for the moves.
     pub worth: Option<Worth>,
     pub moves: Option<Vec<Alternative>>,
-    /// The place of a best move. With no chance, hints lead to an end and never round a cycle.
+    /// The place of a best move. Hints lead to an end, and do not keep to a cycle.
     pub hint: Option<usize>,
 }
 
@@ -104,6 +104,13 @@ impl Atlas {
         let mut atlas = valuing::valued(case, lead, size, budget)?;
         weighing::weigh(&mut atlas, case);
         budget.check()?;
+        Ok(atlas)
+    }
+
+    /// With every position and its value, however much work that takes. `None` if they are more than `size` allows.
+    pub fn whole(case: &dyn Case, size: Size, budget: &Budget) -> Result<Option<Atlas>, Failure> {
+        let mut atlas = valuing::whole(case, size, budget)?;
+        atlas.iter_mut().for_each(|atlas| weighing::weigh(atlas, case));
         Ok(atlas)
     }
 

@@ -10,6 +10,9 @@ use super::Atlas;
 use crate::sheet::ConstantCell;
 use crate::{Case, Holds, Variable};
 
+/// Arrays alone span a table only of so many positions.
+const FEW_POSITIONS: usize = 100;
+
 pub struct Table {
     /// One for each variable.
     pub axes: Vec<Axis>,
@@ -31,12 +34,16 @@ pub struct Axis {
 }
 
 impl Table {
-    /// `None` unless some variable is a single value. Arrays can span a table only if it `takes_arrays`.
+    /// `None` if it would not help. Arrays can span a table only if it `takes_arrays`.
     pub fn new(atlas: &Atlas, case: &dyn Case, takes_arrays: bool) -> Option<Table> {
         let names = case.variables(&case.start());
         let is_single = |variable: &Variable| matches!(variable.value, Value::Integer(_));
         let has_arrays = names.iter().any(|variable| matches!(variable.value, Value::List(_)));
-        if !names.iter().any(is_single) || has_arrays && !(takes_arrays && atlas.is_whole) {
+        let is_few = atlas.entries.len() <= FEW_POSITIONS;
+        if names.is_empty()
+            || !(names.iter().any(is_single) || is_few)
+            || has_arrays && !(takes_arrays && atlas.is_whole)
+        {
             return None;
         }
         let keys: Vec<Vec<Key>> = (atlas.entries.iter())

@@ -56,6 +56,26 @@ pub(super) fn valued(case: &dyn Case, lead: &Lead, size: Size, budget: &Budget) 
     Ok(survey.atlas)
 }
 
+pub(super) fn whole(case: &dyn Case, size: Size, budget: &Budget) -> Result<Option<Atlas>, Failure> {
+    let mut survey = Survey::new(case, &Lead::default(), size, budget)?;
+    survey.spread(budget, |_, _| true);
+    budget.check()?;
+    if !survey.atlas.is_whole {
+        // This reports an error of the rules, if that is what has left a gap.
+        let gap = survey.atlas.entries.iter().find(|entry| entry.moves.is_none() && !survey.is_full());
+        gap.map(|entry| case.choices(&entry.position, budget)).transpose()?;
+        return Ok(None);
+    }
+    let mut adviser = adviser(case, Reach::AnyPlay, budget)?;
+    for entry in 0..survey.atlas.entries.len() {
+        match survey.atlas.kind {
+            Kind::Chance | Kind::Players => ask_about_moves(&mut survey, entry, &mut *adviser)?,
+            Kind::Score | Kind::Count => ask_values(&mut survey, [entry], &mut *adviser)?,
+        }
+    }
+    Ok(Some(survey.atlas))
+}
+
 struct Job<'a> {
     case: &'a dyn Case,
     lead: &'a Lead,

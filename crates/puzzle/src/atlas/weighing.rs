@@ -35,7 +35,7 @@ pub(super) fn weigh(atlas: &mut Atlas, case: &dyn Case) {
         entry.hint = entry.hint.or(moves.iter().position(|it| it.merit == Merit::Best));
         entry.moves = Some(moves);
     }
-    if matches!(atlas.kind, Kind::Score | Kind::Count) && !case.has_parts() {
+    if atlas.kind != Kind::Players && !case.has_parts() {
         hint_shortest_ways(atlas);
     }
 }
@@ -78,7 +78,7 @@ fn nim_sum(rests: &[&Score]) -> Score {
     let sum =
         rests.iter().filter_map(|rest| rest.verdict.as_ref()?.grundy).fold(0, |sum, grundy| sum ^ grundy);
     let first = if sum == 0 { IBig::ONE } else { IBig::NEG_ONE };
-    with_verdict(first, None, Some(sum))
+    with_verdict(first, None)
 }
 
 /// `rest` belongs to whoever moves next.
@@ -90,12 +90,17 @@ fn for_mover(scoring: &Scoring, MovePoints(points): MovePoints, rest: Option<&Sc
         return first.into();
     }
     let length = rest.map_or(Some(0), |rest| rest.verdict.as_ref()?.length).filter(|_| first != IBig::ZERO);
-    with_verdict(first, length.map(|length| length + 1), None)
+    with_verdict(first, length.map(|length| length + 1))
 }
 
-fn with_verdict(first: IBig, length: Option<u64>, grundy: Option<u64>) -> Score {
-    let verdict =
-        Verdict { result: first.cmp(&IBig::ZERO), has_score: false, length, grundy, first_moves: Vec::new() };
+fn with_verdict(first: IBig, length: Option<u64>) -> Score {
+    let verdict = Verdict {
+        result: first.cmp(&IBig::ZERO),
+        has_score: false,
+        length,
+        grundy: None,
+        first_moves: Vec::new(),
+    };
     Score { verdict: Some(Arc::new(verdict)), ..first.into() }
 }
 
@@ -146,7 +151,7 @@ fn merit(atlas: &Atlas, best: &Worth, own: &Worth, has_hint: bool) -> Merit {
     }
 }
 
-/// Free moves can make a cycle of best moves, so each hint becomes one that brings an end nearer.
+/// Free moves can make a cycle of best moves, so each hint becomes one that can bring an end nearer.
 fn hint_shortest_ways(atlas: &mut Atlas) {
     let mut sources = vec![Vec::new(); atlas.entries.len()];
     let mut is_settled: Vec<bool> = atlas.entries.iter().map(|entry| entry.hint.is_none()).collect();
@@ -155,13 +160,15 @@ fn hint_shortest_ways(atlas: &mut Atlas) {
         for (place, alternative) in
             entry.moves.iter().flatten().enumerate().filter(|(_, it)| it.merit == Merit::Best)
         {
-            match alternative.parts[0].first() {
-                Some(&to) => sources[to].push((from, place)),
-                None if !std::mem::replace(&mut is_settled[from], true) => {
-                    entry.hint = Some(place);
-                    waiting.push_back(from);
+            for parts in &alternative.parts {
+                match parts.first() {
+                    Some(&to) => sources[to].push((from, place)),
+                    None if !std::mem::replace(&mut is_settled[from], true) => {
+                        entry.hint = Some(place);
+                        waiting.push_back(from);
+                    }
+                    None => {}
                 }
-                None => {}
             }
         }
     }

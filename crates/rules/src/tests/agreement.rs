@@ -96,7 +96,7 @@ fn keeps_its_promise(case: &RulesCase, survey: &Survey) -> bool {
 }
 
 #[test]
-fn native_code_agrees_with_the_interpreter_and_the_plain_engine() {
+pub(in crate::tests) fn native_code_agrees_with_the_interpreter_and_the_plain_engine() {
     let mut all = 0;
     let mut large = 0;
     let mut faulty = 0;

@@ -83,7 +83,7 @@ fn assert_bellman(case: &RulesCase, budget: &Budget) -> usize {
 }
 
 #[test]
-fn bounds_digits_and_best_moves_are_those_of_the_fractions() {
+pub(in crate::tests) fn bounds_digits_and_best_moves_are_those_of_the_fractions() {
     let tally = Tally::default();
     let (mut solved, mut ties) = (0, 0);
     for_seeds(60, game, |_, rules| {

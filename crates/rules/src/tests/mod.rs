@@ -30,6 +30,7 @@ mod survey;
 mod sweeps;
 mod tables;
 mod warm_up;
+mod wasm;
 mod work;
 
 use std::ops::Range;

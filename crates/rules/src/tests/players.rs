@@ -166,7 +166,7 @@ fn assert_plays(case: &RulesCase, known: &HashMap<Position, (Vec<i64>, i64)>, bu
 }
 
 #[test]
-fn every_method_finds_the_values_of_the_fixed_point() {
+pub(in crate::tests) fn every_method_finds_the_values_of_the_fixed_point() {
     let tally = Tally::default();
     let limits = Limits { threads: Some(2), memory: None, time: None };
     let (mut cycles, mut draws) = (0, 0);

@@ -29,7 +29,7 @@ fn moves(random: &mut Rng, rows: usize) -> String {
 }
 
 #[test]
-fn a_ragged_array_gives_the_same_as_a_padded_one() {
+pub(in crate::tests) fn a_ragged_array_gives_the_same_as_a_padded_one() {
     let mut faulty = 0;
     let mut solved = 0;
     for seed in seeds(150) {

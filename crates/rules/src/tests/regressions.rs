@@ -5,12 +5,12 @@ use super::survey::through_space;
 use super::{INTERPRETED, NATIVE, budget, case, verdict, with_options};
 
 #[test]
-fn a_loop_whose_first_round_always_leaves_it() {
+pub(in crate::tests) fn a_loop_whose_first_round_always_leaves_it() {
     check("state x: 0..9 move m { for i in x..5 { x += 1; break } } goal x == 4 minimize moves");
 }
 
 #[test]
-fn a_range_test_on_a_value_that_always_faults() {
+pub(in crate::tests) fn a_range_test_on_a_value_that_always_faults() {
     check("state x: 0..9 move m { require x in 0..1 / 0; x = 4 } goal x == 4 minimize moves");
 }
 

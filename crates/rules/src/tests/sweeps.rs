@@ -53,7 +53,7 @@ fn game(seed: u64) -> String {
 }
 
 #[test]
-fn a_sweep_gives_the_digits_and_the_remainder_of_the_fraction() {
+pub(in crate::tests) fn a_sweep_gives_the_digits_and_the_remainder_of_the_fraction() {
     let tally = Tally::default();
     let mut remainders = 0;
     for_seeds(150, game, |_, rules| {

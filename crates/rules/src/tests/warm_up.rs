@@ -103,7 +103,7 @@ fn large_starts_tables_and_assumptions_are_compiled_and_small_ones_are_not() {
 }
 
 #[test]
-fn random_starts_and_tables_are_the_same_compiled() {
+pub(in crate::tests) fn random_starts_and_tables_are_the_same_compiled() {
     let tally = Tally::default();
     for_seeds(
         150,
@@ -119,7 +119,7 @@ fn random_starts_and_tables_are_the_same_compiled() {
 }
 
 #[test]
-fn records_are_held_to_the_same_assumptions_in_batches() {
+pub(in crate::tests) fn records_are_held_to_the_same_assumptions_in_batches() {
     let write = |seed| {
         let random = &mut Rng::with_seed(seed);
         let tests =

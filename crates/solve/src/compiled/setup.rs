@@ -104,7 +104,12 @@ impl Runner<'_> {
         let mut cells = Cells::default();
         for first in (0..len).step_by(batch) {
             let count = batch.min(len - first);
-            let Ending::Value(_) = code.run([first, first + count - 1], &mut memory, ROUNDS, self.budget)?
+            let Ending::Value(_) = code.run(
+                [first, first + count - 1].map(|offset| offset as u64),
+                &mut memory,
+                ROUNDS,
+                self.budget,
+            )?
             else {
                 return Ok(None);
             };
@@ -250,6 +255,9 @@ impl RecordTest {
         };
         room.copy_from_slice(numbers);
         let last = first + numbers.len() / self.fields - 1;
-        matches!(self.code.run([first, last], &mut self.memory, ROUNDS, budget), Ok(Ending::Value(_)))
+        matches!(
+            self.code.run([first as u64, last as u64], &mut self.memory, ROUNDS, budget),
+            Ok(Ending::Value(_))
+        )
     }
 }

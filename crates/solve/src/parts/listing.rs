@@ -87,7 +87,7 @@ impl<'a> Compiled<'a> {
     #[inline]
     pub(crate) fn run_on(&mut self, keying: &Keying, keys: Range<u64>) -> Result<bool, Stopped> {
         keying.decode(&[keys.start], self.context.memory_mut());
-        let ending = self.code.run_in([keys.start as usize, keys.end as usize - 1], &mut self.context)?;
+        let ending = self.code.run_in([keys.start, keys.end - 1], &mut self.context)?;
         Ok(matches!(ending, Ending::Value(_)))
     }
 }

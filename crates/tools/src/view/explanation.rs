@@ -7,7 +7,7 @@ use bestplay_base::work::Work;
 use bestplay_puzzle::atlas::{Atlas, Lead, Size, Table};
 use bestplay_puzzle::scene::Room;
 use bestplay_puzzle::{
-    COUNTED_DIGITS, Case, Each, Failure, Review, Solution, Solved, Story, Want, headline, ways_in_words,
+    COUNTED_DIGITS, Case, Each, Failure, Review, Solution, Solved, Step, Story, Want, headline, ways_in_words,
 };
 use bestplay_text::plural;
 use dashu_int::UBig;
@@ -197,6 +197,9 @@ impl<'a> Explanation<'a> {
                 story,
                 panels: panels.transpose()?.unwrap_or_default(),
                 verdict: self.review.map(|review| review.verdict(&case.scoring())).unwrap_or_default(),
+                own_moves: self.review.filter(|_| story.is_none()).map(|review| {
+                    review.steps.iter().take(SHOWN_MOVES).map(Step::shown).collect::<Vec<_>>().join(" ")
+                }),
                 values: values.as_ref(),
             })?;
             let plays = story

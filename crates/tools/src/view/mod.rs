@@ -27,6 +27,6 @@ mod tree;
 
 pub use explanation::{Explanation, Medium};
 pub use lines::{shortened, wrapped};
-pub use page::{MOST_PAGE_BYTES, level_data, play_page};
+pub use page::{Level, PlayPage, play_page};
 pub use shapes::escaped;
 pub use terminal::{Line, position_lines};

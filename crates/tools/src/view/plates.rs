@@ -2,8 +2,8 @@
 
 use std::collections::HashSet;
 
-use bestplay_puzzle::Story;
 use bestplay_puzzle::atlas::{Alternative, Atlas, Kind, Limb, Merit, Table};
+use bestplay_puzzle::{Branch, Story};
 
 use super::input;
 use super::matrix::{Field, Matrix};
@@ -50,7 +50,7 @@ pub(super) fn plates(study: &Study, paper: Paper) -> Vec<Plate> {
         plates.extend(of_input(values, paper));
     }
     match study.story {
-        Some(story) if study.panels.is_empty() => {
+        Some(story) if study.panels.is_empty() && story.best.is_some() => {
             plates.push(plate(heading(story, false), labels(story, &story.play)));
             plates
                 .extend(story.own.as_ref().map(|own| plate(heading(story, true), labels(story, &own.play))));
@@ -61,6 +61,7 @@ pub(super) fn plates(study: &Study, paper: Paper) -> Vec<Plate> {
         }
         None => plates.extend(first_moves(study, values)),
     }
+    plates.extend(study.own_moves.clone().map(|moves| plate("Your play", Printed::Words(vec![moves]))));
     if let Some(table) = &values.table {
         plates.extend(of_table(study, values, table, paper));
     }
@@ -83,6 +84,7 @@ fn of_input(Values { sheet, used, atlas, .. }: &Values, paper: Paper) -> Vec<Pla
         plates.push(plate("", Printed::Matrix(input::matrix(block, &used))));
         plates.extend(block.note.clone().map(|note| plate("", Printed::Words(vec![note]))));
     }
+    plates.extend(sheet.note.clone().map(|note| plate("", Printed::Words(vec![note]))));
     plates
 }
 
@@ -129,6 +131,20 @@ fn first_moves(study: &Study, Values { atlas, line, .. }: &Values) -> Vec<Plate>
         )
     };
     let (heading, mut lines): (_, Vec<_>) = match atlas.start[..] {
+        [only] if atlas.entries[only].is_deal => {
+            let outcomes = atlas.entries[only]
+                .moves()
+                .iter()
+                .flat_map(|deal| deal.choice.branches.iter().zip(&deal.parts));
+            let of_outcome = |(branch, parts): (&Branch, &Vec<usize>)| {
+                format!(
+                    "{} for {}",
+                    branch.chance,
+                    parts.iter().map(of_part).collect::<Vec<_>>().join(" and ")
+                )
+            };
+            ("The outcomes of the start", outcomes.map(of_outcome).collect())
+        }
         [only] => (
             "The first moves, with what each comes to",
             atlas.entries[only].moves().iter().map(of_move).collect(),
@@ -140,6 +156,9 @@ fn first_moves(study: &Study, Values { atlas, line, .. }: &Values) -> Vec<Plate>
         lines.push(format!("and {more} more"));
     }
     let mut plates = Vec::from_iter((!lines.is_empty()).then(|| plate(heading, Printed::Words(lines))));
+    if atlas.kind == Kind::Players && atlas.start.len() > 1 {
+        plates.push(winning_moves(atlas));
+    }
     let best: Vec<&str> =
         line.iter().filter_map(|&entry| Some(atlas.entries[entry].hinted()?.choice.shown())).collect();
     if atlas.kind == Kind::Players && !study.case.has_parts() && !best.is_empty() {
@@ -148,6 +167,34 @@ fn first_moves(study: &Study, Values { atlas, line, .. }: &Values) -> Vec<Plate>
         plates.push(plate("Best play by both", Printed::Words(vec![best.join(" ") + more])));
     }
     plates
+}
+
+/// In a start of several parts, those that leave Grundy numbers which cancel.
+fn winning_moves(atlas: &Atlas) -> Plate {
+    let grundy = |&part: &usize| atlas.entries[part].worth.as_ref()?.score()?.verdict.as_ref()?.grundy;
+    let together = |parts: &[usize]| parts.iter().try_fold(0, |sum, part| Some(sum ^ grundy(part)?));
+    let Some(sum) = together(&atlas.start) else { return plate("", Printed::Words(Vec::new())) };
+    let mut winning = Vec::new();
+    for (number, part) in (1..).zip(&atlas.start) {
+        let wins =
+            |it: &&Alternative| sum != 0 && together(&it.parts[0]) == grundy(part).map(|own| own ^ sum);
+        winning.extend(
+            atlas.entries[*part]
+                .moves()
+                .iter()
+                .filter(wins)
+                .map(|it| format!("{}@{number}", it.choice.shown())),
+        );
+    }
+    let moves = match winning.len() {
+        0 => "No move is known that makes it 0.".to_owned(),
+        _ => format!(
+            "A move wins if it makes that 0, as {} does.",
+            winning[..winning.len().min(MOST_FIRST_MOVES)].join(" or ")
+        ),
+    };
+    let moves = if sum == 0 { "Every move spoils that, and loses.".to_owned() } else { moves };
+    plate(format!("The xor of their Grundy numbers is {sum}"), Printed::Words(vec![moves]))
 }
 
 /// The slices that the play passes first.
@@ -179,7 +226,7 @@ fn of_table(study: &Study, values: &Values, table: &Table, paper: Paper) -> Vec<
         match slice.strategy() {
             strategy if strategy.is_empty() => {}
             strategy if paper.has_colour => plates.push(plate("", Printed::Matrix(legend(&strategy)))),
-            _ => plates.push(plate("The best moves there", Printed::Matrix(slice.window(shown, true)))),
+            _ => plates.push(plate("A best move there", Printed::Matrix(slice.window(shown, true)))),
         }
     }
     plates

@@ -24,6 +24,8 @@ pub(super) struct Study<'a> {
     pub(super) panels: Vec<Panel<'a>>,
     /// On the own play.
     pub(super) verdict: Vec<String>,
+    /// Where no story has them: the labels of that play.
+    pub(super) own_moves: Option<String>,
     pub(super) values: Option<&'a Values>,
 }
 
@@ -112,7 +114,7 @@ impl Study<'_> {
         };
         match atlas.kind {
             Kind::Score if scoring.has_bottleneck() => {
-                format!("The {best} {units} of a play through each position")
+                format!("The {best} {units} from each position on; the bottleneck counts the way there too")
             }
             Kind::Score => format!("The {best} {units} from each position on"),
             Kind::Count => {

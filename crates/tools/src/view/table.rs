@@ -75,7 +75,7 @@ impl<'a> Slice<'a> {
             let first = places.partition_point(|&place| place < centre[side]).saturating_sub(size / 2);
             &places[first.min(places.len() - size)..][..size]
         });
-        let is_play = atlas.kind != Kind::Chance;
+        let is_play = atlas.kind != Kind::Chance && !(atlas.kind == Kind::Players && self.values.has_parts);
         let field = |cell: [usize; 2]| {
             let Some(entry) = self.entries.get(&cell).map(|&entry| &atlas.entries[entry]) else {
                 return Field::default();

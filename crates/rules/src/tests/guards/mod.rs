@@ -40,7 +40,7 @@ fn rules(random: &mut Rng, first: &str) -> String {
 }
 
 #[test]
-fn native_code_tries_the_written_order_as_the_interpreter_does() {
+pub(in crate::tests) fn native_code_tries_the_written_order_as_the_interpreter_does() {
     let mut caught = 0;
     for_seeds(
         60,

@@ -75,7 +75,7 @@ fn assert_playable(case: &RulesCase, best: &Score, play: &[String], budget: &Bud
 }
 
 #[test]
-fn every_method_gives_the_scores_and_plays_of_a_plain_recursion() {
+pub(in crate::tests) fn every_method_gives_the_scores_and_plays_of_a_plain_recursion() {
     let tally = Tally::default();
     let mut met = [0; 4];
     for_seeds(80, generator::game, |seed, rules| {

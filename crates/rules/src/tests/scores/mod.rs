@@ -13,6 +13,7 @@ use bestplay_base::plays::{LengthRange, Score};
 use bestplay_base::tally::Counting;
 use bestplay_compiler::objective::Objective;
 use bestplay_engine::planner::Choice;
+use bestplay_puzzle::scene::Room;
 use bestplay_puzzle::{Extremes, Failure, Playable, Review, Solution, Solvable, Story, Want};
 use bestplay_solve::compiled::RunOptions;
 use fastrand::Rng;

@@ -102,7 +102,7 @@ fn hold_to_plain(seeds: u64, write: fn(u64) -> String, paths: &[&str]) {
 }
 
 #[test]
-fn small_numbers_and_sets_give_what_the_plain_search_does() {
+pub(in crate::tests) fn small_numbers_and_sets_give_what_the_plain_search_does() {
     let paths = [
         "evaluator",
         "evaluator on a ring",
@@ -128,6 +128,6 @@ fn a_range_that_is_guessed_too_narrow_is_widened() {
 }
 
 #[test]
-fn rows_give_what_the_plain_search_does() {
+pub(in crate::tests) fn rows_give_what_the_plain_search_does() {
     hold_to_plain(40, super::generator::game, &["evaluator", "evaluator on a ring"]);
 }

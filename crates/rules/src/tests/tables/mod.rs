@@ -1,9 +1,9 @@
 //! The methods that fill tables, held to `--plain`, and the moves of rows to those of their positions.
 
-mod evaluator;
+pub(super) mod evaluator;
 pub(super) mod generator;
 mod rows;
-mod techniques;
+pub(super) mod techniques;
 
 use bestplay_base::budget::{Budget, Limits};
 use bestplay_base::count::Count;

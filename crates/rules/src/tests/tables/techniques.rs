@@ -319,7 +319,7 @@ fn a_power_of_a_matrix_gives_what_the_plain_search_does() {
 }
 
 #[test]
-fn ranges_give_what_the_plain_search_does() {
+pub(in crate::tests) fn ranges_give_what_the_plain_search_does() {
     let tally = Tally::default();
     assert!(hold_to_plain(150, over_ranges, (Method::Ranges, CHECKED), &tally, scores_and_counts) > 40);
     assert!(hold_to_plain(100, over_ranges, (Method::Ranges, CHECKED), &tally, plays) > 25);
@@ -345,7 +345,7 @@ fn along_lines(seed: u64) -> String {
 }
 
 #[test]
-fn lines_in_any_order_give_what_the_plain_search_does() {
+pub(in crate::tests) fn lines_in_any_order_give_what_the_plain_search_does() {
     let tally = Tally::default();
     let score = |case: &RulesCase, choice, budget: &Budget| {
         let case = RulesCase { run_options: RunOptions { choice, ..case.run_options }, ..case.clone() };

@@ -89,7 +89,7 @@ impl Filling<'_> {
         while !blocks.is_empty() {
             let size = budget.tuning().evaluator.run_blocks.min(blocks.end - blocks.start);
             let first = if direction == Direction::Forward { blocks.start } else { blocks.end - size };
-            let arguments = [first as usize, (first + size - 1) as usize];
+            let arguments = [first, first + size - 1];
             let ending = self.code.run(arguments, &mut cells.memory, ROUNDS, budget)?;
             let [index, positions, rounds] =
                 [Output::Index, Output::Positions, Output::Rounds].map(|it| cells.output(it));

@@ -57,7 +57,7 @@ impl<'a> Lister<'a> {
         mut see: impl FnMut(Record) -> Result<(), Miss>,
     ) -> Result<(), Miss> {
         let budget = self.budget;
-        let words = [position as usize, (position >> 64) as usize];
+        let words = [position as u64, (position >> 64) as u64];
         while !matches!(self.code.run(words, &mut self.memory, ROUNDS, budget)?, Ending::Value(1)) {
             budget.listener().took("tree with a longer listing");
             *self = Lister::new(self.rules, self.moves, self.axis, 16 * self.room, budget)?;

@@ -8,7 +8,6 @@ mod memory;
 mod process_group;
 mod stack;
 mod stderr;
-mod subject;
 
 use std::ffi::OsString;
 use std::fs::File;
@@ -22,9 +21,10 @@ use process_group::ProcessGroup;
 pub use process_group::end_all;
 pub use stack::Stack;
 use stderr::ErrorTail;
-pub use subject::Subject;
 
 use bestplay_text::Diagnostic;
+
+use super::outcome::{FailureKind, Fault, Run};
 
 /// The time between two looks at a running program.
 const TICK: Duration = Duration::from_millis(4);
@@ -37,6 +37,25 @@ const DEEP_STACK: u64 = 16 << 20;
 /// Output may be this much longer than twice our own answer.
 const SPARE_OUTPUT: u64 = 32 << 20;
 
+const GENERATOR_TIME: Duration = Duration::from_secs(60);
+const GENERATOR_MEMORY: u64 = 4 << 30;
+
+/// As the generator of `stress`: runs `command` with the seed as its last argument.
+pub fn generate(
+    command: &[OsString],
+    seed: u64,
+    time_left: Duration,
+) -> Result<Result<Vec<u8>, Diagnostic>, Diagnostic> {
+    let command = command.iter().cloned().chain([seed.to_string().into()]).collect();
+    let stack = Stack::inherited(GENERATOR_MEMORY);
+    let program = Program { command, files: None, time: GENERATOR_TIME, memory: GENERATOR_MEMORY, stack };
+    let run = program.run(&[], 0, GENERATOR_TIME.min(time_left))?;
+    let Some((_, why)) = run.fault else { return Ok(Ok(run.output)) };
+    let error = Diagnostic::new(format!("the generator failed with the seed {seed}: {why}"));
+    let errors = run.errors.trim();
+    Ok(Err(if errors.is_empty() { error } else { error.note(errors) }))
+}
+
 pub struct Program {
     /// The program and its arguments; never empty.
     pub command: Vec<OsString>,
@@ -45,25 +64,6 @@ pub struct Program {
     /// Resident bytes, of all its processes.
     pub memory: u64,
     pub stack: Stack,
-}
-
-/// The way in which a program fails.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum FailureKind {
-    WrongAnswer,
-    Crash,
-    TimeLimit,
-    MemoryLimit,
-}
-
-/// How a run failed and why, or `None` if it ended well and left an output to judge.
-type Fault = Option<(FailureKind, String)>;
-
-pub(super) struct Run {
-    pub(super) fault: Fault,
-    pub(super) output: Vec<u8>,
-    pub(super) errors: String,
-    pub(super) time: Duration,
 }
 
 /// Where the program writes its answer.

@@ -1,8 +1,9 @@
 //! Makes sure of a failure, and shrinks its input. Nothing that goes wrong here can lose the failure.
 
 use std::collections::HashSet;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
+use bestplay_base::Instant;
 use bestplay_base::budget::Budget;
 use bestplay_input::{Values, shrink};
 use bestplay_puzzle::Failure;

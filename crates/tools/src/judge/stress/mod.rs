@@ -8,7 +8,6 @@ mod schedule;
 mod search;
 mod trial;
 
-use std::ffi::OsString;
 use std::time::Duration;
 
 use bestplay_base::budget::Budget;
@@ -17,17 +16,21 @@ use bestplay_text::Diagnostic;
 use minimise::Minimiser;
 
 use super::inputs::Inputs;
-pub use super::run::FailureKind;
-use super::run::Subject;
+use super::outcome::FailureKind;
+use super::subject::Subject;
 pub use own_inputs::{TestOutcome, Tested};
 use search::Search;
 pub use trial::Finding;
 
+/// Writes the input for a seed, within a time. If it fails, it says why.
+pub type Generator<'a> =
+    &'a (dyn Fn(u64, Duration) -> Result<Result<Vec<u8>, Diagnostic>, Diagnostic> + Sync);
+
 pub struct Stress<'a> {
     pub inputs: Inputs<'a>,
     pub program: Subject<'a>,
-    /// A command that is given a seed, and writes the input. Without one, inputs are drawn from the rules.
-    pub generator: Option<&'a [OsString]>,
+    /// Without one, inputs are drawn from the rules.
+    pub generator: Option<Generator<'a>>,
     pub seed: u64,
     /// What the inputs grow to; `None` for the judge's limits.
     pub size: Option<u64>,

@@ -1,9 +1,9 @@
 //! Runs the program on inputs that the user brings: a folder of tests, or those of a generator.
 
-use std::ffi::OsString;
 use std::path::PathBuf;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
+use bestplay_base::Instant;
 use bestplay_base::budget::Budget;
 use bestplay_puzzle::Failure;
 use bestplay_text::{Diagnostic, unreadable};
@@ -13,10 +13,6 @@ use super::pace::Pace;
 use super::trial::{Finding, Trial};
 use super::{FailureKind, Report, Stress};
 use crate::judge::given::Given;
-use crate::judge::run::{Program, Stack};
-
-const GENERATOR_TIME: Duration = Duration::from_secs(60);
-const GENERATOR_MEMORY: u64 = 4 << 30;
 
 /// What became of one file.
 #[derive(Clone)]
@@ -38,25 +34,17 @@ impl Stress<'_> {
     /// The generator's input for one run, as it was written, and as it was read.
     pub(super) fn generated(
         &self,
-        generator: &[OsString],
+        generator: super::Generator,
         index: u64,
         time_left: Duration,
         budget: &Budget,
     ) -> Result<(Vec<u8>, Given), Failure> {
-        let seed = self.seed.wrapping_add(index);
-        let command = generator.iter().cloned().chain([seed.to_string().into()]).collect();
-        let stack = Stack::inherited(GENERATOR_MEMORY);
-        let program = Program { command, files: None, time: GENERATOR_TIME, memory: GENERATOR_MEMORY, stack };
-        let run = program.run(&[], 0, GENERATOR_TIME.min(time_left))?;
+        let written = generator(self.seed.wrapping_add(index), time_left)?;
         // If that cut it short, it is not at fault.
         budget.check()?;
-        if let Some((_, why)) = run.fault {
-            let error = Diagnostic::new(format!("the generator failed with the seed {seed}: {why}"));
-            let errors = run.errors.trim();
-            return Err(if errors.is_empty() { error } else { error.note(errors) }.into());
-        }
-        let given = self.inputs.given("<generator>", &run.output, budget)?;
-        Ok((run.output, given.map_err(|why| self.generators_fault(why, index))?))
+        let bytes = written?;
+        let given = self.inputs.given("<generator>", &bytes, budget)?;
+        Ok((bytes, given.map_err(|why| self.generators_fault(why, index))?))
     }
 
     pub(super) fn generators_fault(&self, why: Diagnostic, index: u64) -> Diagnostic {

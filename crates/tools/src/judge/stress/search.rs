@@ -1,8 +1,9 @@
 //! Hands out the rounds to threads, until the program fails or the time is up.
 
 use std::sync::{Mutex, MutexGuard, PoisonError};
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
+use bestplay_base::Instant;
 use bestplay_base::budget::{Budget, Limit, Stopped};
 use bestplay_base::work::Work;
 use bestplay_input::{Reach, greatest_size};
@@ -101,7 +102,7 @@ impl<'a> Search<'a> {
     /// `turn` is left at the one that was tried last.
     fn round(&self, turn: &mut Turn) -> Result<(), Failure> {
         let Search { stress, plan, in_time, .. } = self;
-        if let Some(generator) = &stress.generator {
+        if let Some(generator) = stress.generator {
             let time = stress.duration.saturating_add(GRACE).saturating_sub(self.started.elapsed());
             let (bytes, given) = stress.generated(generator, turn.round, time, in_time)?;
             return self.attempt(*turn, given, Some(&bytes));

@@ -9,7 +9,7 @@ use bestplay_text::Diagnostic;
 use super::Stress;
 use crate::judge::check::{Jury, Verdict};
 use crate::judge::inputs::{Inputs, MOST_WORK, is_too_big, on_input};
-use crate::judge::run::{FailureKind, Run};
+use crate::judge::outcome::{FailureKind, Run};
 
 /// The best plays that are shown beside an answer that has none.
 const SHOWN_PLAYS: usize = 3;

@@ -55,14 +55,6 @@ pub(super) fn film(frames: &Frames, id: &str, label: &str) -> Film {
     }
     body += r#"</g><path class="step route"/>"#;
 
-    let mut legend = String::new();
-    for (tile, name) in board.legend() {
-        let icon = format!(
-            r#"<svg class="drawing" viewBox="0 0 {SIDE} {SIDE}" aria-hidden="true">{}</svg>"#,
-            tile.0
-        );
-        legend += &format!("<li>{icon}{}</li>", escaped(&name));
-    }
     let is_still = kept.iter().all(|frame| frame.origin == frames.start.origin);
     let data = json!({
         "id": id,
@@ -76,6 +68,24 @@ pub(super) fn film(frames: &Frames, id: &str, label: &str) -> Film {
         "origins": (!is_still).then(|| kept.iter().map(|frame| frame.origin).collect::<Vec<_>>()),
         "afterMoves": after_moves,
     });
-    let picture = svg("board tiled", board.size(), "img", label, &body);
-    Film { picture, legend: format!(r#"<ul class="legend">{legend}</ul>"#), data }
+    let picture = svg(
+        if board.cell.0 < SIDE { "board tiled slim" } else { "board tiled" },
+        board.size(),
+        "img",
+        label,
+        &body,
+    );
+    Film { picture, legend: legend(&board), data }
+}
+
+pub(super) fn legend(board: &Board) -> String {
+    let mut legend = String::new();
+    for (tile, name) in board.legend() {
+        let icon = format!(
+            r#"<svg class="drawing" viewBox="0 0 {SIDE} {SIDE}" aria-hidden="true">{}</svg>"#,
+            tile.0
+        );
+        legend += &format!("<li>{icon}{}</li>", escaped(&name));
+    }
+    format!(r#"<ul class="legend">{legend}</ul>"#)
 }

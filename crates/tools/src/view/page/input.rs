@@ -17,6 +17,7 @@ pub(super) fn input(sheet: &Sheet, shows_graph: bool) -> String {
     }
     html.extend(sheet.graph.as_ref().filter(|_| shows_graph).map(|graph| graph_markup(graph, sheet)));
     html.extend(sheet.blocks.iter().map(block));
+    html.extend(sheet.note.iter().map(|note| paragraph("note", note)));
     html
 }
 

@@ -11,4 +11,4 @@ mod routes;
 mod stage;
 
 pub(super) use explain::{View, page, view};
-pub use play::{MOST_PAGE_BYTES, level_data, play_page};
+pub use play::{Level, PlayPage, play_page};

@@ -28,7 +28,7 @@ const IS_OVER = -2;
 /** The terms of a sum that are written out. */
 const MOST_TERMS = 6;
 
-/** @param {Outcome} outcome */
+/** @param {{ chance: string }} outcome */
 export function odds({ chance }) {
   const [cases, of = "1"] = chance.split("/");
   return Number((BigInt(cases) << 53n) / BigInt(of)) / 2 ** 53;
@@ -109,11 +109,20 @@ export class Atlas {
     return !this.isOver(entry) && !(this.scoring.players && this.data.entries[entry][2]?.length === 0);
   }
 
+  /**
+   * Two players name a part by its place, so those that are over keep theirs.
+   * @param {number} entry
+   */
+  isKept(entry) {
+    return this.isOpen(entry) || (this.data.hasParts && this.scoring.players !== null);
+  }
+
   /** @returns {Moment} */
   first() {
-    const parts = this.data.start.filter((part) => this.isOpen(part));
-    const at = parts[0] ?? this.data.start[0] ?? -1;
-    return { parts, at, mover: 0, totals: this.scoring.start.map(BigInt), isOver: parts.length === 0, leg: this.data.legs[at] ?? -1 };
+    const parts = this.data.start.filter((part) => this.isKept(part));
+    const open = parts.find((part) => this.isOpen(part));
+    const at = open ?? this.data.start[0] ?? -1;
+    return { parts, at, mover: 0, totals: this.scoring.start.map(BigInt), isOver: open === undefined, leg: this.data.legs[at] ?? -1 };
   }
 
   /**
@@ -137,7 +146,7 @@ export class Atlas {
       if (before === null || left === null) return { ...offer, label, total: null, isBest: false, loss: null };
       const wins = left === before;
       const isBest = wins || before === 0;
-      return { ...offer, label, total: `${wins ? "win" : "loss"}, Grundy number ${left ^ before} in all`, isBest, loss: isBest ? null : "gives up the win" };
+      return { ...offer, label, total: `${left ^ before} with the other parts, a ${wins ? "win" : "loss"}`, isBest, loss: isBest ? null : "gives up the win" };
     });
   }
 
@@ -167,13 +176,14 @@ export class Atlas {
    */
   after(moment, offer, outcome) {
     const { points, leg, parts: left } = offer.outcomes[outcome];
-    const parts = moment.parts.toSpliced(offer.part, 1, ...left.filter((part) => this.isOpen(part)));
-    const at = parts[0] ?? left[0] ?? -1;
+    const parts = moment.parts.toSpliced(offer.part, 1, ...left.filter((part) => this.isKept(part)));
+    const open = parts.find((part) => this.isOpen(part));
+    const at = open ?? left[0] ?? -1;
     const isDeal = this.data.hasDeal && moment.at === 0;
     const passes = this.scoring.players && points[1] !== 1n && !isDeal;
-    const picture = leg >= 0 && (parts.length === 0 || this.data.legs.length === 0) ? leg : (this.data.legs[at] ?? -1);
+    const picture = leg >= 0 && (open === undefined || this.data.legs.length === 0) ? leg : (this.data.legs[at] ?? -1);
     return {
-      ...{ parts, at, isOver: parts.length === 0, leg: picture < 0 ? null : picture },
+      ...{ parts, at, isOver: open === undefined, leg: picture < 0 ? null : picture },
       mover: passes ? 1 - moment.mover : moment.mover,
       totals: totalsAfter(this.scoring, moment.totals, points, moment.mover),
       ...{ label: offer.label, offer, outcome, edge: -1, from: -1, to: -1 },
@@ -222,7 +232,8 @@ export class Atlas {
 
   /** What stands between a sum and its total. */
   joint() {
-    return this.scoring.stuck !== null && this.data.kind === "players" ? ", so: " : " = ";
+    const { stuck, hasBottleneck, patterns } = this.scoring;
+    return (stuck !== null && this.data.kind === "players") || (hasBottleneck && patterns.length > 1) ? ", so: " : " = ";
   }
 
   /** @param {Outcome} outcome */
@@ -233,9 +244,13 @@ export class Atlas {
     const values = words.map((value) => (value === "\u00d7" ? "no play" : value.startsWith("-") ? `(${value})` : value));
     const passes = players && points[1] !== 1n;
     if (kind === "count") return parts.map((part) => this.value(part)?.[0] ?? "?").join(" \u00d7 ") || "1";
-    if (players && hasParts) return `leaves ${values.join(" xor ") || "0"}`;
+    if (players && hasParts) return `leaves the Grundy number ${values.join(" xor ") || "0"}`;
     if (stuck !== null && kind === "chance") return parts.length === 0 ? String((Number(points[0]) + 1) / 2) : `${passes ? "1 \u2212 " : ""}${values[0]}`;
     if (stuck !== null) return parts.length === 0 ? "the end" : `leaves ${passes ? "the other" : "the mover"} a ${this.value(parts[0])?.[0] ?? "position of unknown value"}`;
+    if (hasBottleneck && parts.length > 0) {
+      const worst = values.length > 1 ? `${this.scoring.maximizes[0] ? "min" : "max"}(${values.join(", ")})` : values[0];
+      return patterns.length > 1 ? `${worst}, and ${points.slice(1).join("/")} more` : worst;
+    }
     if (hasBottleneck || patterns.length === 0) return values.join(", ") || String(points[0]);
     return [points.slice(0, patterns.length).join("/"), ...values].join(passes ? " \u2212 " : " + ");
   }

@@ -1,4 +1,4 @@
-import { reveal } from "./dom.js";
+import { noteZoom, reveal } from "./dom.js";
 
 /**
  * A board that shows the positions of a film.
@@ -48,18 +48,6 @@ export class Board {
   }
 
   /**
-   * The cell under a point of the window.
-   * @param {{ clientX: number, clientY: number }} point
-   */
-  cellAt({ clientX, clientY }) {
-    const matrix = /** @type {SVGGraphicsElement} */ (this.changed).getScreenCTM()?.inverse();
-    const { x, y } = new DOMPoint(clientX, clientY).matrixTransform(matrix);
-    const { columns, corner, cell } = this.film;
-    const column = Math.min(Math.max(Math.floor((x - corner[0]) / cell[0]), 0), columns - 1);
-    return Math.floor((y - corner[1]) / cell[1]) * columns + column;
-  }
-
-  /**
    * Shows the last of the frames that a play has passed, with what its last move changed.
    * @param {number[]} frames
    */
@@ -70,6 +58,7 @@ export class Board {
       if (tile !== this.shown[cell]) this.cells[cell].setAttribute("href", `#${this.film.id}-${tile}`);
     }
     this.shown = tiles;
+    noteZoom(this.changed?.closest("svg") ?? null);
     const [wide, tall] = this.film.cell;
     const changes = this.changes(frames.at(-2) ?? frame, frame);
     this.changed?.setAttribute("d", changes.map((cell) => `M${this.corner(cell)}h${wide}v${tall}h${-wide}z`).join(""));

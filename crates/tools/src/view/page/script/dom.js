@@ -36,6 +36,14 @@ export function shape(tag, attributes) {
   return made;
 }
 
+/**
+ * Tells the style sheet by how much a picture is shrunk.
+ * @param {Element | null} picture
+ */
+export function noteZoom(picture) {
+  if (picture instanceof SVGSVGElement) picture.style.setProperty("--zoom", String(picture.viewBox.baseVal.width / (picture.getBoundingClientRect().width || 1)));
+}
+
 export function pageData() {
   return JSON.parse(byId("data").textContent ?? "");
 }

@@ -135,6 +135,8 @@ class Player {
     this.listMoves("best", this.play);
     const isBest = this.play.every((hop) => hop.to >= 0 || hop.offer?.isBest);
     for (const heading of all("#best h2, h2.best")) heading.textContent = isBest ? this.heading : "Your choice, and then best play";
+    // With no story, the verdict is on the play that the page opens with.
+    for (const verdict of story ? [] : all(".verdict")) verdict.hidden = !this.opening.every((word, index) => word === wordFor(this.play[index]));
     const taken = new Set(this.play.map((hop) => hop.edge));
     for (const part of all(".flow, .branch")) part.classList.toggle("chosen", taken.has(Number(part.dataset.edge)));
   }
@@ -200,7 +202,7 @@ class Player {
     else if (made.length === way.length && stage === "best" && way.length > 0) parts.push(atlas.offers(moment) ? "the play shown stops here" : "the page stops here");
     const status = all(`#${stage} .status`)[0];
     status.textContent = parts.filter(Boolean).join(" \u00b7 ");
-    status.classList.toggle("over", moment.isOver);
+    status.classList.toggle("over", moment.isOver && !way.some((hop, index) => this.remark(stage, hop, index)));
   }
 
   /** @param {import("./atlas.js").Offer | null} offer The move that the reader points at. */
@@ -254,7 +256,7 @@ class Player {
   go(wanted, isChoice = false) {
     this.pause();
     this.show(wanted);
-    const via = this.play.slice(0, this.chosen).map(({ edge, offer, outcome }) => (edge >= 0 ? edge : `${offer?.part}-${offer?.place}-${outcome}`));
+    const via = this.play.slice(0, this.chosen).map(wordFor);
     setFragment(`${this.prefix}step=${this.step}${via.length > 0 ? `&via=${via.join(".")}` : ""}`, isChoice);
   }
 
@@ -321,6 +323,14 @@ class Player {
     event.preventDefault();
     action();
   }
+}
+
+/**
+ * What stands for a move in the address.
+ * @param {Hop | undefined} hop
+ */
+function wordFor(hop) {
+  return hop && hop.edge >= 0 ? String(hop.edge) : `${hop?.offer?.part}-${hop?.offer?.place}-${hop?.outcome}`;
 }
 
 /**

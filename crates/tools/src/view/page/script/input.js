@@ -35,8 +35,16 @@ export class InputView {
    * @param {string} text Such as `at = 3, fuel = 5`.
    */
   standAt(text) {
+    for (const vertex of this.vertices) vertex.classList.toggle("now", this.names(text, vertex.dataset.vertex ?? ""));
+  }
+
+  /**
+   * @param {string} text
+   * @param {string} vertex
+   */
+  names(text, vertex) {
     const parts = text.replaceAll("'", "").split(", ");
-    for (const vertex of this.vertices) vertex.classList.toggle("now", this.walkers.some((name) => parts.includes(`${name} = ${vertex.dataset.vertex}`)));
+    return this.walkers.some((name) => parts.includes(`${name} = ${vertex}`));
   }
 
   /**

@@ -1,237 +1,383 @@
-import { Board } from "./board.js";
-import { all, byId, pageData, reveal } from "./dom.js";
+import { odds } from "./atlas.js";
+import { Compiled } from "./compiled.js";
+import { all, byId, element, pageData, reveal, setFragment, shape } from "./dom.js";
+import { Field } from "./field.js";
+import { InputView } from "./input.js";
+import { Listed } from "./listed.js";
+import { Progress } from "./progress.js";
+import { inWords, soFar } from "./scoring.js";
+import { isBetter } from "./search.js";
+import { Stage } from "./stage.js";
 
 /**
- * Positions are numbered from 0, the start. Each one's `moves` are pairs of a kind and a position, and its hint is
- * the place of a best move, or -1 if the game is over or cannot be won.
- * @typedef {{ label: string, points: string[], direction: string | null }} Kind
- * @typedef {{ name: string, units: string[], hasBottleneck: boolean, start: string[], best: string[] | null,
- *   kinds: Kind[], moves: number[][], hints: number[], ends: number[], picture?: string, legend?: string,
- *   film?: import("./board.js").Film, markers?: string[], texts?: string[] }} Level
- * @typedef {Kind & { to: number }} Move
+ * A level has its rules `compiled`, or else an `atlas`. It is pictured by a `field`, or by a `stage` with marks, or in words.
+ * @typedef {{ name: string, scoring: import("./scoring.js").Scoring, isSolved: boolean, best: string[] | null, mean: string | null,
+ *   input: string, hasArrows: boolean, goal?: string | null, compiled?: import("./compiled.js").CompiledData,
+ *   atlas?: import("./atlas.js").AtlasData, pictures?: import("./listed.js").Listed["pictures"], field?: import("./field.js").FieldData,
+ *   stage?: { picture: string, legend: string, data: import("./stage.js").StageData } }} Level
+ * @typedef {import("./listed.js").Turn} PlayedTurn
  */
 
-const SWIPE_PX = 24;
 const MOST_CHOICES = 200;
+const THINKING_MS = 450;
+/** The labels that stand for each direction, as the program's `Direction` has them. */
+const DIRECTIONS = { left: "l left w west < \u2190", right: "r right e east > \u2192", up: "u up n north ^ \u2191", down: "d down s south v \u2193" };
 
-/** @type {Level[]} */
-const levels = pageData();
+/** @type {{ common: { id: string, side: number, tiles: Record<string, string> }, levels: Level[] }} */
+const { common, levels } = pageData();
+const progress = new Progress(common.id);
 const picker = /** @type {HTMLSelectElement} */ (byId("level"));
+const sides = /** @type {HTMLSelectElement} */ (byId("side"));
 const filter = /** @type {HTMLInputElement} */ (byId("filter"));
-const stage = byId("stage");
-let level = levels[0];
-/** @type {Board | null} */
-let board = null;
-/** @type {Move[]} */
-let made = [];
-let hasArrows = false;
 
-function here() {
-  return made.at(-1)?.to ?? 0;
+/** @param {string} label */
+function directionOf(label) {
+  return Object.entries(DIRECTIONS).find(([, labels]) => labels.split(" ").includes(label.trim().toLowerCase()))?.[0];
 }
 
-/** @returns {Move[]} */
-function legal(at = here()) {
-  const pairs = level.moves[at];
-  return pairs.filter((_, place) => place % 2 === 0).map((kind, place) => ({ ...level.kinds[kind], to: pairs[2 * place + 1] }));
+/** One level, as it is being played. */
+class Game {
+  /**
+   * @param {number} number
+   * @param {import("./listed.js").Rules} rules
+   */
+  constructor(number, rules) {
+    this.level = levels[number];
+    this.rules = rules;
+    this.kept = progress.of(number);
+    this.kept.side ??= common.side;
+    this.turns = [rules.first()];
+    /** @type {import("./listed.js").Pick[]} */
+    this.picks = [];
+    /** Goes up with each change, so that a search or a reply that comes too late is dropped. */
+    this.version = 0;
+    this.hasArrows = this.level.hasArrows;
+    const { field, stage, input } = this.level;
+    // The program wrote this markup, and escaped all text in it.
+    byId("stage").innerHTML = stage?.picture ?? (field ? "" : input);
+    byId("given").innerHTML = stage || field ? input : "";
+    byId("legend").innerHTML = stage?.legend ?? field?.legend ?? "";
+    byId("goal").textContent = this.goal();
+    this.input = new InputView(byId("stage"));
+    this.stage = stage && new Stage(byId("stage"), stage.data);
+    const steered = (/** @type {number[]} */ [down, right]) => this.steered(right < 0 ? "left" : right > 0 ? "right" : down < 0 ? "up" : "down");
+    this.field = field && new Field(byId("stage"), field, common.tiles, { make: (place) => this.make(place), steered });
+    for (const vertex of this.input.vertices) vertex.addEventListener("click", () => this.make(this.leadingTo(vertex.dataset.vertex ?? "")));
+    for (const [place, outcome] of this.kept.moves) {
+      const turn = rules.picks(this.here())[place]?.outcomes[outcome]?.turn;
+      if (!turn) break;
+      this.turns.push(turn);
+    }
+    this.kept.moves.length = this.turns.length - 1;
+  }
+
+  here() {
+    return this.turns[this.turns.length - 1];
+  }
+
+  goal() {
+    const { scoring, goal, mean } = this.level;
+    const units = scoring.patterns.map(([, pattern], score) => `${pattern.replace("#", "").trim()} as ${scoring.maximizes[score] ? "high" : "low"} as you can`);
+    const aim = scoring.players ? "Beat an opponent who plays perfectly" : units.length > 0 ? `Get your ${units.join(", and then your ")}` : "Find a way to the end";
+    return `${aim}${goal ? `. The game ends when ${goal}` : ""}.${mean ? ` With best play its value is ${mean}.` : ""}`;
+  }
+
+  /** The deal of a game with chance and the opponent's moves are not the reader's. */
+  isReaders(turn = this.here()) {
+    const isDeal = this.level.atlas?.hasDeal && turn === this.turns[0];
+    return !isDeal && (!this.level.scoring.players || turn.mover === this.kept.side);
+  }
+
+  /** @param {string} direction */
+  steered(direction) {
+    return this.hasArrows ? this.picks.findIndex((pick) => directionOf(pick.label) === direction) : -1;
+  }
+
+  /**
+   * The move that goes to a vertex of the graph and scores best, or -1.
+   * @param {string} vertex
+   */
+  leadingTo(vertex) {
+    const turns = this.picks.map((pick) => pick.outcomes[0].turn);
+    const places = [...turns.keys()].filter((place) => this.picks[place].outcomes.length === 1 && this.input.names(this.rules.text(turns[place]), vertex));
+    return places.reduce((best, place) => (isBetter(this.level.scoring, turns[place].totals, turns[best].totals) ? place : best), places[0] ?? -1);
+  }
+
+  /**
+   * @param {number} place
+   * @param {string} said What is still to be said of the moves before.
+   */
+  make(place, said = "", isReply = false) {
+    const pick = this.picks[place];
+    if (!pick || this.isReaders() === isReply) return;
+    let left = Math.random();
+    const outcome = pick.outcomes.findIndex((each, last) => {
+      left -= odds(each);
+      return left < 0 || last === pick.outcomes.length - 1;
+    });
+    const { rolls, turn } = pick.outcomes[outcome];
+    const { players } = this.level.scoring;
+    const who = isReply ? (players && this.turns.length > (this.level.atlas?.hasDeal ? 1 : 0) ? players[this.here().mover] : "") : "You";
+    const news = rolls ? `${who ? `${who}: ${pick.label}, ` : ""}${who ? "r" : "R"}olled ${rolls}.` : isReply ? `${who} played ${pick.label}.` : "";
+    this.turns.push(turn);
+    this.kept.moves.push([place, outcome]);
+    this.show([said.split(/(?<=\.) /).at(-1), news].filter(Boolean).join(" "));
+  }
+
+  undo() {
+    const last = this.turns.slice(0, -1).findLastIndex((turn) => this.isReaders(turn));
+    if (last >= 0) this.keep(last);
+  }
+
+  /** @param {number} moves */
+  keep(moves) {
+    this.turns.length = moves + 1;
+    this.kept.moves.length = moves;
+    this.show();
+  }
+
+  show(news = "") {
+    const { rules, level } = this;
+    const turn = this.here();
+    this.version += 1;
+    let trouble = "";
+    try {
+      this.picks = rules.picks(turn);
+    } catch (error) {
+      [this.picks, trouble] = [[], `${/** @type {Error} */ (error).message} Undo, or restart.`];
+    }
+    this.hasArrows = level.hasArrows && new Set(this.picks.map((pick) => directionOf(pick.label)).filter(Boolean)).size === this.picks.length;
+    this.draw();
+    byId("score").textContent = this.score();
+    const ending = turn.isOver ? this.ending() : null;
+    const hasNoPlay = level.isSolved && !level.best && this.turns.length === 1;
+    const stuck = this.picks.length === 0 ? "No move is left. Undo, or restart." : "";
+    say([news, ending?.words ?? (trouble || (hasNoPlay ? "No play wins this level." : stuck))].filter(Boolean).join(" "), ending?.isGood);
+    byId("pad").hidden = !this.hasArrows;
+    byId("list").hidden = this.hasArrows;
+    for (const button of all("#pad button")) button.classList.remove("hinted");
+    const pieces = this.field ? "Tap or drag a piece" : this.stage ? "Tap where you want to go" : "Choose a move";
+    byId("touch").textContent = this.hasArrows ? `${this.field ? "Swipe, tap a cell, or use" : "Use"} the arrows.` : `${pieces}${pieces.startsWith("Tap") ? ", or choose a move" : ""}.`;
+    byId("keys").textContent = this.hasArrows
+      ? "Arrow keys move. U undoes, R restarts, H hints, and W says whether you can still win."
+      : `${pieces}, or type a move and press Enter. Ctrl-Z undoes, and ? hints.`;
+    filter.value = "";
+    this.listPicks();
+    listLevels();
+    progress.save();
+    if (!turn.isOver && !this.isReaders()) this.reply(news);
+  }
+
+  draw() {
+    const { rules, turns, picks } = this;
+    const pictures = this.field ? turns.slice(-2).map((turn) => rules.picture(turn)) : [];
+    const picture = pictures.at(-1) ?? pictures[0];
+    const afters = () => picks.map(({ outcomes }) => (outcomes.length === 1 ? rules.picture(outcomes[0].turn) : null));
+    if (picture) this.field?.show(picture, pictures.length > 1 ? pictures[0] : null, afters);
+    const text = rules.text(this.here());
+    byId("text").textContent = picture ? "" : text;
+    this.input.standAt(text);
+    if (!this.stage) return;
+    this.stage.show(turns.map((turn) => turn.leg));
+    const markers = picks.map(({ outcomes }) => this.stage?.marker(outcomes[0].turn.leg));
+    for (const [place, marker] of markers.entries()) {
+      if (!marker || markers.indexOf(marker) !== markers.lastIndexOf(marker)) continue;
+      const target = shape("g", { class: "target" });
+      target.innerHTML = marker;
+      target.addEventListener("click", () => this.make(place));
+      this.stage.layers?.append(target);
+    }
+  }
+
+  score() {
+    const { scoring, best, mean, isSolved } = this.level;
+    const { totals } = this.here();
+    const moves = this.turns.length - 1;
+    if (scoring.players || mean) return [`move ${moves}`, soFar(scoring, totals)].filter(Boolean).join(" \u00b7 ");
+    const units = scoring.patterns.map(([, pattern]) => pattern.replace("#", "").trim());
+    const parts = units.map((unit, score) => `${unit} ${totals[score]}${best ? ` (best ${best[score]})` : isSolved ? "" : " (best not known)"}`);
+    return [...(units.includes("moves") ? [] : [`move ${moves}`]), ...parts].join(" \u00b7 ");
+  }
+
+  /** Marks the level too. */
+  ending() {
+    const { scoring, best, mean } = this.level;
+    const { totals, winner } = this.here();
+    const got = inWords(scoring, totals);
+    let [words, mark] = ["Solved, and no play is better.", 2];
+    if (scoring.players) [words, mark] = winner < 0 ? ["It is a draw.", 1] : winner === this.kept.side ? ["You win.", 2] : [`${scoring.players[winner]} wins.`, 0];
+    else if (mean) [words, mark] = [got ? `Over, with ${got}.` : "The game is over.", 1];
+    else if (!best) [words, mark] = [got ? `Finished, with ${got}.` : "Solved.", 1];
+    else if (String(totals) !== String(best)) [words, mark] = [`${scoring.maximizes[0] ? "Over" : "Solved"}, with ${got}; the best is ${best.join(", ")}.`, scoring.maximizes[0] ? 0 : 1];
+    this.kept.mark = Math.max(this.kept.mark, mark);
+    const isPackDone = levels.length > 1 && mark > 0 && levels.every((_, number) => progress.of(number).mark > 0);
+    return { words: words + (isPackDone ? ` You have finished all ${levels.length} levels.` : ""), isGood: mark === 2 || (mark === 1 && !scoring.players && !mean) };
+  }
+
+  /** @param {string} said */
+  async reply(said) {
+    const { version } = this;
+    const { place } = await this.rules.advise(this.here(), true, () => true);
+    await new Promise((resume) => setTimeout(resume, this.turns.length > 1 ? THINKING_MS : 0));
+    if (version === this.version && game === this) this.make(Math.max(place, 0), said, true);
+  }
+
+  /** The places of the moves whose labels hold what was typed, those that equal it or begin with it first. */
+  matches() {
+    const typed = filter.value.trim().toLowerCase();
+    const labels = this.picks.map(({ label }) => label.toLowerCase());
+    const rank = (/** @type {number} */ place) => (this.picks[place].label === filter.value ? 0 : labels[place].startsWith(typed) ? 1 : 2);
+    const places = [...labels.keys()].filter((place) => labels[place].includes(typed));
+    return typed === "" ? places : places.sort((one, other) => rank(one) - rank(other));
+  }
+
+  listPicks() {
+    const places = this.isReaders() ? this.matches() : [];
+    const buttons = places.slice(0, MOST_CHOICES).map((place) => {
+      const { label, points } = this.picks[place];
+      // Moves with one label differ in what they score.
+      const isShared = this.picks.some((other, each) => each !== place && other.label === label);
+      const button = element("button", "", isShared ? `${label} (${points})` : label);
+      button.dataset.place = String(place);
+      button.addEventListener("click", () => this.make(place));
+      return button;
+    });
+    const hadFocus = byId("legal").contains(document.activeElement);
+    byId("legal").replaceChildren(...buttons, ...(places.length > MOST_CHOICES ? [`and ${places.length - MOST_CHOICES} more`] : []));
+    if (hadFocus) buttons[0]?.focus({ preventScroll: true });
+  }
+
+  makeTyped() {
+    const [place] = this.matches();
+    if (place === undefined) say(`\u201c${filter.value}\u201d is no legal move here.`);
+    else this.make(place);
+  }
+
+  /** @param {boolean} isHint Otherwise the reader asks whether the game can be won. */
+  async advise(isHint) {
+    const { version, level, rules } = this;
+    const isWanted = () => version === this.version && game === this;
+    if (this.here().isOver || !this.isReaders()) return;
+    say("Searching\u2026");
+    const advice = await rules.advise(this.here(), isHint || level.scoring.maximizes[0], isWanted).catch(() => null);
+    if (!isWanted()) return;
+    if (!advice) return say("The page cannot tell, since the rules fail further on.");
+    if (advice.verdict === "unknown") return say("The page cannot tell: too many positions lie ahead for its search.");
+    if (advice.verdict === "lost") return this.sayLost(isWanted);
+    const { place, totals, words, isProved } = advice;
+    if (isHint) {
+      const direction = this.hasArrows && directionOf(this.picks[place].label);
+      say(`Hint: ${direction || this.picks[place].label}${isProved ? "" : ". That wins, but there may be a better way."}`);
+      const [button] = all(direction ? `#pad [data-direction="${direction}"]` : `#legal [data-place="${place}"]`);
+      button?.classList.add("hinted");
+      return reveal(button);
+    }
+    const got = totals ? inWords(level.scoring, totals) : "";
+    if (words) say(`With best play from here: ${words}.`);
+    else if (!got || !level.scoring.maximizes[0]) say(`The game can still be won${got && isProved ? `, at best with ${got}` : ""}.`);
+    else say(`You can still end with ${got}${isProved ? " at most" : ", or perhaps more"}${level.best ? `; the best is ${level.best.join(", ")}` : ""}.`);
+  }
+
+  /**
+   * Halves the play to find the last position from which it could be won.
+   * @param {() => boolean} isWanted
+   */
+  async sayLost(isWanted) {
+    if (this.turns.length === 1 || (this.level.isSolved && !this.level.best)) return say("No play wins this level.");
+    let [won, lost] = [this.level.best ? 0 : -1, this.turns.length - 1];
+    say("The game can no longer be won.");
+    while (won + 1 < lost) {
+      const middle = (won + lost) >> 1;
+      const advice = await this.rules.advise(this.turns[middle], false, isWanted).catch(() => null);
+      if (!isWanted()) return;
+      if (!advice || advice.verdict === "unknown") break;
+      [won, lost] = advice.verdict === "won" ? [middle, lost] : [won, middle];
+    }
+    const back = this.turns.length - lost;
+    if (lost === 0) say("No play wins this level.");
+    else say(`The game can no longer be won. Undo ${won + 1 < lost ? "at least " : ""}${back} ${back === 1 ? "move" : "moves"}.`);
+  }
 }
 
-function isOver() {
-  return level.ends.includes(here());
+/** @type {Game | null} */
+let game = null;
+
+/** @param {string} words */
+function say(words, isGood = false) {
+  byId("message").textContent = words;
+  byId("message").classList.toggle("over", isGood);
 }
 
-/** @param {number} at */
-function frameOf(at) {
-  return at === 0 ? 0 : (level.film?.afterMoves[at - 1] ?? 0);
-}
-
-function scores() {
-  return level.units.map((_, score) => {
-    const points = made.map((move) => BigInt(move.points[score]));
-    const start = BigInt(level.start[score]);
-    return String(score === 0 && level.hasBottleneck ? (points.at(-1) ?? start) : points.reduce((sum, each) => sum + each, start));
-  });
+function listLevels() {
+  for (const [number, { name }] of levels.entries()) picker.options[number].text = name + ["", " \u2713", " \u2605"][progress.of(number).mark];
 }
 
 /** @param {number} number */
-function open(number) {
-  level = levels[number];
+async function openLevel(number) {
+  const { compiled, atlas, pictures, scoring } = levels[number];
+  game = null;
+  progress.level = number;
   picker.selectedIndex = number;
-  made = [];
-  // The program wrote this markup, and escaped all text in it.
-  stage.innerHTML = level.picture ?? "";
-  byId("legend").innerHTML = level.legend ?? "";
-  board = level.film ? new Board(stage, level.film) : null;
-  const isDistinct = (/** @type {Move[]} */ moves) => new Set(moves.map((move) => move.direction)).size === moves.length;
-  hasArrows = level.kinds.every((kind) => kind.direction) && level.moves.every((_, at) => isDistinct(legal(at)));
-  byId("pad").hidden = !hasArrows;
-  byId("list").hidden = hasArrows;
-  stage.classList.toggle("touched", board !== null || hasArrows);
-  byId("keys").textContent = hasArrows
-    ? "Arrow keys or a swipe move. U undoes, R restarts, H hints, and W says whether you can still win."
-    : `Type a move and press Enter${board ? ", or drag a piece" : ""}. Ctrl-Z undoes, and ? hints.`;
-  show();
+  byId("next").toggleAttribute("disabled", number === levels.length - 1);
+  const rules = compiled ? await Compiled.load(compiled, scoring) : new Listed(/** @type {import("./atlas.js").AtlasData} */ (atlas), pictures);
+  if (progress.level !== number) return;
+  game = new Game(number, rules);
+  sides.hidden = !scoring.players;
+  sides.replaceChildren(...(scoring.players ?? []).map((name) => new Option(`You are ${name}`)));
+  sides.selectedIndex = game.kept.side ?? 0;
+  game.show();
 }
 
-function show(message = "") {
-  board?.show([0, ...made.map((move) => frameOf(move.to))]);
-  const piece = stage.querySelector(".piece-at");
-  if (piece) piece.innerHTML = level.markers?.[here()] ?? "";
-  reveal(piece);
-  byId("text").textContent = level.texts?.[here()] ?? "";
-  const score = scores();
-  const parts = level.units.map((unit, place) => `${unit} ${score[place]}${level.best ? ` (best ${level.best[place]})` : ""}`);
-  if (!level.units.includes("moves")) parts.unshift(`move ${made.length}`);
-  byId("score").textContent = parts.join(" \u00b7 ");
-
-  const isBest = score.every((each, place) => each === level.best?.[place]);
-  const end = isBest ? "Solved, and no play is better." : "Solved. A better play exists.";
-  const stuck = legal().length === 0 ? "No move is left. Undo, or restart." : "";
-  byId("message").textContent = isOver() ? end : message || stuck;
-  byId("message").classList.toggle("over", isOver());
-  byId("next").hidden = !isOver() || level === levels.at(-1);
-  for (const button of all("#pad button")) button.classList.remove("hinted");
-  filter.value = "";
-  listChoices();
+/** @param {number} number */
+function pickLevel(number) {
+  setFragment(`level=${number + 1}`);
+  picker.blur();
+  openLevel(number);
 }
 
-/** The moves whose labels hold what was typed, those that equal it or begin with it first. */
-function matches() {
-  const typed = filter.value.trim().toLowerCase();
-  const rank = (/** @type {Move} */ { label }) => (label === filter.value ? 0 : label.toLowerCase().startsWith(typed) ? 1 : 2);
-  const moves = legal().filter((move) => move.label.toLowerCase().includes(typed));
-  return typed === "" ? moves : moves.sort((one, other) => rank(one) - rank(other));
+function openAddressed() {
+  const asked = Number(new URLSearchParams(location.hash.slice(1)).get("level")) - 1;
+  openLevel([asked, progress.level].find((number) => levels[number]) ?? 0);
 }
 
-function listChoices() {
-  const moves = matches();
-  const buttons = moves.slice(0, MOST_CHOICES).map((move) => {
-    const button = document.createElement("button");
-    button.textContent = move.label || "(no label)";
-    // Moves with one label differ in what they score.
-    if (moves.some((other) => other !== move && other.label === move.label)) button.append(` (${move.points.join(", ")})`);
-    button.dataset.move = `${move.to} ${move.points}`;
-    button.addEventListener("click", () => make(move));
-    return button;
-  });
-  const more = moves.length > MOST_CHOICES ? [`and ${moves.length - MOST_CHOICES} more`] : [];
-  const hadFocus = byId("choices").contains(document.activeElement);
-  byId("choices").replaceChildren(...buttons, ...more);
-  if (hadFocus) buttons[0]?.focus({ preventScroll: true });
-}
-
-/** @param {Move | undefined} move */
-function make(move) {
-  if (!move) return;
-  made.push(move);
-  show();
-}
-
-/** @param {string | undefined} direction */
-function steer(direction) {
-  make(legal().find((move) => move.direction === direction));
-}
-
-function undo() {
-  made.pop();
-  show();
-}
-
-function restart() {
-  made = [];
-  show();
-}
-
-function winnable() {
-  if (level.hints[here()] >= 0) return show("The game can still be won.");
-  const passed = [0, ...made.map((move) => move.to)];
-  const back = made.length - passed.findLastIndex((at) => level.hints[at] >= 0);
-  show(back > made.length ? "No play wins this level." : `The game can no longer be won. Undo ${back} ${back === 1 ? "move" : "moves"}.`);
-}
-
-function hint() {
-  const move = legal()[level.hints[here()]];
-  if (!move) return winnable();
-  show(`Hint: ${hasArrows ? move.direction : move.label}`);
-  const button = all(hasArrows ? `#pad [data-direction="${move.direction}"]` : `#choices [data-move="${move.to} ${move.points}"]`)[0];
-  button?.classList.add("hinted");
-  reveal(button);
-}
-
-/**
- * The move that shifts the whole piece in one cell towards another, as far as may be.
- * @param {Board} board
- * @param {number} from
- * @param {number} to
- */
-function dragged(board, from, to) {
-  const before = board.symbols(frameOf(here()));
-  const piece = [...before.keys()].filter((cell) => before[cell] === before[from]);
-  const { columns } = board.film;
-  const down = Math.floor(to / columns) - Math.floor(from / columns);
-  const right = (to % columns) - (from % columns);
-  const unit = Math.abs(down) > Math.abs(right) ? Math.sign(down) * columns : Math.sign(right);
-  for (let far = Math.max(Math.abs(down), Math.abs(right)); far > 0; far -= 1) {
-    const move = legal().find(({ to }) => {
-      const after = board.symbols(frameOf(to));
-      return piece.every((cell) => after[cell + far * unit] === before[from]);
-    });
-    if (move) return move;
-  }
-  return undefined;
-}
-
-/** @type {PointerEvent | null} */
-let press = null;
-stage.addEventListener("pointerdown", (event) => {
-  press = event;
+const buttons = {
+  undo: () => game?.undo(),
+  restart: () => game?.keep(0),
+  hint: () => game?.advise(true),
+  winnable: () => game?.advise(false),
+  next: () => pickLevel(progress.level + 1),
+};
+const steer = (/** @type {string} */ direction) => game?.make(game.steered(direction));
+for (const [id, action] of Object.entries(buttons)) byId(id).addEventListener("click", action);
+for (const button of all("#pad button")) button.addEventListener("click", () => steer(button.dataset.direction ?? ""));
+picker.addEventListener("change", () => pickLevel(picker.selectedIndex));
+sides.addEventListener("change", () => {
+  progress.of(progress.level).side = sides.selectedIndex;
+  game?.keep(0);
 });
-window.addEventListener("pointerup", (event) => {
-  if (!press) return;
-  const right = event.clientX - press.clientX;
-  const down = event.clientY - press.clientY;
-  if (hasArrows && Math.hypot(right, down) >= SWIPE_PX) {
-    steer(Math.abs(right) > Math.abs(down) ? (right > 0 ? "right" : "left") : down > 0 ? "down" : "up");
-  } else if (board && !hasArrows) {
-    make(dragged(board, board.cellAt(press), board.cellAt(event)));
-  }
-  press = null;
-});
-
-for (const button of all("#pad button")) button.addEventListener("click", () => steer(button.dataset.direction));
-for (const [id, action] of Object.entries({ undo, restart, hint, winnable })) byId(id).addEventListener("click", action);
-byId("next").addEventListener("click", () => pick(picker.selectedIndex + 1));
-picker.addEventListener("change", () => pick(picker.selectedIndex));
-filter.addEventListener("input", listChoices);
+filter.addEventListener("input", () => game?.listPicks());
 document.addEventListener("keydown", (event) => {
-  if (event.target === picker || event.altKey) return;
+  if (!game || event.altKey) return;
   const key = event.key.toLowerCase();
+  const { undo, restart, hint, winnable } = buttons;
+  const isInMenu = event.target instanceof HTMLSelectElement;
   /** @type {Record<string, (() => void) | undefined>} */
   let actions = { "?": hint };
   if (event.ctrlKey || event.metaKey) actions = { z: undo };
-  else if (hasArrows && key.startsWith("arrow")) actions[key] = () => steer(key.slice("arrow".length));
-  else if (hasArrows) Object.assign(actions, { u: undo, z: undo, backspace: undo, r: restart, h: hint, w: winnable });
-  else if (event.target === filter) actions.enter = () => make(matches()[0]);
-  else if (key.length === 1 && key !== " " && key !== "?") filter.focus();
+  else if (game.hasArrows && key.startsWith("arrow")) actions[key] = () => steer(key.slice("arrow".length));
+  else if (game.hasArrows) Object.assign(actions, { u: undo, z: undo, backspace: undo, r: restart, h: hint, w: winnable });
+  else if (event.target === filter) actions.enter = () => game?.makeTyped();
+  else if (key.length === 1 && key !== " " && key !== "?" && !isInMenu) filter.focus();
   const action = actions[key];
   if (!action) return;
   event.preventDefault();
   action();
 });
 
-/** @param {number} number */
-function pick(number) {
-  history.replaceState(null, "", `#level=${number + 1}`);
-  picker.blur();
-  open(number);
-}
-
-function followAddress() {
-  const asked = Number(new URLSearchParams(location.hash.slice(1)).get("level")) - 1;
-  open(levels[asked] ? asked : 0);
-}
-
-picker.append(...levels.map((each) => new Option(each.name)));
+// The tests hold the search of the page to the engine through this.
+Object.assign(window, { bestplay: { Compiled, Listed } });
+picker.append(...levels.map(({ name }) => new Option(name)));
 picker.hidden = levels.length === 1;
-window.addEventListener("hashchange", followAddress);
-followAddress();
+byId("next").hidden = levels.length === 1;
+window.addEventListener("hashchange", openAddressed);
+openAddressed();

@@ -18,12 +18,18 @@ export class Stage {
     this.layers = frame.querySelector(".layers");
   }
 
+  /** @param {number | null} leg */
+  marker(leg) {
+    const { start = "", layers = [], marks = [] } = this.data;
+    return leg === null ? "" : leg < 0 ? start : marks[layers[leg][1]];
+  }
+
   /**
    * @param {(number | null)[]} made The leg of the start and of each move so far.
    * @param {(number | null)[]} ahead Those of the moves to come, which a board shows faintly.
    */
   show(made, ahead = []) {
-    const { film, start = "", layers = [], marks = [] } = this.data;
+    const { film, layers = [], marks = [] } = this.data;
     const legs = made.filter((leg) => leg !== null);
     if (film) this.board?.show(legs.map((leg) => film.afterMoves[leg] ?? 0));
     if (!this.layers) return;
@@ -31,7 +37,7 @@ export class Stage {
     const trails = (/** @type {(number | null)[]} */ some, /** @type {string} */ classes) =>
       [...new Set(some)].map((leg) => group(classes, marks[layers[leg ?? -1]?.[0]])).join("");
     const last = made.at(-1) ?? null;
-    const marker = last === null ? "" : last < 0 ? start : marks[layers[last][1]];
+    const marker = this.marker(last);
     // The program wrote this markup, and escaped all text in it.
     this.layers.innerHTML = trails(ahead, "trail ahead") + trails(legs, "trail shown") + group("marker shown", marker);
     // A move that leaves the window has no marker, and neither has the start of a flight.

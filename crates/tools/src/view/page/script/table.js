@@ -181,6 +181,7 @@ export class ValueTable {
     const notes = [isWhole ? (table.querySelector(".blank") ? "No play comes to an empty cell." : "") : "The table is too large for the page, which has its numbers only near the first moves of the play."];
     if (mapped) notes.push(isWhole ? "The map has all of it; choose a spot to see its numbers." : "The map has samples of all of it, also of cells that no play comes to.");
     if (all("td", table).some((cell) => cell.textContent === "\u00d7")) notes.push("From a cell with \u00d7 no play ends the game.");
+    if (table.textContent?.includes(" \u2026")) notes.push("Dots say that another move is as good.");
     this.note.textContent = notes.join(" ");
     this.point(this.pointed);
     reveal(table.querySelector(".pointed"));
@@ -208,7 +209,10 @@ export class ValueTable {
         const entry = this.entryAt([row, column]);
         if (entry < 0) return element("td", "blank");
         const cell = element("td", entry === present ? "present" : played.has(entry) ? "played" : owned.has(entry) ? "owned" : "", this.atlas.value(entry)?.[1] ?? "?");
-        if (this.strategy.length > 0) cell.append(element("small", "", this.bestLabel(entry)));
+        if (this.strategy.length > 0) {
+          const best = new Set(this.atlas.moves(entry)?.filter((move) => move.isBest).map((move) => move.label));
+          cell.append(element("small", "", this.bestLabel(entry) + (best.size > 1 ? " \u2026" : "")));
+        }
         cell.dataset.entry = String(entry);
         cell.style.backgroundColor = this.colour(entry, 0.4);
         return cell;

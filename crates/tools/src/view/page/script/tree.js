@@ -22,15 +22,15 @@ const MOST_CHILDREN = 24;
 export function showTree(section, atlas, play, step, go) {
   /** @type {(entries: number[], parent: Limb | null) => Limb[]} */
   const limbsOf = (entries, parent) => entries.map((entry) => ({ entry, parent, children: [], move: -1 }));
-  const isOpen = (/** @type {Limb} */ limb) => atlas.isOpen(limb.entry);
+  const isKept = (/** @type {Limb} */ limb) => atlas.isKept(limb.entry);
   const roots = limbsOf(atlas.data.start, null);
-  const open = roots.filter(isOpen);
+  const open = roots.filter(isKept);
   let [size, present] = [roots.length, roots[0]];
   for (const [move, { offer, outcome }] of play.entries()) {
     if (!offer) break;
     const limb = open[offer.part];
     Object.assign(limb, { move, children: limbsOf(offer.outcomes[outcome].parts, limb) });
-    open.splice(offer.part, 1, ...limb.children.filter(isOpen));
+    open.splice(offer.part, 1, ...limb.children.filter(isKept));
     size += limb.children.length;
     if (move <= step) present = limb;
   }
@@ -47,12 +47,14 @@ export function showTree(section, atlas, play, step, go) {
   /** @type {(limb: Limb, levels: number) => HTMLElement} */
   const box = (limb, levels) => {
     const { entry, move, children } = limb;
-    const value = `${atlas.value(entry)?.[1] ?? "?"}${move < 0 ? "" : ` by ${play[move].label}`}`;
+    const made = play[move]?.offer;
+    const by = !made ? "" : atlas.scoring.players ? `; ${made.label} is played` : made.isBest ? ` by ${made.label}` : `, but ${made.label} ${made.loss ?? "is played"}`;
+    const value = (atlas.value(entry)?.[1] ?? "?") + by;
     const state = move < 0 ? "" : move < step ? "made" : move === step ? "present" : "ahead";
     const button = element("button", `part ${state}`, element("span", "", atlas.text(entry)), element("b", "", value));
     Object.assign(button, { disabled: move < 0, tabIndex: -1 });
     button.addEventListener("click", () => go(move));
-    return element("div", "limb", button, move < 0 && isOpen(limb) ? element("div", "limbs cut") : row(children, levels - 1));
+    return element("div", "limb", button, move < 0 && atlas.isOpen(entry) ? element("div", "limbs cut") : row(children, levels - 1));
   };
   const tree = row(isWhole || !top?.parent ? roots : [top], isWhole ? WHOLE_TREE : LEVELS);
   all(".scroll", section)[0].replaceChildren(tree);

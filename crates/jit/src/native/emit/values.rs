@@ -12,6 +12,7 @@ use cranelift_frontend::Variable;
 use super::{Emitter, TRUSTED, UNCHANGING, kind};
 use crate::host;
 use crate::host::Context;
+use crate::native::services;
 
 /// Longer positions are copied by a call.
 const COPIED_INLINE: usize = 16;
@@ -86,11 +87,11 @@ impl Emitter<'_, '_> {
             Operator::Xor => return ins.bxor(left, right),
             Operator::ShiftRightSigned => return ins.sshr(left, right),
             Operator::CountOnes => return ins.popcnt(left),
-            Operator::SquareRoot => return self.ask(host::square_root, [left, right]),
-            Operator::Gcd => return self.ask(host::gcd, [left, right]),
-            Operator::Power => return self.ask(host::power, [left, right]),
-            Operator::PowerFits => return self.ask(host::power_fits, [left, right]),
-            Operator::Inverse => return self.ask(host::inverse, [left, right]),
+            Operator::SquareRoot => return self.ask(services::square_root, [left, right]),
+            Operator::Gcd => return self.ask(services::gcd, [left, right]),
+            Operator::Power => return self.ask(services::power, [left, right]),
+            Operator::PowerFits => return self.ask(services::power_fits, [left, right]),
+            Operator::Inverse => return self.ask(services::inverse, [left, right]),
             Operator::FloatAdd
             | Operator::FloatMultiply
             | Operator::FloatDivide
@@ -174,7 +175,7 @@ impl Emitter<'_, '_> {
         let position = self.builder.use_var(self.locals.address);
         if words > COPIED_INLINE {
             let bytes = self.constant(8 * words as i64);
-            return self.builder.call_memcpy(self.target.isa.frontend_config(), out, position, bytes);
+            return self.builder.call_memcpy(self.isa.frontend_config(), out, position, bytes);
         }
         for at in (0..8 * words as i32).step_by(8) {
             let word = self.builder.ins().load(I64, TRUSTED, position, at);

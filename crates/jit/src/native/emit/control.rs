@@ -6,9 +6,7 @@ use cranelift_codegen::ir::types::I64;
 use cranelift_codegen::ir::{Block, InstBuilder, Value};
 
 use super::Emitter;
-
-/// A longer loop looks at the limits as it goes.
-const MOST_ROUNDS_AHEAD: i64 = 1 << 16;
+use crate::target::rounds_known_ahead;
 
 impl Emitter<'_, '_> {
     pub(super) fn list(&mut self, ops: &[Op]) {
@@ -148,15 +146,4 @@ impl Emitter<'_, '_> {
             self.builder.set_cold_block(block);
         }
     }
-}
-
-/// The rounds of an innermost loop that only a fault can end early. Counted at once, they leave no call in it, and so
-/// its values stay in registers.
-fn rounds_known_ahead(each: &For) -> Option<i64> {
-    let (low, high) = each.fixed_range()?;
-    let [Op::Round, rest @ ..] = &each.body[..] else { return None };
-    let is_plain =
-        |op: &Op| matches!(op, Op::Let(..) | Op::Declare(..) | Op::Set(..) | Op::Store(..) | Op::Check(_));
-    let last = high.checked_sub(low).filter(|&last| last < MOST_ROUNDS_AHEAD)?;
-    rest.iter().all(is_plain).then_some(last + 1)
 }

@@ -16,8 +16,10 @@ use cranelift_codegen::isa::TargetIsa;
 use cranelift_frontend::{FunctionBuilder, FunctionBuilderContext, Variable};
 
 use self::floats::Floats;
-use super::host::{self, Context, Service};
+use super::services::Service;
+use crate::host::{self, Context};
 use crate::offers::EXTRA_WORDS;
+use crate::target::{Purpose, Target};
 
 const TRUSTED: MemFlagsData = MemFlagsData::trusted();
 /// For a field that stays the same during a call, and can so be read before a loop.
@@ -25,25 +27,11 @@ const UNCHANGING: MemFlagsData = TRUSTED.with_readonly().with_can_move();
 /// A position of at most this many words is loaded once.
 const HELD_WORDS: usize = 2;
 
-#[derive(Clone, Copy, PartialEq)]
-pub(super) enum Purpose {
-    Test,
-    Moves { has_room: bool },
-}
-
-#[derive(Clone, Copy)]
-pub(super) struct Target<'a> {
-    pub(super) isa: &'a dyn TargetIsa,
-    pub(super) purpose: Purpose,
-    /// Of a position in a list.
-    pub(super) bytes: usize,
-    pub(super) checks_memory: bool,
-}
-
 struct Emitter<'a, 'f> {
     builder: FunctionBuilder<'f>,
     routine: &'a Routine<'a>,
-    target: Target<'a>,
+    target: Target,
+    isa: &'a dyn TargetIsa,
     locals: RoutineLocals,
     /// The words of a short position.
     held: Vec<Value>,
@@ -76,13 +64,14 @@ struct RoutineLocals {
 pub(super) fn routine(
     routine: &Routine,
     target: Target,
+    isa: &dyn TargetIsa,
     function: &mut Function,
     scratch: &mut FunctionBuilderContext,
 ) {
     let signature = Signature {
         params: vec![AbiParam::new(I64); 3],
         returns: vec![AbiParam::new(I64)],
-        call_conv: target.isa.default_call_conv(),
+        call_conv: isa.default_call_conv(),
     };
     function.signature = signature.clone();
     let mut builder = FunctionBuilder::new(function, scratch);
@@ -99,6 +88,7 @@ pub(super) fn routine(
         builder,
         routine,
         target,
+        isa,
         locals: RoutineLocals { context, address, last, out, rounds, service, top, failed },
         held: Vec::new(),
         fault: failed,
@@ -116,7 +106,7 @@ pub(super) fn routine(
     let nothing = emitter.constant(0);
     emitter.builder.ins().return_(&[nothing]);
     emitter.builder.seal_all_blocks();
-    emitter.builder.finalize(target.isa.frontend_config());
+    emitter.builder.finalize(isa.frontend_config());
 }
 
 fn kind(is_float: bool) -> Type {
