@@ -3,12 +3,9 @@
 import { execFileSync } from "node:child_process";
 import { copyFileSync, mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { basename, resolve } from "node:path";
-import { gzipSync } from "node:zlib";
 import { build } from "esbuild";
 
 const TARGET = "wasm32-unknown-unknown";
-/** The stack that the program has on its main thread. */
-const STACK_BYTES = 8 << 20;
 
 const read = (path) => readFileSync(path, "utf8");
 const filesIn = (folder, extension) => readdirSync(folder).filter((name) => name.endsWith(extension)).map((name) => `${folder}/${name}`);
@@ -16,18 +13,14 @@ const filesIn = (folder, extension) => readdirSync(folder).filter((name) => name
 function buildEngine() {
   const folder = resolve(process.env.CARGO_TARGET_DIR ?? "../target", "web");
   const cargo = (command, ...words) => execFileSync("cargo", [command, "--locked", "--target-dir", folder, ...words], { stdio: "inherit" });
-  // The engine adds the code that it compiles to its own table of functions.
-  const linking = ["--growable-table", `-zstack-size=${STACK_BYTES}`].map((word) => `-Clink-arg=${word}`);
-  cargo("rustc", "--release", "--package", "engine", "--target", TARGET, "--", ...linking);
-  cargo("run", "--package", "bind", "--", `${folder}/${TARGET}/release/engine.wasm`, "src/engine");
-  // It is unpacked by the page, since not every server compresses such a file.
-  writeFileSync("dist/engine.wasm.gz", gzipSync(readFileSync("src/engine/engine_bg.wasm"), { level: 9 }));
+  cargo("build", "--release", "--package", "engine", "--target", TARGET);
+  cargo("run", "--package", "bind", "--", `${folder}/${TARGET}/release/engine.wasm`, "src/engine", "dist/engine.wasm.xz");
 }
 
 /** The tutorial's rules and the catalogue's, each with the first input that the docs give it. */
 function examples() {
   const docs = ["../docs/tutorial.md", ...filesIn("../docs", ".md")].map(read);
-  const inputFor = (name) => new RegExp(`^\\$ echo ([-\\w .]+) \\| bestplay \\w+ ${name}$`, "m").exec(docs.join("\n"))?.[1] ?? null;
+  const inputFor = (name) => new RegExp(`^\\$ echo ([-\\w .]+) (?:\\||> \\S+\\n\\$) bestplay \\w+ ${name}( \\S+\\.txt)?$`, "m").exec(docs.join("\n"))?.[1] ?? null;
   const taught = new Map([...docs[0].matchAll(/^```text file=(\S+\.game)\n(.*?)^```/gms)].map(([, name, rules]) => [name, rules]));
   const games = [...filesIn("../games/built-in", ".game"), ...filesIn("../games", ".game")].map((path) => [basename(path, ".game"), read(path)]);
   const listed = (group, entries) => entries.map(([name, rules]) => ({ group, name: basename(name, ".game"), rules, input: inputFor(name) }));

@@ -2,14 +2,14 @@
 
 import assert from "node:assert/strict";
 import { execFileSync, spawnSync } from "node:child_process";
-import { mkdtempSync, rmSync } from "node:fs";
+import { mkdtempSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { after, before } from "node:test";
 import { fileURLToPath, pathToFileURL } from "node:url";
 import { chromium, firefox } from "playwright-core";
 
-const BESTPLAY = process.env.BESTPLAY ?? fileURLToPath(new URL("../../target/debug/bestplay", import.meta.url));
+export const BESTPLAY = process.env.BESTPLAY ?? fileURLToPath(new URL("../../target/debug/bestplay", import.meta.url));
 const BROWSER = process.env.BROWSER ?? "chromium";
 const FLAGS = ["--disable-gpu", "--disable-quic", "--disable-background-networking", "--disable-component-update"];
 
@@ -33,17 +33,28 @@ export function bestplay(words, input) {
   return execFileSync(BESTPLAY, words, { input, encoding: "utf8" });
 }
 
-/** Runs `check` on a case's page, which must log no error and ask for nothing but itself. */
+/** Runs `check` on a case's page, which must ask for nothing but itself. */
 export async function visit({ command = "explain", game, input, flags = [], mayHaveNoPlay = false }, options, check) {
   const file = join(folder, "page.html");
   const { status, stderr } = spawnSync(BESTPLAY, [command, game, "--html", file, ...flags], { input, encoding: "utf8" });
   assert.ok(status === 0 || (mayHaveNoPlay && status === 1), stderr);
   const url = pathToFileURL(file).href;
+  await open(url, (asked) => [url, "data:,"].includes(asked.split("#")[0]), options, check);
+}
+
+/** Returns the path of a file with this text. */
+export function saved(name, text) {
+  writeFileSync(join(folder, name), text);
+  return join(folder, name);
+}
+
+/** Runs `check` on a page, which must log no error and make only the requests that are `isOwn`. */
+export async function open(url, isOwn, options, check) {
   const page = await browser.newPage(options);
   const faults = [];
   page.on("console", (message) => ["error", "warning"].includes(message.type()) && faults.push(message.text()));
   page.on("pageerror", (error) => faults.push(error.message));
-  page.on("request", (request) => ![url, "data:,"].includes(request.url().split("#")[0]) && faults.push(`request for ${request.url()}`));
+  page.on("request", (request) => !isOwn(request.url()) && faults.push(`request for ${request.url()}`));
   try {
     page.setDefaultTimeout(Number(process.env.PATIENCE_MS ?? 30_000));
     await page.goto(url);

@@ -65,14 +65,8 @@ fn check_accepts_any_spelling_of_a_number_within_the_tolerance() {
 
 #[test]
 fn what_needs_a_best_play_says_so() {
-    let commands = [
-        "count",
-        "plays",
-        "explain --moves roll",
-        "explore",
-        "solve --play",
-        "replay --moves roll",
-    ];
+    let commands =
+        ["count", "plays", "explain --moves roll", "explore", "solve --play", "replay --moves roll"];
     for command in commands {
         let (name, flags) = command.split_once(' ').unwrap_or((command, ""));
         run(format!("{name} sushi {flags}").trim(), "1 1").fails(2, &["cannot serve a game with chance"]);

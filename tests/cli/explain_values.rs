@@ -82,7 +82,7 @@ fn an_error_beyond_the_best_plays_leaves_only_a_gap() {
 
 #[test]
 fn a_sky_of_forty_rows_is_whole_on_a_page() {
-    let page = run("explain raiden --html -", &format!("2 0\n{}", "10\n".repeat(40))).answer();
+    let page = run("explain raiden --html -", format!("2 0\n{}", "10\n".repeat(40))).answer();
     assert!(
         page.contains("best: 40 coins") && !page.contains("Only moves") && !page.contains("Only a window")
     );

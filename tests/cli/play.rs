@@ -1,7 +1,5 @@
 //! `play`, by lines and in a terminal. The tests in `tests/browser` play its pages.
 
-use serde_json::Value;
-
 use crate::run::{Folder, run};
 
 const LEVELS: &str = "#######\n#@ $ .#\n#######\n\n; Trap\n######\n#.$@ #\n#  $.#\n#    #\n######\n";
@@ -84,7 +82,10 @@ fn a_page_holds_its_rules_and_not_its_positions() {
 fn a_level_that_reaches_a_limit_is_on_the_page_unsolved() {
     let outcome = run("play hanoi --html - --plain --memory 20M", "4 14");
     assert_eq!(outcome.status, Some(0), "{}", outcome.stderr);
-    assert!(outcome.stderr.contains("no best play was found for level 1") && outcome.stdout.contains(r#""isSolved":false"#));
+    assert!(
+        outcome.stderr.contains("no best play was found for level 1")
+            && outcome.stdout.contains(r#""isSolved":false"#)
+    );
 }
 
 #[test]

@@ -58,7 +58,7 @@ async function run(job: Job): Promise<string | null> {
   const seconds = () => `${((performance.now() - began) / 1000).toFixed(3)} s`;
   let soFar = "";
   const hear = (news: News) => {
-    if ("solved" in news) result.append(...answer(news.solved));
+    if ("solved" in news) result.append(...answer(news.solved, seconds()));
     soFar = "positions" in news ? `, ${news.positions.toLocaleString("en")} positions` : "runs" in news ? `, run ${news.runs}` : `, with an answer after ${seconds()}`;
   };
   const ticker = setInterval(() => Object.assign(status, { textContent: `Working: ${seconds()}${soFar}` }), 250);

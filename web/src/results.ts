@@ -16,11 +16,11 @@ export function block(text: string, classes = ""): HTMLElement[] {
   return [shown, Object.assign(link, { href: URL.createObjectURL(new Blob([text])), download: "bestplay.txt" })];
 }
 
-/** The count of its best plays is added to its last element later. */
-export function answer({ answer, method }: Solved): HTMLElement[] {
+/** The count of best plays goes into its last element later. */
+export function answer({ answer, method }: Solved, time: string): HTMLElement[] {
   const positions = typeof method?.positions === "number" ? `, ${method.positions.toLocaleString("en")} positions` : "";
-  const how = method ? [element("p", `Method: ${method.name}${positions}. Why: ${method.reason}.`)] : [];
-  return [...block(answer ?? "No play ends the game.", "answer prose"), ...how, element("p", "", "count")];
+  const how = element("p", `Answered in ${time}${method ? ` by the method ${method.name}${positions}: ${method.reason}` : ""}.`);
+  return [...block(answer ?? "No play ends the game.", "answer prose"), how, element("p", "", "count")];
 }
 
 /** The frame can run its script, but can reach neither this page nor its storage. */

@@ -1,9 +1,10 @@
+import { XzReadableStream } from "xz-decompress";
 import type { Job, News, Outcome, Reply } from "./protocol.ts";
 
 async function compiledEngine(): Promise<WebAssembly.Module> {
-  const response = await fetch("engine.wasm.gz");
+  const response = await fetch("engine.wasm.xz");
   if (!response.ok || !response.body) throw new Error(`its file gave the status ${response.status}`);
-  const unpacked = response.body.pipeThrough(new DecompressionStream("gzip"));
+  const unpacked = new XzReadableStream(response.body);
   return WebAssembly.compileStreaming(new Response(unpacked, { headers: { "Content-Type": "application/wasm" } }));
 }
 

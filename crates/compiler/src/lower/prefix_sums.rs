@@ -133,7 +133,9 @@ impl Lowering<'_> {
     fn prefix_sums(&self, loops: &[Loop], spans: &[Span], term: &Expression) -> Option<Vec<i64>> {
         let budget = Budget::default();
         let (columns, rows) = spans.split_last()?;
-        let len = |&(first, last): &Span| last.abs_diff(first) as usize + 2;
+        let len = |&(first, last): &Span| {
+            usize::try_from(last.abs_diff(first)).map_or(usize::MAX, |gaps| gaps.saturating_add(2))
+        };
         if spans.iter().map(len).fold(1, usize::saturating_mul) > budget.tuning().parts.most_prefix_sums {
             return None;
         }

@@ -4,8 +4,9 @@ use bestplay_base::budget::{Budget, Limit, Stopped};
 use bestplay_base::plays::{Graph, Score};
 use hashbrown::HashMap;
 
+use super::position_map::all_values;
 use super::{Adviser, Choice, Reach, Worth};
-use crate::{Case, Failure, Position, PositionMap, Want};
+use crate::{Case, Failure, Position, Want};
 
 pub struct KnownValues<'a> {
     case: &'a dyn Case,
@@ -34,10 +35,10 @@ impl<'a> KnownValues<'a> {
                 Some((best, graph)) => along_best_plays(case, best, &graph, budget)?,
                 None => Some(HashMap::new()),
             },
-            Reach::AnyPlay => match PositionMap::new(case, u32::MAX as usize, budget) {
+            Reach::AnyPlay => match all_values(case, budget) {
                 // The game is endless.
                 Err(Failure::Stopped(Stopped { limit: Limit::Positions, .. }, _)) => None,
-                map => Some(of_map(case, map?)),
+                values => Some(values?),
             },
         };
         Ok(KnownValues { case, values, budget })
@@ -72,19 +73,6 @@ fn along_best_plays(
         })?;
     }
     Ok(Some(values))
-}
-
-fn of_map(case: &dyn Case, map: PositionMap) -> HashMap<Position, Score> {
-    let scoring = case.scoring();
-    let mut values = map.values;
-    if map.is_over[0] {
-        values[0] = Some(scoring.start());
-    }
-    for made in map.moves.iter().flatten().filter(|made| map.is_over[made.to]) {
-        values[made.to] = Some(scoring.rest(&scoring.after(&scoring.start(), made.points), made.points));
-    }
-    let positions = [case.start()].into_iter().chain(map.arrivals.into_iter().map(|leg| leg.to));
-    positions.zip(values).filter_map(|(position, value)| Some((position, value?))).collect()
 }
 
 impl Adviser for KnownValues<'_> {

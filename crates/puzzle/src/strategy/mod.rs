@@ -1,6 +1,7 @@
 //! What best play gets from each position, and by which moves. It is the same for every kind of game.
 
 mod known_values;
+mod position_map;
 
 use std::collections::VecDeque;
 

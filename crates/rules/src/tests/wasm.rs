@@ -37,14 +37,48 @@ again! {
 fn each_operator_is_as_the_ir_defines_it() {
     use Operator::*;
     let operators = [
-        Add, Subtract, Multiply, CheckedAdd, CheckedSubtract, CheckedMultiply, Divide, Remainder, DivideUnsigned, RemainderUnsigned, Min, Max,
-        And, Or, Xor, ShiftLeft, ShiftRight, ShiftRightSigned, CountOnes, SquareRoot, Gcd, Power, PowerFits, Equal, Unequal, Less, AtMost,
-        AtMostUnsigned, Inverse, FloatAdd, FloatMultiply, FloatDivide, FloatMin, FloatMax, FloatAbs, FloatOf,
+        Add,
+        Subtract,
+        Multiply,
+        CheckedAdd,
+        CheckedSubtract,
+        CheckedMultiply,
+        Divide,
+        Remainder,
+        DivideUnsigned,
+        RemainderUnsigned,
+        Min,
+        Max,
+        And,
+        Or,
+        Xor,
+        ShiftLeft,
+        ShiftRight,
+        ShiftRightSigned,
+        CountOnes,
+        SquareRoot,
+        Gcd,
+        Power,
+        PowerFits,
+        Equal,
+        Unequal,
+        Less,
+        AtMost,
+        AtMostUnsigned,
+        Inverse,
+        FloatAdd,
+        FloatMultiply,
+        FloatDivide,
+        FloatMin,
+        FloatMax,
+        FloatAbs,
+        FloatOf,
     ];
     let mut random = fastrand::Rng::with_seed(1);
     let mut values = vec![0, 3, 7, 63, 65, 1 << 31, 1 << 32, 3_037_000_499, 1_000_000_007, i64::MAX];
     values.extend((0..6).map(|_| random.i64(0..3_037_000_499).pow(2)));
-    let values: Vec<i64> = values.into_iter().flat_map(|value| [value, value - 1, -value, -value - 1]).collect();
+    let values: Vec<i64> =
+        values.into_iter().flat_map(|value| [value, value - 1, -value, -value - 1]).collect();
     let modules = emulated::run(|| {
         for operator in operators {
             let mut routine = Routine { words: 2, ..Routine::default() };
@@ -52,10 +86,19 @@ fn each_operator_is_as_the_ir_defines_it() {
             let result: Atom = routine.value(Expr::Binary(operator, left, right));
             routine.push(Op::Return(result));
             let budget = budget(None);
-            let code = bestplay_jit::compile(Routines { moves: None, goal: None, value: Some(routine) }, 16, true, &budget).unwrap();
-            for (left, right) in values.iter().flat_map(|&left| values.iter().map(move |&right| (left, right))) {
+            let code = bestplay_jit::compile(
+                Routines { moves: None, goal: None, value: Some(routine) },
+                16,
+                true,
+                &budget,
+            )
+            .unwrap();
+            for (left, right) in
+                values.iter().flat_map(|&left| values.iter().map(move |&right| (left, right)))
+            {
                 let expected = operator.apply(left, right);
-                let is_nan = operator.gives_float() && expected.is_some_and(|bits| f64::from_bits(bits as u64).is_nan());
+                let is_nan = operator.gives_float()
+                    && expected.is_some_and(|bits| f64::from_bits(bits as u64).is_nan());
                 if expected.is_none() && operator.divides() || is_nan {
                     continue;
                 }

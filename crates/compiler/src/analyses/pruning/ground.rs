@@ -118,7 +118,8 @@ impl<'a> GroundMoves<'a> {
         steps: u64,
     ) -> Option<Self> {
         let Subject { program, instance, .. } = subject;
-        let places = control.map_or(1, |id| instance.allowed[id].last_index() as usize + 1);
+        let places = control
+            .map_or(Some(1), |id| usize::try_from(instance.allowed[id].last_index()).ok()?.checked_add(1))?;
         let mut ground =
             GroundMoves { subject, resource, control, places, moves: Vec::new(), goal: None, steps };
         let mut machine = subject.machine(resource, steps);

@@ -68,7 +68,9 @@ impl Sizing<'_> {
             Stages::Unknown => tuning.most_indexes,
             Stages::Rising | Stages::RisingByOne => tuning.most_staged_slots,
         };
-        let fits = shape.slots() <= most_slots && self.budget.reserve::<i64>(shape.words() as usize).is_ok();
+        let has_room =
+            || usize::try_from(shape.words()).is_ok_and(|words| self.budget.reserve::<i64>(words).is_ok());
+        let fits = shape.slots() <= most_slots && isize::try_from(shape.slots()).is_ok() && has_room();
         fits.then_some(shape)
     }
 

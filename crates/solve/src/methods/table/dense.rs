@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use bestplay_base::budget::{Budget, Stopped};
+use bestplay_base::budget::{Budget, Limit, Stopped};
 use bestplay_engine::expansion::Threads;
 use dashu_int::UBig;
 
@@ -74,13 +74,15 @@ impl<'a, C: Cell> Dense<'a, C> {
         needs_costs: bool,
         budget: &'a Budget<'a>,
     ) -> Result<Box<dyn DenseStore<'a> + 'a>, Stopped> {
+        // In a browser, an index has 32 bits.
+        let widest = isize::try_from(graph.widest()).map_err(|_| budget.stop(Limit::Positions))?;
         Ok(Box::new(Self {
             graph,
             budget,
             threads: Threads::new(budget),
             span,
             needs_costs,
-            plane: Plane::new(graph.len(), graph.widest() as usize, budget)?,
+            plane: Plane::new(graph.len(), widest.cast_unsigned(), budget)?,
             counts: None,
             arrows: Arrows::new(&budget.tuning().batches),
             costs: Vec::new(),

@@ -91,7 +91,7 @@ impl Store for Levels<'_> {
         let mut lasts = self.unused.pop().unwrap_or_default();
         let onwards: Vec<_> = self.graph.moves_in(row).filter_map(|(it, to)| self.onward(&it, to)).collect();
         let least_cost = onwards.iter().map(|it| it.least_cost).min().unwrap_or(0);
-        let first_level = |it: &Onward| (it.least_cost - least_cost) as usize;
+        let first_level = |it: &Onward| usize::try_from(it.least_cost - least_cost).unwrap_or(usize::MAX / 2);
         let levels = onwards.iter().map(|it| first_level(it) + it.lasts.len()).max().unwrap_or(0);
         let reach = &self.graph.reach[row as usize];
         let first = (self.sign * reach.start).min(self.sign * (reach.end - 1));

@@ -27,6 +27,8 @@ const SOLVING: Work = Work::millis(10_000);
 /// The moves of the best play that a page carries, and those whose pictures say which tiles it needs.
 const MOST_MOVES: usize = 100_000;
 const SEEN_MOVES: usize = 60;
+/// A longer `goal` is no help to a player, and is left to the rules below.
+const LONGEST_GOAL: usize = 40;
 const LARGEST_ATLAS: Size = Size { positions: 100_000, branches: 500_000, sampled_cells: 0 };
 /// A built-in game with more moves is played by its rules file.
 const MOST_MARKS: usize = 30_000;
@@ -107,7 +109,7 @@ fn compiled(
     });
     level["isSolved"] = solved.is_some().into();
     level["hasArrows"] = has_arrows.into();
-    level["goal"] = portable.goal.as_ref().map(|goal| shortened(goal, 200)).into();
+    level["goal"] = portable.goal.as_deref().filter(|goal| goal.len() <= LONGEST_GOAL).into();
     level["compiled"] = json!({
         "module": BASE64_STANDARD.encode(compress_to_vec_zlib(&portable.module, DefaultLevel as u8)),
         "context": portable.context,

@@ -98,6 +98,13 @@ fn markup(puzzle: &dyn Puzzle) -> String {
     let heading = escaped(&shortened(&puzzle.title(), 120));
     let no_script = paragraph("note", "This page needs JavaScript.");
     let rules = escaped(puzzle.description());
+    let opening = puzzle
+        .description()
+        .lines()
+        .map_while(|line| line.strip_prefix('#'))
+        .map(str::trim)
+        .take_while(|line| !line.is_empty());
+    let opening = paragraph("note", &opening.collect::<Vec<_>>().join(" "));
     format!(
         r#"<main class="game best">
 <header><h1>{heading}</h1><select id="level" aria-label="Level" hidden></select><select id="side" aria-label="Your side" hidden></select></header>
@@ -126,6 +133,7 @@ fn markup(puzzle: &dyn Puzzle) -> String {
 </section>
 <section class="about">
 <p id="goal"></p>
+{opening}
 <div id="given"></div>
 <div id="legend"></div>
 <p id="touch" class="note"></p>

@@ -237,6 +237,8 @@ export class ValueTable {
         if (!from || !to || from === to) continue;
         const [[x, y], [toX, toY]] = [from, to].map((cell) => [cell.offsetLeft + cell.offsetWidth / 2, cell.offsetTop + cell.offsetHeight / 2]);
         const length = Math.hypot(toX - x, toY - y);
+        // A page that is hidden has no layout yet.
+        if (length === 0) continue;
         const [dx, dy] = [(toX - x) / length, (toY - y) / length];
         const gap = Math.min((to.offsetWidth / 2 - 6) / Math.abs(dx), (to.offsetHeight / 2 - 6) / Math.abs(dy));
         const barb = (/** @type {number} */ side) => `M${toX - gap * dx} ${toY - gap * dy}l${-5 * dx + side * dy} ${-5 * dy - side * dx}`;
