@@ -1,6 +1,7 @@
 //! `bestplay::rules`: a solution's questions, and judging.
 
 use std::ops::ControlFlow;
+use std::time::Duration;
 
 use bestplay::Limit;
 use bestplay::rules::{Error, ErrorKind, Integer, Picture, Rules, Solution, Verdict};
@@ -52,6 +53,21 @@ fn answers_are_kept_and_a_small_game_is_searched_twice_at_most() -> Result<(), E
     Ok(())
 }
 
+#[test]
+fn few_positions_of_a_huge_game_do_not_lead_to_its_graph() -> Result<(), Error> {
+    let rules = "input n: 1..1000000000000000000
+        state i: 0..n = 0, last: 0..3 = 0
+        move paint(colour: 0..3 where colour != last) { i += 1; gain += (colour * 3 + last) % 5; last = colour }
+        goal i == n
+        maximize gain";
+    let fresh = || Rules::parse(rules).unwrap().read("999999999999999999").unwrap()[0].solve();
+    let solution = fresh().timeout(Duration::from_secs(60));
+    assert_eq!(solution.stats()?.method, "powers");
+    assert_eq!(solution.count()?, fresh().count()?);
+    assert_eq!(solution.count()?.to_string(), "499999999999999999");
+    Ok(())
+}
+
 /// What is kept takes other paths than a first question does.
 #[test]
 fn no_answer_depends_on_what_was_asked_before() -> Result<(), Error> {
@@ -99,7 +115,7 @@ fn a_cancelled_question_can_be_asked_again() -> Result<(), Error> {
     let endless = "state x: 0..(1 << 60)  move m { x += 1 }  goal x < 0  minimize moves";
     let cancelled = Rules::parse(endless)?.on_progress(|_| ControlFlow::Break(())).read("")?[0].best();
     assert_eq!(cancelled.unwrap_err().stopped().unwrap().limit, Limit::Cancelled);
-    let hurried = solution.clone().timeout(std::time::Duration::from_nanos(1));
+    let hurried = solution.clone().timeout(Duration::from_nanos(1));
     assert_eq!(hurried.best().unwrap_err().kind(), ErrorKind::Stopped);
     assert_eq!(solution.best()?.unwrap(), 1);
     assert_eq!(hurried.best()?.unwrap(), 1);
@@ -138,7 +154,7 @@ fn any_best_play_is_accepted() -> Result<(), Error> {
 fn stress_shrinks_the_input_on_which_a_function_fails() -> Result<(), Error> {
     let rules = Rules::named("boj-1697")?;
     let stress = |function: fn(i64, i64) -> i64, seconds| {
-        rules.stress(0, Some(50), std::time::Duration::from_secs_f64(seconds), |input| {
+        rules.stress(0, Some(50), Duration::from_secs_f64(seconds), |input| {
             let points: Vec<i64> = input.split_whitespace().map(|word| word.parse().unwrap()).collect();
             Ok(function(points[0], points[1]).to_string())
         })

@@ -3,7 +3,7 @@
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::time::Duration;
 
-use bestplay_base::budget::Budget;
+use bestplay_base::budget::{Budget, Limit, Stopped};
 use bestplay_base::count::Count;
 use bestplay_base::listener::{Listener, Report};
 use bestplay_base::plays::route::Route;
@@ -15,6 +15,8 @@ use super::{Case, Failure, Solved, Want};
 
 /// After a search of so few positions, the next keeps all best plays, which answer every later question.
 const SMALL: u64 = 100_000;
+/// A method such as `powers` visits few positions of a huge game, so those plays get only this much work.
+const FOR_A_SMALL_GRAPH: Work = Work::millis(100);
 /// The remainders and capped counts that are kept.
 const REDUCED_COUNTS: usize = 16;
 
@@ -96,12 +98,13 @@ impl Answers {
             && (known.graph.is_some() || was_small);
         drop(known);
 
-        let found = match goes_by_graph {
-            true => self
-                .graph(budget)?
-                .map(|(best, graph)| Solved::of_graph(best, &graph, &missing, budget))
-                .transpose()?,
-            false => self.search(budget, |budget| self.case.solve(&self.case.start(), &missing, budget))?,
+        let found = match goes_by_graph.then(|| self.graph(&budget.for_trial(FOR_A_SMALL_GRAPH))) {
+            None | Some(Err(Failure::Stopped(Stopped { limit: Limit::Cap, .. }, _))) => {
+                self.search(budget, |budget| self.case.solve(&self.case.start(), &missing, budget))?
+            }
+            Some(graph) => {
+                graph?.map(|(best, graph)| Solved::of_graph(best, &graph, &missing, budget)).transpose()?
+            }
         };
         self.known().keep(found.as_ref(), &missing);
         let Some(found) = found else { return Ok(None) };
