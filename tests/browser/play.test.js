@@ -2,7 +2,7 @@
 
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { bestplay, IS_FIREFOX, isInView, overflow, PHONE, smallTargets, smallTexts, visit } from "./visit.js";
+import { bestplay, IS_FIREFOX, isInView, overflow, PHONE, saved, smallTargets, smallTexts, visit } from "./visit.js";
 
 const level = (game, input, flags = []) => ({ command: "play", game, input, flags });
 const PACK = level("sokoban", "#######\n#@ $ .#\n#######\n\n; Trap\n######\n#.$@ #\n#  $.#\n#    #\n######\n");
@@ -207,7 +207,7 @@ test("a tall sky scrolls, has its trail, and a crash is no success", () =>
     assert.equal(await page.locator(".trail.shown").count(), 24);
     assert.ok(await isInView(page.locator(".marker")));
     await page.locator("#winnable").click();
-    await says(page, "You can still end with 0 coins at most; the best is 25.");
+    await says(page, "You can still end with 0 coins at best; the best is 25.");
     await page.locator(".target").first().dispatchEvent("click");
     assert.equal(await page.locator("#message:not(.over)").textContent(), "Over, with 0 coins; the best is 25.");
   }));
@@ -217,4 +217,21 @@ test("a page states its goal, and says if no play wins", async () => {
     assert.match(await page.locator("main").innerText(), /k = 17.*ends when x == k/s);
   });
   await play(level("sokoban", "#####\n#$@.#\n#####\n"), {}, (page) => says(page, "No play wins this level."));
+});
+
+test("a tap switches the cells around it, whether or not a dark one is ground", async () => {
+  const rules = `input given[1..3][1..3]: bool
+    state lit[1..3][1..3]: bool = given
+    move press(r: 1..3, c: 1..3) { for i in 1..3, j in 1..3 { if abs(i - r) + abs(j - c) <= 1 { lit[i][j] = not lit[i][j] } } }
+    goal all(i in 1..3, j in 1..3: not lit[i][j])
+    minimize moves
+    look 'o' yellow disc
+    look 'x' grey disc`;
+  for (const dark of "x.") {
+    const game = saved("lights.game", `${rules}\ndraw(i: 1..3, j: 1..3) = if lit[i][j] { 'o' } else { '${dark}' }\n`);
+    await play(level(game, "1 1 0  1 1 0  1 1 1"), {}, async (page) => {
+      await tap(page, [0, 0], [2, 1]);
+      assert.equal(await text(page, "message"), "Solved, and no play is better.");
+    });
+  }
 });

@@ -202,7 +202,7 @@ export class Field {
       const place = carries.length > 0 ? gestures.nearest(carries, [spot[0] - middle[0], spot[1] - middle[1]]) : -1;
       if (place >= 0 || String(held?.cells[0]) === String(chosen.cells[0])) return place;
     }
-    if (!held) return gestures.filling(cell);
+    if (!held) return gestures.isToggled ? gestures.toggling(cell) : gestures.filling(cell);
     if (held.carries.length === 1 && !gestures.isStacked && Math.hypot(...held.carries[0].shift) <= 1) return held.carries[0].place;
     this.aim(held);
     return -1;

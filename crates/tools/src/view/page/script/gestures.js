@@ -41,8 +41,31 @@ export class Gestures {
       const changes = after ? changedCells(before, after) : [];
       return { after: after ?? before, changes, filled: changes.filter((cell) => this.isPiece(at(after ?? before, cell))) };
     });
+    /** Cells switch between two looks, as in Lights Out, and nothing is carried. */
+    this.isToggled = this.toggles();
     /** Pieces are taken from the tops of columns and come to rest on others, so only the column of a tap matters. */
-    this.isStacked = this.moves.length > 0 && this.moves.every((move) => this.stacks(move));
+    this.isStacked = !this.isToggled && this.moves.length > 0 && this.moves.every((move) => this.stacks(move));
+  }
+
+  /** Sliding, jumping and placing change the number of pieces alike in every move. Switching does not. */
+  toggles() {
+    const codes = new Set(this.moves.flatMap(({ after, changes }) => changes.flatMap((cell) => [at(this.before, cell), at(after, cell)])));
+    const [code] = codes;
+    const gains = this.moves.map(({ after, changes }) => changes.reduce((sum, cell) => sum + (at(after, cell) === code ? 1 : -1), 0));
+    return codes.size === 2 && new Set(gains).size > 1 && this.moves.some(({ filled }) => filled.length > 0);
+  }
+
+  /**
+   * The one move whose changes hold a cell and lie most evenly around it, or -1.
+   * @param {number[]} cell
+   */
+  toggling([row, column]) {
+    const distances = this.moves.map(({ changes }) => {
+      const [down, right] = middleOf(changes);
+      return changes.some((cell) => cell[0] === row && cell[1] === column) ? Math.hypot(down - row, right - column) : Infinity;
+    });
+    const least = distances.reduce((one, other) => Math.min(one, other));
+    return least < Infinity && distances.indexOf(least) === distances.lastIndexOf(least) ? distances.indexOf(least) : -1;
   }
 
   /** @param {Gestures["moves"][number]} move */
@@ -95,7 +118,7 @@ export class Gestures {
    * @returns {Carry[]}
    */
   carries(cells) {
-    if (cells.length === 0) return [];
+    if (cells.length === 0 || this.isToggled) return [];
     const code = at(this.before, cells[0]);
     const from = middleOf(cells);
     return this.moves.flatMap(({ after, changes, filled }, place) => {

@@ -273,9 +273,10 @@ class Game {
       return reveal(button);
     }
     const got = totals ? inWords(level.scoring, totals) : "";
-    if (words) say(`With best play from here: ${words}.`);
-    else if (!got || !level.scoring.maximizes[0]) say(`The game can still be won${got && isProved ? `, at best with ${got}` : ""}.`);
-    else say(`You can still end with ${got}${isProved ? " at most" : ", or perhaps more"}${level.best ? `; the best is ${level.best.join(", ")}` : ""}.`);
+    const best = level.best ? `; the best is ${level.best.join(", ")}` : "";
+    if (words) say(`With best play, the rest of the game is worth this to you: ${words}.`);
+    else if (!got || !level.scoring.maximizes[0]) say(`The game can still be won${got && isProved ? `, at best with ${got}${best}` : ""}.`);
+    else say(`You can still end with ${got}${isProved ? " at best" : ", or perhaps better"}${best}.`);
   }
 
   /**
