@@ -177,6 +177,18 @@ water[0]2              water[2 0]             water 2[5]
 water[3 4]
 
 [ ] changed
+
+The input, with what the play reads
+wanted = 4
+       1  2
+ size [3][5]
+
+The fewest moves from each position on
+ water  0 0  0 1  0 2  0 3  0 4  0 5  1 0  1 5  2 0  2 5  3 0  3 1  3 2  3 3
+         [6]   2   [3]   6    0   [5]   3    4   [2]  [1]   7    1   [4]   5
+
+ water  3 4  3 5
+         [0]   6
 ",
     );
 }
@@ -223,7 +235,7 @@ minimize moves
 
     let shown = folder.run("explain odd.game", "1").answer();
     assert!(shown.starts_with("</script><b>\"T\" & 'U' \u{fffd}[31m\n"), "{shown}");
-    assert!(shown.contains("1. </script>\"&'\u{fffd}[2J") && !shown.contains('\x1b'), "{shown}");
+    assert!(shown.contains("play\n</script>\"&'\u{fffd}[2J") && !shown.contains('\x1b'), "{shown}");
 
     folder.run("explain odd.game --svg odd.svg --html odd.html", "1").answer();
     for (name, scripts) in [("odd.svg", 0), ("odd.html", 2)] {

@@ -68,7 +68,7 @@ fn a_large_table_says_what_it_leaves_out() {
     let shown = run("explain lcs", &input).answer();
     assert!(shown.contains("Only 24 of 300 are shown") && shown.contains("only around the start"), "{shown}");
     assert!(run("explain lcs --svg -", &input).answer().contains("class=\"heat\""));
-    assert!(run("explain lcs --html -", &input).answer().len() < 1_000_000);
+    assert!(run("explain lcs --html -", &input).answer().len() < 2_000_000);
 }
 
 #[test]

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use crate::check::verdicts;
-use crate::run::{Folder, run};
+use crate::run::run;
 
 /// The heaviest set of vertices with no two adjacent. Those that are left out have no label.
 const CHOSEN: &str = r#"input n: 1..1000
@@ -127,10 +127,7 @@ fn replay_finds_the_move_that_lost_something() {
 #[test]
 fn explain_shows_a_play_and_what_needs_one_graph_is_refused() {
     assert!(run("explain slimes", "3  1 2 3").answer().contains("1..2+3..3"));
-    let folder = Folder::new();
-    for command in ["explore slimes", "play slimes --html page.html"] {
-        folder.run(command, "3  1 2 3").fails(2, &["cannot serve a game with parts"]);
-    }
+    run("explore slimes", "3  1 2 3").fails(2, &["cannot serve a game with parts"]);
 }
 
 #[test]

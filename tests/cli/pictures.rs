@@ -80,7 +80,7 @@ fn the_window_follows_a_play_through_a_large_picture() {
 #[test]
 fn a_page_holds_a_thousand_moves() {
     let page = run("explain hanoi --html -", "3 10").answer();
-    assert!(page.contains(r#"max="1023""#) && !page.contains("Only moves") && page.len() < 1_000_000);
+    assert!(page.contains("best: 1023 moves") && !page.contains("Only moves") && page.len() < 1_000_000);
 }
 
 #[test]

@@ -4,11 +4,13 @@ use bestplay_puzzle::Story;
 use bestplay_puzzle::scene::Figure;
 
 use super::board::{Board, SIDE};
+use super::figures::picture_of_play;
 use super::lines::{shortened, wrapped};
+use super::panel::Panel;
 use super::plates::{Paper, Plate, Printed, plates};
 use super::shapes::{Picture, Shapes, Spot, escaped, width_of};
 use super::sheet::{SHEET, sheet};
-use super::study::{Panel, Study};
+use super::study::Study;
 use super::tree;
 
 pub(super) const STYLE: &str = include_str!("drawing.css");
@@ -44,7 +46,7 @@ impl Canvas {
 
     /// Side by side, if they fit.
     fn panels(&mut self, story: &Story, panels: &[Panel]) {
-        let pictures: Vec<_> = panels.iter().map(|panel| panel.picture(story)).collect();
+        let pictures: Vec<_> = panels.iter().map(|panel| picture_of_play(panel, story)).collect();
         let plates: Vec<_> =
             panels.iter().zip(&pictures).map(|(panel, picture)| plate(story, panel, picture)).collect();
         let is_abreast = plates.iter().map(|(_, size)| size.0).sum::<f64>() <= SHEET;

@@ -14,7 +14,8 @@ use dashu_int::UBig;
 
 use super::drawing::drawing;
 use super::page::{View, page, view};
-use super::study::{Panel, Study, Style, Values};
+use super::panel::Panel;
+use super::study::{Study, Style, Values};
 use super::terminal::terminal;
 
 /// The moves of a play that are shown, and fewer if a file would be too large.

@@ -5,7 +5,7 @@ use bestplay_puzzle::scene::{Frame, Frames};
 use unicode_width::UnicodeWidthStr;
 
 use super::lines::{bracketed, padded, shortened};
-use super::study::Panel;
+use super::panel::Panel;
 
 /// What stands over the frame after `moves` moves of the panel's play.
 pub(super) fn caption(story: &Story, panel: &Panel, moves: usize) -> String {

@@ -4,8 +4,8 @@ use bestplay_puzzle::Story;
 use bestplay_puzzle::scene::{Descent, Grid, Symbol};
 
 use super::lines::bracketed;
+use super::panel::Panel;
 use super::shapes::{Layer, Picture, Shapes, star, width_of};
-use super::study::Panel;
 
 const SIDE: f64 = 34.0;
 const TOP: f64 = 26.0;

@@ -5,6 +5,7 @@
 mod board;
 mod drawing;
 mod explanation;
+mod figures;
 mod frames;
 mod graph;
 mod grid;
@@ -14,6 +15,7 @@ mod matrix;
 mod network;
 mod number_line;
 mod page;
+mod panel;
 mod plates;
 mod shapes;
 mod sheet;

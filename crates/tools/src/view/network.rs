@@ -4,10 +4,10 @@ use bestplay_puzzle::Story;
 use bestplay_puzzle::scene::{Hop, Network};
 
 use super::lines::{shortened, wrapped};
+use super::panel::Panel;
 use super::shapes::{Layer, Picture, Shapes, Spot, heading, width_of};
 use super::spread::spread;
 use super::strip::move_line;
-use super::study::Panel;
 
 const MARGIN: f64 = 44.0;
 /// With more links than this, only those of a route show their weights.

@@ -5,8 +5,8 @@ use bestplay_puzzle::scene::{NumberLine, Point};
 
 use super::graph;
 use super::lines::wrapped;
+use super::panel::Panel;
 use super::shapes::{Layer, Picture, Shapes, width_of};
-use super::study::Panel;
 
 const LONGEST_LINE: u32 = 44;
 /// The ways through one stretch that the terminal lists.

@@ -7,8 +7,9 @@ use bestplay_puzzle::{Branch, Story};
 
 use super::input;
 use super::matrix::{Field, Matrix};
+use super::panel::heading;
 use super::shapes::{Shapes, Spot};
-use super::study::{Study, Style, Values, heading};
+use super::study::{Study, Style, Values};
 use super::table::Slice;
 use super::tree::Node;
 

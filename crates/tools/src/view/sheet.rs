@@ -5,8 +5,8 @@ use bestplay_puzzle::scene::{Frame, Frames};
 
 use super::board::Board;
 use super::frames::caption;
+use super::panel::Panel;
 use super::shapes::{Shapes, Spot, heading, width_of};
-use super::study::Panel;
 
 /// The width that frames fill before they start a new row, and that two panels may share.
 pub(super) const SHEET: f64 = 1100.0;

@@ -5,8 +5,8 @@ use bestplay_puzzle::scene::{Journey, Strip};
 use unicode_width::UnicodeWidthStr;
 
 use super::lines::wrapped;
+use super::panel::Panel;
 use super::shapes::{Layer, Picture, Shapes, width_of};
-use super::study::Panel;
 
 const SIDE: f64 = 46.0;
 const MARGIN: f64 = 30.0;

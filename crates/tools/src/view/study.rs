@@ -4,12 +4,11 @@ use bestplay_base::aim::Aim;
 use bestplay_base::budget::Budget;
 use bestplay_input::Value;
 use bestplay_puzzle::atlas::{Atlas, Kind, Table};
-use bestplay_puzzle::scene::{Figure, Room, Scene};
+use bestplay_puzzle::scene::{Figure, Room};
 use bestplay_puzzle::sheet::{ConstantCell, Sheet};
 use bestplay_puzzle::{Case, Failure, Shot, Story};
 
-use super::shapes::Picture;
-use super::{grid, network, number_line, strip};
+use super::panel::Panel;
 
 pub(super) const CUT: &str = "Some of the other best plays are left out.";
 
@@ -27,13 +26,6 @@ pub(super) struct Study<'a> {
     /// Where no story has them: the labels of that play.
     pub(super) own_moves: Option<String>,
     pub(super) values: Option<&'a Values>,
-}
-
-pub(super) struct Panel<'a> {
-    pub(super) is_own: bool,
-    pub(super) play: &'a [usize],
-    pub(super) mistake: Option<usize>,
-    pub(super) scene: Scene,
 }
 
 /// How the positions of a game are pictured.
@@ -136,46 +128,5 @@ impl Study<'_> {
             }
             Kind::Players => format!("The lead in {units} that the one who is to move can still gain"),
         }
-    }
-}
-
-impl Panel<'_> {
-    pub(super) fn heading(&self, story: &Story) -> &'static str {
-        heading(story, self.is_own)
-    }
-
-    /// The name of its colour, and of its parts on a page.
-    pub(super) fn name(&self) -> &'static str {
-        if self.is_own { "own" } else { "best" }
-    }
-
-    pub(super) fn picture(&self, story: &Story) -> Picture {
-        let mut picture = match &self.scene.figure {
-            Figure::NumberLine(line) => number_line::picture(line, story, self),
-            other => picture_of(other),
-        };
-        if let Some(edge) = self.mistake.filter(|&edge| edge < picture.layers.len()) {
-            picture.mark_mistake(edge);
-        }
-        picture
-    }
-}
-
-pub(super) fn heading(story: &Story, is_own: bool) -> &'static str {
-    match (is_own, &story.best) {
-        (true, _) => "Your play",
-        (false, Some(_)) if story.scoring.is_nominal() => "A play",
-        (false, Some(_)) => "A best play",
-        (false, None) => "The start",
-    }
-}
-
-/// A number line has one only with a story, and whole positions are drawn on a [`Board`](super::board::Board).
-pub(super) fn picture_of(figure: &Figure) -> Picture {
-    match figure {
-        Figure::Strip(strip) => strip::picture(strip),
-        Figure::Grid(grid) => grid::picture(grid),
-        Figure::Network(network) => network::picture(network),
-        Figure::NumberLine(_) | Figure::Frames(_) => Picture::default(),
     }
 }

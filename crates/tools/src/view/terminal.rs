@@ -5,8 +5,9 @@ use bestplay_puzzle::scene::{Figure, Room};
 use bestplay_puzzle::{Case, Failure, Story};
 
 use super::lines::{shortened, wrapped};
+use super::panel::Panel;
 use super::plates::{Paper, Plate, Printed, plates};
-use super::study::{Panel, Study};
+use super::study::Study;
 use super::tiles::look_of;
 use super::{frames, grid, network, number_line, strip, tree};
 

@@ -1,7 +1,6 @@
 //! An atlas as data for a page. `atlas.js` has its type.
 
 use std::collections::HashMap;
-use std::hash::Hash;
 
 use bestplay_base::aim::Aim;
 use bestplay_puzzle::atlas::{Atlas, Axis, Kind, Merit, Table};
@@ -9,35 +8,12 @@ use bestplay_puzzle::sheet::{ConstantCell, Sheet};
 use bestplay_puzzle::{Case, Worth};
 use serde_json::{Value, json};
 
+use super::pool::{NONE, Pool, place_or_none};
 use super::stage::Legs;
 use crate::view::lines::shortened;
 
-/// Stands for no place in a list.
-pub(super) const NONE: i64 = -1;
+/// In place of a loss, or of the hint in a position that is over.
 const BEST: i64 = -2;
-
-pub(super) fn place_or_none(place: Option<usize>) -> i64 {
-    place.map_or(NONE, |place| place as i64)
-}
-
-/// Most values recur, so the data has each once and refers to it by its place.
-pub(super) struct Pool<T> {
-    places: HashMap<T, i64>,
-    pub(super) items: Vec<T>,
-}
-
-impl<T: Clone + Eq + Hash> Pool<T> {
-    pub(super) fn new() -> Self {
-        Pool { places: HashMap::new(), items: Vec::new() }
-    }
-
-    pub(super) fn place(&mut self, item: T) -> i64 {
-        *self.places.entry(item).or_insert_with_key(|item| {
-            self.items.push(item.clone());
-            self.items.len() as i64 - 1
-        })
-    }
-}
 
 pub(super) fn scoring_data(case: &dyn Case) -> Value {
     let (scoring, format) = (case.scoring(), case.format());

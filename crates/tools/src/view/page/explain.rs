@@ -9,14 +9,17 @@ use bestplay_puzzle::{Each, Failure, Leg, Position, Review, Shot, Story};
 use bestplay_text::plural;
 use serde_json::{Value, json};
 
-use super::atlas::{atlas_data, place_or_none};
+use super::atlas::atlas_data;
 use super::document::{document, paragraph};
 use super::input::input;
+use super::pool::place_or_none;
 use super::stage::{Legs, Stage};
 use super::{chart, routes};
+use crate::view::figures::{picture_of, picture_of_play};
 use crate::view::lines::shortened;
+use crate::view::panel::heading;
 use crate::view::shapes::escaped;
-use crate::view::study::{Study, Style, Values, heading, picture_of};
+use crate::view::study::{Study, Style, Values};
 
 /// A game of more positions gets no chart.
 const CHARTED: u64 = 400_000;
@@ -162,7 +165,7 @@ fn stages(study: &Study, others: &[Leg], room: Room, budget: &Budget) -> Result<
         for panel in &study.panels[stages.len()..] {
             stages.push(Stage::new(
                 &panel.scene.figure,
-                panel.picture(story),
+                picture_of_play(panel, story),
                 panel.play,
                 panel.name(),
                 LABEL,

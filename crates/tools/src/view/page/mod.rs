@@ -7,6 +7,7 @@ mod explain;
 mod film;
 mod input;
 mod play;
+mod pool;
 mod routes;
 mod stage;
 

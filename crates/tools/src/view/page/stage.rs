@@ -7,9 +7,9 @@ use bestplay_puzzle::atlas::Atlas;
 use bestplay_puzzle::scene::Figure;
 use serde_json::{Value, json};
 
-use super::atlas::{NONE, Pool};
 use super::document::{paragraph, svg};
 use super::film::film;
+use super::pool::{NONE, Pool};
 use crate::view::shapes::Picture;
 use crate::view::study::Style;
 

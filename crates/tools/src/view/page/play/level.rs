@@ -14,11 +14,13 @@ use miniz_oxide::deflate::compress_to_vec_zlib;
 use serde_json::{Value, json};
 
 use super::tiles::Tiles;
+use crate::view::figures::picture_of;
 use crate::view::lines::shortened;
-use crate::view::page::atlas::{Pool, atlas_data, scoring_data};
+use crate::view::page::atlas::{atlas_data, scoring_data};
 use crate::view::page::input::input;
+use crate::view::page::pool::Pool;
 use crate::view::page::stage::{Legs, Stage};
-use crate::view::study::{Style, picture_of};
+use crate::view::study::Style;
 
 const ROOM: Room = Room { rows: 50, columns: 200, scrolled: 120 };
 const INPUT_ROOM: Room = Room::fixed(30, 80);
