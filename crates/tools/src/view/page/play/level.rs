@@ -79,8 +79,9 @@ fn compiled(
         Err(Failure::Stopped(..) | Failure::Unbounded(..)) => budget.check().map(|()| None)?,
         solved => Some(solved?),
     };
-    let play = solved.iter().flatten().flat_map(|solved| &solved.route).map(|route| &route.moves).next();
-    let play = play.filter(|play| play.len() <= MOST_MOVES);
+    let best = solved.as_ref().and_then(Option::as_ref);
+    let route = best.and_then(|best| best.route.as_ref());
+    let play = route.map(|route| &route.moves).filter(|play| play.len() <= MOST_MOVES);
 
     // The first moves show which characters the picture has, and whether the labels are directions.
     let mut legs = Vec::new();
@@ -97,7 +98,7 @@ fn compiled(
         });
     }
     let Scene { figure, note } = scene(case, &legs, budget)?;
-    let mut level = common(case, &figure, solved.as_ref().and_then(Option::as_ref));
+    let mut level = common(case, &figure, best);
     if let Figure::Frames(frames @ Frames { is_drawn: true, .. }) = &figure {
         level["field"] = tiles.field(frames, note.is_none());
     }
@@ -137,7 +138,9 @@ fn listed(
 ) -> Result<Option<Value>, Failure> {
     let Some(mut atlas) = Atlas::whole(case, size, budget)? else { return Ok(None) };
     let solved = case.solve(&case.start(), &Want::SCORE, budget)?;
-    solved.iter().for_each(|solved| atlas.value_deal(&solved.best));
+    if let Some(solved) = &solved {
+        atlas.value_deal(&solved.best);
+    }
     let is_pictured = matches!(style, Style::Drawn(_) | Style::Marked);
     let legs = Legs::new(&atlas, if is_pictured { style } else { Style::Bare }, 0, MOST_MARKS);
     let Scene { figure, note } = scene(case, &legs.all, budget)?;

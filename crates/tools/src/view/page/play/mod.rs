@@ -75,7 +75,9 @@ pub fn play_page(
             Err(why) => return refusal(why),
         };
         level["name"] = shortened(name, 80).into();
-        unsolved.extend((level["isSolved"] == false).then(|| name.clone()));
+        if level["isSolved"] == false {
+            unsolved.push(name.clone());
+        }
         let text = level.to_string();
         bytes += text.len();
         if bytes > MOST_BYTES {

@@ -35,9 +35,15 @@ impl Tiles {
                 look.shape,
                 Shape::Tile | Shape::Dot | Shape::Ring | Shape::Pole | Shape::Flag | Shape::Arrow
             );
-            grounds.extend(is_ground.then_some(character));
-            joined.extend(look.is_joined.then_some(character));
-            bars.extend((look.shape == Shape::Bar).then_some(character));
+            if is_ground {
+                grounds.push(character);
+            }
+            if look.is_joined {
+                joined.push(character);
+            }
+            if look.shape == Shape::Bar {
+                bars.push(character);
+            }
             let ways = if !look.is_joined {
                 1
             } else if look.shape == Shape::Bar {
