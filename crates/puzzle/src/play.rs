@@ -1,6 +1,6 @@
 //! A play with names for its moves.
 
-use std::collections::HashMap;
+use std::collections::BTreeMap;
 use std::io::Write;
 
 use bestplay_base::budget::Budget;
@@ -15,12 +15,12 @@ pub struct Play {
     pub route: Route,
     pub names: Vec<String>,
     /// What people are shown in place of the blank ones, by their numbers.
-    pub stand_ins: HashMap<u32, String>,
+    pub stand_ins: BTreeMap<u32, String>,
 }
 
 impl Play {
     pub fn new(route: Route, names: Vec<String>) -> Play {
-        Play { route, names, stand_ins: HashMap::new() }
+        Play { route, names, stand_ins: BTreeMap::new() }
     }
 
     pub fn labels(&self) -> impl Iterator<Item = &str> {
