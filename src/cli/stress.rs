@@ -116,13 +116,8 @@ impl Stress {
                 }
             }
         });
-        let viewer = if puzzle.has_best_plays() { "explain" } else { "strategy" };
-        let reporter = Arc::new(Reporter {
-            game: self.game.clone(),
-            viewer,
-            json: self.json,
-            keeper: Keeper::default(),
-        });
+        let reporter =
+            Arc::new(Reporter { game: self.game.clone(), json: self.json, keeper: Keeper::default() });
         watchdog::last_word({
             let reporter = Arc::clone(&reporter);
             move |reason| {

@@ -15,8 +15,6 @@ use super::{Status, json, tell};
 /// Prints the report, at the end of the work or from the watchdog's thread.
 pub(super) struct Reporter {
     pub(super) game: GameArgs,
-    /// The command that shows the answer to an input.
-    pub(super) viewer: &'static str,
     pub(super) json: bool,
     pub(super) keeper: Keeper,
 }
@@ -116,7 +114,7 @@ impl Reporter {
             }
         }
         if let Some(saved) = saved {
-            let explain = printable(&self.game.command(self.viewer, saved, finding.case));
+            let explain = printable(&self.game.command("explain", saved, finding.case));
             writeln!(out, "saved to {saved}\nto see the answer: {explain}")?;
         }
         Ok(())

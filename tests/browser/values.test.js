@@ -88,6 +88,24 @@ test("a large table is a heat map, whose samples are the values", () => {
   });
 });
 
+test("the samples of a large game with chance have the best moves of its strategy", () => {
+  const flags = ["--set", "target=200"];
+  const strategy = bestplay(["strategy", "pig-alone", "--all", ...flags]);
+  return visit({ game: "pig-alone", flags }, {}, async (page) => {
+    await page.locator(".map").click({ position: { x: 60, y: 100 } });
+    const cells = await page.locator("#values").evaluate((section) =>
+      [...section.querySelectorAll("[data-entry]")].map((cell) => {
+        cell.click();
+        return [section.querySelector(".sums p").firstChild.textContent.replace(/ has $/, ""), cell.querySelector("small").textContent];
+      }),
+    );
+    const best = cells.map(([position]) => new RegExp(`^${position}: .* by (\\w+)`, "m").exec(strategy)?.[1]);
+    const reached = cells.filter((_, place) => best[place]).map(([, label]) => label);
+    assert.deepEqual(reached, best.filter(Boolean));
+    assert.deepEqual([...new Set(reached)].sort(), ["hold", "roll"]);
+  });
+});
+
 test("a roll lists its outcomes, and any can be taken", () =>
   visit(TABLES[5], {}, async (page) => {
     assert.deepEqual(await texts(page, ".outcome b"), ["1/3", "1/3", "1/3"]);

@@ -275,6 +275,8 @@ fn stress_prints_a_command_that_explains_its_counterexample() {
     let command = found.stdout.lines().last().unwrap().strip_prefix("to see the answer: bestplay ").unwrap();
     assert_eq!(command, "explain hide-and-seek counterexample.in");
     assert!(folder.run(command, "").answer().contains("best: 0 seconds, 1 best play"));
+    let with_chance = folder.run("stress sushi -- echo 0", "").stdout;
+    assert!(with_chance.ends_with("bestplay explain sushi counterexample-2.in\n"), "{with_chance}");
 }
 
 #[test]

@@ -34,6 +34,30 @@ fn a_count_has_a_table_of_the_plays_from_each_position() {
 }
 
 #[test]
+fn a_remainder_is_not_shown_as_the_probability() {
+    assert_eq!(run("solve sugoroku", "6 6 4").answer(), "937394582\n");
+    assert_has(&run("explain sugoroku", "6 6 4").answer(), &["probability 0.517747"]);
+    let page = run("play sugoroku --html -", "6 6 4").stdout;
+    assert!(page.contains(r#""mean":"0.517747""#) && !page.contains("937394582"));
+}
+
+#[test]
+fn an_array_of_two_numbers_spans_a_table() {
+    let shown = run("explain poj-3414", "3 5 4").answer();
+    assert_has(&shown, &["water[2] 0 1 2 3 4 5", "water[1]", "0 [6] 2 [3] 6 0 [5]"]);
+}
+
+#[test]
+fn a_map_of_samples_shows_the_strategy_or_else_the_values() {
+    let folder = Folder::new();
+    let drawn = |game: &str| folder.run(&format!("explain {game} --svg -"), "").answer();
+    let alone = drawn("pig-alone --set target=200");
+    assert!(alone.contains(": the best moves") && !alone.contains(r#"<rect class="heat""#));
+    // With nothing at stake, the only move is to roll.
+    assert!(drawn("pig --set target=40").contains("darker is greater"));
+}
+
+#[test]
 fn two_players_and_chance_have_their_first_moves_weighed() {
     let stones = run("explain stones", "2 9  2 3").answer();
     assert_has(&stones, &["2: loss in 4, gives up the win", "3: win in 3, best", "3 2 3"]);

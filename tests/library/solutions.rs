@@ -123,6 +123,11 @@ fn a_cancelled_question_can_be_asked_again() -> Result<(), Error> {
 }
 
 #[test]
+fn rules_with_no_title_and_no_file_are_untitled() {
+    assert_eq!(Rules::parse("goal true  minimize moves").unwrap().title(), "Untitled game");
+}
+
+#[test]
 fn an_error_has_a_kind_a_place_and_a_message() {
     let error = Rules::parse("state x: 0..1\ngoal y == 1  minimize moves").unwrap_err();
     let place = error.place().unwrap();

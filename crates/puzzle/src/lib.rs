@@ -111,11 +111,6 @@ pub trait Puzzle: Send + Sync {
         false
     }
 
-    /// Whether it has one player and no chance.
-    fn has_best_plays(&self) -> bool {
-        true
-    }
-
     /// The input that has just this case.
     fn text(&self, values: &Values) -> String {
         bestplay_input::write(self.schema(), std::slice::from_ref(values))

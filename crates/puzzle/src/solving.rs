@@ -130,6 +130,8 @@ impl Extremes {
 impl Want {
     pub const SCORE: Want =
         Want { play: false, count: None, lengths: Extremes::NONE, digits: Digits::Answer };
+    /// The score as people are shown it. Where the answer takes a remainder of a mean, [`Want::SCORE`] gives only that remainder.
+    pub const VALUE: Want = Want { digits: Digits::Bounds, ..Want::SCORE };
     pub const PLAY: Want = Want { play: true, count: None, lengths: Extremes::NONE, digits: Digits::Answer };
 
     pub fn and_count(self, counting: Counting) -> Want {

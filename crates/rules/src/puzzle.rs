@@ -62,10 +62,14 @@ impl RulesPuzzle {
 
 impl Puzzle for RulesPuzzle {
     fn title(&self) -> String {
-        // Pages are published, so the folders of the path stay out of them.
-        let stem =
-            || Path::new(&self.maker.rules.source.name).file_stem().unwrap_or_default().display().to_string();
-        self.maker.rules.program.title.clone().unwrap_or_else(stem)
+        let rules = &self.maker.rules;
+        match &rules.program.title {
+            Some(title) => title.clone(),
+            // Rules that come from no file have a name such as `<rules>`.
+            None if rules.source.name.starts_with('<') => "Untitled game".to_owned(),
+            // Pages are published, so the folders of the path stay out of them.
+            None => Path::new(&rules.source.name).file_stem().unwrap_or_default().display().to_string(),
+        }
     }
 
     fn input_hint(&self) -> Option<String> {
@@ -92,10 +96,6 @@ impl Puzzle for RulesPuzzle {
 
     fn assumes_solvable(&self) -> bool {
         self.maker.rules.program.solvable.is_some()
-    }
-
-    fn has_best_plays(&self) -> bool {
-        self.maker.rules.program.chance.is_none() && self.maker.rules.program.players.is_none()
     }
 
     fn has_promises(&self) -> bool {

@@ -175,7 +175,13 @@ impl RulesCase {
             let cells = cells[instance.homes[id]..][..instance.cells_of(id)].iter().copied().collect();
             let array = Array { axes: instance.values.0[id].axes.clone(), cells, ragged: None };
             let value = array_as_value(&array, variable.of != Type::Character);
-            variables.push(Variable { name: variable.name.clone(), holds: variable.of.into(), value });
+            let first_index = array.axes.first().map_or(0, |axis| axis.first);
+            variables.push(Variable {
+                name: variable.name.clone(),
+                holds: variable.of.into(),
+                value,
+                first_index,
+            });
         }
         variables.extend(self.bottleneck.map(|_| Variable::number(&program.scores[0].name, level(at))));
         variables

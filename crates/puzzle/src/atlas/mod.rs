@@ -51,6 +51,8 @@ pub struct Entry {
     pub moves: Option<Vec<Alternative>>,
     /// The place of a best move. Hints lead to an end, and do not keep to a cycle.
     pub hint: Option<usize>,
+    /// In a game with chance, the label of a best move where `moves` is `None`. A map of the strategy needs no more.
+    pub best_unlisted: Option<String>,
 }
 
 pub struct Alternative {
@@ -160,5 +162,10 @@ impl Entry {
 
     pub fn hinted(&self) -> Option<&Alternative> {
         self.moves().get(self.hint?)
+    }
+
+    /// What a map of the strategy shows for it.
+    pub fn best_label(&self) -> Option<&str> {
+        self.hinted().map(|best| best.choice.shown()).or(self.best_unlisted.as_deref())
     }
 }

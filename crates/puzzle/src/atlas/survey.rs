@@ -245,5 +245,13 @@ fn evenly(range: &RangeInclusive<i64>, count: u64) -> impl Iterator<Item = i64> 
 }
 
 fn blank(position: Position, is_over: bool) -> Entry {
-    Entry { position, is_over, is_deal: false, worth: None, moves: is_over.then(Vec::new), hint: None }
+    Entry {
+        position,
+        is_over,
+        is_deal: false,
+        worth: None,
+        moves: is_over.then(Vec::new),
+        hint: None,
+        best_unlisted: None,
+    }
 }

@@ -8,7 +8,7 @@ use dashu_int::IBig;
 
 use super::Atlas;
 use crate::sheet::ConstantCell;
-use crate::{Case, Holds, Variable};
+use crate::{Case, Holds, Position, Variable};
 
 /// Arrays alone span a table only of so many positions.
 const FEW_POSITIONS: usize = 100;
@@ -36,9 +36,10 @@ pub struct Axis {
 impl Table {
     /// `None` if it would not help. Arrays can span a table only if it `takes_arrays`.
     pub fn new(atlas: &Atlas, case: &dyn Case, takes_arrays: bool) -> Option<Table> {
-        let names = case.variables(&case.start());
+        let names = variables(case, &case.start());
         let is_single = |variable: &Variable| matches!(variable.value, Value::Integer(_));
-        let has_arrays = names.iter().any(|variable| matches!(variable.value, Value::List(_)));
+        let is_array = |variable: &Variable| matches!(variable.value, Value::List(_));
+        let has_arrays = case.variables(&case.start()).iter().any(is_array);
         let is_few = atlas.entries.len() <= FEW_POSITIONS;
         if names.is_empty()
             || !(names.iter().any(is_single) || is_few)
@@ -47,7 +48,7 @@ impl Table {
             return None;
         }
         let keys: Vec<Vec<Key>> = (atlas.entries.iter())
-            .map(|entry| if entry.is_deal { Vec::new() } else { case.variables(&entry.position) })
+            .map(|entry| if entry.is_deal { Vec::new() } else { variables(case, &entry.position) })
             .map(|variables| variables.iter().map(|variable| key(variable, atlas)).collect())
             .collect();
         let sorted = |variable: usize| {
@@ -92,10 +93,29 @@ impl Table {
     }
 }
 
+/// An array of two numbers counts as two variables, so that `water[1]` can run down and `water[2]` across.
+fn variables(case: &dyn Case, at: &Position) -> Vec<Variable> {
+    let mut all = Vec::new();
+    for variable in case.variables(at) {
+        match &variable.value {
+            Value::List(items)
+                if matches!((variable.holds, &items[..]), (Holds::Number, [Value::Integer(_), _])) =>
+            {
+                for (offset, item) in (0..).zip(items) {
+                    let name = format!("{}[{}]", variable.name, variable.first_index + offset);
+                    all.push(Variable::number(&name, item.clone()));
+                }
+            }
+            _ => all.push(variable),
+        }
+    }
+    all
+}
+
 /// A value as it is sorted, and as it is written.
 type Key = (Option<IBig>, String);
 
-fn key(Variable { name, holds, value }: &Variable, atlas: &Atlas) -> Key {
+fn key(Variable { name, holds, value, .. }: &Variable, atlas: &Atlas) -> Key {
     let Value::Integer(number) = value else { return (None, written(value, *holds)) };
     let text = match (holds, atlas.scoring.players()) {
         (_, Some(players)) if name == "turn" => players.names[usize::from(*number == 2)].clone(),

@@ -161,12 +161,11 @@ impl<'a> Job<'a> {
             is_sound
         });
         if let Some(frame) = frame.filter(|_| is_sound) {
-            let known = survey.atlas.entries.len();
             survey.room = room;
             survey.add_windows(&frame, &aside);
             let samples = survey.add_samples(&frame, &aside);
-            let mut added = known..survey.atlas.entries.len();
-            if added.try_for_each(|entry| ask_about_moves(&mut survey, entry, adviser)).is_ok() {
+            let mut cells = 0..survey.atlas.entries.len();
+            if cells.try_for_each(|entry| ask_about_cell(&mut survey, entry, adviser, &aside)).is_ok() {
                 survey.atlas.samples = samples;
             }
         }
@@ -210,6 +209,29 @@ fn ask_about_moves(survey: &mut Survey, entry: usize, adviser: &mut dyn Adviser)
         moves[place].merit = Merit::Best;
     }
     entry.hint = best.first().copied();
+    Ok(())
+}
+
+/// The same for a cell of the table, which may have no moves in the atlas. One that no play comes to may break the rules, and then
+/// gets no value.
+fn ask_about_cell(
+    survey: &mut Survey,
+    entry: usize,
+    adviser: &mut dyn Adviser,
+    budget: &Budget,
+) -> Result<(), Failure> {
+    if survey.atlas.entries[entry].moves.is_some() {
+        return ask_about_moves(survey, entry, adviser);
+    }
+    let Ok(choices) = survey.case.choices(&survey.atlas.entries[entry].position, budget) else {
+        return Ok(budget.check()?);
+    };
+    ask_values(survey, [entry], adviser)?;
+    let entry = &mut survey.atlas.entries[entry];
+    if survey.atlas.kind == Kind::Chance && entry.worth.as_ref().and_then(Worth::score).is_some() {
+        let best = adviser.best(&entry.position, &[])?;
+        entry.best_unlisted = best.first().map(|&place| choices[place].shown().to_owned());
+    }
     Ok(())
 }
 

@@ -65,11 +65,13 @@ pub struct Variable {
     pub name: String,
     pub holds: Holds,
     pub value: Value,
+    /// Of an array, the index of its first item.
+    pub first_index: i64,
 }
 
 impl Variable {
     pub fn number(name: &str, value: impl Into<Value>) -> Variable {
-        Variable { name: name.to_owned(), holds: Holds::Number, value: value.into() }
+        Variable { name: name.to_owned(), holds: Holds::Number, value: value.into(), first_index: 0 }
     }
 }
 

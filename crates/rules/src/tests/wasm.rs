@@ -33,47 +33,24 @@ again! {
     tables::techniques => lines_in_any_order_give_what_the_plain_search_does,
 }
 
+/// An array of the operators that are named. It does not compile if one is missing.
+macro_rules! all_operators {
+    ($($name:ident)*) => {{
+        let _ = |operator| match operator {
+            $(Operator::$name)|* => (),
+        };
+        [$(Operator::$name),*]
+    }};
+}
+
 #[test]
 fn each_operator_is_as_the_ir_defines_it() {
-    use Operator::*;
-    let operators = [
-        Add,
-        Subtract,
-        Multiply,
-        CheckedAdd,
-        CheckedSubtract,
-        CheckedMultiply,
-        Divide,
-        Remainder,
-        DivideUnsigned,
-        RemainderUnsigned,
-        Min,
-        Max,
-        And,
-        Or,
-        Xor,
-        ShiftLeft,
-        ShiftRight,
-        ShiftRightSigned,
-        CountOnes,
-        SquareRoot,
-        Gcd,
-        Power,
-        PowerFits,
-        Equal,
-        Unequal,
-        Less,
-        AtMost,
-        AtMostUnsigned,
-        Inverse,
-        FloatAdd,
-        FloatMultiply,
-        FloatDivide,
-        FloatMin,
-        FloatMax,
-        FloatAbs,
-        FloatOf,
-    ];
+    let operators = all_operators! {
+        Add Subtract Multiply CheckedAdd CheckedSubtract CheckedMultiply Divide Remainder DivideUnsigned
+        RemainderUnsigned Min Max And Or Xor ShiftLeft ShiftRight ShiftRightSigned CountOnes SquareRoot
+        Gcd Power PowerFits Equal Unequal Less AtMost AtMostUnsigned Inverse FloatAdd FloatMultiply
+        FloatDivide FloatMin FloatMax FloatAbs FloatOf
+    };
     let mut random = fastrand::Rng::with_seed(1);
     let mut values = vec![0, 3, 7, 63, 65, 1 << 31, 1 << 32, 3_037_000_499, 1_000_000_007, i64::MAX];
     values.extend((0..6).map(|_| random.i64(0..3_037_000_499).pow(2)));

@@ -88,7 +88,7 @@ impl<'a> Explanation<'a> {
             let want = Want::PLAY.and_count(Counting::Capped { period: cap.clone(), cap });
             Found::Value(case.solve(&case.start(), &want, budget)?)
         } else {
-            Found::Value(case.solve(&case.start(), &Want::SCORE, budget)?)
+            Found::Value(case.solve(&case.start(), &Want::VALUE, budget)?)
         };
         Ok(Explanation { title, case, review, found })
     }

@@ -119,6 +119,8 @@ impl<'a> Map<'a> {
         if let Some(link) = link.map(|link| &self.network.links[link]).filter(|link| !link.weights.is_empty())
         {
             let all = weights(&link.weights);
+            // A page shows only this one before the move is made, so that its line does not strike the weights out.
+            trail.pill(spot, &all, "tick");
             // It hides the weights of the edges that were not taken.
             trail.pill_as_wide_as(&all, spot, weight.as_ref().unwrap_or(&all), "toll");
         }
@@ -129,12 +131,13 @@ impl<'a> Map<'a> {
     /// Where the line between two vertices begins and ends.
     fn ends(&self, [from, to]: [usize; 2]) -> [Spot; 2] {
         let (dx, dy) = heading(self.spots[from], self.spots[to]);
-        // Of two opposite edges, each keeps to its right.
+        // Of two opposite edges, each keeps so far to its right that their labels do not meet.
         let has_twin =
             self.network.is_directed && self.network.links.iter().any(|link| link.ends == [to, from]);
-        let aside = if has_twin { 6.0 } else { 0.0 };
+        let aside: f64 = if has_twin { 10.5 } else { 0.0 };
+        let rim = (self.radius.powi(2) - aside.powi(2)).sqrt();
         let along = |(x, y): Spot, by: f64| (x + by * dx - aside * dy, y + by * dy + aside * dx);
-        [along(self.spots[from], self.radius), along(self.spots[to], -self.radius - 1.0)]
+        [along(self.spots[from], rim), along(self.spots[to], -rim - 1.0)]
     }
 
     fn along(&self, [from, to]: [usize; 2], share: f64) -> Spot {

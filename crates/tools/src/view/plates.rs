@@ -215,8 +215,7 @@ fn of_table(study: &Study, values: &Values, table: &Table, paper: Paper) -> Vec<
         let mut shown = size;
         if !slice.fits(size) {
             if let Some((shapes, size)) = slice.heat().filter(|_| paper.has_colour) {
-                let darker =
-                    if slice.strategy().is_empty() { "; darker is greater" } else { ": the best moves" };
+                let darker = if slice.maps_strategy() { ": the best moves" } else { "; darker is greater" };
                 plates.push(plate(heading + darker, Printed::Shapes(shapes, size)));
                 heading = "The same in numbers".into();
             }

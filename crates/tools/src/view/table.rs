@@ -60,10 +60,17 @@ impl<'a> Slice<'a> {
     /// The labels that are best somewhere, if the player has a choice in a game with chance.
     pub(super) fn strategy(&self) -> Vec<(&'a str, &'static str)> {
         let atlas = &self.values.atlas;
-        let chosen = atlas.entries.iter().filter(|entry| !entry.is_deal).filter_map(|entry| entry.hinted());
-        let labels: BTreeSet<&str> = chosen.map(|best| best.choice.shown()).collect();
+        let chosen = atlas.entries.iter().filter(|entry| !entry.is_deal);
+        let labels: BTreeSet<&str> = chosen.filter_map(|entry| entry.best_label()).collect();
         let has_map = atlas.kind == Kind::Chance && (2..=HUES.len()).contains(&labels.len());
         labels.into_iter().filter(|_| has_map).zip(HUES).collect()
+    }
+
+    /// Whether the heat map shows the strategy. Where one move is best all over the slice, the values say more.
+    pub(super) fn maps_strategy(&self) -> bool {
+        let entries = self.entries.values().map(|&entry| &self.values.atlas.entries[entry]);
+        let labels: BTreeSet<&str> = entries.filter_map(|entry| entry.best_label()).collect();
+        labels.len() > 1 && !self.strategy().is_empty()
     }
 
     /// At most `size` rows and columns, around where the play begins. With `shows_moves` it has the best moves in place of the values.
@@ -80,7 +87,7 @@ impl<'a> Slice<'a> {
             let Some(entry) = self.entries.get(&cell).map(|&entry| &atlas.entries[entry]) else {
                 return Field::default();
             };
-            let best = entry.hinted().map_or("", |best| best.choice.shown());
+            let best = entry.best_label().unwrap_or_default();
             let winner = entry.worth.as_ref().and_then(Worth::score).and_then(|score| score.winner());
             let hue = strategy.iter().find(|(label, _)| *label == best).map(|&(_, hue)| hue);
             Field {
@@ -150,7 +157,8 @@ impl<'a> Slice<'a> {
             .values()
             .filter_map(number)
             .fold((f64::MAX, f64::MIN), |(low, high), it| (low.min(it), high.max(it)));
-        let (left, top, strategy) = (70.0, 20.0, self.strategy());
+        let (left, top) = (70.0, 20.0);
+        let strategy = if self.maps_strategy() { self.strategy() } else { Vec::new() };
         let tall = if rows.len() == 1 { 30.0 } else { HEAT_SIDE };
         let cell = (HEAT_SIDE / columns.len() as f64, tall / rows.len() as f64);
         let mut shapes = Shapes(r#"<g shape-rendering="crispEdges">"#.into());
@@ -161,7 +169,7 @@ impl<'a> Slice<'a> {
                 else {
                     continue;
                 };
-                let best = atlas.entries[entry].hinted().map(|best| best.choice.shown());
+                let best = atlas.entries[entry].best_label();
                 let paint = match strategy.iter().find(|(label, _)| Some(*label) == best) {
                     Some((_, hue)) => format!(r#"class="{hue}""#),
                     None => format!(

@@ -82,6 +82,7 @@ pub(super) fn atlas_data(
             Some(_) => json!([value, if entry.is_over { BEST } else { place_or_none(entry.hint) }, moves]),
         });
     }
+    let table_data = table.map(|table| table_data(atlas, table, &mut words));
     let text = |entry: &bestplay_puzzle::atlas::Entry| shortened(&case.describe(&entry.position), 120);
     json!({
         "kind": format!("{:?}", atlas.kind).to_lowercase(),
@@ -97,11 +98,14 @@ pub(super) fn atlas_data(
         "effects": effects.items,
         "legs": legs.of_entries,
         "texts": table.is_none().then(|| atlas.entries.iter().map(text).collect::<Vec<_>>()),
-        "table": table.map(|table| table_data(atlas, table)),
+        "table": table_data,
     })
 }
 
-fn table_data(atlas: &Atlas, table: &Table) -> Value {
+fn table_data(atlas: &Atlas, table: &Table, words: &mut Pool<String>) -> Value {
+    let best_unlisted: Vec<_> = (atlas.entries.iter().enumerate())
+        .filter_map(|(place, entry)| Some((place, words.place(shortened(entry.best_unlisted.as_ref()?, 40)))))
+        .collect();
     let short = |texts: &[String]| texts.iter().map(|text| shortened(text, 80)).collect::<Vec<_>>();
     let axis = |axis: &Axis| {
         let lists: Vec<_> =
@@ -114,6 +118,7 @@ fn table_data(atlas: &Atlas, table: &Table) -> Value {
         "across": table.across,
         "places": table.places,
         "samples": atlas.samples.as_ref().map(|samples| &samples.rows),
+        "bestUnlisted": best_unlisted,
         "firstSample": atlas.samples.as_ref().map_or(atlas.entries.len(), |samples| samples.first_entry),
     })
 }

@@ -137,7 +137,7 @@ fn listed(
     budget: &Budget,
 ) -> Result<Option<Value>, Failure> {
     let Some(mut atlas) = Atlas::whole(case, size, budget)? else { return Ok(None) };
-    let solved = case.solve(&case.start(), &Want::SCORE, budget)?;
+    let solved = case.solve(&case.start(), &Want::VALUE, budget)?;
     if let Some(solved) = &solved {
         atlas.value_deal(&solved.best);
     }

@@ -7,7 +7,9 @@ import { leader, totalsAfter } from "./scoring.js";
  * (-2 if it is best) and reads, and then its outcomes. An outcome is its effect, its leg, and the entries of the parts that it leaves.
  * @typedef {[number, number?, [number, number, number, number, number, ...number[][]][]?]} PackedEntry
  * @typedef {{ name: string, values: string[], lists: [string, string[]][] }} Axis
- * @typedef {{ axes: Axis[], down: number | null, across: number, places: number[][], samples: number[][] | null, firstSample: number }} TableData
+ * `bestUnlisted` pairs an entry that has no moves with the label of its best one.
+ * @typedef {{ axes: Axis[], down: number | null, across: number, places: number[][], samples: number[][] | null, firstSample: number,
+ *   bestUnlisted: [number, number][] }} TableData
  * @typedef {{ kind: "score" | "count" | "chance" | "players", scoring: import("./scoring.js").Scoring, hasParts: boolean, hasDeal: boolean,
  *   isWhole: boolean, start: number[], entries: PackedEntry[], words: string[], values: string[][], reads: number[][],
  *   effects: [string[], string, string | null][], legs: number[], texts: string[] | null, table: TableData | null }} AtlasData

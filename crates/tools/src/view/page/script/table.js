@@ -10,6 +10,8 @@ const WINDOW_LINES = 3;
 const HUES = ["56 132 240", "245 150 40", "50 175 90", "150 105 230", "235 95 165", "30 175 180"];
 const [GREAT, , WIN] = HUES;
 const LOSS = "235 85 75";
+/** For values, where the hues stand for moves. */
+const GREY = "120 128 142";
 
 /** The table of values: one slice of it, with the play drawn through. A cell is its places on the two axes. */
 export class ValueTable {
@@ -27,12 +29,15 @@ export class ValueTable {
     this.entries = new Map(data.places.map((_, entry) => [`${this.sliceOf(entry)};${this.cellOf(entry)}`, entry]));
     const numbers = atlas.data.values.map(([, brief]) => Number.parseFloat(brief)).filter(Number.isFinite);
     this.range = [Math.min, Math.max].map((pick) => numbers.reduce((one, other) => pick(one, other), numbers[0]));
+    this.bestUnlisted = new Map(data.bestUnlisted);
     const labels = new Set(atlas.data.kind === "chance" ? data.places.map((_, entry) => this.bestLabel(entry)).filter(Boolean) : []);
     this.strategy = labels.size > 1 && labels.size <= HUES.length ? [...labels].sort() : [];
     this.pitch = 14 + 7.5 * [...atlas.data.values.map(([, brief]) => brief), ...this.axes[1].values].reduce((most, text) => Math.max(most, text.length), 3);
 
     this.slice = "";
     this.painted = "none";
+    /** @type {string[]} The moves whose hues are on the map. */
+    this.mapped = [];
     /** @type {{ present: number, made: number[], ahead: number[], own: number[] }} */
     this.play = { present: -1, made: [], ahead: [], own: [] };
     this.centre = [0, 0];
@@ -51,7 +56,7 @@ export class ValueTable {
       return element("li", "", swatch, `best: ${label}`);
     });
     const controls = element("div", "slices", ...this.pickers.map((picker, place) => element("label", "", `${data.axes[this.others[place]].name} `, picker)));
-    section.append(controls, element("ul", "legend", ...key), this.heat.view, this.frame, this.sum, this.note);
+    section.append(controls, this.heat.view, element("ul", "legend", ...key), this.frame, this.sum, this.note);
     section.hidden = false;
     for (const type of ["pointerover", "click"]) {
       this.frame.addEventListener(type, ({ target }) => {
@@ -93,20 +98,30 @@ export class ValueTable {
   /** @param {number} entry */
   bestLabel(entry) {
     const { entries, words, hasDeal } = this.atlas.data;
-    return hasDeal && entry === 0 ? "" : (words[entries[entry][2]?.[this.atlas.hint(entry)]?.[0] ?? -1] ?? "");
+    if (entry < 0 || (hasDeal && entry === 0)) return "";
+    const hinted = entries[entry][2]?.[this.atlas.hint(entry)];
+    return words[hinted?.[0] ?? this.bestUnlisted.get(entry) ?? -1] ?? "";
+  }
+
+  /** Whether the map shows the strategy. Where one move is best all over the slice, the values say more. */
+  mapsStrategy() {
+    const within = [...this.data.places.keys()].filter((entry) => this.sliceOf(entry) === this.slice);
+    return this.strategy.length > 0 && new Set(within.map((entry) => this.bestLabel(entry)).filter(Boolean)).size > 1;
   }
 
   /**
    * @param {number} entry
    * @param {number} strength
+   * @param {string[]} strategy The moves that have a hue. With none, the colour is that of the value.
    */
-  colour(entry, strength) {
+  colour(entry, strength, strategy) {
     const [words, brief] = this.atlas.value(entry) ?? ["", ""];
-    const best = this.strategy.indexOf(entry < 0 ? "" : this.bestLabel(entry));
+    const best = strategy.indexOf(this.bestLabel(entry));
     if (best >= 0) return `rgb(${HUES[best]} / ${strength * 0.8})`;
     if (/^(win|loss)/.test(words)) return `rgb(${words.startsWith("win") ? WIN : LOSS} / ${strength * 0.7})`;
     const share = (Number.parseFloat(brief) - this.range[0]) / (this.range[1] - this.range[0] || 1);
-    return Number.isFinite(share) && this.strategy.length === 0 ? `rgb(${GREAT} / ${strength * (0.1 + 0.9 * share)})` : "";
+    const hue = this.strategy.length > 0 ? GREY : GREAT;
+    return Number.isFinite(share) && strategy.length === 0 ? `rgb(${hue} / ${strength * (0.1 + 0.9 * share)})` : "";
   }
 
   /** @param {ValueTable["play"]} play The entries of the play up to the present one, from there on, and of the reader's own. */
@@ -173,18 +188,25 @@ export class ValueTable {
     const mapped = isSmall && isWhole ? null : isWhole ? sides : this.sampledSides();
     this.heat.view.hidden = !mapped;
     if (mapped && columns.length > 0) {
-      if (this.painted !== this.slice) this.heat.paint(mapped, this.axes, (cell) => this.colour(this.entryAt(cell), 0.9));
-      this.painted = this.slice;
+      if (this.painted !== this.slice) this.paintMap(mapped);
       const line = [...this.play.made, ...this.play.ahead].filter((entry) => hasLine && kind !== "chance" && this.sliceOf(entry) === this.slice);
       this.heat.mark(line.map((entry) => this.cellOf(entry)), [[rows[0], columns[0]], [rows[rows.length - 1], columns[columns.length - 1]]]);
     }
     const notes = [isWhole ? (table.querySelector(".blank") ? "No play comes to an empty cell." : "") : "The table is too large for the page, which has its numbers only near the first moves of the play."];
     if (mapped) notes.push(isWhole ? "The map has all of it; choose a spot to see its numbers." : "The map has samples of all of it, also of cells that no play comes to.");
+    if (mapped && this.mapped.length < this.strategy.length) notes.push("One move is best all over this slice, so the map shows the values.");
     if (all("td", table).some((cell) => cell.textContent === "\u00d7")) notes.push("From a cell with \u00d7 no play ends the game.");
     if (table.textContent?.includes(" \u2026")) notes.push("Dots say that another move is as good.");
     this.note.textContent = notes.join(" ");
     this.point(this.pointed);
     reveal(table.querySelector(".pointed"));
+  }
+
+  /** @param {number[][]} sides */
+  paintMap(sides) {
+    this.painted = this.slice;
+    this.mapped = this.mapsStrategy() ? this.strategy : [];
+    this.heat.paint(sides, this.axes, (cell) => this.colour(this.entryAt(cell), 0.9, this.mapped));
   }
 
   /**
@@ -214,7 +236,7 @@ export class ValueTable {
           cell.append(element("small", "", this.bestLabel(entry) + (best.size > 1 ? " \u2026" : "")));
         }
         cell.dataset.entry = String(entry);
-        cell.style.backgroundColor = this.colour(entry, 0.4);
+        cell.style.backgroundColor = this.colour(entry, 0.4, this.strategy);
         return cell;
       });
       lines.push(element("tr", "", ...side.map(([, texts], place) => head(texts[row], place)), ...cells));
