@@ -131,7 +131,9 @@ fn sizes(schema: &Schema, cases: &[Values]) -> String {
 }
 
 fn table(rows: &[[String; 5]]) -> String {
-    let width = |column: usize| rows.iter().map(|row| row[column].chars().count()).max().unwrap_or(0);
+    // A longer cell only sticks out. Padding to more than 65,535 would panic.
+    let width =
+        |column: usize| rows.iter().map(|row| row[column].chars().count()).max().unwrap_or(0).min(200);
     let [first, second, third, fourth] = [0, 1, 2, 3].map(width);
     let line = |[test, bytes, sizes, best, purpose]: &[String; 5]| {
         format!("{test:first$}  {bytes:>second$}  {sizes:third$}  {best:>fourth$}  {purpose}\n")

@@ -348,7 +348,7 @@ fn picture(text: &str, allowed: &Allowed, mut axes: Vec<Axis>) -> Option<Array> 
     axes[1].len = lines.iter().map(|line| line.chars().count()).max()?;
     let mut cells = Vec::new();
     for line in lines {
-        for character in format!("{line:<0$}", axes[1].len).chars() {
+        for character in line.chars().chain(std::iter::repeat(' ')).take(axes[1].len) {
             let is_space = character.is_whitespace() && character != '\t';
             cells.push(if is_space { ' ' } else { character } as i64);
         }
