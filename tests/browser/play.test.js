@@ -235,3 +235,18 @@ test("a tap switches the cells around it, whether or not a dark one is ground", 
     });
   }
 });
+
+test("on a phone on its side, the vertex that one stands at stays in view", () => {
+  const roads = [1, 2, 3, 4, 5, 6].flatMap((from) => [`${from} ${from + 1} 100`, `${from + 1} ${from} 200`]);
+  return play(level("flights", `7 13 ${roads.join(" ")} 1 7 900`), { viewport: { width: 844, height: 340 } }, async (page) => {
+    for (const city of ["2", "3", "4", "5", "6", "7"]) {
+      await page.locator("#legal").getByRole("button", { name: city, exact: true }).click();
+      assert.ok(await isInView(page.locator(`[data-vertex="${city}"].now`)), `${city} is out of view`);
+    }
+  });
+});
+
+test("the aim of a game with chance says what its value is", async () => {
+  await play(level("sugoroku", "6 6 4"), {}, async (page) => assert.match(await text(page, "goal"), /the probability is 0\.517747\.$/));
+  await play(level("pig", "", ["--set", "target=10"]), {}, async (page) => assert.match(await text(page, "goal"), /First wins with probability 0\.709424\.$/));
+});

@@ -45,6 +45,10 @@ fn a_remainder_is_not_shown_as_the_probability() {
 fn an_array_of_two_numbers_spans_a_table() {
     let shown = run("explain poj-3414", "3 5 4").answer();
     assert_has(&shown, &["water[2] 0 1 2 3 4 5", "water[1]", "0 [6] 2 [3] 6 0 [5]"]);
+    let folder = Folder::new();
+    let rules = "state p['x'..'y'][0..0]: 0..1 = 1  move m(c: \"xy\") { p[c][0] = 0 }  goal p['x'][0] + p['y'][0] == 0";
+    folder.write("a.game", &format!("{rules}  minimize moves"));
+    assert_has(&folder.run("explain a.game", "").answer(), &["p['y'][0] 0 1", "p['x'][0]"]);
 }
 
 #[test]
@@ -53,6 +57,13 @@ fn a_map_of_samples_shows_the_strategy_or_else_the_values() {
     let drawn = |game: &str| folder.run(&format!("explain {game} --svg -"), "").answer();
     let alone = drawn("pig-alone --set target=200");
     assert!(alone.contains(": the best moves") && !alone.contains(r#"<rect class="heat""#));
+    // From more successes than tries, `won` would leave its range many moves later.
+    folder.write(
+        "a.game",
+        "state tried: 0..200, won: 0..200  goal tried == 200  maximize expected points\n\
+         move bold { tried += 1; if chance(1, 2) { won += 1; points += 3 } }  move safe { tried += 1; points += 1 }",
+    );
+    assert!(drawn("a.game").contains("darker is greater"));
     // With nothing at stake, the only move is to roll.
     assert!(drawn("pig --set target=40").contains("darker is greater"));
 }

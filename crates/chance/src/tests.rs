@@ -285,3 +285,38 @@ fn each_operation_is_as_exact_as_its_kind_of_number_says() {
     hold(crate::double_double::DoubleDouble::default());
     hold(Long::ZERO);
 }
+
+/// A game whose rules fail at one position, half way through its moves.
+struct Broken(Game, u32);
+
+impl Model for Broken {
+    fn list(&mut self, position: u32, entries: &mut Vec<Entry>) -> Result<(), Fault> {
+        self.0.list(position, entries)?;
+        if position == self.1 { Err(Fault::Rules) } else { Ok(()) }
+    }
+}
+
+#[test]
+fn a_solver_that_has_met_an_error_answers_as_a_new_one_does() {
+    const POSITIONS: u32 = 8;
+    let (mut rng, budget) = (Rng::with_seed(1), Budget::default());
+    let mut answers_after_errors = 0;
+    for _ in 0..500 {
+        let mut game = Broken(random_game(&mut rng, POSITIONS, 2, false), rng.u32(..POSITIONS));
+        let mut used = solver(LEAST_MEAN, Precision::Fractions, &budget);
+        let mut has_failed = false;
+        for position in 0..POSITIONS {
+            let expected =
+                solver(LEAST_MEAN, Precision::Fractions, &budget).worth_of_moves(&mut game, position).ok();
+            assert_eq!(
+                used.worth_of_moves(&mut game, position).ok(),
+                expected,
+                "at {position} of {:?}",
+                game.0
+            );
+            answers_after_errors += usize::from(has_failed && expected.is_some());
+            has_failed |= expected.is_none();
+        }
+    }
+    assert!(answers_after_errors > 200, "{answers_after_errors}");
+}

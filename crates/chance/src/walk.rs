@@ -12,7 +12,7 @@ use crate::model::{END, Entry, Link, Model, Objective, Trail, Trouble, Worth, mo
 use crate::moves::{Ball, Value, Values};
 use crate::number::{Long, Number, Precision, Residue};
 
-/// It keeps all that it has solved. After any trouble it must not be asked again.
+/// It keeps all that it has solved, also after trouble.
 pub trait Solver {
     fn worth(&mut self, model: &mut dyn Model, position: u32) -> Result<Worth, Trouble>;
 
@@ -91,6 +91,13 @@ impl<'a, N: Number> Walk<'a, N> {
     }
 
     fn solve(&mut self, model: &mut dyn Model, position: u32) -> Result<(), Trouble> {
+        // Only trouble leaves anything open.
+        for member in self.members.drain(..) {
+            self.values.all[member.position as usize] = Value::Unseen;
+        }
+        self.entries.clear();
+        self.frames.clear();
+
         if matches!(self.value(position)?, Value::Unseen) {
             self.open(model, position)?;
         }
@@ -139,8 +146,8 @@ impl<'a, N: Number> Walk<'a, N> {
         self.list(model, position)?;
         let end = self.entries.len();
         let place = self.budget.number(self.members.len())?;
-        self.values.all[position as usize] = Value::Open(place);
         self.budget.push(&mut self.members, Member { position, entries: first..end })?;
+        self.values.all[position as usize] = Value::Open(place);
         self.budget.push(&mut self.frames, Frame { place, lowest: place, next: first, end })?;
         self.positions += 1;
         self.uncounted += (1 + (end - first) as u64) * OPERATIONS_AN_ENTRY * N::PRICE;

@@ -109,11 +109,9 @@ fn find(rules: &CheckedRules, id: Id, values: &Values, wanted: &[i64], span: Spa
     let label = match found[..] {
         [one] => return Ok(array.indexes(one)),
         [] => format!("none of its {} does", plural(array.cells.len(), "cell")),
-        [one, other, ..] => format!(
-            "both {} and {} do",
-            array.cell_name(&variable.name, one),
-            array.cell_name(&variable.name, other)
-        ),
+        [one, other, ..] => {
+            format!("both {} and {} do", variable.cell_name(array, one), variable.cell_name(array, other))
+        }
     };
     let wanted = wanted.iter().map(|&value| variable.of.quoted(value)).collect::<Vec<_>>().join(" or ");
     Err(Problem::new(span, format!("exactly one cell of `{}` must hold {wanted}", variable.name), label)

@@ -91,7 +91,7 @@ impl RulesCase {
                 let cell = |column: &Option<usize>| {
                     let offset = lines.offset_of(row, (*column)?)?;
                     let (at, text) = (ConstantCell { array: id, offset }, self.constant_text(id, offset));
-                    Some(Cell { at, name: array.cell_name(name, offset), text })
+                    Some(Cell { at, name: self.rules.program.variables[id].cell_name(array, offset), text })
                 };
                 let cells = columns.iter().map(cell).collect();
                 let name = if last == 0 { name.clone() } else { lines.name_of(row, array, index) };

@@ -175,13 +175,10 @@ impl RulesCase {
             let cells = cells[instance.homes[id]..][..instance.cells_of(id)].iter().copied().collect();
             let array = Array { axes: instance.values.0[id].axes.clone(), cells, ragged: None };
             let value = array_as_value(&array, variable.of != Type::Character);
-            let first_index = array.axes.first().map_or(0, |axis| axis.first);
-            variables.push(Variable {
-                name: variable.name.clone(),
-                holds: variable.of.into(),
-                value,
-                first_index,
-            });
+            let is_pair = variable.of == Type::Integer && array.cells.len() == 2;
+            let pair =
+                is_pair.then(|| [0, 1].map(|at| (variable.cell_name(&array, at), array.cells.get(at))));
+            variables.push(Variable { name: variable.name.clone(), holds: variable.of.into(), value, pair });
         }
         variables.extend(self.bottleneck.map(|_| Variable::number(&program.scores[0].name, level(at))));
         variables

@@ -112,7 +112,7 @@ impl Machine<'_> {
             return Ok(());
         };
         let variable = &self.program.variables[id];
-        let name = self.values.0[id].cell_name(&variable.name, cell - instance.homes[id]);
+        let name = variable.cell_name(&self.values.0[id], cell - instance.homes[id]);
         let range = instance.allowed[id].written(|end| variable.of.quoted(end));
         let problem = Problem::new(
             span,

@@ -63,6 +63,14 @@ pub struct Variable {
     pub is_for_table: bool,
 }
 
+impl Variable {
+    /// As the rules would write it, such as `size['A'][2]`. `array` gives the ranges of the indexes.
+    pub fn cell_name(&self, array: &bestplay_input::Array, offset: usize) -> String {
+        let indexes = self.indexes.iter().zip(array.indexes(offset));
+        indexes.fold(self.name.clone(), |name, (of, index)| format!("{name}[{}]", of.quoted(index as i64)))
+    }
+}
+
 #[derive(Clone, Debug)]
 pub enum Domain {
     Range(Expression, Expression),

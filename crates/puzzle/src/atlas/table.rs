@@ -97,16 +97,9 @@ impl Table {
 fn variables(case: &dyn Case, at: &Position) -> Vec<Variable> {
     let mut all = Vec::new();
     for variable in case.variables(at) {
-        match &variable.value {
-            Value::List(items)
-                if matches!((variable.holds, &items[..]), (Holds::Number, [Value::Integer(_), _])) =>
-            {
-                for (offset, item) in (0..).zip(items) {
-                    let name = format!("{}[{}]", variable.name, variable.first_index + offset);
-                    all.push(Variable::number(&name, item.clone()));
-                }
-            }
-            _ => all.push(variable),
+        match &variable.pair {
+            Some(pair) => all.extend(pair.iter().map(|(name, value)| Variable::number(name, *value))),
+            None => all.push(variable),
         }
     }
     all

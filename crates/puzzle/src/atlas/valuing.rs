@@ -149,7 +149,7 @@ impl<'a> Job<'a> {
         });
     }
 
-    /// With chance or two players, an adviser keeps what it has solved. After its first failure it is asked no more.
+    /// With chance or two players, an adviser keeps what it has solved. Once it has failed near the play, it is asked no more.
     fn advised(&self, mut survey: Survey, frame: Option<Frame>, room: Size) -> Result<Atlas, Failure> {
         let aside = self.aside(TOGETHER * 2 + self.solving);
         let reach = if survey.atlas.is_whole { Reach::AnyPlay } else { Reach::One };
@@ -164,9 +164,13 @@ impl<'a> Job<'a> {
             survey.room = room;
             survey.add_windows(&frame, &aside);
             let samples = survey.add_samples(&frame, &aside);
-            let mut cells = 0..survey.atlas.entries.len();
-            if cells.try_for_each(|entry| ask_about_cell(&mut survey, entry, adviser, &aside)).is_ok() {
+            if ask_about_cells(&mut survey, adviser).is_ok() {
                 survey.atlas.samples = samples;
+                if survey.atlas.kind == Kind::Chance
+                    && find_unlisted_best(&mut survey, adviser, &aside).is_err()
+                {
+                    survey.atlas.entries.iter_mut().for_each(|entry| entry.best_unlisted = None);
+                }
             }
         }
         Ok(survey.atlas)
@@ -212,25 +216,30 @@ fn ask_about_moves(survey: &mut Survey, entry: usize, adviser: &mut dyn Adviser)
     Ok(())
 }
 
-/// The same for a cell of the table, which may have no moves in the atlas. One that no play comes to may break the rules, and then
-/// gets no value.
-fn ask_about_cell(
+/// The same for each cell of the table, of which some have no moves in the atlas. In a game with chance, one from which the rules
+/// fail is left without a value. No play comes to such a cell, since the game has been solved.
+fn ask_about_cells(survey: &mut Survey, adviser: &mut dyn Adviser) -> Result<(), Failure> {
+    for entry in 0..survey.atlas.entries.len() {
+        match ask_about_moves(survey, entry, adviser) {
+            Err(Failure::Refused(_)) if survey.atlas.kind == Kind::Chance => {}
+            asked => asked?,
+        }
+    }
+    Ok(())
+}
+
+/// For the map of a strategy. A tie between moves is settled only in fractions, so this may take more work than there is.
+fn find_unlisted_best(
     survey: &mut Survey,
-    entry: usize,
     adviser: &mut dyn Adviser,
     budget: &Budget,
 ) -> Result<(), Failure> {
-    if survey.atlas.entries[entry].moves.is_some() {
-        return ask_about_moves(survey, entry, adviser);
-    }
-    let Ok(choices) = survey.case.choices(&survey.atlas.entries[entry].position, budget) else {
-        return Ok(budget.check()?);
-    };
-    ask_values(survey, [entry], adviser)?;
-    let entry = &mut survey.atlas.entries[entry];
-    if survey.atlas.kind == Kind::Chance && entry.worth.as_ref().and_then(Worth::score).is_some() {
-        let best = adviser.best(&entry.position, &[])?;
-        entry.best_unlisted = best.first().map(|&place| choices[place].shown().to_owned());
+    for entry in &mut survey.atlas.entries {
+        if entry.moves.is_none() && entry.worth.as_ref().and_then(Worth::score).is_some() {
+            let choices = survey.case.choices(&entry.position, budget)?;
+            let best = adviser.best(&entry.position, &[])?;
+            entry.best_unlisted = best.first().map(|&place| choices[place].shown().to_owned());
+        }
     }
     Ok(())
 }

@@ -65,13 +65,13 @@ pub struct Variable {
     pub name: String,
     pub holds: Holds,
     pub value: Value,
-    /// Of an array, the index of its first item.
-    pub first_index: i64,
+    /// Of an array of two numbers, the name and the value of each.
+    pub pair: Option<[(String, i64); 2]>,
 }
 
 impl Variable {
     pub fn number(name: &str, value: impl Into<Value>) -> Variable {
-        Variable { name: name.to_owned(), holds: Holds::Number, value: value.into(), first_index: 0 }
+        Variable { name: name.to_owned(), holds: Holds::Number, value: value.into(), pair: None }
     }
 }
 

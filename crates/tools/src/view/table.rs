@@ -66,11 +66,14 @@ impl<'a> Slice<'a> {
         labels.into_iter().filter(|_| has_map).zip(HUES).collect()
     }
 
-    /// Whether the heat map shows the strategy. Where one move is best all over the slice, the values say more.
+    /// Whether the heat map shows the strategy. The values say more where one move is best all over the slice, or where
+    /// the best moves of most cells are not known.
     pub(super) fn maps_strategy(&self) -> bool {
         let entries = self.entries.values().map(|&entry| &self.values.atlas.entries[entry]);
-        let labels: BTreeSet<&str> = entries.filter_map(|entry| entry.best_label()).collect();
-        labels.len() > 1 && !self.strategy().is_empty()
+        let open: Vec<_> = entries.filter(|entry| entry.worth.is_some() && !entry.is_over).collect();
+        let labels: Vec<&str> = open.iter().filter_map(|entry| entry.best_label()).collect();
+        let is_known = self.values.atlas.is_whole || 2 * labels.len() > open.len();
+        is_known && labels.iter().any(|&label| label != labels[0]) && !self.strategy().is_empty()
     }
 
     /// At most `size` rows and columns, around where the play begins. With `shows_moves` it has the best moves in place of the values.

@@ -36,6 +36,7 @@ export class InputView {
    */
   standAt(text) {
     for (const vertex of this.vertices) vertex.classList.toggle("now", this.names(text, vertex.dataset.vertex ?? ""));
+    reveal(this.vertices.find((vertex) => vertex.classList.contains("now")));
   }
 
   /**

@@ -79,7 +79,9 @@ class Game {
     const { scoring, goal, mean } = this.level;
     const units = scoring.patterns.map(([, pattern], score) => `${pattern.replace("#", "").trim()} as ${scoring.maximizes[score] ? "high" : "low"} as you can`);
     const aim = scoring.players ? "Beat an opponent who plays perfectly" : units.length > 0 ? `Get your ${units.join(", and then your ")}` : "Find a way to the end";
-    return `${aim}${goal ? `. The game ends when ${goal}` : ""}.${mean ? ` With best play its value is ${mean}.` : ""}`;
+    let outlook = units.length > 0 ? `that is ${mean} on average` : `the probability is ${mean}`;
+    if (scoring.players) outlook = `${scoring.players[0]} ${units.length > 0 ? `leads by ${mean} on average` : `wins with probability ${mean}`}`;
+    return `${aim}${goal ? `. The game ends when ${goal}` : ""}.${mean ? ` With best play, ${outlook}.` : ""}`;
   }
 
   /** The deal of a game with chance and the opponent's moves are not the reader's. */

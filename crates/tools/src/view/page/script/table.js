@@ -103,10 +103,13 @@ export class ValueTable {
     return words[hinted?.[0] ?? this.bestUnlisted.get(entry) ?? -1] ?? "";
   }
 
-  /** Whether the map shows the strategy. Where one move is best all over the slice, the values say more. */
+  /** Whether the map shows the strategy. The values say more where one move is best all over the slice, or the best moves of most cells are not known. */
   mapsStrategy() {
-    const within = [...this.data.places.keys()].filter((entry) => this.sliceOf(entry) === this.slice);
-    return this.strategy.length > 0 && new Set(within.map((entry) => this.bestLabel(entry)).filter(Boolean)).size > 1;
+    const { atlas } = this;
+    const open = [...this.data.places.keys()].filter((entry) => this.sliceOf(entry) === this.slice && atlas.value(entry) && !atlas.isOver(entry));
+    const labels = open.map((entry) => this.bestLabel(entry)).filter(Boolean);
+    const isKnown = atlas.data.isWhole || 2 * labels.length > open.length;
+    return isKnown && new Set(labels).size > 1 && this.strategy.length > 0;
   }
 
   /**
@@ -194,8 +197,9 @@ export class ValueTable {
     }
     const notes = [isWhole ? (table.querySelector(".blank") ? "No play comes to an empty cell." : "") : "The table is too large for the page, which has its numbers only near the first moves of the play."];
     if (mapped) notes.push(isWhole ? "The map has all of it; choose a spot to see its numbers." : "The map has samples of all of it, also of cells that no play comes to.");
-    if (mapped && this.mapped.length < this.strategy.length) notes.push("One move is best all over this slice, so the map shows the values.");
+    if (mapped && this.mapped.length < this.strategy.length) notes.push("Its shades are the values, and not the best moves.");
     if (all("td", table).some((cell) => cell.textContent === "\u00d7")) notes.push("From a cell with \u00d7 no play ends the game.");
+    if (table.textContent?.includes("?")) notes.push("A cell with ? was not worked out: that takes too long, or no play comes there and the rules fail.");
     if (table.textContent?.includes(" \u2026")) notes.push("Dots say that another move is as good.");
     this.note.textContent = notes.join(" ");
     this.point(this.pointed);
