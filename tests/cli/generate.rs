@@ -149,7 +149,7 @@ fn an_impossible_assumption_is_named() {
 #[test]
 fn the_table_of_a_set_takes_a_name_of_any_length() {
     let (folder, name) = (Folder::new(), "n".repeat(70_000));
-    folder.write("a.game", &format!("input {name}: 1..3, a[1..{name}]: 0..1  goal true  minimize moves"));
+    folder.write("a.game", format!("input {name}: 1..3, a[1..{name}]: 0..1  goal true  minimize moves"));
     assert_eq!(batch(&folder, "a.game", 3).len(), 3);
 }
 

@@ -199,7 +199,7 @@ export class ValueTable {
     if (mapped) notes.push(isWhole ? "The map has all of it; choose a spot to see its numbers." : "The map has samples of all of it, also of cells that no play comes to.");
     if (mapped && this.mapped.length < this.strategy.length) notes.push("Its shades are the values, and not the best moves.");
     if (all("td", table).some((cell) => cell.textContent === "\u00d7")) notes.push("From a cell with \u00d7 no play ends the game.");
-    if (table.textContent?.includes("?")) notes.push("A cell with ? was not worked out: that takes too long, or no play comes there and the rules fail.");
+    if (all("td", table).some((cell) => cell.textContent === "?")) notes.push("A cell with ? was not worked out: that takes too long, or no play comes there and the rules fail.");
     if (table.textContent?.includes(" \u2026")) notes.push("Dots say that another move is as good.");
     this.note.textContent = notes.join(" ");
     this.point(this.pointed);
