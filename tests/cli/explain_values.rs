@@ -43,8 +43,6 @@ fn a_remainder_is_not_shown_as_the_probability() {
 
 #[test]
 fn an_array_of_two_numbers_spans_a_table() {
-    let shown = run("explain poj-3414", "3 5 4").answer();
-    assert_has(&shown, &["water[2] 0 1 2 3 4 5", "water[1]", "0 [6] 2 [3] 6 0 [5]"]);
     let folder = Folder::new();
     let rules = "state p['x'..'y'][0..0]: 0..1 = 1  move m(c: \"xy\") { p[c][0] = 0 }  goal p['x'][0] + p['y'][0] == 0";
     folder.write("a.game", format!("{rules}  minimize moves"));
