@@ -15,7 +15,7 @@ use super::limits::LimitArgs;
 use super::output::{print, save};
 use super::pack::Pack;
 use super::values::from_one;
-use super::{Status, tell, watchdog};
+use super::{Status, column_width, tell, watchdog};
 
 /// For Kattis's tools and for online-judge-tools, which refuses a folder that holds the other kind too.
 const ANSWER_EXTENSIONS: [&str; 2] = ["ans", "out"];
@@ -131,10 +131,7 @@ fn sizes(schema: &Schema, cases: &[Values]) -> String {
 }
 
 fn table(rows: &[[String; 5]]) -> String {
-    // A longer cell only sticks out. Padding to more than 65,535 would panic.
-    let width =
-        |column: usize| rows.iter().map(|row| row[column].chars().count()).max().unwrap_or(0).min(200);
-    let [first, second, third, fourth] = [0, 1, 2, 3].map(width);
+    let [first, second, third, fourth] = [0, 1, 2, 3].map(|column| column_width(rows, column));
     let line = |[test, bytes, sizes, best, purpose]: &[String; 5]| {
         format!("{test:first$}  {bytes:>second$}  {sizes:third$}  {best:>fourth$}  {purpose}\n")
     };

@@ -128,14 +128,14 @@ fn setting(text: &str) -> Result<(String, String), &'static str> {
 }
 
 impl GameArgs {
-    /// The command `name` for a case of a file, as a shell must have it.
-    pub(super) fn command(&self, name: &str, file: &str, case: usize) -> String {
+    /// The `explain` command for a case of a file, as a shell must have it.
+    pub(super) fn explain_command(&self, file: &str, case: usize) -> String {
         let is_plain = |word: &str| {
             word.chars().all(|character| character.is_alphanumeric() || "-_./=:".contains(character))
         };
         let quoted =
             |word: String| if is_plain(&word) { word } else { format!("'{}'", word.replace('\'', r"'\''")) };
-        let mut words = ["bestplay", name, &self.game, file].map(String::from).to_vec();
+        let mut words = ["bestplay", "explain", &self.game, file].map(String::from).to_vec();
         for (name, value) in &self.set {
             words.extend(["--set".into(), format!("{name}={value}")]);
         }

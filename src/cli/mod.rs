@@ -257,3 +257,8 @@ fn no_play_in(index: usize, cases: usize) -> Status {
     tell(format_args!("{case}no play ends the game"));
     Status::No
 }
+
+/// The width to pad a column of a table to. A very long cell only sticks out, since padding to more than 65,535 would panic.
+fn column_width<Row: AsRef<[String]>>(rows: &[Row], column: usize) -> usize {
+    rows.iter().map(|row| row.as_ref()[column].chars().count()).max().unwrap_or(0).min(200)
+}

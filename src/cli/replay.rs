@@ -11,7 +11,7 @@ use serde_json::{Value, json};
 use super::input::CaseArgs;
 use super::limits::LimitArgs;
 use super::output::OutputArgs;
-use super::{Status, json, no_play, report, tell};
+use super::{Status, column_width, json, no_play, report, tell};
 
 #[derive(Args)]
 #[command(after_help = "Examples:
@@ -144,9 +144,7 @@ fn table(out: &mut dyn Write, case: &dyn Case, review: &Review) -> std::io::Resu
         row.push(position + if is_mistake { "  <- first mistake" } else { "" });
         rows.push(row);
     }
-    let width =
-        |column: usize| rows.iter().map(|row| row[column].chars().count()).max().unwrap_or(0).min(200);
-    let widths: Vec<_> = (0..2 + units.len()).map(width).collect();
+    let widths: Vec<_> = (0..2 + units.len()).map(|column| column_width(&rows, column)).collect();
     for row in &rows {
         let mut line = String::new();
         for (column, (cell, &width)) in row.iter().zip(&widths).enumerate() {

@@ -114,7 +114,7 @@ impl Reporter {
             }
         }
         if let Some(saved) = saved {
-            let explain = printable(&self.game.command("explain", saved, finding.case));
+            let explain = printable(&self.game.explain_command(saved, finding.case));
             writeln!(out, "saved to {saved}\nto see the answer: {explain}")?;
         }
         Ok(())
